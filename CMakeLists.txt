@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.21)
+project(rigsim VERSION 1.0.0 LANGUAGES C)
+
+option(RIGSIM_WERROR "Treat compiler warnings as errors" OFF)
+option(RIGSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RIGSIM_TESTS "Build the tests when cmocka is installed" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_FLAGS_RELEASE "-O2") # assertions are cheap, so they ship
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without contraction, the same input gives the same bits on every processor.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -ffp-contract=off)
+add_compile_definitions(_XOPEN_SOURCE=700 RIGSIM_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+if(RIGSIM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RIGSIM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined,float-cast-overflow)
+endif()
+
+find_package(GSL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+include(cmake/folders.cmake)
+
+# Each folder may use only those before it.
+rigsim_folder(sim USES GSL::gsl PkgConfig::YAML PkgConfig::JANSSON Threads::Threads m)
+rigsim_folder(topologies USES sim DATA catalog/*.yaml)
+rigsim_folder(models USES topologies DATA zoo/*.yaml stacks/*.yaml)
+rigsim_folder(scenarios USES models DATA published/*.yaml)
+rigsim_folder(analysis USES scenarios DATA *.yaml)
+
+foreach(part analysis/fit analysis/files cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
+
+if(RIGSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

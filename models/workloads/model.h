@@ -1,0 +1,24 @@
+/* The `model` key: a zoo name, a Hugging Face config or a mapping. */
+#ifndef MODELS_WORKLOADS_MODEL_H
+#define MODELS_WORKLOADS_MODEL_H
+
+#include "models/workloads/transformer_spec.h"
+
+typedef enum {
+    MODEL_TRANSFORMER
+} ModelType;
+
+typedef struct {
+    ModelType type;
+    const char *name; /* a label only */
+    TransformerSpec transformer;
+} Model;
+
+/* A name or a path (relative to the file that gives it) as the mapping that means the same, so that keys
+ * can be set beneath it. A mapping stays as it is. */
+bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error);
+bool model_read(Arena *arena, const Node *node, Model *model, Notes *notes, Error *error);
+/* A mapping that model_read turns into an equal model. */
+const Node *model_write(Arena *arena, const Model *model);
+
+#endif

@@ -1,0 +1,144 @@
+#include "sim/base/arena.h"
+
+#include <assert.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Under AddressSanitizer each allocation is a block of its own, so that overruns are seen. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define BLOCK_BYTES 0
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) && !defined(BLOCK_BYTES)
+#define BLOCK_BYTES 0
+#endif
+#ifndef BLOCK_BYTES
+#define BLOCK_BYTES 65536
+#endif
+
+struct ArenaBlock {
+    ArenaBlock *previous;
+    max_align_t data[];
+};
+
+static _Noreturn void exhausted(const Arena *arena) {
+    assert(arena->on_exhaustion && "memory ran out in an arena with no guard");
+    longjmp(*arena->on_exhaustion, 1);
+}
+
+static char *add_block(Arena *arena, size_t bytes) {
+    ArenaBlock *block =
+        bytes <= ARENA_LIMIT_BYTES - arena->held_bytes ? calloc(1, sizeof *block + bytes) : NULL;
+    if (!block) {
+        exhausted(arena);
+    }
+    block->previous = arena->blocks;
+    arena->blocks = block;
+    arena->held_bytes += bytes;
+    return (char *)block->data;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > ARENA_LIMIT_BYTES) {
+        exhausted(arena);
+    }
+    if (bytes >= BLOCK_BYTES / 4 + 1 || BLOCK_BYTES == 0) {
+        return add_block(arena, bytes);
+    }
+    bytes = (bytes / sizeof(max_align_t) + (bytes % sizeof(max_align_t) != 0)) * sizeof(max_align_t);
+    if (bytes > arena->free_bytes || !arena->next) {
+        arena->next = add_block(arena, BLOCK_BYTES);
+        arena->free_bytes = BLOCK_BYTES;
+    }
+    char *memory = arena->next;
+    arena->next += bytes;
+    arena->free_bytes -= bytes;
+    return memory;
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+    void *copy = arena_alloc(arena, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+void *arena_grow(Arena *arena, const void *items, int *capacity, size_t size) {
+    if (*capacity > INT_MAX / 2) {
+        exhausted(arena);
+    }
+    int grown = *capacity ? 2 * *capacity : 4;
+    void *moved = arena_alloc(arena, (size_t)grown, size);
+    if (*capacity) {
+        memcpy(moved, items, (size_t)*capacity * size);
+    }
+    *capacity = grown;
+    return moved;
+}
+
+static char *format_list(Arena *arena, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    size_t size = length < 0 ? 1 : (size_t)length + 1;
+    char *text = arena_alloc(arena, size, 1);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void notes_add(Arena *arena, Notes *notes, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = format_list(arena, format, arguments);
+    va_end(arguments);
+    for (int i = 0; i < notes->count; i++) {
+        if (strcmp(notes->items[i], text) == 0) {
+            return;
+        }
+    }
+    ARRAY_PUSH(arena, notes, text);
+}
+
+void arena_free(Arena *arena) {
+    while (arena->blocks) {
+        ArenaBlock *previous = arena->blocks->previous;
+        free(arena->blocks);
+        arena->blocks = previous;
+    }
+    *arena = (Arena){.on_exhaustion = arena->on_exhaustion};
+}
+
+bool arena_guard(Arena *arena, ArenaWork *work, void *context, Error *error) {
+    jmp_buf *outer = arena->on_exhaustion;
+    jmp_buf here;
+    if (setjmp(here)) {
+        arena->on_exhaustion = outer;
+        return error_system(error,
+                            "out of memory after %.1f GiB; simulate fewer GPUs, or leave simulation.fold on "
+                            "and simulation.jitter at 0",
+                            (double)arena->held_bytes / (1 << 30));
+    }
+    arena->on_exhaustion = &here;
+    bool succeeded = work(arena, context, error);
+    arena->on_exhaustion = outer;
+    return succeeded;
+}
+
+bool arena_with_scratch(ArenaWork *work, void *context, Error *error) {
+    Arena scratch = {0};
+    bool succeeded = arena_guard(&scratch, work, context, error);
+    arena_free(&scratch);
+    return succeeded;
+}

@@ -1,0 +1,62 @@
+/* Memory by lifetime: everything in an arena is zeroed when given out and freed together.
+ *
+ * Allocation never returns NULL. When memory runs out it unwinds to that arena's innermost
+ * arena_guard, which reports an ordinary error. An arena belongs to one thread at a time. */
+#ifndef SIM_BASE_ARENA_H
+#define SIM_BASE_ARENA_H
+
+#include <setjmp.h>
+#include <stddef.h>
+
+#include "sim/base/error.h"
+
+#define ARENA_LIMIT_BYTES ((size_t)8 << 30)
+
+typedef struct ArenaBlock ArenaBlock;
+
+/* Starts as `Arena arena = {0}`. */
+typedef struct {
+    ArenaBlock *blocks;
+    char *next;
+    size_t free_bytes;
+    size_t held_bytes;
+    jmp_buf *on_exhaustion;
+} Arena;
+
+typedef bool ArenaWork(Arena *arena, void *context, Error *error);
+
+bool arena_guard(Arena *arena, ArenaWork *work, void *context, Error *error);
+/* Runs `work` under a guard in a new arena, and frees that afterwards. */
+bool arena_with_scratch(ArenaWork *work, void *context, Error *error);
+void arena_free(Arena *arena);
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2) __attribute__((returns_nonnull));
+
+#define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, (size_t)(count), sizeof(type)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+/* A growing array that starts as {0}. A push may move the items. */
+#define ARRAY(type)                                                                                          \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        int count;                                                                                           \
+        int capacity;                                                                                        \
+    } /* NOLINT(bugprone-macro-parentheses) */
+#define ARRAY_PUSH(arena, array, ...)                                                                        \
+    ((array)->items = (array)->count < (array)->capacity                                                     \
+                          ? (array)->items                                                                   \
+                          : arena_grow(arena, (array)->items, &(array)->capacity, sizeof *(array)->items),   \
+     (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
+
+void *arena_grow(Arena *arena, const void *items, int *capacity, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Sentences for the user: notes, assumptions, warnings. */
+typedef ARRAY(const char *) Notes;
+
+/* Adds a sentence unless it is there already. */
+void notes_add(Arena *arena, Notes *notes, const char *format, ...) PRINTF_LIKE(3);
+
+#endif

@@ -1,0 +1,16 @@
+#include "sim/base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void error_set(Error *error, ErrorKind kind, const char *format, ...) {
+    /* Formatted aside, so that a message may quote the one it replaces. */
+    char message[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    memcpy(error->message, message, strlen(message) + 1);
+    error->kind = kind;
+}

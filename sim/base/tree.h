@@ -1,0 +1,60 @@
+/* A YAML or JSON document as a tree that remembers where each value was written.
+ *
+ * Trees are immutable once built, so they can be shared between scenarios and threads: functions
+ * that change one return a new root. Scalars stay text; a key table gives them their type. */
+#ifndef SIM_BASE_TREE_H
+#define SIM_BASE_TREE_H
+
+#include <jansson.h>
+
+#include "sim/base/arena.h"
+#include "sim/base/embedded.h"
+
+typedef enum {
+    NODE_NULL,
+    NODE_SCALAR,
+    NODE_LIST,
+    NODE_MAP
+} NodeKind;
+
+typedef struct Node Node;
+struct Node {
+    NodeKind kind;
+    const char *key;  /* set for the children of a map */
+    const char *text; /* set for a scalar */
+    bool quoted;      /* a scalar that JSON would write as a string whatever it looks like */
+    const char *file; /* or the flag that set it */
+    int line;         /* from 1; 0 when it comes from no file */
+    ARRAY(const Node *) children;
+};
+
+bool tree_parse(Arena *arena, const char *file, const char *text, size_t size, const Node **root,
+                Error *error);
+/* `path` is a file, or "-" for standard input. */
+bool tree_load(Arena *arena, const char *path, const Node **root, Error *error);
+bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *path, const Node **root,
+                        Error *error);
+
+/* The child of a map, or NULL. `map` may be NULL or no map. */
+const Node *tree_get(const Node *map, const char *key);
+/* The same along a dotted path. */
+const Node *tree_find(const Node *root, const char *path);
+/* A copy of `root` with the dotted `path` set to `value`, or removed when that is NULL. */
+const Node *tree_set(Arena *arena, const Node *root, const char *path, const Node *value);
+/* Maps merge key by key and `over` wins; anything else is replaced. Either may be NULL. */
+const Node *tree_merge(Arena *arena, const Node *under, const Node *over);
+
+Node *tree_new(Arena *arena, NodeKind kind);
+Node *tree_scalar(Arena *arena, const char *text, bool quoted);
+/* Appends to a list (`key` is NULL) or map that is still being built. */
+void tree_add(Arena *arena, Node *parent, const char *key, const Node *child);
+
+/* A new reference. Unquoted numbers and booleans become JSON numbers and booleans. */
+json_t *tree_to_json(const Node *root);
+const char *tree_to_yaml(Arena *arena, const Node *root);
+
+/* An input error that reads "FILE:LINE: KEY: message". `node` and `key` may be NULL. */
+void tree_error_set(Error *error, const Node *node, const char *key, const char *format, ...) PRINTF_LIKE(4);
+#define tree_error(...) (tree_error_set(__VA_ARGS__), false)
+
+#endif

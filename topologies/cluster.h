@@ -1,0 +1,99 @@
+/* A cluster as described, with every default filled in. */
+#ifndef TOPOLOGIES_CLUSTER_H
+#define TOPOLOGIES_CLUSTER_H
+
+#include "topologies/device.h"
+#include "topologies/links.h"
+
+#define CLUSTER_LIMIT_GPUS 1048576
+
+typedef enum {
+    INTERCONNECT_NVSWITCH,
+    INTERCONNECT_NVLINK_MESH,
+    INTERCONNECT_NVLINK_CUBE,
+    INTERCONNECT_NVLINK_PAIRS,
+    INTERCONNECT_PCIE,
+    INTERCONNECT_XGMI,
+    INTERCONNECT_ROCE_MESH,
+    INTERCONNECT_TORUS,
+} Interconnect;
+
+typedef enum {
+    NETWORK_INFINIBAND,
+    NETWORK_ROCE,
+    NETWORK_EFA,
+    NETWORK_OMNIPATH,
+    NETWORK_ETHERNET
+} NetworkType;
+typedef enum {
+    TOPOLOGY_RAIL,
+    TOPOLOGY_FAT_TREE,
+    TOPOLOGY_SINGLE_SWITCH
+} NetworkTopology;
+
+typedef struct {
+    Origin origin;
+    int generation;
+    IntList lanes; /* one entry for all slots, or one for each */
+    bool p2p;
+    int gpus_per_switch; /* slots behind one uplink; 1 when each has its own */
+    int sockets;
+    const char
+        *link; /* a name in catalog/links.yaml that replaces generation and lanes (eGPU, C2C), or NULL */
+} PcieSpec;
+
+typedef struct {
+    Origin origin;
+    NetworkType type;
+    double bytes_per_s; /* of one NIC, nominal */
+    int nics_per_node;  /* on the whole board, however many slots are filled */
+    NetworkTopology topology;
+    int nodes_per_leaf;
+    double oversubscription;
+} NetworkSpec;
+
+typedef struct {
+    Origin origin;
+    int cpu_cores;
+    double memory_bytes;
+    double memory_bytes_per_s;
+    double storage_bytes_per_s;
+} HostSpec;
+
+/* GPUs `first` to `first + count - 1` are of another kind than the cluster's. */
+typedef struct {
+    int first;
+    int count;
+    Device device;
+} OtherGpus;
+
+typedef struct {
+    Origin origin;
+    const char *label;  /* for people: 8× A100 SXM 80GB */
+    const char *system; /* a name in catalog/systems.yaml, or NULL */
+    Device gpu;
+    ARRAY(OtherGpus) other_gpus;
+    int nodes;
+    int gpus_per_node;
+    int slots_per_node; /* of the board, whose first gpus_per_node are filled */
+    Interconnect interconnect;
+    PcieSpec pcie;
+    NetworkSpec network;
+    HostSpec host;
+    LinkTuning tuning;
+} Cluster;
+
+static inline int cluster_gpus(const Cluster *cluster) {
+    return cluster->nodes * cluster->gpus_per_node;
+}
+
+/* `node` is a short form (8xa100, dgx-h100) or a mapping. What was meant and which defaults matter go
+ * to `assumptions`; keys without effect go to `notes`. */
+bool cluster_read(Arena *arena, const Node *node, const char *path, Cluster *cluster, Notes *assumptions,
+                  Notes *notes, Error *error);
+/* A short form as the mapping that means the same, so that keys can be set beneath it. */
+bool cluster_expand(Arena *arena, const Node *node, const char *path, const Node **mapping, Error *error);
+/* A mapping that cluster_read turns into an equal cluster. */
+const Node *cluster_write(Arena *arena, const Cluster *cluster);
+
+#endif

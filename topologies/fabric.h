@@ -1,0 +1,19 @@
+/* A cluster as numbered, shared resources: each direction of each link, and each host's cores, memory
+ * and storage. Routes are computed, never tabulated for each pair. GPUs are numbered node by node. */
+#ifndef TOPOLOGIES_FABRIC_H
+#define TOPOLOGIES_FABRIC_H
+
+#include "topologies/cluster.h"
+
+typedef struct Fabric Fabric;
+
+bool fabric_build(Arena *arena, const Cluster *cluster, Fabric **fabric, Error *error);
+int fabric_link_count(const Fabric *fabric);
+/* What large transfers achieve, in bytes a second; for a host's cores, their number. */
+double fabric_link_capacity(const Fabric *fabric, int link);
+/* "node 3 NIC 2 out" */
+const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link);
+/* What a buyer would call it: "NVLink", "PCIe", "InfiniBand NIC", "leaf uplink", "CPU cores". */
+const char *fabric_link_kind(const Fabric *fabric, int link);
+
+#endif
