@@ -20,5 +20,11 @@ bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *n
 bool model_read(Arena *arena, const Node *node, Model *model, Notes *notes, Error *error);
 /* A mapping that model_read turns into an equal model. */
 const Node *model_write(Arena *arena, const Model *model);
+double model_parameters(const Model *model);
+
+/* The values of `model.type` by ModelType, ending in NULL, and the keys of each beside `type`, `name` and
+ * `base` (a name or path whose keys the mapping overrides). */
+extern const char *const model_type_names[];
+const KeyTable *model_type_keys(ModelType type);
 
 #endif

@@ -49,10 +49,23 @@ typedef struct {
     int shared_ffn;              /* the width of the experts that every token visits, together */
     int dense_layers, dense_ffn; /* the first layers, which have no experts */
     bool balanced_routing;
+    bool shared_gate; /* one learned gate scales the shared experts' output */
 
     /* An image model, when patch_size is not 0. */
     int patch_size, image_size, classes;
+    int channels;
+
+    /* Small parts, which make the parameter count exact. */
+    int relative_buckets; /* of POSITIONS_RELATIVE: one table for the encoder, one for the decoder */
+    int token_types;
+    bool pooler;         /* a hidden × hidden layer on the first token */
+    bool masked_lm_head; /* a hidden × hidden layer and a norm before the logits, and a bias on them */
 } TransformerSpec;
+
+extern const KeyTable transformer_keys;
+
+/* Fills in the defaults of a spec that keys_read has read, and checks the keys against each other. */
+bool transformer_complete(Arena *arena, TransformerSpec *spec, Notes *notes, Error *error);
 
 static inline bool activation_is_gated(Activation activation) {
     return activation == ACTIVATION_SWIGLU || activation == ACTIVATION_GEGLU;
@@ -60,7 +73,12 @@ static inline bool activation_is_gated(Activation activation) {
 
 /* Distinct weights: a tied matrix counts once. */
 double transformer_parameters(const TransformerSpec *spec);
-/* For one sequence of `tokens`. Attention is not halved for the causal mask. */
+/* The same with only the experts that one token visits. */
+double transformer_active_parameters(const TransformerSpec *spec);
+/* For one sequence of `tokens`, which an encoder and its decoder each see in full. Attention is not halved
+ * for the causal mask; under a sliding window a token meets at most that many keys. */
 double transformer_forward_flops(const TransformerSpec *spec, int tokens);
+/* An image's patches and the class token. */
+int transformer_image_tokens(const TransformerSpec *spec, int image_size);
 
 #endif
