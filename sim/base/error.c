@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sim/base/text.h"
+
 void error_set(Error *error, ErrorKind kind, const char *format, ...) {
     /* Formatted aside, so that a message may quote the one it replaces. */
     char message[sizeof error->message];
@@ -11,6 +13,7 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    text_make_printable(message);
     memcpy(error->message, message, strlen(message) + 1);
     error->kind = kind;
 }

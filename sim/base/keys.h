@@ -80,7 +80,7 @@ struct KeyTable {
     { (rows), COUNT_OF(rows), sizeof(spec) }
 
 /* Reads the map `node` (NULL: nothing) over what `spec` already holds, and marks those fields given.
- * Unknown keys, wrong types and values out of bounds are errors. */
+ * Unknown keys, wrong types and values out of bounds are errors. A key set to `null` counts as absent. */
 bool keys_read(Arena *arena, const KeyTable *table, const Node *node, const char *path, void *spec,
                Error *error);
 /* The spec as a map that keys_read reads back to the same values. A field is left out when it is
@@ -88,6 +88,17 @@ bool keys_read(Arena *arena, const KeyTable *table, const Node *node, const char
 const Node *keys_write(Arena *arena, const KeyTable *table, const void *spec);
 /* The row at a dotted path, or NULL. `offset`, unless NULL, receives the field's offset in the spec. */
 const Key *keys_find(const KeyTable *table, const char *path, size_t *offset);
+
+/* Reads one value as `key` describes it, into `field`. `path` is the value's dotted key. */
+bool keys_read_value(Arena *arena, const Key *key, const Node *node, const char *path, void *field,
+                     Error *error);
+/* "path.key", or "key" when `path` is empty or NULL. */
+const char *keys_path(Arena *arena, const char *path, const char *key);
+/* Fails unless `node` is a map, a null or NULL. */
+bool keys_expect_map(const Node *node, const char *path, Error *error);
+/* The error for a `child` of the map at `path` whose key is none of `names`. */
+void keys_unknown_error(Arena *arena, const Node *child, const char *path, const char *const *names,
+                        int count, Error *error);
 
 /* An input error about `key` of a spec, at the line where that key, or else its section, stands. */
 void key_error_set(Error *error, const Origin *origin, const char *key, const char *format, ...)

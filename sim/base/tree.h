@@ -10,6 +10,12 @@
 #include "sim/base/arena.h"
 #include "sim/base/embedded.h"
 
+#define TREE_STDIN_NAME "standard input" /* the `file` of what was read from there */
+#define TREE_LIMIT_BYTES (8 << 20)
+#define TREE_LIMIT_DEPTH 64
+#define TREE_LIMIT_ANCHORS 1000
+#define TREE_LIMIT_VALUES 500000 /* with aliases expanded */
+
 typedef enum {
     NODE_NULL,
     NODE_SCALAR,
@@ -23,11 +29,13 @@ struct Node {
     const char *key;  /* set for the children of a map */
     const char *text; /* set for a scalar */
     bool quoted;      /* a scalar that JSON would write as a string whatever it looks like */
+    bool blank;       /* a null that was not spelt out: nothing follows the colon */
     const char *file; /* or the flag that set it */
     int line;         /* from 1; 0 when it comes from no file */
     ARRAY(const Node *) children;
 };
 
+/* A `file` that starts with "--" names a flag, whose values have no line. */
 bool tree_parse(Arena *arena, const char *file, const char *text, size_t size, const Node **root,
                 Error *error);
 /* `path` is a file, or "-" for standard input. */
@@ -45,8 +53,10 @@ const Node *tree_set(Arena *arena, const Node *root, const char *path, const Nod
 const Node *tree_merge(Arena *arena, const Node *under, const Node *over);
 
 Node *tree_new(Arena *arena, NodeKind kind);
+Node *tree_copy(Arena *arena, const Node *node); /* children are shared, their array is not */
 Node *tree_scalar(Arena *arena, const char *text, bool quoted);
-/* Appends to a list (`key` is NULL) or map that is still being built. */
+/* Appends to a list (`key` is NULL) or map that is still being built. It adds a copy, so
+ * `child` must be complete. */
 void tree_add(Arena *arena, Node *parent, const char *key, const Node *child);
 
 /* A new reference. Unquoted numbers and booleans become JSON numbers and booleans. */

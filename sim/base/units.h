@@ -21,6 +21,8 @@ typedef enum {
 bool units_parse(const char *text, Unit unit, double *value, Error *error);
 /* Three figures for people: "24.4 GB/s", "1.32 ms". */
 const char *units_format(Arena *arena, double value, Unit unit);
+/* The same in powers of 1,024, as GPU memory is quoted: "79.6 GiB". */
+const char *units_format_memory(Arena *arena, double bytes);
 /* Text that units_parse reads back as exactly `value`, as short as that allows. */
 const char *units_format_exact(Arena *arena, double value, Unit unit);
 

@@ -1,0 +1,53 @@
+#include "sim/base/text.h"
+
+#include <string.h>
+
+void text_append(Arena *arena, TextBuilder *builder, const char *text) {
+    size_t length = strlen(text);
+    while ((size_t)(builder->capacity - builder->count) <= length) {
+        builder->items = arena_grow(arena, builder->items, &builder->capacity, 1);
+    }
+    memcpy(builder->items + builder->count, text, length + 1);
+    builder->count += (int)length;
+}
+
+const char *text_of(const TextBuilder *builder) {
+    return builder->items ? builder->items : "";
+}
+
+int text_character_bytes(const char *text) {
+    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80) {
+        return bytes[0] != 0;
+    }
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4) {
+        return 0;
+    }
+    int count = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
+    unsigned code = bytes[0] & (0x7FU >> count);
+    for (int i = 1; i < count; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= smallest[count] && code <= 0x10FFFF && !surrogate ? count : 0;
+}
+
+bool text_is_control(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] < 0x20 || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] < 0xA0);
+}
+
+void text_make_printable(char *text) {
+    while (*text) {
+        int bytes = text_character_bytes(text);
+        if (bytes == 0 || (text_is_control(text) && *text != '\n')) {
+            *text = '?';
+            bytes = 1;
+        }
+        text += bytes;
+    }
+}

@@ -1,0 +1,20 @@
+/* Text that is built piece by piece, and text that came from outside. */
+#ifndef SIM_BASE_TEXT_H
+#define SIM_BASE_TEXT_H
+
+#include "sim/base/arena.h"
+
+/* Starts as {0}. */
+typedef ARRAY(char) TextBuilder;
+
+void text_append(Arena *arena, TextBuilder *builder, const char *text);
+const char *text_of(const TextBuilder *builder);
+
+/* The bytes in the UTF-8 character at `text`; 0 at the end, or when it is malformed. */
+int text_character_bytes(const char *text);
+/* Whether the character at `text` is one that a terminal obeys instead of showing. */
+bool text_is_control(const char *text);
+/* Turns malformed bytes and control characters, except line feeds, into '?'. */
+void text_make_printable(char *text);
+
+#endif
