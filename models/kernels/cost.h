@@ -17,6 +17,7 @@ typedef struct {
     double batch, m, n, k;
     Precision precision;
     double output_bytes; /* traffic for each result element; 8 when adding into fp32; 0 for one plain write */
+    bool transposed;     /* the left operand is stored k × m, as in a weight gradient: m must align, not k */
 } MatmulShape;
 
 typedef enum {
@@ -43,6 +44,9 @@ KernelCost matmul_cost(const Device *device, MatmulShape shape);
 KernelCost attention_cost(const Device *device, AttentionShape shape);
 /* A kernel that only streams `bytes`, reads and writes together. */
 KernelCost memory_cost(const Device *device, double bytes);
+
+/* The datasheet rate at which `precision` runs: that of the type standing in, if the device lacks it. */
+double datasheet_flops_per_s(const Device *device, Precision precision);
 
 /* The newest fused attention that the device runs, or ATTENTION_UNFUSED. */
 AttentionKernel attention_newest(const Device *device);

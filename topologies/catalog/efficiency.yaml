@@ -1,0 +1,349 @@
+# What each device achieves of its datasheet figures. docs/kernels.md explains the constants.
+#
+# A profile inherits from one above it. The first word of a comment says where a number comes from:
+#   fitted   `rigsim-fit devices` rewrites it from kernel timings
+#   peak     `rigsim-fit devices` rewrites it from the best published rate of a product
+#   prior    no kernel timings exist, so `rigsim-fit devices` leaves it alone
+
+defaults:
+  source: Typical of recent NVIDIA GPUs. Power curve from Zeus traces and GeForce measurements.
+  sustained_clock: 1 # prior
+  kernel_floor: 2 us # prior
+  memory: 0.86 # prior
+  knee: 2.5 # prior
+  matmul_fp32: 0.85 # prior
+  matmul_tf32: 0.8 # prior
+  matmul_16bit: 0.85 # prior
+  matmul_fp8: 0.75 # prior
+  setup_depth: 80 # prior
+  fp32_setup_depth: 12 # prior
+  small_tile_cost: 0.2 # prior
+  wave_rounding: 0.7 # prior
+  smallest_tile: 32
+  misaligned_rate: 0.6 # prior
+  odd_rate: 0.38 # prior
+  attention_generation: 2
+  flash1_forward: 0.36 # prior
+  flash1_backward: 0.32 # prior
+  flash1_setup_keys: 200 # prior
+  flash1_softmax_share: 0.1 # prior
+  flash1_dropout_cost: 0.15 # prior
+  flash2_forward: 0.65 # prior
+  flash2_backward: 0.6 # prior
+  flash2_setup_keys: 150 # prior
+  flash2_softmax_share: 0.12 # prior
+  flash2_dropout_cost: 0.15 # prior
+  flash3_forward: 0.68 # prior
+  flash3_backward: 0.58 # prior
+  flash3_setup_keys: 300 # prior
+  flash3_softmax_share: 0.3 # prior
+  flash3_dropout_cost: 0.5 # prior
+  attention_tail: 0.5 # prior
+  power_half_rate: 0.46
+  power_steepness: 1.95
+  power_memory_share: 0.2
+
+v100:
+  inherits: defaults
+  source: DeepBench and NeuSight products; Zeus power traces. Attention is the memory-efficient kernel.
+  sustained_clock: 1 # prior
+  kernel_floor: 3 us # prior
+  memory: 0.9 # fitted
+  knee: 2.5 # fitted
+  matmul_fp32: 0.9 # fitted
+  matmul_16bit: 0.8 # fitted
+  setup_depth: 80 # fitted
+  fp32_setup_depth: 12 # fitted
+  small_tile_cost: 0.2 # fitted
+  wave_rounding: 0.7 # fitted
+  misaligned_rate: 0.55 # prior
+  odd_rate: 0.35 # prior
+  attention_generation: 1
+  flash1_forward: 0.27 # prior
+  flash1_backward: 0.17 # prior
+  power_half_rate: 0.44
+  power_steepness: 1.7
+
+t4:
+  inherits: v100
+  source: NeuSight bandwidth; best published products of 42 TFLOP/s in fp16 and 4.3 in fp32.
+  sustained_clock: 1 # prior
+  memory: 0.76 # fitted
+  matmul_fp32: 0.5 # prior
+  matmul_16bit: 0.48 # prior
+  flash1_forward: 0.22 # prior
+  flash1_backward: 0.16 # prior
+
+a100:
+  inherits: defaults
+  source: NVIDIA AIConfigurator, Azure benchmarking guide, LLMCompass and NeuSight.
+  sustained_clock: 1 # prior
+  kernel_floor: 2 us # fitted
+  memory: 0.84 # fitted
+  knee: 2.5 # fitted
+  matmul_fp32: 0.95 # fitted
+  matmul_tf32: 0.78 # prior
+  matmul_16bit: 0.82 # fitted
+  setup_depth: 80 # fitted
+  fp32_setup_depth: 12 # fitted
+  small_tile_cost: 0.2 # fitted
+  wave_rounding: 0.7 # fitted
+  misaligned_rate: 0.6 # prior
+  odd_rate: 0.38 # prior
+  flash1_forward: 0.36 # prior
+  flash1_backward: 0.32 # prior
+  flash2_forward: 0.65 # fitted
+  flash2_backward: 0.6 # prior
+  flash2_setup_keys: 150 # fitted
+  attention_tail: 0.5 # fitted
+
+a40:
+  inherits: defaults
+  source: Vidur's profiles of MLP layers; Zeus power traces.
+  sustained_clock: 1 # prior
+  memory: 0.84 # fitted
+  knee: 2.5 # fitted
+  matmul_fp32: 0.62 # prior
+  matmul_tf32: 0.76 # prior
+  matmul_16bit: 0.78 # fitted
+  setup_depth: 50 # fitted
+  small_tile_cost: 0.2 # fitted
+  wave_rounding: 0.7 # fitted
+  misaligned_rate: 0.7 # prior
+  odd_rate: 0.5 # prior
+  flash1_forward: 0.4 # prior
+  flash1_backward: 0.32 # prior
+  flash2_forward: 0.68 # prior
+  flash2_backward: 0.58 # prior
+  flash2_setup_keys: 100 # prior
+  power_half_rate: 0.47
+  power_steepness: 2.25
+
+rtx-3090:
+  inherits: a40
+  source: Best product in mag-/gpu_benchmark; shapes as on the A40, which has the same die.
+  sustained_clock: 1 # prior
+  memory: 0.89 # prior
+  matmul_fp32: 0.68 # prior
+  matmul_tf32: 0.98 # prior
+  matmul_16bit: 1 # peak
+  setup_depth: 30 # prior: tensor cores at half rate
+  small_tile_cost: 0.08 # prior
+  misaligned_rate: 0.85 # prior
+  odd_rate: 0.7 # prior
+  flash1_forward: 0.6 # prior
+  flash1_backward: 0.5 # prior
+  flash2_forward: 0.92 # prior
+  flash2_backward: 0.84 # prior
+  flash2_setup_keys: 60 # prior
+  flash2_softmax_share: 0.05 # prior
+  flash2_dropout_cost: 0.08 # prior
+  power_half_rate: 0.46
+  power_steepness: 1.95
+
+l40s:
+  inherits: defaults
+  source: NVIDIA AIConfigurator.
+  sustained_clock: 1 # prior
+  kernel_floor: 2 us # fitted
+  memory: 0.86 # fitted
+  knee: 2.5 # fitted
+  matmul_fp32: 0.5 # prior
+  matmul_tf32: 0.52 # prior
+  matmul_16bit: 0.54 # fitted
+  matmul_fp8: 0.5 # fitted
+  setup_depth: 50 # fitted
+  small_tile_cost: 0.2 # fitted
+  wave_rounding: 0.7 # fitted
+  misaligned_rate: 0.7 # prior
+  odd_rate: 0.5 # prior
+  flash1_forward: 0.3 # prior
+  flash1_backward: 0.25 # prior
+  flash2_forward: 0.5 # fitted
+  flash2_backward: 0.42 # prior
+  flash2_setup_keys: 150 # fitted
+  flash2_softmax_share: 0.12 # fitted
+  attention_tail: 0.5 # fitted
+
+rtx-4090:
+  inherits: l40s
+  source: Best product in mag-/gpu_benchmark; shapes as on the L40S, which has the same die.
+  sustained_clock: 1 # prior
+  memory: 0.91 # prior
+  matmul_fp32: 0.66 # prior
+  matmul_tf32: 0.98 # prior
+  matmul_16bit: 1 # peak
+  matmul_fp8: 0.95 # prior
+  setup_depth: 30 # prior: tensor cores at half rate
+  small_tile_cost: 0.08 # prior
+  wave_rounding: 0.8 # prior
+  misaligned_rate: 0.85 # prior
+  odd_rate: 0.7 # prior
+  flash1_forward: 0.62 # prior
+  flash1_backward: 0.52 # prior
+  flash2_forward: 0.97 # prior
+  flash2_backward: 0.86 # prior
+  flash2_setup_keys: 60 # prior
+  flash2_softmax_share: 0.05 # prior
+  flash2_dropout_cost: 0.08 # prior
+
+rtx-pro-6000:
+  inherits: l40s
+  source: Best published product of 418 TFLOP/s in bf16; shapes as on the L40S.
+  sustained_clock: 1 # prior
+  matmul_fp32: 0.62 # prior
+  matmul_tf32: 0.7 # prior
+  matmul_16bit: 0.74 # prior
+  matmul_fp8: 0.68 # prior
+  flash1_forward: 0.38 # prior
+  flash1_backward: 0.32 # prior
+  flash2_forward: 0.66 # prior
+  flash2_backward: 0.56 # prior
+
+h100:
+  inherits: defaults
+  source: NVIDIA AIConfigurator and cuDNN, Azure benchmarking guide and NeuSight; MLPerf power caps.
+  sustained_clock: 1 # prior
+  kernel_floor: 2 us # fitted
+  memory: 0.88 # fitted
+  knee: 2.5 # fitted
+  matmul_fp32: 0.8 # fitted
+  matmul_tf32: 0.68 # prior
+  matmul_16bit: 0.7 # fitted
+  matmul_fp8: 0.68 # fitted
+  setup_depth: 80 # fitted
+  fp32_setup_depth: 12 # fitted
+  small_tile_cost: 0.2 # fitted
+  wave_rounding: 0.7 # fitted
+  misaligned_rate: 0.36 # prior: falls back to the kernels of earlier generations
+  odd_rate: 0.2 # prior
+  attention_generation: 3
+  flash1_forward: 0.22 # prior
+  flash1_backward: 0.2 # prior
+  flash2_forward: 0.37 # prior
+  flash2_backward: 0.34 # prior
+  flash3_forward: 0.68 # fitted
+  flash3_backward: 0.58 # fitted
+  flash3_setup_keys: 300 # fitted
+  flash3_softmax_share: 0.3 # fitted
+  attention_tail: 0.5 # fitted
+  power_half_rate: 0.3
+  power_steepness: 0.7
+
+h100-pcie:
+  inherits: h100
+  source: Best product in mag-/gpu_benchmark; shapes as on the H100 SXM, which has twice the power.
+  sustained_clock: 1 # prior
+  memory: 0.9 # prior
+  matmul_fp32: 0.68 # prior
+  matmul_tf32: 0.52 # prior
+  matmul_16bit: 0.53 # peak
+  matmul_fp8: 0.52 # prior
+  flash1_forward: 0.2 # prior
+  flash1_backward: 0.18 # prior
+  flash2_forward: 0.33 # prior
+  flash2_backward: 0.3 # prior
+  flash3_forward: 0.5 # prior
+  flash3_backward: 0.44 # prior
+  power_half_rate: 0.46
+  power_steepness: 1.4
+
+b200:
+  inherits: h100
+  source: NVIDIA AIConfigurator and cuDNN.
+  sustained_clock: 1 # prior
+  kernel_floor: 2 us # fitted
+  memory: 0.82 # fitted
+  knee: 2.5 # fitted
+  matmul_tf32: 0.58 # prior
+  matmul_16bit: 0.6 # fitted
+  matmul_fp8: 0.58 # fitted
+  setup_depth: 80 # fitted
+  small_tile_cost: 0.2 # fitted
+  wave_rounding: 0.7 # fitted
+  misaligned_rate: 0.22 # prior
+  odd_rate: 0.12 # prior
+  flash1_forward: 0.12 # prior
+  flash1_backward: 0.1 # prior
+  flash2_forward: 0.2 # fitted
+  flash2_backward: 0.16 # fitted
+  flash3_forward: 0.6 # fitted
+  flash3_backward: 0.48 # fitted
+  flash3_setup_keys: 300 # fitted
+  flash3_softmax_share: 0.3 # fitted
+  attention_tail: 0.5 # fitted
+
+mi300x:
+  inherits: defaults
+  source: Best products in ml-engineering and mag-/gpu_benchmark. No timings by shape.
+  sustained_clock: 1 # prior
+  kernel_floor: 3 us # prior
+  memory: 0.75 # prior
+  matmul_fp32: 0.62 # prior
+  matmul_tf32: 0.45 # prior
+  matmul_16bit: 0.46 # peak
+  matmul_fp8: 0.42 # prior
+  wave_rounding: 0.5 # prior
+  misaligned_rate: 0.8 # prior
+  odd_rate: 0.65 # prior
+  flash1_forward: 0.17 # prior
+  flash1_backward: 0.12 # prior
+  flash2_forward: 0.32 # prior
+  flash2_backward: 0.24 # prior
+  power_half_rate: 0.3 # as the H100
+  power_steepness: 0.7
+
+gaudi2:
+  inherits: defaults
+  source: Best published product of 419 TFLOP/s in bf16. No timings by shape.
+  sustained_clock: 1 # prior
+  kernel_floor: 3 us # prior
+  memory: 0.82 # prior
+  matmul_16bit: 0.92 # prior
+  matmul_fp8: 0.88 # prior
+  setup_depth: 40 # prior
+  wave_rounding: 0.3 # prior
+  smallest_tile: 128
+  misaligned_rate: 0.9 # prior
+  odd_rate: 0.85 # prior
+  flash1_forward: 0.3 # prior
+  flash1_backward: 0.3 # prior
+  flash2_forward: 0.42 # prior
+  flash2_backward: 0.45 # prior
+  flash2_softmax_share: 0.6 # prior: the vector cores limit it
+
+tpu-v6e:
+  inherits: defaults
+  source: Estimates for a systolic array of 256 by 256. No kernel timings.
+  sustained_clock: 1 # prior
+  kernel_floor: 1 us # prior
+  memory: 0.82 # prior
+  knee: 4 # prior
+  matmul_16bit: 0.75 # prior
+  setup_depth: 64 # prior
+  smallest_tile: 256
+  misaligned_rate: 1 # prior: the compiler pads
+  odd_rate: 1 # prior
+  flash1_forward: 0.18 # prior
+  flash1_backward: 0.18 # prior
+  flash2_forward: 0.3 # prior
+  flash2_backward: 0.3 # prior
+  flash2_softmax_share: 0.7 # prior: small heads leave the array part empty
+
+cpu:
+  inherits: defaults
+  source: Estimates from best published products on server processors. No timings by shape.
+  sustained_clock: 1 # prior
+  kernel_floor: 5 us # prior
+  memory: 0.7 # prior
+  knee: 1.5 # prior
+  matmul_fp32: 0.72 # prior
+  matmul_16bit: 0.45 # prior
+  wave_rounding: 0.3 # prior
+  smallest_tile: 16
+  misaligned_rate: 0.95 # prior
+  odd_rate: 0.85 # prior
+  flash1_forward: 0.2 # prior
+  flash1_backward: 0.18 # prior
+  flash2_forward: 0.25 # prior
+  flash2_backward: 0.22 # prior
