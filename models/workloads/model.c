@@ -2,7 +2,9 @@
 
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
+#include "models/workloads/hugging_face.h"
 #include "models/workloads/zoo.h"
 #include "sim/base/names.h"
 
@@ -63,8 +65,28 @@ static const Node *written_at(Arena *arena, const Node *node, const Node *place)
     return copy;
 }
 
+/* A path is relative to the file that gives it, or else to the working folder. */
+static const char *path_of(Arena *arena, const Node *node) {
+    const char *slash = node->file && node->line && node->text[0] != '/' ? strrchr(node->file, '/') : NULL;
+    if (!slash || node->file[0] == '-') {
+        return strcmp(node->text, "-") == 0 ? "./-" : node->text;
+    }
+    return arena_format(arena, "%.*s/%s", (int)(slash - node->file), node->file, node->text);
+}
+
+static bool refuse_unknown(Arena *arena, const Node *node, const char *path, Error *error) {
+    if (strchr(node->text, '/') || strstr(node->text, ".json")) {
+        return tree_error(
+            error, node, "model",
+            "'%s' is not a file, a folder or a name that rigsim knows. Nothing is downloaded: save "
+            "the model's config.json and give its path",
+            path);
+    }
+    return tree_error(error, node, "model", "unknown model '%s'; %s", node->text,
+                      zoo_suggest(arena, node->text));
+}
+
 bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error) {
-    (void)notes;
     if (node && node->kind == NODE_MAP) {
         *mapping = node;
         return true;
@@ -75,17 +97,25 @@ bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *n
             "expected a name such as llama-3.1-8b, the path of a Hugging Face config.json, or a "
             "mapping");
     }
-    ZooEntry entry;
-    if (!zoo_find(arena, node->text, &entry, error)) {
+    const char *path = path_of(arena, node);
+    bool exists = access(path, F_OK) == 0;
+    ZooEntry entry = {0};
+    /* A bare name means the zoo's model even beside a folder of that name; ./NAME means the folder. */
+    if (!(exists && strchr(node->text, '/')) && !zoo_find(arena, node->text, &entry, error)) {
         return false;
     }
     if (entry.name) {
+        if (exists || strchr(node->text, '/')) {
+            notes_add(arena, notes, "The model '%s' is taken as the built-in %s, not as a path.", node->text,
+                      entry.name);
+        }
         *mapping = written_at(arena, entry.mapping, node);
         return true;
     }
-    return refuse_diffusion(node, "model", error) &&
-           tree_error(error, node, "model", "unknown model '%s'; %s", node->text,
-                      zoo_suggest(arena, node->text));
+    if (exists) {
+        return hugging_face_load(arena, path, mapping, notes, error);
+    }
+    return refuse_diffusion(node, "model", error) && refuse_unknown(arena, node, path, error);
 }
 
 static bool merge_base(Arena *arena, const Node **mapping, Notes *notes, Error *error) {

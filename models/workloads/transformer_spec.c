@@ -58,7 +58,7 @@ static const Key keys[] = {
     COUNT(patch_size, 1, 1024, "Pixels a side of one patch; makes this an image model."),
     COUNT(image_size, 1, 16384, "Pixels a side of the images that the model was made for."),
     COUNT(channels, 1, 1024, "Channels of an image."),
-    COUNT(classes, 1, 16 * LIMIT_WIDTH, "Outputs of an image model's classifier."),
+    COUNT(classes, 0, 16 * LIMIT_WIDTH, "Outputs of an image model's classifier."),
     COUNT(relative_buckets, 0, 65536, "Distance buckets of relative positions."),
     COUNT(token_types, 0, 65536, "Rows of a token-type embedding, as in BERT."),
     FLAG(pooler, "Whether a square layer pools the first token, as in BERT."),

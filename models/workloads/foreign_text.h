@@ -1,0 +1,21 @@
+/* Text and JSON that other programs wrote, as editors and shells save them. */
+#ifndef MODELS_WORKLOADS_FOREIGN_TEXT_H
+#define MODELS_WORKLOADS_FOREIGN_TEXT_H
+
+#include "sim/base/tree.h"
+
+#define FOREIGN_LIMIT_BYTES ((size_t)4 << 20)
+
+/* `bytes` without a byte-order mark, with UTF-16 turned into UTF-8 and every line ending in '\n'. */
+bool foreign_decode(Arena *arena, const char *file, const char *bytes, size_t size, const char **text,
+                    Error *error);
+/* Reads and decodes a file, or standard input for "-". */
+bool foreign_load(Arena *arena, const char *path, const char **text, Error *error);
+/* A JSON object as a tree that knows the line of each key. Python's NaN and Infinity become empty lists. */
+bool foreign_parse_json(Arena *arena, const char *file, const char *text, const Node **root, Error *error);
+
+/* A whole number from `least` to a billion, quoted or not. `key` names it in the error. */
+bool foreign_count(const Node *node, const char *key, int least, int *count, Error *error);
+bool foreign_flag(const Node *node, const char *key, bool *flag, Error *error);
+
+#endif
