@@ -8,6 +8,9 @@
 typedef struct Fabric Fabric;
 
 bool fabric_build(Arena *arena, const Cluster *cluster, Fabric **fabric, Error *error);
+/* The same with a catalogue that is already loaded, or whose constants are being fitted. */
+bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *catalog, Fabric **fabric,
+                       Error *error);
 int fabric_link_count(const Fabric *fabric);
 /* What large transfers achieve, in bytes a second; for a host's cores, their number. */
 double fabric_link_capacity(const Fabric *fabric, int link);
@@ -15,5 +18,17 @@ double fabric_link_capacity(const Fabric *fabric, int link);
 const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link);
 /* What a buyer would call it: "NVLink", "PCIe", "InfiniBand NIC", "leaf uplink", "CPU cores". */
 const char *fabric_link_kind(const Fabric *fabric, int link);
+
+typedef enum {
+    DEGRADE_PEER_LINKS, /* NVLink, xGMI or torus links; the PCIe link of a GPU that has none */
+    DEGRADE_PCIE,
+    DEGRADE_NIC, /* those next to the GPU, which its neighbours may share */
+} DegradedPart;
+
+extern const char *const degraded_part_names[]; /* "peer", "pcie", "nic", NULL */
+
+/* Multiplies the capacity of that part by `factor` (above 0), in both directions. False, with nothing
+ * changed, when the GPU has no such part. */
+bool fabric_degrade(Fabric *fabric, int gpu, DegradedPart which, double factor);
 
 #endif

@@ -26,6 +26,7 @@ typedef struct {
     double achievable_bytes_per_s; /* published, for large messages; 0 when unknown */
     double latency_s;              /* published; 0 when unknown */
     double port_price_usd;         /* of a switch port; 0 when unknown */
+    int wraparound_chips;          /* a torus axis this long closes into a ring */
     const char *sources;
     const char *unverified; /* the keys that no source confirms, or NULL */
     const char *notes;      /* or NULL */
@@ -38,5 +39,61 @@ bool links_list(Arena *arena, LinkTypes *links, Error *error);
 bool link_load(Arena *arena, const char *name, LinkType *link, Error *error);
 /* The link of this kind ("infiniband", "roce"...) whose nominal rate is nearest, or NULL. */
 const LinkType *links_nearest(const LinkTypes *links, const char *kind, double bytes_per_s);
+
+/* How collectives run over one family of links, inside a node or between nodes. */
+typedef struct {
+    Origin origin;
+    const char *name;
+    const char *like; /* an earlier transport that supplies the keys left out here, or NULL */
+    const char *sources;
+    bool fitted; /* the numbers given in its entry are refitted from measurements */
+    bool ll128;
+    int channels;
+    double efficiency;
+    double direct_efficiency;
+    double ll_efficiency;
+    double switch_efficiency;
+    double start_s;
+    double step_s;
+    double bulk_step_s;
+    double post_s;
+    double switch_s;
+    double ramp_slowdown;
+    double ramp_latencies;
+    double thread_bytes_per_s;
+} Transport;
+
+/* What belongs to the collective library, whatever the link. */
+typedef struct {
+    Origin origin;
+    const char *sources;
+    double ll128_efficiency;
+    double ll128_start_s;
+    double ll128_step_share;
+    double bulk_start_s;
+    double bulk_post_factor;
+    double tree_local_efficiency;
+    double tree_network_efficiency;
+    double tree_ramp_factor;
+    double mixed_ring_efficiency;
+    double copy_memory_share;
+    double socket_ring_bytes_per_s;
+} CollectiveConstants;
+
+/* The help texts of these two tables say what each constant means. */
+extern const KeyTable transport_keys, collective_keys;
+
+typedef struct {
+    LinkTypes links;
+    ARRAY(Transport) transports;
+    CollectiveConstants collectives;
+} LinkCatalog;
+
+bool link_catalog_load(Arena *arena, LinkCatalog *catalog, Error *error);
+/* From a document laid out like catalog/links.yaml. */
+bool link_catalog_read(Arena *arena, const Node *root, LinkCatalog *catalog, Error *error);
+/* Both are NULL when `name` is NULL or unknown. */
+const LinkType *link_catalog_link(const LinkCatalog *catalog, const char *name);
+const Transport *link_catalog_transport(const LinkCatalog *catalog, const char *name);
 
 #endif

@@ -47,11 +47,25 @@ typedef struct {
     float network;
 } LinkLoad;
 
+/* How two GPUs of one node reach each other, fastest first. */
+typedef enum {
+    ROUTE_NONE,
+    ROUTE_PEER,
+    ROUTE_PCIE,
+    ROUTE_STAGED, /* through host memory */
+} Route;
+
 /* With the loads and the links' capacities, all that a cost depends on. It holds only ints and names no
  * GPU or link, so that equivalent groups compare equal byte for byte. */
 typedef struct {
     int members;
     int nodes;
+    int node_members;    /* on the fullest node */
+    int route;           /* the slowest Route between two members of one node */
+    int ring_steps;      /* hops that take data to every member: members - 1, or fewer on a torus */
+    int crosses_sockets; /* 1 when PCIe traffic passes between CPUs */
+    int nics;            /* in use on the node that uses fewest */
+    int channels;        /* thread blocks that a large transfer runs on each GPU */
 } GroupShape;
 
 typedef struct {
@@ -78,5 +92,9 @@ void transfer_footprint(Arena *arena, Fabric *fabric, TransferOp op, const int *
 /* A forced `algorithm` applies where it can run; the cost names the one that did. */
 TransferCost transfer_cost(const Fabric *fabric, const Footprint *footprint, Transfer transfer,
                            Algorithm algorithm);
+/* Why `algorithm` cannot run `op` on such a group, as a clause for a message; NULL when it can. */
+const char *transfer_obstacle(const Fabric *fabric, GroupShape shape, TransferOp op, Algorithm algorithm);
+/* nccl-tests' bus bandwidth over its algorithm bandwidth: 2(n-1)/n for an all-reduce. */
+double transfer_bus_factor(TransferOp op, int members);
 
 #endif

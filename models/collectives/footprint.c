@@ -1,0 +1,140 @@
+/* Which links a transfer loads: splits a group by node and leaf, and routes each part. */
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "models/collectives/routes.h"
+
+const char *const transfer_op_names[] = {
+    "all_reduce", "all_gather", "reduce_scatter", "all_to_all",   "send_recv",   "broadcast", "send",
+    "barrier",    "to_device",  "to_host",        "storage_read", "host_memory", "cpu_work",  NULL,
+};
+
+int transfer_pattern(TransferOp op) {
+    bool is_ring = op == TRANSFER_ALL_GATHER || op == TRANSFER_REDUCE_SCATTER || op == TRANSFER_BROADCAST;
+    return is_ring ? TRANSFER_ALL_REDUCE : (int)op;
+}
+
+static void route_host(Router *router, TransferOp op, int gpu) {
+    const Fabric *fabric = router->fabric;
+    int node = gpu / fabric->gpus_per_node;
+    int slot = gpu % fabric->gpus_per_node;
+    if (op == TRANSFER_STORAGE_READ) {
+        route_load(router, LINK_STORAGE, node, 0, 1, 0);
+    } else if (op == TRANSFER_CPU_WORK) {
+        route_load(router, LINK_CORES, node, 0, 1, 0);
+    } else if (op == TRANSFER_HOST_MEMORY) {
+        route_load(router, LINK_HOST_MEMORY, node, 0, 1, 0);
+    } else if (!fabric->unified_memory) {
+        bool inward = op == TRANSFER_TO_DEVICE;
+        route_load(router, inward ? LINK_PCIE_IN : LINK_PCIE_OUT, node, slot, 1, 0);
+        route_load(router, inward ? LINK_UPLINK_IN : LINK_UPLINK_OUT, node, fabric->slots[slot].pcie_switch,
+                   1, 0);
+        route_load(router, LINK_HOST_MEMORY, node, 0, 1, 0);
+    }
+}
+
+static void route_send(Router *router, int from_gpu, int to_gpu) {
+    int per_node = router->fabric->gpus_per_node;
+    if (from_gpu / per_node == to_gpu / per_node) {
+        node_send(router, from_gpu / per_node, from_gpu % per_node, to_gpu % per_node, 1);
+    } else {
+        network_send(router, from_gpu, to_gpu);
+    }
+}
+
+static int compare_ints(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+static const int *in_rising_order(Fabric *fabric, const int *gpus, int count) {
+    for (int i = 1; i < count; i++) {
+        if (gpus[i] < gpus[i - 1]) {
+            memcpy(fabric->sorted_gpus, gpus, (size_t)count * sizeof *gpus);
+            qsort(fabric->sorted_gpus, (size_t)count, sizeof *gpus, compare_ints);
+            return fabric->sorted_gpus;
+        }
+    }
+    return gpus;
+}
+
+/* The index of the first member from `start` on that is not below `gpu_limit`. */
+static int run_end(const int *gpus, int count, int start, int64_t gpu_limit) {
+    while (start < count && gpus[start] < gpu_limit) {
+        start++;
+    }
+    return start;
+}
+
+/* Counts the group's nodes and, for a ring or an all-to-all, routes the part on each. */
+static void route_nodes(Router *router, int pattern, const int *gpus, int count) {
+    const Fabric *fabric = router->fabric;
+    GroupShape *shape = &router->footprint->shape;
+    int leaf_end = 0;
+    int leaf_members = 0;
+    for (int start = 0; start < count;) {
+        int node = gpus[start] / fabric->gpus_per_node;
+        int first_gpu = node * fabric->gpus_per_node;
+        int end = run_end(gpus, count, start, first_gpu + fabric->gpus_per_node);
+        NodeMembers members = {node, first_gpu, gpus + start, end - start};
+        bool opens_leaf = start == leaf_end;
+        if (opens_leaf) {
+            int64_t next_leaf = node / fabric->nodes_per_leaf + 1;
+            leaf_end =
+                run_end(gpus, count, start, next_leaf * fabric->nodes_per_leaf * fabric->gpus_per_node);
+            leaf_members = leaf_end - start;
+        }
+        shape->nodes++;
+        shape->node_members = members.count > shape->node_members ? members.count : shape->node_members;
+        if (pattern == TRANSFER_ALL_TO_ALL) {
+            node_exchange(router, members, 1.0 / count);
+            if (members.count < count) {
+                network_exchange(router, members, count, leaf_members);
+            }
+        } else if (pattern == TRANSFER_ALL_REDUCE || pattern == TRANSFER_BARRIER) {
+            node_ring(router, members, members.count == count);
+            if (members.count < count) {
+                network_ring(router, members, count, leaf_members, opens_leaf);
+            }
+        }
+        start = end;
+    }
+}
+
+/* Enough thread blocks to fill the links in use; across nodes the NICs set the number. */
+static int count_channels(const Fabric *fabric, GroupShape shape) {
+    bool has_peers = fabric->interconnect != INTERCONNECT_PCIE;
+    int most = shape.route <= ROUTE_PEER && has_peers ? fabric->peer.channels : fabric->pcie.channels;
+    if (shape.nodes == 1) {
+        return shape.channels > 0 ? shape.channels : most;
+    }
+    /* Small NICs that serve one GPU together share its channels. */
+    int rails = shape.nics < shape.node_members ? shape.nics : shape.node_members;
+    int channels = fabric->network.channels * rails;
+    return channels < most ? channels : most;
+}
+
+void transfer_footprint(Arena *arena, Fabric *fabric, TransferOp op, const int *gpus, int count,
+                        Footprint *footprint) {
+    assert(count >= 1 && count <= fabric->nodes * fabric->gpus_per_node);
+    Router router = {arena, fabric, footprint};
+    footprint->loads.count = 0;
+    footprint->shape = (GroupShape){.members = count, .ring_steps = count - 1};
+    route_nodes(&router, transfer_pattern(op), in_rising_order(fabric, gpus, count), count);
+    if (op >= TRANSFER_TO_DEVICE) {
+        for (int i = 0; i < count; i++) {
+            route_host(&router, op, gpus[i]);
+        }
+        return;
+    }
+    if (op == TRANSFER_SEND && count > 1) {
+        route_send(&router, gpus[0], gpus[1]);
+    }
+    for (int i = 0; op == TRANSFER_SEND_RECV && i < count; i++) {
+        route_send(&router, gpus[i], gpus[(i + 1) % count]);
+    }
+    if (op == TRANSFER_BARRIER) {
+        footprint->loads.count = 0;
+    }
+    footprint->shape.channels = count_channels(fabric, footprint->shape);
+}

@@ -1,0 +1,135 @@
+/* Questions about a built fabric's links, and faults in them. */
+#include "topologies/fabric.h"
+
+#include <assert.h>
+
+#include "topologies/wiring.h"
+
+const char *const degraded_part_names[] = {"peer", "pcie", "nic", NULL};
+
+int fabric_link_count(const Fabric *fabric) {
+    return fabric->first[LINK_CLASS_COUNT];
+}
+
+double fabric_link_capacity(const Fabric *fabric, int link) {
+    return fabric->capacity[link];
+}
+
+static LinkClass class_of(const Fabric *fabric, int link) {
+    assert(link >= 0 && link < fabric_link_count(fabric));
+    LinkClass link_class = LINK_PEER_OUT;
+    while (link >= fabric->first[link_class + 1]) {
+        link_class++;
+    }
+    return link_class;
+}
+
+const char *fabric_link_kind(const Fabric *fabric, int link) {
+    static const char *const nics[] = {"InfiniBand NIC", "RoCE NIC", "EFA NIC", "Omni-Path NIC",
+                                       "Ethernet NIC"};
+    static const char *const kinds[LINK_CLASS_COUNT] = {
+        [LINK_PEER_OUT] = "NVLink",
+        [LINK_PEER_IN] = "NVLink",
+        [LINK_MESH] = "NVLink",
+        [LINK_TORUS] = "torus link",
+        [LINK_PCIE_OUT] = "PCIe",
+        [LINK_PCIE_IN] = "PCIe",
+        [LINK_UPLINK_OUT] = "PCIe switch uplink",
+        [LINK_UPLINK_IN] = "PCIe switch uplink",
+        [LINK_SOCKET] = "CPU socket link",
+        [LINK_LEAF_OUT] = "leaf uplink",
+        [LINK_LEAF_IN] = "leaf uplink",
+        [LINK_HOST_MEMORY] = "host memory",
+        [LINK_CORES] = "CPU cores",
+        [LINK_STORAGE] = "storage",
+    };
+    LinkClass link_class = class_of(fabric, link);
+    if (link_class == LINK_NIC_OUT || link_class == LINK_NIC_IN) {
+        return nics[fabric->network_type];
+    }
+    if (link_class == LINK_MESH && fabric->interconnect == INTERCONNECT_XGMI) {
+        return "xGMI";
+    }
+    if (link_class == LINK_MESH && fabric->interconnect == INTERCONNECT_ROCE_MESH) {
+        return "RoCE mesh";
+    }
+    return kinds[link_class];
+}
+
+static const char *mesh_link_name(Arena *arena, const Fabric *fabric, int node, int index, const char *kind) {
+    int pair = 0;
+    while (fabric->mesh[pair].width == 0 || fabric->mesh[pair].link != index) {
+        pair++;
+    }
+    return arena_format(arena, "node %d %s GPU %d to %d", node, kind, pair / fabric->gpus_per_node,
+                        pair % fabric->gpus_per_node);
+}
+
+const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link) {
+    LinkClass link_class = class_of(fabric, link);
+    int owner = (link - fabric->first[link_class]) / fabric->per_node[link_class];
+    int index = (link - fabric->first[link_class]) % fabric->per_node[link_class];
+    const char *kind = fabric_link_kind(fabric, link);
+    bool inward = link_class == LINK_PEER_IN || link_class == LINK_PCIE_IN || link_class == LINK_UPLINK_IN ||
+                  link_class == LINK_NIC_IN || link_class == LINK_LEAF_IN;
+    const char *way = inward ? "in" : "out";
+    switch (link_class) {
+    case LINK_PEER_OUT:
+    case LINK_PEER_IN:
+    case LINK_PCIE_OUT:
+    case LINK_PCIE_IN:
+        return arena_format(arena, "node %d GPU %d %s %s", owner, index, kind, way);
+    case LINK_MESH:
+        return mesh_link_name(arena, fabric, owner, index, kind);
+    case LINK_TORUS:
+        return arena_format(arena, "node %d chip %d axis %c", owner, index / fabric->torus.axes,
+                            "xyz"[index % fabric->torus.axes]);
+    case LINK_UPLINK_OUT:
+    case LINK_UPLINK_IN:
+        return arena_format(arena, "node %d PCIe switch %d %s", owner, index, way);
+    case LINK_SOCKET:
+        return arena_format(arena, "node %d socket %d out", owner, index);
+    case LINK_NIC_OUT:
+    case LINK_NIC_IN:
+        return arena_format(arena, "node %d NIC %d %s", owner, index, way);
+    case LINK_LEAF_OUT:
+    case LINK_LEAF_IN:
+        return arena_format(arena, "leaf %d uplink %s", owner * fabric->per_node[link_class] + index, way);
+    default:
+        return arena_format(arena, "node %d %s", owner, kind);
+    }
+}
+
+static bool degrade_both_ways(Fabric *fabric, LinkClass out, int node, int index, double factor) {
+    if (fabric->per_node[out] == 0) {
+        return false;
+    }
+    fabric->capacity[wiring_link(fabric, out, node, index)] *= factor;
+    fabric->capacity[wiring_link(fabric, out + 1, node, index)] *= factor;
+    return true;
+}
+
+bool fabric_degrade(Fabric *fabric, int gpu, DegradedPart which, double factor) {
+    assert(factor > 0 && gpu >= 0 && gpu < fabric->nodes * fabric->gpus_per_node);
+    int node = gpu / fabric->gpus_per_node;
+    int slot = gpu % fabric->gpus_per_node;
+    if (which == DEGRADE_NIC) {
+        return degrade_both_ways(fabric, LINK_NIC_OUT, node, fabric->slots[slot].rail, factor);
+    }
+    if (which == DEGRADE_PCIE || fabric->interconnect == INTERCONNECT_PCIE) {
+        return degrade_both_ways(fabric, LINK_PCIE_OUT, node, slot, factor);
+    }
+    for (int axis = 0; axis < fabric->torus.axes; axis++) {
+        fabric->capacity[wiring_link(fabric, LINK_TORUS, node, slot * fabric->torus.axes + axis)] *= factor;
+    }
+    for (int peer = 0; fabric->mesh && peer < fabric->gpus_per_node; peer++) {
+        if (wiring_edge(fabric, slot, peer).width > 0) {
+            fabric->capacity[wiring_link(fabric, LINK_MESH, node, wiring_edge(fabric, slot, peer).link)] *=
+                factor;
+            fabric->capacity[wiring_link(fabric, LINK_MESH, node, wiring_edge(fabric, peer, slot).link)] *=
+                factor;
+        }
+    }
+    degrade_both_ways(fabric, LINK_PEER_OUT, node, slot, factor);
+    return fabric->gpus_per_node > 1;
+}
