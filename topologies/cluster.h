@@ -67,12 +67,19 @@ typedef struct {
     Device device;
 } OtherGpus;
 
+/* What one node costs and draws. Prices may be unknown (price_known); an unknown power is 0. */
+typedef struct {
+    Price system_price; /* these three are known only for a system that keeps its own GPUs */
+    Price system_rent;
+    double system_power_w;
+    Price rest_price; /* estimates for everything but the GPUs */
+    double rest_power_w;
+} NodeCosts;
+
 typedef struct {
     Origin origin;
     const char *label;  /* for people: 8× A100 SXM 80GB */
     const char *system; /* a name in catalog/systems.yaml, or NULL */
-    Device gpu;
-    ARRAY(OtherGpus) other_gpus;
     int nodes;
     int gpus_per_node;
     int slots_per_node; /* of the board, whose first gpus_per_node are filled */
@@ -81,11 +88,28 @@ typedef struct {
     NetworkSpec network;
     HostSpec host;
     LinkTuning tuning;
+    const Node *gpu_node; /* `gpu`, `gpus` and `other_gpus` as they were written */
+    int gpus_asked;
+    SpecList other_gpu_specs;
+    Device gpu; /* from here on nothing is a key, as SPEC_LIMIT_BYTES is passed */
+    ARRAY(OtherGpus) other_gpus;
+    NodeCosts costs;
 } Cluster;
+
+extern const KeyTable cluster_keys, pcie_keys, network_keys, host_keys;
+/* As scenarios spell them; each list ends in NULL. */
+extern const char *const interconnect_names[], *const network_type_names[], *const topology_names[];
 
 static inline int cluster_gpus(const Cluster *cluster) {
     return cluster->nodes * cluster->gpus_per_node;
 }
+
+/* The kind of GPU number `gpu`. */
+const Device *cluster_device(const Cluster *cluster, int gpu);
+/* The NICs next to a node's filled slots. */
+int cluster_nics_in_use(const Cluster *cluster);
+/* For people: "8 × 400 Gb/s InfiniBand NICs, 3200 Gb/s a node". */
+const char *cluster_network_text(Arena *arena, const Cluster *cluster);
 
 /* `node` is a short form (8xa100, dgx-h100) or a mapping. What was meant and which defaults matter go
  * to `assumptions`; keys without effect go to `notes`. */

@@ -3,6 +3,7 @@
 #define TOPOLOGIES_DEVICE_H
 
 #include "topologies/efficiency.h"
+#include "topologies/entries.h"
 
 typedef enum {
     PRECISION_FP32,
@@ -40,11 +41,33 @@ typedef struct {
     double rated_power_w; /* 0 when unknown */
     double power_limit_w; /* the rated power unless capped */
     const char *profile;  /* in catalog/efficiency.yaml; another device's when this one was never measured */
-    Efficiency efficiency;
+    bool borrowed;        /* neither this device nor its die was measured */
+    bool custom;          /* described by the user without `base`; `name` is then "custom" */
+    const char *relative; /* label of the catalogue device that a custom one takes after */
+    const char *memory_type;
+    const char *caveat; /* what every answer about this device should add, or NULL */
+    const Node *boards; /* names in catalog/boards.yaml, smallest first */
+    Price price;
+    Price rent; /* of one device for an hour */
+    Provenance provenance;
+    const char *base;
+    const Node *efficiency_overrides;
+    Efficiency efficiency; /* last, so that the keys above stay within SPEC_LIMIT_BYTES */
 } Device;
+
+/* The keys of `cluster.gpu` as a mapping. */
+extern const KeyTable device_keys;
 
 /* `node` is a catalogue name or a mapping; `path` is its dotted key, for messages. */
 bool device_read(Arena *arena, const Node *node, const char *path, Device *device, Error *error);
 bool device_load(Arena *arena, const char *name, Device *device, Error *error);
+/* A catalogue name, or a mapping, that device_read turns into an equal device. */
+const Node *device_write(Arena *arena, const Device *device);
+/* What a user should know before trusting figures for it: borrowed efficiencies, keys without effect. */
+void device_notes(Arena *arena, const Device *device, Notes *notes);
+/* The rate of its fastest 16-bit type, or else of its fastest type. */
+double device_training_flops(const Device *device);
+/* Whether two such cards can be joined by NVLink bridges. */
+bool device_takes_bridge(const Device *device);
 
 #endif
