@@ -4,6 +4,10 @@
 
 #include "models/job.h"
 
+#define SCENARIO_LIMIT_CLUSTERS 256
+#define SCENARIO_LIMIT_FILES 64 /* overlays, counted each time they are included */
+#define SCENARIO_LIMIT_KEYS 256 /* in one mapping */
+
 typedef struct {
     Origin origin;
     double step_time_s; /* 0 when not given */
@@ -32,5 +36,7 @@ bool scenario_read(Arena *arena, const Node *document, Scenarios *scenarios, Err
 bool scenario_read_hardware(Arena *arena, const Node *document, Scenarios *scenarios, Error *error);
 /* The resolved scenario. Read back, it gives the same job. */
 const Node *scenario_write(Arena *arena, const Scenario *scenario);
+/* The paths of the files that reading `document` opens: its own, its overlays and a model's config. */
+Notes scenario_inputs(Arena *arena, const Node *document);
 
 #endif

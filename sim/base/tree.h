@@ -33,6 +33,7 @@ struct Node {
     const char *file; /* or the flag that set it */
     int line;         /* from 1; 0 when it comes from no file */
     ARRAY(const Node *) children;
+    const Notes *sources; /* of a root that was put together from files: their paths */
 };
 
 /* A `file` that starts with "--" names a flag, whose values have no line. */

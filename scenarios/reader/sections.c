@@ -1,0 +1,317 @@
+#include "scenarios/reader/sections.h"
+
+#include <math.h>
+
+#include "models/job_names.h"
+#include "sim/base/names.h"
+
+#define DEFAULT_SEQ_LEN 4096
+#define DEFAULT_GLOBAL_BATCH 256
+#define DEFAULT_LORA_RANK 16
+#define DEFAULT_SEED 1
+#define STEPS_WITH_JITTER 10
+/* Four times the largest batches in use, which hold some 64 million tokens. */
+#define MOST_TOKENS_IN_BATCH 268435456.0
+#define MOST_SAMPLES_IN_BATCH 16777216
+
+#define DEFAULT_TO(spec, field, value) ((spec)->field = GIVEN(spec, field) ? (spec)->field : (value))
+
+static const Device *device_at(const Cluster *cluster, int kind) {
+    return kind == 0 ? &cluster->gpu : &cluster->other_gpus.items[kind - 1].device;
+}
+
+/* A device of the cluster that lacks the type, or NULL. */
+static const Device *lacking(const Cluster *cluster, Precision precision) {
+    for (int kind = 0; kind <= cluster->other_gpus.count; kind++) {
+        if (device_at(cluster, kind)->flops.per_s[precision] <= 0) {
+            return device_at(cluster, kind);
+        }
+    }
+    return NULL;
+}
+
+static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
+    Job *job = &scenario->job;
+    SoftwareSpec *software = &job->software;
+    if (!stack_read(arena, software->stack_name, software->tuning, &job->stack, error)) {
+        return false;
+    }
+    const StackDefaults *defaults = &job->stack.defaults;
+    DEFAULT_TO(software, compile, defaults->compile);
+    DEFAULT_TO(software, fused_norm, defaults->fused_norm);
+    DEFAULT_TO(software, chunked_loss, defaults->chunked_loss);
+    DEFAULT_TO(software, overlap_data, defaults->overlap_data);
+    DEFAULT_TO(software, overlap_tensor, defaults->overlap_tensor);
+    const Device *oldest = &job->cluster.gpu;
+    for (int kind = 1; kind <= job->cluster.other_gpus.count; kind++) {
+        const Device *device = device_at(&job->cluster, kind);
+        oldest = attention_newest(device) < attention_newest(oldest) ? device : oldest;
+    }
+    AttentionKernel newest = attention_newest(oldest);
+    DEFAULT_TO(software, attention, defaults->attention < newest ? defaults->attention : newest);
+    if (software->attention > newest) {
+        key_error_set(&scenario->impossible, &software->origin, "attention",
+                      "the %s cannot run %s; use %s, or leave the key out", oldest->label,
+                      attention_names[software->attention], attention_names[newest]);
+    }
+    if (software->layout != LAYOUT_NCHW && job->model.type == MODEL_TRANSFORMER) {
+        notes_add(arena, &scenario->notes, "software.layout has no effect: only convolutions depend on it.");
+    }
+    return true;
+}
+
+static void resolve_precision(Scenario *scenario) {
+    const Cluster *cluster = &scenario->job.cluster;
+    TrainingSpec *training = &scenario->job.training;
+    Precision usual = PRECISION_BF16;
+    if (lacking(cluster, usual)) {
+        usual = lacking(cluster, PRECISION_FP16) ? PRECISION_FP32 : PRECISION_FP16;
+    }
+    DEFAULT_TO(training, precision, usual);
+    const Device *device = lacking(cluster, training->precision);
+    if (device) {
+        key_error_set(&scenario->impossible, &training->origin, "precision",
+                      "the %s has no %s arithmetic; use %s, or another GPU", device->label,
+                      precision_names[training->precision], precision_names[usual]);
+    }
+    Gradients gradients = training->precision == PRECISION_FP16 ? GRADIENTS_FP16 : GRADIENTS_BF16;
+    if (scenario->job.stack.defaults.fp32_gradients || training->precision <= PRECISION_TF32) {
+        gradients = GRADIENTS_FP32;
+    }
+    DEFAULT_TO(training, gradients, gradients);
+}
+
+static bool takes_images(const Model *model) {
+    return model->type != MODEL_TRANSFORMER || model->transformer.patch_size > 0;
+}
+
+static bool resolve_images(Arena *arena, Scenario *scenario, Error *error) {
+    const TransformerSpec *model = &scenario->job.model.transformer;
+    TrainingSpec *training = &scenario->job.training;
+    DEFAULT_TO(training, image_size, model->image_size);
+    if (training->image_size < model->patch_size) {
+        return key_error(error, &training->origin, "image_size",
+                         "%d pixels is less than one of the model's patches, %d", training->image_size,
+                         model->patch_size);
+    }
+    if (GIVEN(training, seq_len)) {
+        notes_add(arena, &scenario->notes,
+                  "training.seq_len has no effect: the model takes images, so set training.image_size.");
+    }
+    if (GIVEN(training, tokens)) {
+        return key_error(error, &training->origin, "tokens",
+                         "the model takes images; give the job's length as samples or steps");
+    }
+    int patches = training->image_size / model->patch_size;
+    training->seq_len = patches * patches + 1; /* and the class token */
+    return true;
+}
+
+static void resolve_sequences(Arena *arena, Scenario *scenario) {
+    int limit = scenario->job.model.transformer.max_seq_len;
+    TrainingSpec *training = &scenario->job.training;
+    if (!GIVEN(training, seq_len)) {
+        training->seq_len = limit > 0 && limit < DEFAULT_SEQ_LEN ? limit : DEFAULT_SEQ_LEN;
+        notes_add(arena, &scenario->assumptions, "Sequences of %d tokens (training.seq_len).",
+                  training->seq_len);
+    }
+    if (limit > 0 && training->seq_len > limit) {
+        notes_add(arena, &scenario->notes,
+                  "training.seq_len is %d, but the model was built for at most %d tokens.", training->seq_len,
+                  limit);
+    }
+    if (GIVEN(training, image_size)) {
+        notes_add(arena, &scenario->notes, "training.image_size has no effect: the model takes text.");
+    }
+}
+
+static bool check_batch(const Job *job, Error *error) {
+    const TrainingSpec *training = &job->training;
+    int batch = training->global_batch;
+    if (GIVEN(training, global_batch) && GIVEN(training, accumulation)) {
+        return key_error(error, &training->origin, "accumulation",
+                         "it replaces global_batch; give only one of them");
+    }
+    /* A huge cluster may need a huge batch, just to give each GPU a few sequences. */
+    bool many_each = batch > 64.0 * cluster_gpus(&job->cluster) && batch >= 1 << 16;
+    if (!takes_images(&job->model) && many_each && (double)batch * training->seq_len > MOST_TOKENS_IN_BATCH) {
+        return key_error(error, &training->origin, "global_batch",
+                         "%d looks like a count of tokens, but the batch counts sequences; "
+                         "at %d tokens each, write %.0f",
+                         batch, training->seq_len, fmax(1, round((double)batch / training->seq_len)));
+    }
+    if (batch > MOST_SAMPLES_IN_BATCH) {
+        return key_error(error, &training->origin, "global_batch",
+                         "%d is over the limit of %d sequences or images (not tokens)", batch,
+                         MOST_SAMPLES_IN_BATCH);
+    }
+    return true;
+}
+
+static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
+    TrainingSpec *training = &scenario->job.training;
+    const char *lengths[] = {"tokens", "samples", "steps", "epochs"};
+    double values[] = {training->tokens, training->samples, training->steps, training->epochs};
+    const char *stated = NULL;
+    for (int i = 0; i < COUNT_OF(values); i++) {
+        if (values[i] > 0 && stated) {
+            return key_error(error, &training->origin, lengths[i],
+                             "training.%s gives the job's length already; keep one of them", stated);
+        }
+        stated = values[i] > 0 ? lengths[i] : stated;
+    }
+    if (!takes_images(&scenario->job.model)) {
+        resolve_sequences(arena, scenario);
+    } else if (!resolve_images(arena, scenario, error)) {
+        return false;
+    }
+    resolve_precision(scenario);
+    if (training->finetune != FINETUNE_FULL && !GIVEN(training, lora_rank)) {
+        training->lora_rank = DEFAULT_LORA_RANK;
+        notes_add(arena, &scenario->assumptions, "Adapters of rank %d (training.lora_rank).",
+                  DEFAULT_LORA_RANK);
+    }
+    if (training->finetune == FINETUNE_FULL && GIVEN(training, lora_rank)) {
+        notes_add(arena, &scenario->notes,
+                  "training.lora_rank has no effect unless training.finetune is lora or qlora.");
+    }
+    return check_batch(&scenario->job, error);
+}
+
+static bool read_parallel(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
+    ParallelSpec *parallel = &scenario->job.parallel;
+    if (node && node->kind == NODE_SCALAR && !names_equal(node->text, "auto")) {
+        return tree_error(error, node, "parallel",
+                          "expected auto, or a mapping such as {tensor: 2, zero: 1}, not '%.60s'",
+                          node->text);
+    }
+    parallel->search = !node || node->kind == NODE_SCALAR || node->kind == NODE_NULL;
+    parallel->origin.node = node;
+    return keys_read(arena, &parallel_keys, parallel->search ? NULL : node, "parallel", parallel, error);
+}
+
+static bool resolve_parallel(Arena *arena, Scenario *scenario, Error *error) {
+    (void)arena;
+    (void)error;
+    ParallelSpec *parallel = &scenario->job.parallel;
+    DEFAULT_TO(parallel, tensor, 1);
+    DEFAULT_TO(parallel, pipeline, 1);
+    DEFAULT_TO(parallel, context, 1);
+    DEFAULT_TO(parallel, expert, 1);
+    DEFAULT_TO(parallel, chunks, 1);
+    int left =
+        cluster_gpus(&scenario->job.cluster) / parallel->tensor / parallel->pipeline / parallel->context;
+    DEFAULT_TO(parallel, data, left > 0 ? left : 1);
+    return true;
+}
+
+static bool resolve_simulation(Arena *arena, Scenario *scenario, Error *error) {
+    (void)error;
+    SimulationSpec *simulation = &scenario->job.simulation;
+    DEFAULT_TO(simulation, steps, simulation->jitter > 0 ? STEPS_WITH_JITTER : 1);
+    DEFAULT_TO(simulation, seed, DEFAULT_SEED);
+    DEFAULT_TO(simulation, fold, true);
+    if (simulation->seed != DEFAULT_SEED && simulation->jitter == 0) {
+        notes_add(arena, &scenario->notes, "simulation.seed has no effect while simulation.jitter is 0.");
+    }
+    return true;
+}
+
+static bool needs_global_batch(const TrainingSpec *training) {
+    return !GIVEN(training, global_batch) && !GIVEN(training, accumulation);
+}
+
+static int64_t least_common_multiple(int64_t a, int64_t b) {
+    int64_t divisor = a;
+    for (int64_t rest = b; rest != 0;) {
+        int64_t next = divisor % rest;
+        divisor = rest;
+        rest = next;
+    }
+    return a / divisor * b;
+}
+
+bool resolve_global_batch(Arena *arena, Scenarios *scenarios, Error *error) {
+    int64_t multiple = 1;
+    for (int i = 0; i < scenarios->count; i++) {
+        const Job *job = &scenarios->items[i].job;
+        if (!needs_global_batch(&job->training)) {
+            continue;
+        }
+        int64_t one_pass =
+            (int64_t)job->parallel.data * (job->training.micro_batch ? job->training.micro_batch : 1);
+        multiple = one_pass > MOST_SAMPLES_IN_BATCH ? one_pass : least_common_multiple(multiple, one_pass);
+        if (multiple > MOST_SAMPLES_IN_BATCH) {
+            return key_error(error, &job->training.origin, "global_batch",
+                             "no batch within the limit of %d suits every cluster; give one, or accumulation",
+                             MOST_SAMPLES_IN_BATCH);
+        }
+    }
+    int batch = (int)multiple * (int)fmax(1, round(DEFAULT_GLOBAL_BATCH / (double)multiple));
+    for (int i = 0; i < scenarios->count; i++) {
+        Scenario *scenario = &scenarios->items[i];
+        if (needs_global_batch(&scenario->job.training)) {
+            scenario->job.training.global_batch = batch;
+            notes_add(arena, &scenario->assumptions, "A global batch of %d (training.global_batch).", batch);
+        }
+    }
+    return true;
+}
+
+static const Node *write_training(Arena *arena, const Scenario *scenario) {
+    const Job *job = &scenario->job;
+    TrainingSpec training = job->training;
+    double batch = (double)training.accumulation * training.micro_batch * job->parallel.data;
+    if (training.global_batch == 0 && !job->parallel.search && batch <= MOST_SAMPLES_IN_BATCH) {
+        training.global_batch = (int)batch;
+    }
+    training.accumulation = training.global_batch ? 0 : training.accumulation;
+    training.seq_len = takes_images(&job->model) ? 0 : training.seq_len;
+    const Node *map = keys_write(arena, &training_keys, &training);
+    return job->parallel.search && !GIVEN(&training, recompute) ? tree_set(arena, map, "recompute", NULL)
+                                                                : map;
+}
+
+/* While the plan is open, every key written would be pinned. */
+static const Node *write_parallel(Arena *arena, const Scenario *scenario) {
+    const ParallelSpec *parallel = &scenario->job.parallel;
+    const Node *map = keys_write(arena, &parallel_keys, parallel);
+    for (int i = 0; parallel->search && i < parallel_keys.count; i++) {
+        const Key *key = &parallel_keys.keys[i];
+        if (key->offset != offsetof(ParallelSpec, search) && !origin_given(&parallel->origin, key->offset)) {
+            map = tree_set(arena, map, key->name, NULL);
+        }
+    }
+    return map;
+}
+
+static const Node *write_software(Arena *arena, const Scenario *scenario) {
+    SoftwareSpec software = scenario->job.software;
+    software.stack_name = tree_scalar(arena, scenario->job.stack.name, true);
+    return keys_write(arena, &software_keys, &software);
+}
+
+static const Key measured_rows[] = {
+    {KEY("step_time", KEY_NUMBER, MeasuredSpec, step_time_s), .unit = UNIT_SECONDS, .minimum = 1e-6,
+     .maximum = 1e7, .help = "The time that one optimizer step really took."},
+    {KEY("peak_memory", KEY_NUMBER, MeasuredSpec, peak_memory_bytes), .unit = UNIT_BYTES, .minimum = MIB,
+     .maximum = 1e15, .help = "The most memory that one GPU really held."},
+    {KEY("source", KEY_TEXT, MeasuredSpec, source), .help = "Where the measurement comes from."},
+};
+static const KeyTable measured_keys = KEY_TABLE(MeasuredSpec, measured_rows);
+
+const Section scenario_sections[] = {
+    {"software", "The training software and its options.", &software_keys, offsetof(Scenario, job.software),
+     .per_entry = true, .hardware = true, .resolve = resolve_software, .write = write_software},
+    {"training", "The batch, the arithmetic and the length of the job.", &training_keys,
+     offsetof(Scenario, job.training), .per_entry = true, .resolve = resolve_training,
+     .write = write_training},
+    {"parallel", "How the job is split over the GPUs; by default auto, the fastest plan that fits.",
+     &parallel_keys, offsetof(Scenario, job.parallel), .per_entry = true, .read = read_parallel,
+     .resolve = resolve_parallel, .write = write_parallel},
+    {"simulation", "How the simulator runs.", &simulation_keys, offsetof(Scenario, job.simulation),
+     .hardware = true, .resolve = resolve_simulation},
+    {"measured", "What a real run gave. It never changes a prediction.", &measured_keys,
+     .offset = offsetof(Scenario, measured)},
+};
+const int scenario_section_count = COUNT_OF(scenario_sections);
