@@ -72,27 +72,33 @@ static bool unknown_profile(Arena *arena, const Node *profiles, const char *name
                        names_suggest(arena, name, names, count));
 }
 
-/* A profile inherits only from those above it, the first `limit`, so there can be no cycle. */
-static bool read_profile(Arena *arena, const Node *profiles, int limit, const char *name,
-                         Efficiency *efficiency, Error *error) {
+/* Among the first `limit`; -1 when it is not there. */
+static int find_profile(const Node *profiles, int limit, const char *name) {
     for (int i = 0; i < limit; i++) {
-        const Node *profile = profiles->children.items[i];
-        if (!names_equal(profile->key, name)) {
-            continue;
+        if (names_equal(profiles->children.items[i]->key, name)) {
+            return i;
         }
-        const Node *parent = tree_get(profile, "inherits");
-        if (parent) {
-            if (parent->kind != NODE_SCALAR) {
-                return tree_error(error, parent, "inherits", "expected the name of an earlier profile");
-            }
-            if (!read_profile(arena, profiles, i, parent->text, efficiency, error)) {
-                return false;
-            }
-            profile = tree_set(arena, profile, "inherits", NULL);
-        }
-        return keys_read(arena, &efficiency_keys, profile, name, efficiency, error);
     }
-    return unknown_profile(arena, profiles, name, error);
+    return -1;
+}
+
+/* A profile inherits only from one above it, so there can be no cycle. */
+static bool read_profile(Arena *arena, const Node *profiles, int index, Efficiency *efficiency,
+                         Error *error) {
+    const Node *profile = profiles->children.items[index];
+    const char *name = profile->key;
+    const Node *parent = tree_get(profile, "inherits");
+    if (parent) {
+        int above = parent->kind == NODE_SCALAR ? find_profile(profiles, index, parent->text) : -1;
+        if (above < 0) {
+            return tree_error(error, parent, "inherits", "expected the name of a profile above this one");
+        }
+        if (!read_profile(arena, profiles, above, efficiency, error)) {
+            return false;
+        }
+        profile = tree_set(arena, profile, "inherits", NULL);
+    }
+    return keys_read(arena, &efficiency_keys, profile, name, efficiency, error);
 }
 
 bool efficiency_read(Arena *arena, const Node *profiles, const char *profile, Efficiency *efficiency,
@@ -101,7 +107,11 @@ bool efficiency_read(Arena *arena, const Node *profiles, const char *profile, Ef
     if (!profiles || profiles->kind != NODE_MAP) {
         return tree_error(error, profiles, NULL, "expected a mapping of efficiency profiles");
     }
-    if (!read_profile(arena, profiles, profiles->children.count, profile, efficiency, error)) {
+    int index = find_profile(profiles, profiles->children.count, profile);
+    if (index < 0) {
+        return unknown_profile(arena, profiles, profile, error);
+    }
+    if (!read_profile(arena, profiles, index, efficiency, error)) {
         return false;
     }
     efficiency->origin = (Origin){0}; /* only what the user overrides counts as given */

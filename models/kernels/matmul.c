@@ -100,7 +100,8 @@ static void try_tile(const Machine *machine, const MatmulShape *shape, Tile tile
     double step_s = 2 * tile.rows * tile.columns / machine->unit_flops_per_s;
     double depth = ceil(shape->k / machine->step) * machine->step;
 
-    for (int splits = 1; splits <= MOST_SPLITS; splits += splits < 4 ? 1 : splits) {
+    double most_splits = fmin(MOST_SPLITS, fmax(1, depth / SHORTEST_SPLIT));
+    for (int splits = 1; splits <= most_splits; splits += splits < 4 ? 1 : splits) {
         double filled = count * splits / machine->units;
         double waves = filled <= 1 ? 1 : filled + efficiency->wave_rounding * (ceil(filled) - filled);
         double seconds = waves * step_s * (depth / splits * slowdown + machine->setup_depth);
@@ -111,7 +112,7 @@ static void try_tile(const Machine *machine, const MatmulShape *shape, Tile tile
             best->seconds = seconds;
             best->occupancy = filled / waves;
         }
-        if (filled > 4 || depth < 2 * splits * SHORTEST_SPLIT) {
+        if (filled > 4) { /* enough waves that rounding costs less than splitting */
             break;
         }
     }

@@ -48,14 +48,14 @@ v100:
   source: DeepBench and NeuSight products; Zeus power traces. Attention is the memory-efficient kernel.
   sustained_clock: 1 # prior
   kernel_floor: 3 us # prior
-  memory: 0.9 # fitted
-  knee: 2.5 # fitted
-  matmul_fp32: 0.9 # fitted
-  matmul_16bit: 0.8 # fitted
-  setup_depth: 80 # fitted
+  memory: 0.8893 # fitted
+  knee: 3.266 # fitted
+  matmul_fp32: 0.8589 # fitted
+  matmul_16bit: 0.8778 # fitted
+  setup_depth: 94.23 # fitted
   fp32_setup_depth: 12 # fitted
-  small_tile_cost: 0.2 # fitted
-  wave_rounding: 0.7 # fitted
+  small_tile_cost: 0.1038 # fitted
+  wave_rounding: 0.4344 # fitted
   misaligned_rate: 0.55 # prior
   odd_rate: 0.35 # prior
   attention_generation: 1
@@ -68,7 +68,7 @@ t4:
   inherits: v100
   source: NeuSight bandwidth; best published products of 42 TFLOP/s in fp16 and 4.3 in fp32.
   sustained_clock: 1 # prior
-  memory: 0.76 # fitted
+  memory: 0.763 # fitted
   matmul_fp32: 0.5 # prior
   matmul_16bit: 0.48 # prior
   flash1_forward: 0.22 # prior
@@ -78,37 +78,37 @@ a100:
   inherits: defaults
   source: NVIDIA AIConfigurator, Azure benchmarking guide, LLMCompass and NeuSight.
   sustained_clock: 1 # prior
-  kernel_floor: 2 us # fitted
-  memory: 0.84 # fitted
-  knee: 2.5 # fitted
-  matmul_fp32: 0.95 # fitted
+  kernel_floor: 2.929 us # fitted
+  memory: 0.8432 # fitted
+  knee: 3.135 # fitted
+  matmul_fp32: 0.9319 # fitted
   matmul_tf32: 0.78 # prior
-  matmul_16bit: 0.82 # fitted
-  setup_depth: 80 # fitted
-  fp32_setup_depth: 12 # fitted
-  small_tile_cost: 0.2 # fitted
-  wave_rounding: 0.7 # fitted
+  matmul_16bit: 0.8198 # fitted
+  setup_depth: 159.5 # fitted
+  fp32_setup_depth: 6.396 # fitted
+  small_tile_cost: 0.9038 # fitted
+  wave_rounding: 0.8365 # fitted
   misaligned_rate: 0.6 # prior
   odd_rate: 0.38 # prior
   flash1_forward: 0.36 # prior
   flash1_backward: 0.32 # prior
-  flash2_forward: 0.65 # fitted
+  flash2_forward: 0.6507 # fitted
   flash2_backward: 0.6 # prior
-  flash2_setup_keys: 150 # fitted
-  attention_tail: 0.5 # fitted
+  flash2_setup_keys: 127.9 # fitted
+  attention_tail: 0.7802 # fitted
 
 a40:
   inherits: defaults
   source: Vidur's profiles of MLP layers; Zeus power traces.
   sustained_clock: 1 # prior
-  memory: 0.84 # fitted
-  knee: 2.5 # fitted
+  memory: 0.774 # fitted
+  knee: 2.988 # fitted
   matmul_fp32: 0.62 # prior
   matmul_tf32: 0.76 # prior
-  matmul_16bit: 0.78 # fitted
-  setup_depth: 50 # fitted
-  small_tile_cost: 0.2 # fitted
-  wave_rounding: 0.7 # fitted
+  matmul_16bit: 0.8153 # fitted
+  setup_depth: 113.4 # fitted
+  small_tile_cost: 0.09376 # fitted
+  wave_rounding: 0.6061 # fitted
   misaligned_rate: 0.7 # prior
   odd_rate: 0.5 # prior
   flash1_forward: 0.4 # prior
@@ -126,7 +126,7 @@ rtx-3090:
   memory: 0.89 # prior
   matmul_fp32: 0.68 # prior
   matmul_tf32: 0.98 # prior
-  matmul_16bit: 1 # peak
+  matmul_16bit: 1.049 # peak
   setup_depth: 30 # prior: tensor cores at half rate
   small_tile_cost: 0.08 # prior
   misaligned_rate: 0.85 # prior
@@ -145,25 +145,25 @@ l40s:
   inherits: defaults
   source: NVIDIA AIConfigurator.
   sustained_clock: 1 # prior
-  kernel_floor: 2 us # fitted
-  memory: 0.86 # fitted
-  knee: 2.5 # fitted
+  kernel_floor: 1.972 us # fitted
+  memory: 0.862 # fitted
+  knee: 4.515 # fitted
   matmul_fp32: 0.5 # prior
   matmul_tf32: 0.52 # prior
-  matmul_16bit: 0.54 # fitted
-  matmul_fp8: 0.5 # fitted
-  setup_depth: 50 # fitted
-  small_tile_cost: 0.2 # fitted
-  wave_rounding: 0.7 # fitted
+  matmul_16bit: 0.5298 # fitted
+  matmul_fp8: 0.4861 # fitted
+  setup_depth: 136.7 # fitted
+  small_tile_cost: 0.1466 # fitted
+  wave_rounding: 0.3926 # fitted
   misaligned_rate: 0.7 # prior
   odd_rate: 0.5 # prior
   flash1_forward: 0.3 # prior
   flash1_backward: 0.25 # prior
-  flash2_forward: 0.5 # fitted
+  flash2_forward: 0.5223 # fitted
   flash2_backward: 0.42 # prior
-  flash2_setup_keys: 150 # fitted
-  flash2_softmax_share: 0.12 # fitted
-  attention_tail: 0.5 # fitted
+  flash2_setup_keys: 179.4 # fitted
+  flash2_softmax_share: 0.1282 # fitted
+  attention_tail: 0.3446 # fitted
 
 rtx-4090:
   inherits: l40s
@@ -172,7 +172,7 @@ rtx-4090:
   memory: 0.91 # prior
   matmul_fp32: 0.66 # prior
   matmul_tf32: 0.98 # prior
-  matmul_16bit: 1 # peak
+  matmul_16bit: 1.033 # peak
   matmul_fp8: 0.95 # prior
   setup_depth: 30 # prior: tensor cores at half rate
   small_tile_cost: 0.08 # prior
@@ -204,17 +204,17 @@ h100:
   inherits: defaults
   source: NVIDIA AIConfigurator and cuDNN, Azure benchmarking guide and NeuSight; MLPerf power caps.
   sustained_clock: 1 # prior
-  kernel_floor: 2 us # fitted
-  memory: 0.88 # fitted
-  knee: 2.5 # fitted
-  matmul_fp32: 0.8 # fitted
+  kernel_floor: 2.818 us # fitted
+  memory: 0.8777 # fitted
+  knee: 2.535 # fitted
+  matmul_fp32: 0.766 # fitted
   matmul_tf32: 0.68 # prior
-  matmul_16bit: 0.7 # fitted
-  matmul_fp8: 0.68 # fitted
-  setup_depth: 80 # fitted
-  fp32_setup_depth: 12 # fitted
-  small_tile_cost: 0.2 # fitted
-  wave_rounding: 0.7 # fitted
+  matmul_16bit: 0.681 # fitted
+  matmul_fp8: 0.7011 # fitted
+  setup_depth: 142.6 # fitted
+  fp32_setup_depth: 21.2 # fitted
+  small_tile_cost: 0.05251 # fitted
+  wave_rounding: 0.6898 # fitted
   misaligned_rate: 0.36 # prior: falls back to the kernels of earlier generations
   odd_rate: 0.2 # prior
   attention_generation: 3
@@ -222,11 +222,11 @@ h100:
   flash1_backward: 0.2 # prior
   flash2_forward: 0.37 # prior
   flash2_backward: 0.34 # prior
-  flash3_forward: 0.68 # fitted
-  flash3_backward: 0.58 # fitted
-  flash3_setup_keys: 300 # fitted
-  flash3_softmax_share: 0.3 # fitted
-  attention_tail: 0.5 # fitted
+  flash3_forward: 0.7031 # fitted
+  flash3_backward: 0.6192 # fitted
+  flash3_setup_keys: 379.7 # fitted
+  flash3_softmax_share: 0.3563 # fitted
+  attention_tail: 0.3783 # fitted
   power_half_rate: 0.3
   power_steepness: 0.7
 
@@ -237,7 +237,7 @@ h100-pcie:
   memory: 0.9 # prior
   matmul_fp32: 0.68 # prior
   matmul_tf32: 0.52 # prior
-  matmul_16bit: 0.53 # peak
+  matmul_16bit: 0.4904 # peak
   matmul_fp8: 0.52 # prior
   flash1_forward: 0.2 # prior
   flash1_backward: 0.18 # prior
@@ -252,26 +252,26 @@ b200:
   inherits: h100
   source: NVIDIA AIConfigurator and cuDNN.
   sustained_clock: 1 # prior
-  kernel_floor: 2 us # fitted
-  memory: 0.82 # fitted
-  knee: 2.5 # fitted
+  kernel_floor: 2.115 us # fitted
+  memory: 0.8195 # fitted
+  knee: 2.076 # fitted
   matmul_tf32: 0.58 # prior
-  matmul_16bit: 0.6 # fitted
-  matmul_fp8: 0.58 # fitted
-  setup_depth: 80 # fitted
-  small_tile_cost: 0.2 # fitted
-  wave_rounding: 0.7 # fitted
+  matmul_16bit: 0.6047 # fitted
+  matmul_fp8: 0.578 # fitted
+  setup_depth: 54.15 # fitted
+  small_tile_cost: 0.1131 # fitted
+  wave_rounding: 0.449 # fitted
   misaligned_rate: 0.22 # prior
   odd_rate: 0.12 # prior
   flash1_forward: 0.12 # prior
   flash1_backward: 0.1 # prior
-  flash2_forward: 0.2 # fitted
-  flash2_backward: 0.16 # fitted
-  flash3_forward: 0.6 # fitted
-  flash3_backward: 0.48 # fitted
-  flash3_setup_keys: 300 # fitted
-  flash3_softmax_share: 0.3 # fitted
-  attention_tail: 0.5 # fitted
+  flash2_forward: 0.1967 # fitted
+  flash2_backward: 0.1541 # fitted
+  flash3_forward: 0.6122 # fitted
+  flash3_backward: 0.484 # fitted
+  flash3_setup_keys: 339 # fitted
+  flash3_softmax_share: 0.6772 # fitted
+  attention_tail: 1.202 # fitted
 
 mi300x:
   inherits: defaults
@@ -281,7 +281,7 @@ mi300x:
   memory: 0.75 # prior
   matmul_fp32: 0.62 # prior
   matmul_tf32: 0.45 # prior
-  matmul_16bit: 0.46 # peak
+  matmul_16bit: 0.4134 # peak
   matmul_fp8: 0.42 # prior
   wave_rounding: 0.5 # prior
   misaligned_rate: 0.8 # prior
