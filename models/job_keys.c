@@ -81,7 +81,8 @@ const KeyTable parallel_keys = KEY_TABLE(ParallelSpec, parallel_rows);
 static const Key software_rows[] = {
     {KEY("stack", KEY_TREE, SoftwareSpec, stack_name),
      .help = "The training software, by name; by default pytorch."},
-    {KEY("tuning", KEY_TREE, SoftwareSpec, tuning), .help = "Corrections to the stack's fitted costs."},
+    {KEY("tuning", KEY_TREE, SoftwareSpec, tuning), .section = &stack_tuning_keys,
+     .help = "Corrections to the stack's fitted costs."},
     {KEY("attention", KEY_CHOICE, SoftwareSpec, attention), .choices = attention_names,
      .help = "The attention kernel; by default the newest that stack and GPU share."},
     {KEY("compile", KEY_BOOL, SoftwareSpec, compile), .help = "Whether a compiler fuses the small kernels."},

@@ -16,7 +16,8 @@ static bool is_whole_gpu(const Node *gpu) {
 }
 
 bool layers_is_whole_cluster(const Node *cluster) {
-    bool sized = tree_get(cluster, "nodes") || tree_get(cluster, "gpus_per_node");
+    bool sized =
+        tree_get(cluster, "gpus") || tree_get(cluster, "nodes") || tree_get(cluster, "gpus_per_node");
     return is(cluster, NODE_SCALAR) || tree_get(cluster, "system") ||
            (sized && is_whole_gpu(tree_get(cluster, "gpu")));
 }
@@ -78,13 +79,19 @@ static bool expand(Arena *arena, const char *path, const Node **node, Error *err
 
 /* Keys that say the same thing in different ways: setting one drops the others from the layers beneath. */
 static const Node *without_rivals(Arena *arena, const Node *map, const char *path, const char *key) {
-    static const char *const rivals[][5] = {{"global_batch", "accumulation"},
-                                            {"tokens", "samples", "steps", "epochs"}};
-    for (int i = 0; strcmp(path, "training") == 0 && i < COUNT_OF(rivals); i++) {
-        int count = names_count(rivals[i]);
-        int own = names_find(key, rivals[i], count);
+    static const struct {
+        const char *path;
+        const char *keys[5];
+    } rivals[] = {
+        {"training", {"global_batch", "accumulation"}},
+        {"training", {"tokens", "samples", "steps", "epochs"}},
+        {"cluster", {"gpus", "nodes"}},
+    };
+    for (int i = 0; i < COUNT_OF(rivals); i++) {
+        int count = names_count(rivals[i].keys);
+        int own = strcmp(path, rivals[i].path) == 0 ? names_find(key, rivals[i].keys, count) : -1;
         for (int j = 0; own >= 0 && j < count; j++) {
-            map = j == own ? map : tree_set(arena, map, rivals[i][j], NULL);
+            map = j == own ? map : tree_set(arena, map, rivals[i].keys[j], NULL);
         }
     }
     return map;

@@ -64,7 +64,7 @@ typedef struct {
     double maximum;
     Unit unit;
     const char *const *choices; /* ends in NULL */
-    const KeyTable *section;
+    const KeyTable *section;    /* for a KEY_TREE, optional: the keys that it takes as a mapping */
 } Key;
 
 struct KeyTable {
