@@ -1,5 +1,5 @@
 /* A software stack as data: what it does, what it offers, and what its host code costs.
- * stacks/NAME.yaml holds each one. */
+ * stacks/NAME.yaml holds each one, and stack.c says what each field means. */
 #ifndef MODELS_STACK_H
 #define MODELS_STACK_H
 
@@ -12,13 +12,50 @@ typedef struct {
     AttentionKernel attention; /* the newest that it can use */
 } StackDefaults;
 
+/* What a plan search may choose. A plan that the user writes out is simulated whatever the stack offers. */
+typedef struct {
+    Origin origin;
+    bool tensor, sequence, pipeline, interleaving, zero_bubble, context, expert, hybrid_sharding;
+    bool selective_recompute, per_op_recompute;
+    int highest_zero, highest_zero_with_pipeline;
+} StackOffers;
+
+/* A stack has two sets of these: without and with `software.compile`. */
+typedef struct {
+    Origin origin;
+    double launch_s;
+    double pointwise_traffic;
+    double fp8_cast_bytes;
+    double loss_traffic_bytes, loss_saved_bytes, loss_peak_bytes, chunked_loss_bytes;
+    bool fused_pointwise, fused_rotary, fused_softmax;
+} StackKernels;
+
+typedef struct {
+    Origin origin;
+    StackKernels eager, compiled;
+    double collective_launch_s, micro_batch_s, step_s;
+    double matmul_time, optimizer_traffic, collective_time, overlapped_collective_time, tensor_overlap_share;
+    double pipeline_time, expert_load_spread;
+    double bucket_bytes, fragmentation, runtime_bytes;
+    bool fused_projections, fused_accumulation, persistent_gradients, recompute_stops_early,
+        softmax_needs_four_heads;
+    bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
+    bool casts_master_weights, overlaps_weight_gather, zero1_all_reduces;
+    bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;
+} StackTuning;
+
 typedef struct {
     Origin origin;
     const char *name;
     const char *label; /* for people: PyTorch */
+    const char *description;
+    const char *source;
     StackDefaults defaults;
+    StackOffers offers;
+    StackTuning tuning;
 } Stack;
 
+extern const KeyTable stack_keys;
 /* The keys under `software.tuning`. */
 extern const KeyTable stack_tuning_keys;
 

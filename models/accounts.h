@@ -1,0 +1,62 @@
+/* The names that rigsim gives to the engine's numbered accounts, pools, phases and streams. */
+#ifndef MODELS_ACCOUNTS_H
+#define MODELS_ACCOUNTS_H
+
+typedef enum {
+    ACCOUNT_COMPUTE,
+    ACCOUNT_TENSOR,
+    ACCOUNT_CONTEXT,
+    ACCOUNT_EXPERT,
+    ACCOUNT_DATA,
+    ACCOUNT_PIPELINE,
+    ACCOUNT_BUBBLE,
+    ACCOUNT_OPTIMIZER,
+    ACCOUNT_OFFLOAD,
+    ACCOUNT_HOST,
+    ACCOUNT_INPUT,
+    ACCOUNT_ENVIRONMENT,
+    ACCOUNT_INFERENCE,
+    ACCOUNT_COUNT,
+} Account;
+
+typedef enum {
+    POOL_WEIGHTS,
+    POOL_GRADIENTS,
+    POOL_OPTIMIZER,
+    POOL_ACTIVATIONS,
+    POOL_LOGITS,
+    POOL_BUFFERS,
+    POOL_COUNT,
+} Pool;
+
+typedef enum {
+    PHASE_OTHER,
+    PHASE_FORWARD,
+    PHASE_RECOMPUTE,
+    PHASE_BACKWARD,
+    PHASE_OPTIMIZER,
+    PHASE_INPUT,
+    PHASE_ROLLOUT,
+    PHASE_COUNT,
+} Phase;
+
+typedef enum {
+    STREAM_COMPUTE, /* the engine's main stream */
+    STREAM_DATA,
+    STREAM_MODEL, /* tensor, context and expert traffic beside compute */
+    STREAM_HOST_COPY,
+    STREAM_SEND_FORWARD,
+    STREAM_RECEIVE_FORWARD,
+    STREAM_SEND_BACKWARD,
+    STREAM_RECEIVE_BACKWARD,
+    STREAM_COUNT,
+} StreamName;
+
+/* Each ends in NULL. */
+extern const char *const account_names[];  /* as in the JSON */
+extern const char *const account_labels[]; /* for people */
+extern const char *const pool_names[];
+extern const char *const phase_names[];
+extern const char *const stream_names[];
+
+#endif

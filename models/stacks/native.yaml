@@ -1,0 +1,56 @@
+# Flags that are left out are false. `rigsim-fit runs` rewrites the fitted numbers.
+label: hand-written kernels
+description: A trainer written in CUDA, such as llm.c or LLMQ
+source: >-
+  Modelled on karpathy/llm.c and IST-DASLab/llmq.
+  Times and traffic factors are estimates, fitted to the published runs listed in docs/accuracy.md.
+defaults:
+  attention: flash3
+  compile: true
+  fused_norm: true
+  overlap_data: true
+offers:
+  selective_recompute: true
+  highest_zero: 3
+  highest_zero_with_pipeline: 3
+tuning:
+  eager:
+    launch_time: 4 us
+    pointwise_traffic: 1
+    fp8_cast_bytes: 5
+    loss_traffic_bytes: 6
+    loss_saved_bytes: 2
+    loss_peak_bytes: 2
+    chunked_loss_bytes: 0
+    fused_pointwise: true
+    fused_rotary: true
+    fused_softmax: true
+  compiled:
+    launch_time: 2 us
+    pointwise_traffic: 1
+    fp8_cast_bytes: 5
+    loss_traffic_bytes: 6
+    loss_saved_bytes: 2
+    loss_peak_bytes: 2
+    chunked_loss_bytes: 0
+    fused_pointwise: true
+    fused_rotary: true
+    fused_softmax: true
+  collective_launch_time: 10 us
+  micro_batch_time: 20 us
+  step_time: 1 ms
+  matmul_time: 1
+  optimizer_traffic: 1.2
+  collective_time: 1
+  overlapped_collective_time: 1.2
+  tensor_overlap_share: 0.8
+  pipeline_time: 1
+  expert_load_spread: 0.25
+  bucket_size: 25 MiB
+  fragmentation: 0
+  runtime_memory: 0.6 GiB
+  fused_projections: true
+  fused_accumulation: true
+  persistent_gradients: true
+  recompute_stops_early: true
+  caches_fp8_weights: true
