@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Origin origin;
     const char *source;
-    double sustained_clock; /* arithmetic rate in hours of training, over that in a short benchmark */
+    double sustained_clock; /* arithmetic rate in hours of training, over that in a long benchmark */
     double kernel_floor_s;
     double memory; /* share of the datasheet's bandwidth */
     double knee;   /* exponent of the norm that joins arithmetic time and memory time */

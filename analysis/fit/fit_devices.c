@@ -43,20 +43,29 @@ static bool is_marked(const Fitting *fitting, const char *profile, const char *k
     return strncmp(comment, mark, strlen(mark)) == 0;
 }
 
+/* Whether it has timings of 16-bit products by shape. */
 static bool has_products(const KernelData *data, const Device *device) {
     for (int i = 0; i < data->series.count; i++) {
         const KernelSeries *series = data->series.items[i];
-        if (series->device == device && series->method.kind == SAMPLE_MATMUL) {
+        if (series->device == device &&
+            (strcmp(series->label, "matmul bf16") == 0 || strcmp(series->label, "matmul fp16") == 0)) {
             return true;
         }
     }
     return false;
 }
 
+/* As a100-sxm-80gb is after a100, and l40s is not after l40. */
+static bool is_named_after(const Device *device, const char *profile) {
+    size_t length = strlen(profile);
+    return strncmp(device->name, profile, length) == 0 &&
+           (!device->name[length] || device->name[length] == '-');
+}
+
 /* A device that merely borrows a profile has no say in it, unless it has timings by shape. */
 static bool belongs_to(const KernelData *data, const Device *device, const char *profile) {
-    return strcmp(device->profile, profile) == 0 &&
-           (strncmp(device->name, profile, strlen(profile)) == 0 || has_products(data, device));
+    return is_named_after(device, profile) ||
+           (strcmp(device->profile, profile) == 0 && has_products(data, device));
 }
 
 static bool profile_residuals(void *context, double *residuals, Error *error) {
@@ -70,9 +79,15 @@ static bool profile_residuals(void *context, double *residuals, Error *error) {
 }
 
 static void collect_samples(const Fitting *fitting, ProfileFit *fit) {
+    for (int i = 0; i < fitting->data.series.count; i++) {
+        KernelSeries *series = fitting->data.series.items[i];
+        if (belongs_to(&fitting->data, series->device, fit->name)) {
+            series->profile = fit->name;
+        }
+    }
     for (int i = 0; i < fitting->data.samples.count; i++) {
         const KernelSample *sample = &fitting->data.samples.items[i];
-        if (belongs_to(&fitting->data, sample->series->device, fit->name)) {
+        if (sample->series->profile == fit->name) {
             double weight = sample->training ? 1 : OTHER_SHAPE_WEIGHT;
             ARRAY_PUSH(fitting->arena, &fit->samples, sample);
             ARRAY_PUSH(fitting->arena, &fit->weights,
@@ -90,6 +105,7 @@ static void add_constants(const Fitting *fitting, const Efficiency *defaults, Pr
         }
         double *value = (double *)((char *)&fit->efficiency + key->offset);
         memcpy(value, (const char *)defaults + key->offset, sizeof *value);
+        /* Rates differ widely between devices and are well measured; the other constants are neither. */
         bool is_rate =
             strstr(key->name, "matmul") || strstr(key->name, "ward") || strstr(key->name, "memory");
         ARRAY_PUSH(fitting->arena, &fit->parameters,
@@ -108,7 +124,7 @@ static void add_method_parameter(Arena *arena, ProfileFit *fit, double *value, d
 static void add_methods(const Fitting *fitting, ProfileFit *fit) {
     for (int i = 0; i < fitting->data.series.count; i++) {
         KernelSeries *series = fitting->data.series.items[i];
-        if (!belongs_to(&fitting->data, series->device, fit->name)) {
+        if (series->profile != fit->name) {
             continue;
         }
         if (series->method.launch) {
@@ -134,10 +150,12 @@ static bool fit_profile(Fitting *fitting, const char *name, Error *error) {
         !efficiency_read(arena, fitting->file.root, name, &fit.efficiency, error)) {
         return false;
     }
-    collect_samples(fitting, &fit);
     add_constants(fitting, &defaults, &fit);
     int constants = fit.parameters.count;
-    if (fit.samples.count == 0 || constants == 0) {
+    if (constants > 0) {
+        collect_samples(fitting, &fit);
+    }
+    if (fit.samples.count == 0) {
         return true;
     }
     add_methods(fitting, &fit);
@@ -167,6 +185,18 @@ static bool fit_profile(Fitting *fitting, const char *name, Error *error) {
 
 static double best_share(const BestRate *best) {
     return best->flops_per_s / datasheet_flops_per_s(best->device, PRECISION_BF16);
+}
+
+static bool set_peak(Fitting *fitting, const Device *device, double share, Error *error) {
+    const Node *profiles = fitting->file.root;
+    for (int i = 0; i < profiles->children.count; i++) {
+        const char *profile = profiles->children.items[i]->key;
+        if (is_named_after(device, profile) && is_marked(fitting, profile, "matmul_16bit", "peak")) {
+            return constants_file_set(fitting->arena, &fitting->file,
+                                      key_path(fitting, profile, "matmul_16bit"), share, UNIT_NONE, error);
+        }
+    }
+    return true;
 }
 
 /* A device that cannot reach its datasheet even at best is held back by power, and loses more when
@@ -207,11 +237,8 @@ static bool fit_peaks(Fitting *fitting, Error *error) {
                    unused + 2, unused + 3);
     for (int i = 0; i < data->best_rates.count; i++) {
         const BestRate *best = &data->best_rates.items[i];
-        const char *profile = best->device->profile;
         double ratio = intercept + slope * fmin(highest, fmax(lowest, best_share(best)));
-        if (belongs_to(data, best->device, profile) && is_marked(fitting, profile, "matmul_16bit", "peak") &&
-            !constants_file_set(arena, &fitting->file, key_path(fitting, profile, "matmul_16bit"),
-                                ratio * best_share(best), UNIT_NONE, error)) {
+        if (!set_peak(fitting, best->device, ratio * best_share(best), error)) {
             return false;
         }
     }

@@ -31,6 +31,7 @@ typedef struct {
     const char *source;
     Device *device;
     BenchmarkMethod method;
+    const char *profile; /* that was fitted to it, or NULL */
     /* Fitted along with the device's constants, then dropped. */
     double launch_s;
     double extra_bytes_per_element;

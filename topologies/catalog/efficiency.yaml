@@ -48,14 +48,13 @@ v100:
   source: DeepBench and NeuSight products; Zeus power traces. Attention is the memory-efficient kernel.
   sustained_clock: 1 # prior
   kernel_floor: 3 us # prior
-  memory: 0.8893 # fitted
-  knee: 3.266 # fitted
-  matmul_fp32: 0.8589 # fitted
+  memory: 0.8894 # fitted
+  knee: 3.267 # fitted
+  matmul_fp32: 0.8591 # fitted
   matmul_16bit: 0.8778 # fitted
-  setup_depth: 94.23 # fitted
-  fp32_setup_depth: 12 # fitted
+  setup_depth: 94.22 # fitted
   small_tile_cost: 0.1038 # fitted
-  wave_rounding: 0.4344 # fitted
+  wave_rounding: 0.4343 # fitted
   misaligned_rate: 0.55 # prior
   odd_rate: 0.35 # prior
   attention_generation: 1
@@ -97,6 +96,14 @@ a100:
   flash2_setup_keys: 127.9 # fitted
   attention_tail: 0.7802 # fitted
 
+a100-pcie:
+  inherits: a100
+  source: Best products in ml-engineering and mag-/gpu_benchmark; shapes as on the A100 SXM.
+  matmul_16bit: 0.7026 # peak
+  matmul_tf32: 0.68 # prior
+  flash2_forward: 0.58 # prior
+  flash2_backward: 0.53 # prior
+
 a40:
   inherits: defaults
   source: Vidur's profiles of MLP layers; Zeus power traces.
@@ -119,6 +126,17 @@ a40:
   power_half_rate: 0.47
   power_steepness: 2.25
 
+a10:
+  inherits: a40
+  source: An estimate for the A40's die at half its power. No kernel timings.
+  matmul_16bit: 0.58 # prior
+  matmul_fp32: 0.48 # prior
+  matmul_tf32: 0.55 # prior
+  flash1_forward: 0.32 # prior
+  flash1_backward: 0.26 # prior
+  flash2_forward: 0.52 # prior
+  flash2_backward: 0.45 # prior
+
 rtx-3090:
   inherits: a40
   source: Best product in mag-/gpu_benchmark; shapes as on the A40, which has the same die.
@@ -126,7 +144,7 @@ rtx-3090:
   memory: 0.89 # prior
   matmul_fp32: 0.68 # prior
   matmul_tf32: 0.98 # prior
-  matmul_16bit: 1.049 # peak
+  matmul_16bit: 1.001 # peak
   setup_depth: 30 # prior: tensor cores at half rate
   small_tile_cost: 0.08 # prior
   misaligned_rate: 0.85 # prior
@@ -140,6 +158,15 @@ rtx-3090:
   flash2_dropout_cost: 0.08 # prior
   power_half_rate: 0.46
   power_steepness: 1.95
+
+a10g:
+  inherits: rtx-3090
+  source: Best product in mag-/gpu_benchmark; shapes as on the RTX 3090, which has the same die.
+  matmul_16bit: 0.9076 # peak
+  memory: 0.8 # prior
+  matmul_tf32: 0.88 # prior
+  flash2_forward: 0.85 # prior
+  flash2_backward: 0.76 # prior
 
 l40s:
   inherits: defaults
@@ -172,7 +199,7 @@ rtx-4090:
   memory: 0.91 # prior
   matmul_fp32: 0.66 # prior
   matmul_tf32: 0.98 # prior
-  matmul_16bit: 1.033 # peak
+  matmul_16bit: 0.9865 # peak
   matmul_fp8: 0.95 # prior
   setup_depth: 30 # prior: tensor cores at half rate
   small_tile_cost: 0.08 # prior
@@ -186,6 +213,19 @@ rtx-4090:
   flash2_setup_keys: 60 # prior
   flash2_softmax_share: 0.05 # prior
   flash2_dropout_cost: 0.08 # prior
+
+l40:
+  inherits: rtx-4090
+  source: Best product in mag-/gpu_benchmark; shapes as on the RTX 4090, which has the same die.
+  matmul_16bit: 0.8576 # peak
+  memory: 0.86 # prior
+  matmul_fp32: 0.48 # prior
+  matmul_tf32: 0.82 # prior
+  matmul_fp8: 0.8 # prior
+  flash1_forward: 0.52 # prior
+  flash1_backward: 0.44 # prior
+  flash2_forward: 0.8 # prior
+  flash2_backward: 0.7 # prior
 
 rtx-pro-6000:
   inherits: l40s
@@ -236,9 +276,9 @@ h100-pcie:
   sustained_clock: 1 # prior
   memory: 0.9 # prior
   matmul_fp32: 0.68 # prior
-  matmul_tf32: 0.52 # prior
-  matmul_16bit: 0.4904 # peak
-  matmul_fp8: 0.52 # prior
+  matmul_tf32: 0.48 # prior
+  matmul_16bit: 0.4846 # peak
+  matmul_fp8: 0.5 # prior
   flash1_forward: 0.2 # prior
   flash1_backward: 0.18 # prior
   flash2_forward: 0.33 # prior
@@ -280,9 +320,9 @@ mi300x:
   kernel_floor: 3 us # prior
   memory: 0.75 # prior
   matmul_fp32: 0.62 # prior
-  matmul_tf32: 0.45 # prior
-  matmul_16bit: 0.4134 # peak
-  matmul_fp8: 0.42 # prior
+  matmul_tf32: 0.41 # prior
+  matmul_16bit: 0.4085 # peak
+  matmul_fp8: 0.39 # prior
   wave_rounding: 0.5 # prior
   misaligned_rate: 0.8 # prior
   odd_rate: 0.65 # prior
@@ -292,6 +332,14 @@ mi300x:
   flash2_backward: 0.24 # prior
   power_half_rate: 0.3 # as the H100
   power_steepness: 0.7
+
+mi325x:
+  inherits: mi300x
+  source: Best product in ml-engineering. The MI300X with a third more power.
+  matmul_16bit: 0.4403 # peak
+  matmul_fp8: 0.42 # prior
+  flash2_forward: 0.35 # prior
+  flash2_backward: 0.26 # prior
 
 gaudi2:
   inherits: defaults
