@@ -348,7 +348,10 @@ bool fit_devices(Arena *arena, const char *reference_dir, const char *source_dir
         return false;
     }
     const Node *profiles = fitting.file.root;
-    for (int i = 0; profiles && profiles->kind == NODE_MAP && i < profiles->children.count; i++) {
+    if (!profiles || profiles->kind != NODE_MAP) {
+        return error_input(error, "%s: expected a mapping of efficiency profiles", path);
+    }
+    for (int i = 0; i < profiles->children.count; i++) {
         if (!fit_profile(&fitting, profiles->children.items[i]->key, error)) {
             return false;
         }
