@@ -117,21 +117,31 @@ const Transport *link_catalog_transport(const LinkCatalog *catalog, const char *
     return NULL;
 }
 
-static bool read_transport(Arena *arena, const Node *entry, LinkCatalog *catalog, Error *error) {
-    Transport transport = {0};
-    const Node *like = tree_get(entry, "like");
-    if (like) {
-        const Transport *model = link_catalog_transport(catalog, like->text);
+void link_catalog_inherit(LinkCatalog *catalog) {
+    for (int i = 0; i < catalog->transports.count; i++) {
+        Transport *transport = &catalog->transports.items[i];
+        const Transport *model = link_catalog_transport(catalog, transport->like);
         if (!model) {
-            return tree_error(error, like, "like", "expected the name of an earlier transport");
+            continue;
         }
-        transport = *model;
-        transport.origin = (Origin){0};
-        transport.fitted = false;
+        transport->ll128 = GIVEN(transport, ll128) ? transport->ll128 : model->ll128;
+        transport->channels = GIVEN(transport, channels) ? transport->channels : model->channels;
+        for (int k = 0; k < transport_keys.count; k++) {
+            size_t offset = transport_keys.keys[k].offset;
+            if (transport_keys.keys[k].type == KEY_NUMBER && !origin_given(&transport->origin, offset)) {
+                memcpy((char *)transport + offset, (const char *)model + offset, sizeof(double));
+            }
+        }
     }
-    transport.name = entry->key;
+}
+
+static bool read_transport(Arena *arena, const Node *entry, LinkCatalog *catalog, Error *error) {
+    Transport transport = {.name = entry->key};
     if (!keys_read(arena, &transport_keys, entry, entry->key, &transport, error)) {
         return false;
+    }
+    if (transport.like && !link_catalog_transport(catalog, transport.like)) {
+        return key_error(error, &transport.origin, "like", "expected the name of an earlier transport");
     }
     ARRAY_PUSH(arena, &catalog->transports, transport);
     return true;
@@ -153,6 +163,7 @@ bool link_catalog_read(Arena *arena, const Node *root, LinkCatalog *catalog, Err
             return false;
         }
     }
+    link_catalog_inherit(catalog);
     catalog->links.items = ARENA_NEW(arena, LinkType, links->children.count);
     catalog->links.count = catalog->links.capacity = links->children.count;
     for (int i = 0; i < links->children.count; i++) {

@@ -92,6 +92,8 @@ typedef struct {
 bool link_catalog_load(Arena *arena, LinkCatalog *catalog, Error *error);
 /* From a document laid out like catalog/links.yaml. */
 bool link_catalog_read(Arena *arena, const Node *root, LinkCatalog *catalog, Error *error);
+/* Copies into each transport the keys that it takes from another. Needed only after changing constants. */
+void link_catalog_inherit(LinkCatalog *catalog);
 /* Both are NULL when `name` is NULL or unknown. */
 const LinkType *link_catalog_link(const LinkCatalog *catalog, const char *name);
 const Transport *link_catalog_transport(const LinkCatalog *catalog, const char *name);
