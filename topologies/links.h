@@ -75,7 +75,8 @@ typedef struct {
     double tree_local_efficiency;
     double tree_network_efficiency;
     double tree_ramp_factor;
-    double mixed_ring_efficiency;
+    double send_ramp_factor;
+double mixed_ring_efficiency;
     double copy_memory_share;
     double socket_ring_bytes_per_s;
 } CollectiveConstants;

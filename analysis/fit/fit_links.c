@@ -29,7 +29,7 @@ static const Prior priors[] = {
     {"switch_efficiency", 0.8, 0, 0.1},
     {"start", 6.6e-6, 0, 0.05},
     {"step", 1e-6, 5e-6, 0.05},
-    {"bulk_step", 3.4e-6, 14e-6, 0.05},
+    {"bulk_step", 2.4e-6, 9e-6, 0.1},
     {"post", 0, 2e-6, 0.1},
     {"switch_latency", 25e-6, 0, 0.05},
     {"ramp_slowdown", 0.3, 0.3, 0.04},
@@ -42,9 +42,11 @@ static const Prior priors[] = {
     {"tree_local_efficiency", 0.72, 0, 0.2},
     {"tree_network_efficiency", 0.92, 0, 0.3},
     {"tree_ramp_factor", 2, 0, 0.05},
-    {"mixed_ring_efficiency", 0.95, 0, 0.3},
+    {"send_ramp_factor", 0.5, 0, 0.1},
+{"mixed_ring_efficiency", 0.95, 0, 0.3},
     {"copy_memory_share", 0.4, 0, 0.05},
     {"socket_ring_rate", 22e9, 0, 0.1},
+    {"transports.pcie-staged.efficiency", 0.6, 0, 0.2},
 };
 
 typedef struct {
@@ -64,7 +66,7 @@ typedef struct {
 } KnownCluster;
 
 typedef struct {
-    LinkCatalog catalog;
+    LinkCatalog *catalog;
     ARRAY(KnownCluster) clusters;
     ARRAY(Case) cases;
     ARRAY(FitParameter) parameters;
@@ -109,7 +111,7 @@ static bool read_case(Arena *arena, Fit *fit, const Node *row, Error *error) {
     if (!record_number(row, "bytes", &item.transfer.amount, error) ||
         !record_number(row, "measured.time_s", &item.measured_s, error) ||
         !find_cluster(arena, fit, row, &item.cluster, error) ||
-        !fabric_build_from(arena, &fit->clusters.items[item.cluster].cluster, &fit->catalog, &fabric,
+        !fabric_build_from(arena, &fit->clusters.items[item.cluster].cluster, fit->catalog, &fabric,
                            error)) {
         return false;
     }
@@ -143,7 +145,7 @@ static void add_parameters(Arena *arena, Fit *fit, const KeyTable *table, const 
                                   .minimum = key->minimum,
                                   .maximum = key->maximum};
         for (int p = 0; p < COUNT_OF(priors); p++) {
-            if (strcmp(priors[p].key, key->name) == 0) {
+            if (strcmp(priors[p].key, key->name) == 0 || strcmp(priors[p].key, parameter.name) == 0) {
                 parameter.prior = between_nodes ? priors[p].network : priors[p].local;
                 parameter.pull = priors[p].pull;
             }
@@ -156,7 +158,7 @@ static void add_parameters(Arena *arena, Fit *fit, const KeyTable *table, const 
 static bool load(Arena *arena, const char *reference_dir, const ConstantsFile *file, Fit *fit, Error *error) {
     const char *path = arena_format(arena, "%s/cases/collectives.jsonl", reference_dir);
     const Node *rows = NULL;
-    if (!link_catalog_read(arena, file->root, &fit->catalog, error) ||
+    if (!link_catalog_read(arena, file->root, fit->catalog, error) ||
         !records_load_json_lines(arena, path, &rows, error)) {
         return false;
     }
@@ -168,9 +170,9 @@ static bool load(Arena *arena, const char *reference_dir, const ConstantsFile *f
     if (fit->sources.count == 0) {
         return error_input(error, "%s: no case has \"trust\": \"core\", so there is nothing to fit", path);
     }
-    add_parameters(arena, fit, &collective_keys, "collectives", &fit->catalog.collectives.origin, false);
-    for (int i = 0; i < fit->catalog.transports.count; i++) {
-        Transport *transport = &fit->catalog.transports.items[i];
+    add_parameters(arena, fit, &collective_keys, "collectives", &fit->catalog->collectives.origin, false);
+    for (int i = 0; i < fit->catalog->transports.count; i++) {
+        Transport *transport = &fit->catalog->transports.items[i];
         if (transport->fitted) {
             add_parameters(arena, fit, &transport_keys, arena_format(arena, "transports.%s", transport->name),
                            &transport->origin, transport->post_s > 0);
@@ -181,13 +183,13 @@ static bool load(Arena *arena, const char *reference_dir, const ConstantsFile *f
 
 static bool evaluate_in(Arena *scratch, void *context, Error *error) {
     Fit *fit = context;
-    link_catalog_inherit(&fit->catalog);
+    link_catalog_inherit(fit->catalog);
     Fabric **fabrics = ARENA_NEW(scratch, Fabric *, fit->clusters.count);
     for (int i = 0; i < fit->cases.count; i++) {
         const Case *item = &fit->cases.items[i];
         Fabric **fabric = &fabrics[item->cluster];
         if (!*fabric && !fabric_build_from(scratch, &fit->clusters.items[item->cluster].cluster,
-                                           &fit->catalog, fabric, error)) {
+                                           fit->catalog, fabric, error)) {
             return false;
         }
         TransferCost cost = transfer_cost(*fabric, &item->footprint, item->transfer, item->algorithm);
@@ -302,7 +304,7 @@ static void print_report(Arena *arena, const Fit *fit, FILE *report) {
 
 bool fit_links(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {
     ConstantsFile file;
-    Fit fit = {0};
+    Fit fit = {.catalog = ARENA_NEW(arena, LinkCatalog, 1)};
     if (!constants_file_load(arena, arena_format(arena, "%s/topologies/catalog/links.yaml", source_dir),
                              &file, error) ||
         !load(arena, reference_dir, &file, &fit, error)) {

@@ -54,6 +54,7 @@ typedef struct {
 /* Seconds that the busiest link needs for the local traffic, for the network traffic, and for both. */
 typedef struct {
     double local_s, network_s, both_s;
+    double slot_s; /* the local traffic on the GPUs' own PCIe links */
 } Busiest;
 
 double transfer_bus_factor(TransferOp op, int members) {
@@ -101,6 +102,8 @@ static Busiest busiest_links(const Fabric *fabric, const Footprint *footprint, d
         busiest.local_s = local_s > busiest.local_s ? local_s : busiest.local_s;
         busiest.network_s = network_s > busiest.network_s ? network_s : busiest.network_s;
         busiest.both_s = local_s + network_s > busiest.both_s ? local_s + network_s : busiest.both_s;
+        bool is_slot = load.link >= fabric->first[LINK_PCIE_OUT] && load.link < fabric->first[LINK_PCIE_IN + 1];
+        busiest.slot_s = is_slot && local_s > busiest.slot_s ? local_s : busiest.slot_s;
     }
     return busiest;
 }
@@ -188,12 +191,11 @@ static Schedule direct_schedule(const Problem *problem) {
         .name = "direct",
         .local_amount = problem->bytes,
         .network_amount = problem->network ? problem->bytes : 0,
-        .local_efficiency = problem->local->direct_efficiency,
+        .local_efficiency = exchange ? problem->local->direct_efficiency : 1,
         .network_efficiency = problem->network ? problem->network->direct_efficiency : 1,
         .local_hops = exchange ? 1 + log2(shape.node_members) : 1,
         .network_hops = problem->network ? 1 : 0,
-        .posts = exchange ? shape.members - shape.node_members : 0,
-        .ramp_factor = 1,
+        .posts = exchange ? shape.members - shape.node_members : 0, .ramp_factor = exchange ? 1 : problem->fabric->collectives.send_ramp_factor,
         .memory_bytes = problem->bytes * (problem->op == TRANSFER_SEND ? 1 : 2),
         .channels = shape.channels,
         .direct = true,
@@ -226,14 +228,14 @@ static double latency_s(const Problem *problem, const Schedule *schedule, Protoc
         start_s += protocol == PROTOCOL_LL128 ? constants->ll128_start_s : constants->bulk_start_s;
     }
     double hop_s =
-        by_protocol(problem, protocol, local->step_s, local->bulk_step_s) * fabric->tuning.local_latency;
+        by_protocol(problem, protocol, local->step_s, local->step_s + local->bulk_step_s) * fabric->tuning.local_latency;
     double total_s = start_s * fabric->tuning.local_latency + schedule->local_hops * hop_s;
     if (network) {
         double scale = fabric->tuning.network_latency;
         double post_s = network->post_s * scale;
         double paced_s = by_protocol(problem, protocol, post_s, post_s * constants->bulk_post_factor);
         total_s += schedule->network_hops *
-                   by_protocol(problem, protocol, network->step_s, network->bulk_step_s) * scale;
+                   by_protocol(problem, protocol, network->step_s, network->step_s + network->bulk_step_s) * scale;
         total_s += schedule->paced_hops * fmax(hop_s, paced_s) + schedule->posts * post_s;
     }
     return total_s;
@@ -249,10 +251,10 @@ static double protocol_efficiency(const Problem *problem, const Transport *trans
 static double wire_s(const Problem *problem, const Schedule *schedule, Busiest busiest, Protocol protocol) {
     const Fabric *fabric = problem->fabric;
     const Transport *network = problem->network;
-    /* A peer link's capacity is already a ring's rate; a PCIe link's is that of a plain copy. */
-    double efficiency = problem->shape.route > ROUTE_PEER ? problem->local->efficiency : 1;
-    double local_s =
-        fmax(busiest.local_s / (efficiency * schedule->local_efficiency), schedule->least_wire_s);
+    /* A peer link's capacity is already a ring's rate. A PCIe link's is that of a plain copy, which one GPU's
+     * kernel does not reach. */
+    double local_s = fmax(busiest.local_s, busiest.slot_s / problem->local->efficiency);
+    local_s = fmax(local_s / schedule->local_efficiency, schedule->least_wire_s);
     double time_s = local_s / protocol_efficiency(problem, problem->local, protocol);
     if (network) {
         double network_s = busiest.network_s;
@@ -293,8 +295,7 @@ static void consider(const Problem *problem, Schedule schedule, TransferCost *be
         }
         double latency = latency_s(problem, &schedule, protocol);
         double transfer_s = wire_s(problem, &schedule, busiest, protocol);
-        if (protocol == PROTOCOL_SIMPLE) {
-            transfer_s += schedule.copy_s;
+        if (protocol != PROTOCOL_LL) { transfer_s += schedule.copy_s;
         }
         transfer_s += ramp_s(problem, &schedule, transfer_s, latency);
         if (!best->algorithm || latency + transfer_s < best->latency_s + best->transfer_s) {

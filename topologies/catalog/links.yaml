@@ -13,6 +13,7 @@ collectives:
   tree_local_efficiency: 0.7
   tree_network_efficiency: 0.92
   tree_ramp_factor: 2
+  send_ramp_factor: 0.5
   mixed_ring_efficiency: 0.85
   copy_memory_share: 0.4
   socket_ring_rate: 24 GB/s
@@ -110,10 +111,8 @@ transports:
     channels: 0
     efficiency: 0.85
     direct_efficiency: 1
-    ll_efficiency: 1
     start: 10 us
     step: 2.7 us
-    bulk_step: 2.7 us
     ramp_slowdown: 0.3
     ramp_latencies: 2
   ici:
@@ -121,10 +120,8 @@ transports:
     channels: 0
     efficiency: 0.9
     direct_efficiency: 1
-    ll_efficiency: 1
     start: 5 us
     step: 1 us
-    bulk_step: 1 us
     ramp_slowdown: 0.3
     ramp_latencies: 2
   neuronlink:
@@ -173,7 +170,7 @@ transports:
     direct_efficiency: 1
     ll_efficiency: 0.25
     step: 25 us
-    bulk_step: 60 us
+    bulk_step: 40 us
     post: 3 us
     ramp_slowdown: 0.3
     ramp_latencies: 2
