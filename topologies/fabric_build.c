@@ -62,11 +62,14 @@ static bool choose_transports(const Cluster *cluster, const LinkCatalog *catalog
                               Error *error) {
     static const char *const networks[] = {"infiniband", "roce", "efa", "omnipath", "ethernet"};
     const LinkType *peer_link = link_catalog_link(catalog, cluster->gpu.peer_link);
+    /* The first EFA, with twice the latency of later ones, came with the hosts before PCIe 5. */
+    bool first_efa = cluster->network.type == NETWORK_EFA && cluster->pcie.generation < 5;
     fabric->collectives = catalog->collectives;
     return copy_transport(catalog, peer_transport_name(cluster, peer_link), &fabric->peer, error) &&
            copy_transport(catalog, "pcie", &fabric->pcie, error) &&
            copy_transport(catalog, "pcie-staged", &fabric->staged, error) &&
-           copy_transport(catalog, networks[cluster->network.type], &fabric->network, error);
+           copy_transport(catalog, first_efa ? "efa-v1" : networks[cluster->network.type], &fabric->network,
+                          error);
 }
 
 static void place_slots(Arena *arena, const Cluster *cluster, Fabric *fabric) {
@@ -309,6 +312,10 @@ bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *
     if (!choose_transports(cluster, catalog, built, error) ||
         !wire_peers(arena, cluster, catalog, built, error)) {
         return false;
+    }
+    if (cluster->interconnect == INTERCONNECT_TORUS) {
+        /* Slices talk through their own runtime, which opens enough streams to fill the NICs. */
+        built->network.thread_bytes_per_s = 0;
     }
     place_slots(arena, cluster, built);
     number_links(arena, built);

@@ -76,8 +76,9 @@ typedef struct {
     double tree_network_efficiency;
     double tree_ramp_factor;
     double send_ramp_factor;
-double mixed_ring_efficiency;
+    double mixed_ring_efficiency;
     double copy_memory_share;
+    double pcie_ring_bytes_per_s;
     double socket_ring_bytes_per_s;
 } CollectiveConstants;
 

@@ -23,18 +23,18 @@ typedef struct {
 } Prior;
 
 static const Prior priors[] = {
-    {"efficiency", 0.8, 0.93, 0.1},
+    {"efficiency", 0.8, 0.93, 0.3},
     {"direct_efficiency", 0.95, 0.95, 0.4},
-    {"ll_efficiency", 0.3, 0.25, 0.05},
+    {"ll_efficiency", 0.3, 0.25, 0.15},
     {"switch_efficiency", 0.8, 0, 0.1},
     {"start", 6.6e-6, 0, 0.05},
     {"step", 1e-6, 5e-6, 0.05},
-    {"bulk_step", 2.4e-6, 9e-6, 0.1},
-    {"post", 0, 2e-6, 0.1},
+    {"bulk_step", 2.4e-6, 9e-6, 0.2},
+    {"post", 0, 2e-6, 0.35},
     {"switch_latency", 25e-6, 0, 0.05},
-    {"ramp_slowdown", 0.3, 0.3, 0.04},
-    {"ramp_latencies", 2, 2, 0.04},
-    {"ll128_efficiency", 0.92, 0, 0.1},
+    {"ramp_slowdown", 0.3, 0.6, 0.08},
+    {"ramp_latencies", 2, 2, 0.1},
+    {"ll128_efficiency", 0.9, 0, 0.5},
     {"ll128_start", 7.4e-6, 0, 0.03},
     {"ll128_step_share", 0.3, 0, 0.05},
     {"bulk_start", 5e-6, 0, 0.03},
@@ -43,8 +43,9 @@ static const Prior priors[] = {
     {"tree_network_efficiency", 0.92, 0, 0.3},
     {"tree_ramp_factor", 2, 0, 0.05},
     {"send_ramp_factor", 0.5, 0, 0.1},
-{"mixed_ring_efficiency", 0.95, 0, 0.3},
-    {"copy_memory_share", 0.4, 0, 0.05},
+    {"mixed_ring_efficiency", 0.95, 0, 0.5},
+    {"copy_memory_share", 0.2, 0, 0.05},
+    {"pcie_ring_rate", 42e9, 0, 0.1},
     {"socket_ring_rate", 22e9, 0, 0.1},
     {"transports.pcie-staged.efficiency", 0.6, 0, 0.2},
 };
@@ -111,8 +112,7 @@ static bool read_case(Arena *arena, Fit *fit, const Node *row, Error *error) {
     if (!record_number(row, "bytes", &item.transfer.amount, error) ||
         !record_number(row, "measured.time_s", &item.measured_s, error) ||
         !find_cluster(arena, fit, row, &item.cluster, error) ||
-        !fabric_build_from(arena, &fit->clusters.items[item.cluster].cluster, fit->catalog, &fabric,
-                           error)) {
+        !fabric_build_from(arena, &fit->clusters.items[item.cluster].cluster, fit->catalog, &fabric, error)) {
         return false;
     }
     int count = cluster_gpus(&fit->clusters.items[item.cluster].cluster);
@@ -188,8 +188,8 @@ static bool evaluate_in(Arena *scratch, void *context, Error *error) {
     for (int i = 0; i < fit->cases.count; i++) {
         const Case *item = &fit->cases.items[i];
         Fabric **fabric = &fabrics[item->cluster];
-        if (!*fabric && !fabric_build_from(scratch, &fit->clusters.items[item->cluster].cluster,
-                                           fit->catalog, fabric, error)) {
+        if (!*fabric && !fabric_build_from(scratch, &fit->clusters.items[item->cluster].cluster, fit->catalog,
+                                           fabric, error)) {
             return false;
         }
         TransferCost cost = transfer_cost(*fabric, &item->footprint, item->transfer, item->algorithm);

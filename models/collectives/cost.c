@@ -102,7 +102,8 @@ static Busiest busiest_links(const Fabric *fabric, const Footprint *footprint, d
         busiest.local_s = local_s > busiest.local_s ? local_s : busiest.local_s;
         busiest.network_s = network_s > busiest.network_s ? network_s : busiest.network_s;
         busiest.both_s = local_s + network_s > busiest.both_s ? local_s + network_s : busiest.both_s;
-        bool is_slot = load.link >= fabric->first[LINK_PCIE_OUT] && load.link < fabric->first[LINK_PCIE_IN + 1];
+        bool is_slot =
+            load.link >= fabric->first[LINK_PCIE_OUT] && load.link < fabric->first[LINK_PCIE_IN + 1];
         busiest.slot_s = is_slot && local_s > busiest.slot_s ? local_s : busiest.slot_s;
     }
     return busiest;
@@ -130,15 +131,15 @@ static Schedule ring_schedule(const Problem *problem) {
     } else {
         ring.local_hops = passes * shape.ring_steps;
     }
-    if (problem->op != TRANSFER_BROADCAST && shape.channels > 0 && shape.route == ROUTE_PEER &&
-        !problem->network) {
-        /* The last step only copies, with the links idle; slower links hide it. */
-        ring.copy_s = problem->bytes / shape.members /
-                      (fabric->collectives.copy_memory_share * fabric->memory_bytes_per_s);
-    }
-    if (shape.crosses_sockets) {
-        ring.least_wire_s =
-            sent / (fabric->collectives.socket_ring_bytes_per_s * fabric->tuning.local_bandwidth);
+    const CollectiveConstants *constants = &fabric->collectives;
+    if (shape.route > ROUTE_PEER) {
+        double rate =
+            shape.crosses_sockets ? constants->socket_ring_bytes_per_s : constants->pcie_ring_bytes_per_s;
+        ring.least_wire_s = sent / (rate * fabric->tuning.local_bandwidth);
+    } else if (problem->op != TRANSFER_BROADCAST && shape.channels > 0 && !problem->network) {
+        /* The last step only copies a GPU's own part, and sends nothing. */
+        ring.copy_s =
+            problem->bytes / shape.members / (constants->copy_memory_share * fabric->memory_bytes_per_s);
     }
     return ring;
 }
@@ -161,7 +162,7 @@ static Schedule tree_schedule(const Problem *problem) {
         .local_hops = 2 * (shape.node_members - 1),
         .network_hops = 2 * floor(log2(nodes)),
         .ramp_factor = constants->tree_ramp_factor,
-        .least_wire_s = shape.crosses_sockets ? ring_schedule(problem).least_wire_s : 0,
+        .least_wire_s = ring_schedule(problem).least_wire_s,
         .memory_bytes = 2 * problem->bytes + sent,
         .channels = shape.channels,
     };
@@ -195,7 +196,8 @@ static Schedule direct_schedule(const Problem *problem) {
         .network_efficiency = problem->network ? problem->network->direct_efficiency : 1,
         .local_hops = exchange ? 1 + log2(shape.node_members) : 1,
         .network_hops = problem->network ? 1 : 0,
-        .posts = exchange ? shape.members - shape.node_members : 0, .ramp_factor = exchange ? 1 : problem->fabric->collectives.send_ramp_factor,
+        .posts = exchange ? shape.members - shape.node_members : 0,
+        .ramp_factor = exchange ? 1 : problem->fabric->collectives.send_ramp_factor,
         .memory_bytes = problem->bytes * (problem->op == TRANSFER_SEND ? 1 : 2),
         .channels = shape.channels,
         .direct = true,
@@ -227,15 +229,16 @@ static double latency_s(const Problem *problem, const Schedule *schedule, Protoc
     if (!schedule->direct && !schedule->simple_only && local->channels > 0 && protocol != PROTOCOL_LL) {
         start_s += protocol == PROTOCOL_LL128 ? constants->ll128_start_s : constants->bulk_start_s;
     }
-    double hop_s =
-        by_protocol(problem, protocol, local->step_s, local->step_s + local->bulk_step_s) * fabric->tuning.local_latency;
+    double hop_s = by_protocol(problem, protocol, local->step_s, local->step_s + local->bulk_step_s) *
+                   fabric->tuning.local_latency;
     double total_s = start_s * fabric->tuning.local_latency + schedule->local_hops * hop_s;
     if (network) {
         double scale = fabric->tuning.network_latency;
         double post_s = network->post_s * scale;
         double paced_s = by_protocol(problem, protocol, post_s, post_s * constants->bulk_post_factor);
         total_s += schedule->network_hops *
-                   by_protocol(problem, protocol, network->step_s, network->step_s + network->bulk_step_s) * scale;
+                   by_protocol(problem, protocol, network->step_s, network->step_s + network->bulk_step_s) *
+                   scale;
         total_s += schedule->paced_hops * fmax(hop_s, paced_s) + schedule->posts * post_s;
     }
     return total_s;
@@ -295,7 +298,9 @@ static void consider(const Problem *problem, Schedule schedule, TransferCost *be
         }
         double latency = latency_s(problem, &schedule, protocol);
         double transfer_s = wire_s(problem, &schedule, busiest, protocol);
-        if (protocol != PROTOCOL_LL) { transfer_s += schedule.copy_s;
+        if (protocol != PROTOCOL_LL && schedule.copy_s > 0) {
+            /* A copy that is short beside the time on the wire hides behind it. */
+            transfer_s = hypot(transfer_s, schedule.copy_s);
         }
         transfer_s += ramp_s(problem, &schedule, transfer_s, latency);
         if (!best->algorithm || latency + transfer_s < best->latency_s + best->transfer_s) {

@@ -16,6 +16,7 @@ collectives:
   send_ramp_factor: 0.5
   mixed_ring_efficiency: 0.85
   copy_memory_share: 0.4
+  pcie_ring_rate: 40 GB/s
   socket_ring_rate: 24 GB/s
 
 transports:
@@ -142,7 +143,7 @@ transports:
     ramp_slowdown: 0.3
     ramp_latencies: 2
   efa:
-    sources: p4de, p5 and p6 runs by AWS and ml-engineering
+    sources: p5 and p6 runs by AWS and ml-engineering
     fitted: true
     ll128: true
     channels: 2
@@ -154,6 +155,15 @@ transports:
     post: 3 us
     ramp_slowdown: 0.3
     ramp_latencies: 2
+  efa-v1:
+    sources: p4de runs by AWS
+    like: efa
+    fitted: true
+    ll128: false
+    efficiency: 0.9
+    step: 60 us
+    bulk_step: 20 us
+    ramp_slowdown: 1
   roce:
     sources: not measured; InfiniBand less Ethernet framing, with slower switches
     like: infiniband
@@ -163,7 +173,7 @@ transports:
     like: infiniband
     efficiency: 0.85
   ethernet:
-    sources: TCP over full frames; socket runs on ALCF Polaris
+    sources: TCP over full frames; an estimate from untuned socket runs on ALCF Polaris
     ll128: false
     channels: 2
     efficiency: 0.94
@@ -476,7 +486,7 @@ links:
     sources: stas00/ml-engineering, network/README.md; NVIDIA/nccl, src/graph
   efa-v1:
     kind: efa
-    transport: efa
+    transport: efa-v1
     bandwidth: 12.5 GB/s
     achievable: 10.6 GB/s
     latency: 15 us
