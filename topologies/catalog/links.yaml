@@ -5,19 +5,19 @@
 
 collectives:
   sources: fitted to published nccl-tests runs, starting from NCCL 2.30's tuning model
-  ll128_efficiency: 0.8
-  ll128_start: 5 us
-  ll128_step_share: 0.4
-  bulk_start: 8 us
-  bulk_post_factor: 3
-  tree_local_efficiency: 0.7
-  tree_network_efficiency: 0.92
-  tree_ramp_factor: 2
-  send_ramp_factor: 0.5
-  mixed_ring_efficiency: 0.85
-  copy_memory_share: 0.4
-  pcie_ring_rate: 40 GB/s
-  socket_ring_rate: 24 GB/s
+  ll128_efficiency: 0.9374
+  ll128_start: 5.309 us
+  ll128_step_share: 0.1957
+  bulk_start: 5.739 us
+  bulk_post_factor: 7.549
+  tree_local_efficiency: 0.7217
+  tree_network_efficiency: 0.9268
+  tree_ramp_factor: 2.121
+  send_ramp_factor: 0.1646
+  mixed_ring_efficiency: 0.95
+  copy_memory_share: 0.0994
+  pcie_ring_rate: 39.23 GB/s
+  socket_ring_rate: 25.69 GB/s
 
 transports:
   nvlink2:
@@ -25,83 +25,83 @@ transports:
     fitted: true
     ll128: true
     channels: 12
-    efficiency: 0.9
+    efficiency: 0.9389
     direct_efficiency: 0.95
     ll_efficiency: 0.3
-    start: 9 us
-    step: 0.9 us
-    bulk_step: 3.4 us
-    ramp_slowdown: 0.3
-    ramp_latencies: 2
+    start: 4.457 us
+    step: 3.425 us
+    bulk_step: 2.263 us
+    ramp_slowdown: 0.1915
+    ramp_latencies: 1.15
   nvlink3:
     sources: A100 runs by NVIDIA aiconfigurator, SuperBench and Vidur
     fitted: true
     ll128: true
     channels: 24
-    efficiency: 0.8
-    direct_efficiency: 0.95
-    ll_efficiency: 0.3
-    start: 9 us
-    step: 0.9 us
-    bulk_step: 3.4 us
-    ramp_slowdown: 0.3
-    ramp_latencies: 2
+    efficiency: 0.8153
+    direct_efficiency: 0.8737
+    ll_efficiency: 0.5495
+    start: 9.618 us
+    step: 0.8738 us
+    bulk_step: 3.106 us
+    ramp_slowdown: 1.254
+    ramp_latencies: 2.573
   nvlink4:
     sources: H100 and H200 runs by aiconfigurator, Azure, xxrjun and ml-engineering
     fitted: true
     ll128: true
     channels: 24
-    efficiency: 0.82
-    direct_efficiency: 0.95
-    ll_efficiency: 0.3
-    start: 4.5 us
-    step: 0.9 us
-    bulk_step: 3 us
-    ramp_slowdown: 0.3
-    ramp_latencies: 2
-    switch_efficiency: 0.83
-    switch_latency: 30 us
+    efficiency: 0.8045
+    direct_efficiency: 0.9056
+    ll_efficiency: 0.4405
+    start: 5.051 us
+    step: 0.7922 us
+    bulk_step: 1.638 us
+    ramp_slowdown: 0.2811
+    ramp_latencies: 1.993
+    switch_efficiency: 0.8393
+    switch_latency: 33.55 us
   nvlink5:
     sources: B200 runs by aiconfigurator and ml-engineering
     fitted: true
     ll128: true
     channels: 32
-    efficiency: 0.77
-    direct_efficiency: 0.95
-    ll_efficiency: 0.3
-    start: 8 us
-    step: 1.3 us
-    bulk_step: 3.4 us
-    ramp_slowdown: 0.3
-    ramp_latencies: 2
-    switch_efficiency: 0.79
-    switch_latency: 40 us
+    efficiency: 0.7556
+    direct_efficiency: 0.8643
+    ll_efficiency: 0.5105
+    start: 7.763 us
+    step: 1.315 us
+    bulk_step: 2.361 us
+    ramp_slowdown: 0.3191
+    ramp_latencies: 2.851
+    switch_efficiency: 0.7813
+    switch_latency: 72.88 us
   xgmi:
     sources: MI300X runs by ml-engineering and hisohara
     fitted: true
     ll128: false
     channels: 56
-    efficiency: 0.72
+    efficiency: 0.7252
     direct_efficiency: 0.95
-    ll_efficiency: 0.3
-    start: 6 us
-    step: 0.6 us
-    bulk_step: 2 us
-    ramp_slowdown: 0.3
-    ramp_latencies: 2
+    ll_efficiency: 0.4387
+    start: 5.498 us
+    step: 0.5897 us
+    bulk_step: 1.486 us
+    ramp_slowdown: 0.18
+    ramp_latencies: 1.992
   pcie:
     sources: L40S, RTX PRO 6000, A100 and RTX 4090 runs by aiconfigurator, Vidur and charlie0129
     fitted: true
     ll128: false
     channels: 4
-    efficiency: 0.84
-    direct_efficiency: 0.95
-    ll_efficiency: 0.3
-    start: 4 us
-    step: 1.5 us
-    bulk_step: 5.7 us
-    ramp_slowdown: 0.3
-    ramp_latencies: 2
+    efficiency: 0.8684
+    direct_efficiency: 0.9712
+    ll_efficiency: 0.4705
+    start: 3.636 us
+    step: 1.402 us
+    bulk_step: 1.81 us
+    ramp_slowdown: 0.2256
+    ramp_latencies: 1.196
   pcie-staged:
     sources: RTX 4090 runs by charlie0129
     like: pcie
@@ -134,36 +134,36 @@ transports:
     fitted: true
     ll128: true
     channels: 2
-    efficiency: 0.95
-    direct_efficiency: 0.94
-    ll_efficiency: 0.25
-    step: 7 us
-    bulk_step: 14 us
-    post: 2 us
-    ramp_slowdown: 0.3
-    ramp_latencies: 2
+    efficiency: 0.98
+    direct_efficiency: 0.9106
+    ll_efficiency: 0.1589
+    step: 9.291 us
+    bulk_step: 10.32 us
+    post: 2.243 us
+    ramp_slowdown: 1.368
+    ramp_latencies: 0.7765
   efa:
     sources: p5 and p6 runs by AWS and ml-engineering
     fitted: true
     ll128: true
     channels: 2
-    efficiency: 0.93
-    direct_efficiency: 0.94
-    ll_efficiency: 0.25
-    step: 30 us
-    bulk_step: 50 us
-    post: 3 us
-    ramp_slowdown: 0.3
-    ramp_latencies: 2
+    efficiency: 0.98
+    direct_efficiency: 0.95
+    ll_efficiency: 0.124
+    step: 36.7 us
+    bulk_step: 8.135 us
+    post: 1.835 us
+    ramp_slowdown: 1.19
+    ramp_latencies: 1.453
   efa-v1:
     sources: p4de runs by AWS
     like: efa
     fitted: true
     ll128: false
-    efficiency: 0.9
-    step: 60 us
-    bulk_step: 20 us
-    ramp_slowdown: 1
+    efficiency: 0.8993
+    step: 73.54 us
+    bulk_step: 8.265 us
+    ramp_slowdown: 1.345
   roce:
     sources: not measured; InfiniBand less Ethernet framing, with slower switches
     like: infiniband
