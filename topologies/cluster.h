@@ -110,6 +110,8 @@ const Device *cluster_device(const Cluster *cluster, int gpu);
 int cluster_nics_in_use(const Cluster *cluster);
 /* For people: "8 × 400 Gb/s InfiniBand NICs, 3200 Gb/s a node". */
 const char *cluster_network_text(Arena *arena, const Cluster *cluster);
+/* For people: "PCIe Gen4 x16/x4". */
+const char *cluster_host_link_text(Arena *arena, const Cluster *cluster);
 
 /* `node` is a short form (8xa100, dgx-h100) or a mapping. What was meant and which defaults matter go
  * to `assumptions`; keys without effect go to `notes`. */

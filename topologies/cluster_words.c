@@ -32,7 +32,7 @@ static const char *gpus_text(Arena *arena, const Cluster *cluster) {
     return arena_format(arena, "%d× %s%s", own, cluster->gpu.label, others);
 }
 
-static const char *pcie_text(Arena *arena, const Cluster *cluster) {
+const char *cluster_host_link_text(Arena *arena, const Cluster *cluster) {
     const PcieSpec *pcie = &cluster->pcie;
     if (pcie->link) {
         return pcie->link;
@@ -50,7 +50,7 @@ static const char *wiring_text(Arena *arena, const Board *board, const Cluster *
         return arena_format(arena, "a %s whose memory the device shares", board->label);
     }
     if (gpus == 1) {
-        return arena_format(arena, "one GPU on %s", pcie_text(arena, cluster));
+        return arena_format(arena, "one GPU on %s", cluster_host_link_text(arena, cluster));
     }
     bool bridged = cluster->interconnect == INTERCONNECT_NVLINK_PAIRS;
     if (bridged || cluster->interconnect == INTERCONNECT_PCIE) {
@@ -58,7 +58,7 @@ static const char *wiring_text(Arena *arena, const Board *board, const Cluster *
                               : device_takes_bridge(&cluster->gpu) ? ", no NVLink bridge"
                                                                    : "";
         int sharing = cluster->pcie.gpus_per_switch;
-        return arena_format(arena, "%d GPUs on %s%s%s%s", gpus, pcie_text(arena, cluster),
+        return arena_format(arena, "%d GPUs on %s%s%s%s", gpus, cluster_host_link_text(arena, cluster),
                             sharing > 1 ? arena_format(arena, ", %d to an uplink", sharing) : "",
                             cluster->pcie.p2p ? ", peer-to-peer" : ", no peer-to-peer", bridges);
     }

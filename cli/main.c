@@ -1,0 +1,99 @@
+#include <gsl/gsl_errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/help.h"
+#include "cli/print.h"
+#include "cli/signals.h"
+#include "sim/base/names.h"
+#include "sim/base/text.h"
+
+enum {
+    EXIT_ANSWERED = 0,
+    EXIT_FAILED = 1,
+    EXIT_BAD_INPUT = 2
+};
+
+typedef struct {
+    const char *const *words; /* after the program's name */
+    int count;
+} CommandLine;
+
+static bool find_command(Arena *arena, const char *typed, const NamedCommand **named, Error *error) {
+    const char **names = ARENA_NEW(arena, const char *, command_count);
+    for (int i = 0; i < command_count; i++) {
+        names[i] = commands[i].name;
+    }
+    int index = names_find(typed, names, command_count);
+    if (index >= 0) {
+        *named = &commands[index];
+        return true;
+    }
+    if (typed[0] == '-') {
+        return error_input(error, "a command comes before '%.60s'; 'rigsim --help' lists them", typed);
+    }
+    if (strpbrk(typed, "./")) {
+        return error_input(error, "a command comes first; try 'rigsim run %.200s'", typed);
+    }
+    return error_input(error, "unknown command '%.60s'; %s", typed,
+                       names_suggest(arena, typed, names, command_count));
+}
+
+static bool dispatch(Arena *arena, void *context, Error *error) {
+    const CommandLine *line = context;
+    if (line->count == 0) {
+        help_print_overview(arena);
+        return print_finish(error) && error_input(error, "a command is needed");
+    }
+    const char *first = line->words[0];
+    if (strcmp(first, "--version") == 0) {
+        puts("rigsim " RIGSIM_VERSION);
+        return true;
+    }
+    bool wants_help = strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+    if (wants_help && line->count == 1) {
+        help_print_overview(arena);
+        return true;
+    }
+    const NamedCommand *named = NULL;
+    Arguments arguments = {.help = true};
+    if (!find_command(arena, wants_help ? line->words[1] : first, &named, error) ||
+        (!wants_help &&
+         !arguments_parse(arena, named, line->words + 1, line->count - 1, &arguments, error))) {
+        return false;
+    }
+    if (arguments.help) {
+        help_print_command(arena, named);
+        return true;
+    }
+    return named->command->run(arena, &arguments, error);
+}
+
+static bool print_wrapped_error(Arena *arena, void *message, Error *error) {
+    (void)error;
+    print_paragraph_to(arena, stderr, STYLE_PLAIN, "rigsim: ", message);
+    return true;
+}
+
+/* Logs and scripts get the message on one line. */
+static void report(Error *error) {
+    Error wrapping = {0};
+    text_make_printable(error->message);
+    if (!isatty(STDERR_FILENO) || !arena_with_scratch(print_wrapped_error, error->message, &wrapping)) {
+        fprintf(stderr, "rigsim: %s\n", error->message);
+    }
+}
+
+int main(int argc, char **argv) {
+    signals_install();
+    gsl_set_error_handler_off();
+    CommandLine line = {(const char *const *)argv + 1, argc > 0 ? argc - 1 : 0};
+    Error error = {0};
+    bool answered = arena_with_scratch(dispatch, &line, &error) && print_finish(&error);
+    if (!answered) {
+        fflush(stdout);
+        report(&error);
+    }
+    signals_finish();
+    return answered ? EXIT_ANSWERED : error.kind == ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
+}
