@@ -1,0 +1,219 @@
+/* Costs on ideal links, against arithmetic. Every message is 1 GB unless a test says otherwise. */
+#include "tests/support/network.h"
+
+#define CLOSE 1e-6
+
+static TransferCost cost_of(Arena *arena, Fabric *fabric, TransferOp op, int first, int stride, int count,
+                            Algorithm algorithm) {
+    Footprint footprint = footprint_of(arena, fabric, op, first, stride, count);
+    return transfer_cost(fabric, &footprint, (Transfer){.op = op, .amount = GB}, algorithm);
+}
+
+/* Seconds on the wire, by ring where the operation has an algorithm. */
+static double wire(Arena *arena, Fabric *fabric, TransferOp op, int first, int stride, int count) {
+    return cost_of(arena, fabric, op, first, stride, count, ALGORITHM_RING).transfer_s;
+}
+
+static void a_ring_sends_all_but_its_own_share_on_each_pass(void **state) {
+    Fabric *fabric = ideal_fabric(*state, "8xa100");
+    for (int n = 2; n <= 8; n++) {
+        TransferCost cost = cost_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, n, ALGORITHM_RING);
+        assert_near(cost.transfer_s, 2.0 * (n - 1) / n / 300, CLOSE);
+        assert_near(cost.latency_s, (10 + 2 * (n - 1)) * US, CLOSE);
+        assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, n), (n - 1.0) / n / 300, CLOSE);
+        assert_near(wire(*state, fabric, TRANSFER_REDUCE_SCATTER, 0, 1, n), (n - 1.0) / n / 300, CLOSE);
+        assert_near(wire(*state, fabric, TRANSFER_ALL_TO_ALL, 0, 1, n), (n - 1.0) / n / 300, CLOSE);
+        assert_near(wire(*state, fabric, TRANSFER_BROADCAST, 0, 1, n), 1.0 / 300, CLOSE);
+        assert_near(wire(*state, fabric, TRANSFER_SEND_RECV, 0, 1, n), 1.0 / 300, CLOSE);
+    }
+}
+
+static void part_of_a_mesh_gets_only_its_own_links(void **state) {
+    Fabric *fabric = ideal_fabric(*state, "{gpu: h100-sxm, gpus_per_node: 4, interconnect: nvlink-mesh}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 4), 1.5 / 450, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 1, 1, 3), 4.0 / 3 / 300, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 1, 2, 2), 1.0 / 150, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 3, -1, 2), 1.0 / 150, CLOSE);
+}
+
+static void the_cube_mesh_runs_as_many_rings_as_its_weakest_member_allows(void **state) {
+    Fabric *fabric =
+        ideal_fabric(*state, "{gpu: v100-sxm-32gb, gpus_per_node: 8, interconnect: nvlink-cube}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 8), 1.75 / (6 * 25), CLOSE);
+    /* GPU 0 has 1 + 1 + 2 cables to GPUs 1 to 3. */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 4), 1.5 / (4 * 25), CLOSE);
+    /* 0 reaches 5 through 1 and through 4, and each way has a single cable in it. */
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 5, 2), 0.5 / 25, CLOSE);
+}
+
+static void bridges_help_only_inside_a_pair(void **state) {
+    Fabric *fabric = ideal_fabric(
+        *state, "{gpu: a100-pcie-80gb, gpus_per_node: 4, interconnect: nvlink-pairs, pcie: {sockets: 1}}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 2, 1, 2), 1.0 / 300, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 1, 1, 2), 1.0 / 24, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 4), 1.5 / 24, CLOSE);
+    /* Two of a GPU's four shares cross PCIe. */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_TO_ALL, 0, 1, 4), 0.5 / 24, CLOSE);
+}
+
+static void pcie_uplinks_are_shared(void **state) {
+    Fabric *fabric =
+        ideal_fabric(*state, "{gpu: l40s, gpus_per_node: 8, pcie: {gpus_per_switch: 4, sockets: 1}}");
+    /* A ring leaves each switch once; an all-to-all sends 4 × 4 eighths across. */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 8), 1.75 / 24, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_TO_ALL, 0, 1, 8), 2.0 / 24, CLOSE);
+    /* Without peer-to-peer, all four GPUs of a switch go up to host memory. */
+    fabric = ideal_fabric(
+        *state, "{gpu: l40s, gpus_per_node: 8, pcie: {gpus_per_switch: 4, sockets: 1, p2p: false}}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 8), 4 * 1.75 / 24, CLOSE);
+    /* Each of two GPUs writes 1 GB there and reads 1 GB. */
+    fabric = ideal_fabric(*state, "{gpu: rtx-4090, gpus_per_node: 2, host: {memory_bandwidth: 20 GB/s}}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 2), 4.0 / 20, CLOSE);
+}
+
+static void a_group_uses_the_nics_beside_its_members(void **state) {
+    Fabric *fabric = ideal_fabric(
+        *state, "{gpu: h100-sxm, nodes: 4, gpus_per_node: 8, network: {speed: 200 Gb/s, nics_per_node: 4}}");
+    TransferCost cost = cost_of(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 32, ALGORITHM_RING);
+    assert_near(cost.transfer_s, 31.0 / 32 / (4 * 25), CLOSE);
+    assert_near(cost.latency_s, (10 + 28 * 1 + 3 * 5) * US, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 3, 8, 4), 0.75 / 25, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 0, 4, 8), 7.0 / 8 / (2 * 25), CLOSE);
+    /* GPUs 6 to 13: the first node's two share one NIC. */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 6, 1, 8), 7.0 / 8 / 25, CLOSE);
+    /* Two GPUs on each NIC send it 24 of their 32 shares. */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_TO_ALL, 0, 1, 32), 2 * 0.75 / 25, CLOSE);
+    /* Half a board has half its NICs. */
+    fabric = ideal_fabric(*state, "{gpu: h100-sxm, nodes: 2, gpus_per_node: 4, interconnect: nvswitch,"
+                                  " network: {speed: 200 Gb/s, nics_per_node: 4}}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 8), 7.0 / 8 / (2 * 25), CLOSE);
+}
+
+static void oversubscription_slows_what_leaves_a_leaf(void **state) {
+    const char *topologies[] = {"rail", "fat-tree"};
+    for (int i = 0; i < COUNT_OF(topologies); i++) {
+        Fabric *fabric =
+            ideal_fabric(*state, arena_format(*state,
+                                              "{gpu: h100-sxm, nodes: 8, gpus_per_node: 8, network:"
+                                              " {topology: %s, nodes_per_leaf: 4, oversubscription: 8}}",
+                                              topologies[i]));
+        /* 32 NICs of 50 GB/s have 200 GB/s of uplinks. Each of 32 GPUs sends half its data across. */
+        assert_near(wire(*state, fabric, TRANSFER_ALL_TO_ALL, 0, 1, 64), 16.0 / 200, CLOSE);
+        assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 64), 63.0 / 64 / 200, CLOSE);
+        assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 32, 1, 32), 31.0 / 32 / 400, CLOSE);
+        /* From rail 0 to rail 1 of the next node: only rails need the spine for it. */
+        assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 9, 2), i == 0 ? 1.0 / 25 : 1.0 / 50, CLOSE);
+    }
+}
+
+static void tcp_is_bound_by_the_slower_of_wire_and_host(void **state) {
+    Fabric *fabric = ideal_fabric(
+        *state, "{gpu: a100, nodes: 2, gpus_per_node: 8, network: {type: ethernet, speed: 10 Gb/s}}");
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 8, 2), 1 / 1.25, CLOSE);
+    fabric = ideal_fabric(
+        *state, "{gpu: a100, nodes: 2, gpus_per_node: 8, network: {type: ethernet, speed: 100 Gb/s}}");
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 8, 2), 1 / 2.0, CLOSE);
+    /* One core for that half second, between sending and receiving. */
+    Footprint ring = footprint_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 8, 2);
+    assert_near(load_on(*state, fabric, &ring, "node 1 CPU cores") * GB, 0.5, CLOSE);
+}
+
+static void a_torus_uses_every_axis_and_its_wraparound(void **state) {
+    /* 16 × 16 wraps, so a chip drives four links of 50 GB/s; 8 × 8 does not, which halves that. */
+    Fabric *fabric = ideal_fabric(*state, "{gpu: tpu-v5e, gpus_per_node: 256}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 256), 255.0 / 256 / 200, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 5, 16, 16), 15.0 / 16 / 100, CLOSE);
+    /* Half the chips send half their data over the 2 × 16 links that a cut crosses. */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_TO_ALL, 0, 1, 256), 128 * 0.5 / (32 * 50), CLOSE);
+    fabric = ideal_fabric(*state, "{gpu: tpu-v5e, gpus_per_node: 64}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 64), 63.0 / 64 / 100, CLOSE);
+}
+
+static void trees_and_switches_move_less_or_take_fewer_hops(void **state) {
+    Fabric *fabric = ideal_fabric(*state, "8xh100");
+    TransferCost cost = cost_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 8, ALGORITHM_AUTO);
+    assert_string_equal(cost.algorithm, "nvls");
+    assert_near(cost.transfer_s, 9.0 / 8 / 450, CLOSE);
+    assert_near(cost.sm_share, 16.0 / 132, CLOSE);
+
+    fabric = ideal_fabric(
+        *state, "{gpu: a100, nodes: 64, gpus_per_node: 8, network: {speed: 100 Gb/s, nics_per_node: 1}}");
+    cost = cost_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 512, ALGORITHM_TREE);
+    assert_near(cost.latency_s, (10 + 2 * 7 + 2 * 6 * 5) * US, CLOSE);
+    assert_near(cost.transfer_s, 2 / 12.5, CLOSE);
+    /* Two nodes exchange their sums once. */
+    assert_near(cost_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 16, ALGORITHM_TREE).transfer_s, 1 / 12.5,
+                CLOSE);
+
+    Footprint footprint = footprint_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 8);
+    assert_contains(transfer_obstacle(fabric, footprint.shape, TRANSFER_ALL_REDUCE, ALGORITHM_NVLS),
+                    "NVSwitch");
+    assert_contains(transfer_obstacle(fabric, footprint.shape, TRANSFER_ALL_GATHER, ALGORITHM_TREE),
+                    "all-reduce");
+    assert_string_equal(cost_of(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 8, ALGORITHM_TREE).algorithm,
+                        "ring");
+}
+
+static void small_messages_take_a_quick_protocol_and_few_channels(void **state) {
+    Fabric *fabric = real_fabric(*state, "512xa100");
+    Footprint footprint = footprint_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 512);
+    TransferCost small =
+        transfer_cost(fabric, &footprint, (Transfer){TRANSFER_ALL_REDUCE, KIB, 0}, ALGORITHM_AUTO);
+    TransferCost large =
+        transfer_cost(fabric, &footprint, (Transfer){TRANSFER_ALL_REDUCE, 64 * GIB, 0}, ALGORITHM_AUTO);
+    assert_string_equal(small.algorithm, "tree");
+    assert_string_equal(small.protocol, "LL");
+    assert_near(small.sm_share, 1.0 / 108, CLOSE);
+    assert_string_equal(large.algorithm, "ring");
+    assert_string_equal(large.protocol, "Simple");
+    assert_near(large.sm_share, 2.0 * 8 / 108, CLOSE);
+}
+
+static void a_barrier_is_latency_and_one_member_is_free(void **state) {
+    Fabric *fabric = ideal_fabric(*state, "16xa100");
+    assert_int_equal(footprint_of(*state, fabric, TRANSFER_BARRIER, 0, 1, 16).loads.count, 0);
+    TransferCost cost = cost_of(*state, fabric, TRANSFER_BARRIER, 0, 1, 16, ALGORITHM_AUTO);
+    assert_near(cost.latency_s + cost.transfer_s, (10 + 2 * 7 + 2 * 5) * US, CLOSE);
+    for (TransferOp op = 0; op <= TRANSFER_BARRIER; op++) {
+        cost = cost_of(*state, fabric, op, 3, 1, 1, ALGORITHM_AUTO);
+        assert_true(cost.latency_s == 0 && cost.transfer_s == 0 && cost.sm_share == 0);
+        assert_int_equal(footprint_of(*state, fabric, op, 3, 1, 1).loads.count, 0);
+    }
+}
+
+static void host_work_draws_on_the_nodes_resources(void **state) {
+    Fabric *fabric = ideal_fabric(
+        *state,
+        "{gpu: a100, gpus_per_node: 8, host: {cpu_cores: 10, storage: 4 GB/s, memory_bandwidth: 50 GB/s}}");
+    assert_near(wire(*state, fabric, TRANSFER_TO_DEVICE, 3, 1, 1), 1.0 / 24, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_STORAGE_READ, 3, 1, 1), 1.0 / 4, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_HOST_MEMORY, 3, 1, 1), 1.0 / 50, CLOSE);
+    Footprint copy = footprint_of(*state, fabric, TRANSFER_TO_HOST, 3, 1, 1);
+    assert_near(load_on(*state, fabric, &copy, "node 0 PCIe switch 1 out"), 1, CLOSE);
+    Footprint work = footprint_of(*state, fabric, TRANSFER_CPU_WORK, 3, 1, 1);
+    assert_near(transfer_cost(fabric, &work, (Transfer){TRANSFER_CPU_WORK, 20, 0}, ALGORITHM_AUTO).transfer_s,
+                2, CLOSE);
+    assert_near(transfer_cost(fabric, &work, (Transfer){TRANSFER_CPU_WORK, 20, 4}, ALGORITHM_AUTO).transfer_s,
+                5, CLOSE);
+    /* Unified memory needs no copy. */
+    assert_true(wire(*state, ideal_fabric(*state, "1xm3-max"), TRANSFER_TO_DEVICE, 0, 1, 1) == 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        arena_test(a_ring_sends_all_but_its_own_share_on_each_pass),
+        arena_test(part_of_a_mesh_gets_only_its_own_links),
+        arena_test(the_cube_mesh_runs_as_many_rings_as_its_weakest_member_allows),
+        arena_test(bridges_help_only_inside_a_pair),
+        arena_test(pcie_uplinks_are_shared),
+        arena_test(a_group_uses_the_nics_beside_its_members),
+        arena_test(oversubscription_slows_what_leaves_a_leaf),
+        arena_test(tcp_is_bound_by_the_slower_of_wire_and_host),
+        arena_test(a_torus_uses_every_axis_and_its_wraparound),
+        arena_test(trees_and_switches_move_less_or_take_fewer_hops),
+        arena_test(small_messages_take_a_quick_protocol_and_few_channels),
+        arena_test(a_barrier_is_latency_and_one_member_is_free),
+        arena_test(host_work_draws_on_the_nodes_resources),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
