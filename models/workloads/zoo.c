@@ -182,12 +182,8 @@ const char *zoo_suggest(Arena *arena, const char *name) {
     }
     /* A family without its size, such as llama-3.1, gets its sizes. */
     if (longer.count) {
-        const char *list = longer.items[0];
-        for (int i = 1; i < longer.count; i++) {
-            list = arena_format(arena, "%s%s%s", list, i + 1 < longer.count ? ", " : " or ", longer.items[i]);
-        }
-        return arena_format(arena, "did you mean %s?", list);
+        return arena_format(arena, "did you mean %s?", names_join(arena, longer.items, longer.count));
     }
-    const char *nearest = names_suggest(arena, name, all.items, all.count);
-    return strchr(nearest, '?') ? nearest : "'rigsim list models' shows the names";
+    int nearest = names_nearest(name, all.items, all.count);
+    return nearest < 0 ? "'rigsim list models' shows the names" : arena_format(arena, "did you mean '%s'?", all.items[nearest]);
 }

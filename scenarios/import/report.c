@@ -1,0 +1,89 @@
+/* An import in words, and as YAML. */
+#include <string.h>
+
+#include "scenarios/import/import.h"
+#include "sim/base/text.h"
+
+#define COLUMNS 100
+
+typedef struct {
+    Arena *arena;
+    const char *prefix;
+    TextBuilder text;
+} Report;
+
+/* Foreign text must not be able to end a comment, so every kind of line break becomes a space. */
+static char *on_one_line(Arena *arena, const char *text) {
+    static const char *const breaks[] = {"\n", "\xE2\x80\xA8", "\xE2\x80\xA9", "\xEF\xBF\xBE", "\xEF\xBF\xBF"};
+    char *copy = arena_format(arena, "%s", text);
+    text_make_printable(copy);
+    for (int i = 0; i < COUNT_OF(breaks); i++) {
+        for (char *c = strstr(copy, breaks[i]); c; c = strstr(c, breaks[i])) {
+            memset(c, ' ', strlen(breaks[i]));
+        }
+    }
+    return copy;
+}
+
+/* `lead` starts the first line, and the others are indented as far. */
+static void add_paragraph(Report *report, const char *lead, const char *text) {
+    size_t room = COLUMNS - strlen(report->prefix) - strlen(lead);
+    const char *rest = on_one_line(report->arena, text);
+    for (const char *indent = lead; *rest; indent = "") {
+        size_t length = strnlen(rest, room + 1);
+        if (length > room) {
+            for (length = room; length && rest[length] != ' ';) {
+                length--;
+            }
+            length = length ? length : strcspn(rest, " ");
+        }
+        text_append(report->arena, &report->text,
+                    arena_format(report->arena, "%s%*s%.*s\n", report->prefix, (int)strlen(lead), indent, (int)length, rest));
+        rest += length + strspn(rest + length, " ");
+    }
+}
+
+static void add_list(Report *report, const char *heading, const Notes *items) {
+    if (items->count) {
+        add_paragraph(report, "", heading);
+    }
+    for (int i = 0; i < items->count; i++) {
+        add_paragraph(report, "  - ", items->items[i]);
+    }
+}
+
+static const char *joined(Arena *arena, const Notes *items) {
+    TextBuilder text = {0};
+    for (int i = 0; i < items->count; i++) {
+        text_append(arena, &text, i ? ", " : "");
+        text_append(arena, &text, items->items[i]);
+    }
+    return text_of(&text);
+}
+
+const char *import_report(Arena *arena, const Import *import, const char *prefix) {
+    Report report = {.arena = arena, .prefix = prefix};
+    Notes questions = {0};
+    for (int i = 0; i < import->questions.count; i++) {
+        const Question *question = &import->questions.items[i];
+        notes_add(arena, &questions, strchr(question->key, '.') ? "--set %s=%s: %s" : "--%s %s: %s", question->key,
+                  question->example, question->reason);
+    }
+    add_list(&report, "Still to give, to rigsim import or rigsim run (the values are only examples):", &questions);
+    add_list(&report, "Not modelled:", &import->unmodelled);
+    add_list(&report, "Notes:", &import->remarks);
+    return text_of(&report.text);
+}
+
+const char *import_yaml(Arena *arena, const Import *import) {
+    Report report = {.arena = arena, .prefix = "# "};
+    add_paragraph(&report, "", arena_format(arena, "Imported from %s.", joined(arena, &import->sources)));
+    text_append(arena, &report.text, tree_to_yaml(arena, import->document));
+    text_append(arena, &report.text, "\n");
+    text_append(arena, &report.text, import_report(arena, import, "# "));
+    if (import->harmless.count) {
+        add_paragraph(&report, "", "Left out, since they do not change a step's time or memory:");
+        add_paragraph(&report, "  ", joined(arena, &import->harmless));
+    }
+    return text_of(&report.text);
+}
