@@ -109,4 +109,31 @@ typedef struct {
 
 extern const KeyTable training_keys, parallel_keys, software_keys, simulation_keys;
 
+static inline const StackKernels *job_kernels(const Job *job) {
+    return job->software.compile ? &job->stack.tuning.compiled : &job->stack.tuning.eager;
+}
+
+/* Of an activation, or a weight as the kernels read it. */
+static inline double job_element_bytes(const Job *job) {
+    return job->training.precision == PRECISION_FP32 || job->training.precision == PRECISION_TF32 ? 4 : 2;
+}
+
+static inline double job_gradient_bytes(const Job *job) {
+    return job->training.gradients == GRADIENTS_FP32 ? 4 : 2;
+}
+
+/* The rest need a complete plan. */
+static inline int job_micro_batches(const Job *job) {
+    return job->training.global_batch / job->parallel.data / job->training.micro_batch;
+}
+
+static inline int job_stage_ranks(const Job *job) {
+    return job->parallel.tensor * job->parallel.context * job->parallel.data;
+}
+
+/* Experts are split by tensor parallelism too, unless expert parallelism needs those ranks. */
+static inline int job_expert_tensor(const Job *job) {
+    return job->parallel.context * job->parallel.data % job->parallel.expert == 0 ? job->parallel.tensor : 1;
+}
+
 #endif

@@ -185,5 +185,6 @@ const char *zoo_suggest(Arena *arena, const char *name) {
         return arena_format(arena, "did you mean %s?", names_join(arena, longer.items, longer.count));
     }
     int nearest = names_nearest(name, all.items, all.count);
-    return nearest < 0 ? "'rigsim list models' shows the names" : arena_format(arena, "did you mean '%s'?", all.items[nearest]);
+    return nearest < 0 ? "'rigsim list models' shows the names"
+                       : arena_format(arena, "did you mean '%s'?", all.items[nearest]);
 }

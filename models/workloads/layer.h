@@ -1,0 +1,75 @@
+/* A model as one rank sees it: layers of operators, already split by tensor, context and expert parallelism.
+ * Data parallelism and pipelines work on these and know nothing of transformers or convolutions. */
+#ifndef MODELS_WORKLOADS_LAYER_H
+#define MODELS_WORKLOADS_LAYER_H
+
+#include "models/accounts.h"
+#include "models/collectives/transfer.h"
+#include "models/kernels/cost.h"
+
+typedef enum {
+    AXIS_TENSOR,
+    AXIS_CONTEXT,
+    AXIS_EXPERT
+} ModelAxis;
+
+typedef enum {
+    OPERATOR_KERNEL,
+    OPERATOR_COLLECTIVE, /* the kernels after it wait for it */
+    OPERATOR_START,      /* a collective that runs beside the kernels after it */
+    OPERATOR_JOIN,       /* waits for the collectives that were started */
+    OPERATOR_HOST_SYNC,  /* the host needs a result before it can go on */
+    OPERATOR_ALLOCATE,
+} OperatorKind;
+
+typedef struct {
+    OperatorKind kind;
+    const char *name;
+    Phase phase;
+    bool weight_gradient; /* nothing waits for it, so a zero-bubble schedule puts it off */
+    KernelCost cost;
+    int launches;
+    ModelAxis axis;
+    TransferOp op;
+    double share; /* of the collective; the rest is another operator */
+    double bytes; /* of a collective, or allocated (negative: freed) */
+    Pool pool;
+} Operator;
+
+typedef ARRAY(Operator) Operators;
+
+/* Experts have fewer replicas than the rest, so their gradients are reduced over other groups. */
+typedef enum {
+    WEIGHTS_DENSE,
+    WEIGHTS_EXPERT,
+    WEIGHTS_KINDS
+} WeightsKind;
+
+typedef struct {
+    double trained;      /* parameters on this rank, before any ZeRO sharding */
+    double frozen_bytes; /* of weights that are not trained */
+} Weights;
+
+typedef struct {
+    const char *name;
+    Operators forward, backward; /* the backward list starts with any recomputation */
+    Weights weights[WEIGHTS_KINDS];
+    int tensors;            /* trained ones */
+    double fp8_parameters;  /* those that are also cast to FP8 */
+    double tied_parameters; /* the first layer's weights, which it uses too and must copy on another stage */
+    bool looked_up;         /* its gradient comes from no matrix product, so none can accumulate it */
+    double output_bytes;    /* that the next layer reads, on this rank */
+} Layer;
+
+/* The layers in order. Equal layers are the same object. */
+typedef struct {
+    ARRAY(const Layer *) layers;
+    bool has_ends;      /* the first and last are an embedding and a head, which a pipeline does not count */
+    bool uneven;        /* the layers differ so much that stages must be balanced by cost */
+    double input_bytes; /* that one micro-batch brings from the host */
+} Network;
+
+/* The time that a layer's kernels take, forward and backward. */
+double layer_seconds(const Layer *layer);
+
+#endif

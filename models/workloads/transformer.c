@@ -1,0 +1,252 @@
+#include "models/workloads/transformer.h"
+
+#include "models/workloads/transformer_parts.h"
+
+#define LOSS_CHUNKS 8
+/* Tensor-parallel stacks pad the vocabulary so that each rank's share is a multiple of this. */
+#define VOCABULARY_MULTIPLE 128
+
+int transformer_sample_tokens(const Job *job) {
+    const TransformerSpec *spec = &job->model.transformer;
+    if (!spec->patch_size) {
+        return job->training.seq_len;
+    }
+    return transformer_image_tokens(spec,
+                                    job->training.image_size ? job->training.image_size : spec->image_size);
+}
+
+void transformer_norm(Tape *tape, const Shard *shard, const char *name, double rows, double width) {
+    const SoftwareSpec *software = &tape->job->software;
+    bool layer_norm = shard->spec->norm == NORM_LAYER;
+    /* LayerNorm is one kernel in every stack; an eager RMSNorm is eight, most of them in fp32. */
+    bool fused = layer_norm || software->fused_norm || software->compile;
+    tape_pointwise(tape, fused ? (Pointwise){name, rows * width, 4, 10, 2, 1, 2}
+                               : (Pointwise){name, rows * width, 36, 94, 6, 8, 17});
+    tape_weights(tape, WEIGHTS_DENSE, layer_norm ? 2 * width : width, layer_norm ? 2 : 1);
+}
+
+/* The sum with the block's input. Its backward pass adds the two gradients of that input. */
+static void residual(Tape *tape, const Shard *shard) {
+    Pointwise work = {"residual", shard->outer_tokens * shard->spec->hidden, 6, 6, 0, 1, 1};
+    if (tape->job->training.dropout) {
+        bool fused = tape->kernels->fused_pointwise;
+        work = (Pointwise){"dropout_residual", work.elements, fused ? 7 : 11, 11, 1, fused ? 1 : 2, 2};
+    }
+    tape_pointwise(tape, work);
+}
+
+static double hidden_bytes(const Tape *tape, const Shard *shard) {
+    return shard->outer_tokens * shard->spec->hidden * tape->element_bytes;
+}
+
+typedef struct {
+    Mask mask;
+    bool crosses; /* it also attends to an encoder */
+    bool sparse;
+} LayerKind;
+
+static const Layer *block_layer(Tape tape, const Shard *shard, LayerKind kind) {
+    const TransformerSpec *spec = shard->spec;
+    for (int pass = 0; pass <= kind.crosses; pass++) {
+        transformer_norm(&tape, shard, "attention_norm", shard->outer_tokens, spec->hidden);
+        transformer_attention(&tape, shard, pass == 0 ? kind.mask : (Mask){0});
+        residual(&tape, shard);
+    }
+    for (int norm = 1; norm < spec->norms_per_layer; norm++) {
+        transformer_norm(&tape, shard, "mlp_norm", shard->outer_tokens, spec->hidden);
+    }
+    if (kind.sparse) {
+        transformer_experts(&tape, shard);
+    } else {
+        transformer_feed_forward(&tape, shard, spec->experts ? spec->dense_ffn : spec->ffn);
+    }
+    residual(&tape, shard);
+    /* A decoder passes the encoder's output along with its own. */
+    double bytes = hidden_bytes(&tape, shard);
+    return tape_finish(&tape, "layer", bytes, kind.crosses ? 2 * bytes : bytes);
+}
+
+static double local_vocabulary(const Tape *tape, const Shard *shard) {
+    /* Frameworks that split the vocabulary pad it; a plain model on one GPU keeps its own size. */
+    bool padded = shard->tensor > 1 || tape->job->stack.tuning.fused_projections;
+    double multiple = padded ? VOCABULARY_MULTIPLE : 1;
+    return ceil(shard_of(shard, shard->spec->vocab) / multiple) * multiple;
+}
+
+static const Layer *embedding_layer(Tape tape, const Shard *shard) {
+    const TransformerSpec *spec = shard->spec;
+    double rows = spec->token_types +
+                  (spec->positions == POSITIONS_LEARNED ? fmax(spec->max_seq_len, shard->length) : 0);
+    if (spec->patch_size) {
+        double pixels = (double)spec->channels * spec->patch_size * spec->patch_size;
+        tape_linear(&tape, (Linear){"patches", shard->outer_tokens, pixels, spec->hidden, .bias = true,
+                                    .plain = true});
+    } else {
+        double table = local_vocabulary(&tape, shard) * spec->hidden;
+        double bytes = shard->tokens * spec->hidden * tape.element_bytes;
+        bool sequence = tape.job->parallel.sequence;
+        Operator sum = {.kind = OPERATOR_COLLECTIVE,
+                        .name = "embedding_sum",
+                        .op = sequence ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE,
+                        .bytes = bytes};
+        tape_weights(&tape, WEIGHTS_DENSE, table, 1);
+        tape.layer.looked_up = true;
+        tape_entry(&tape, 0);
+        tape_stream(&tape, "embedding", 2 * bytes, 2);
+        tape_communicate(&tape, sum);
+        tape_turn(&tape);
+        if (sequence) {
+            sum.op = TRANSFER_ALL_GATHER;
+            tape_communicate(&tape, sum);
+        }
+        if (tape.job->training.finetune == FINETUNE_FULL) {
+            tape_stream(&tape, "embedding", 3 * bytes + table * tape.element_bytes, 8);
+        }
+    }
+    if (rows > 0) {
+        tape_weights(&tape, WEIGHTS_DENSE, rows * spec->hidden, 1);
+        residual(&tape, shard);
+    }
+    return tape_finish(&tape, "embedding", 0, hidden_bytes(&tape, shard));
+}
+
+static void loss(Tape *tape, double rows, double classes) {
+    const StackKernels *kernels = tape->kernels;
+    bool chunked = tape->job->software.chunked_loss;
+    double logits = rows * classes;
+    double saved_bytes = chunked ? kernels->chunked_loss_bytes : kernels->loss_saved_bytes;
+    double peak_bytes =
+        chunked ? saved_bytes + kernels->loss_peak_bytes / LOSS_CHUNKS : kernels->loss_peak_bytes;
+    TapeEntry *entry = tape_entry(tape, logits * saved_bytes);
+    entry->pool = POOL_LOGITS;
+    entry->scratch_bytes = logits * fmax(peak_bytes - saved_bytes, 0);
+    int launches = (tape->job->software.compile ? 1 : 4) * (chunked ? LOSS_CHUNKS : 1);
+    double half_bytes = logits * kernels->loss_traffic_bytes / 2 / kernels->pointwise_traffic;
+    tape_stream(tape, "loss", half_bytes, launches);
+    /* The largest logit, the target's and the sum of exponentials. */
+    for (int i = 0; i < 3; i++) {
+        tape_communicate(tape, (Operator){.kind = OPERATOR_COLLECTIVE,
+                                          .name = "loss_sum",
+                                          .op = TRANSFER_ALL_REDUCE,
+                                          .bytes = 4 * rows});
+    }
+    tape_turn(tape);
+    tape_stream(tape, "loss", half_bytes, launches);
+}
+
+static const Layer *head_layer(Tape tape, const Shard *shard) {
+    const TransformerSpec *spec = shard->spec;
+    transformer_norm(&tape, shard, "final_norm", shard->outer_tokens, spec->hidden);
+    if (spec->pooler) {
+        tape_linear(&tape, (Linear){"pooler", shard->sequences, spec->hidden, spec->hidden, .bias = true,
+                                    .plain = true});
+    }
+    if (spec->masked_lm_head) {
+        tape_linear(&tape, (Linear){"head_transform", shard->outer_tokens, spec->hidden, spec->hidden,
+                                    .bias = true, .plain = true});
+        transformer_norm(&tape, shard, "head_norm", shard->outer_tokens, spec->hidden);
+    }
+    Linear head = {"classifier",           shard->sequences, spec->hidden,
+                   fmax(spec->classes, 1), .bias = true,     .plain = true};
+    if (!spec->patch_size) {
+        head = (Linear){"logits",
+                        shard->tokens,
+                        spec->hidden,
+                        local_vocabulary(&tape, shard),
+                        .split = SPLIT_OUTPUTS,
+                        .plain = true,
+                        .tied = spec->tied_embeddings};
+    }
+    /* The logits' gradient is counted with the loss. */
+    tape_linear(&tape, head)->scratch_bytes = 0;
+    loss(&tape, head.tokens, head.outputs);
+    return tape_finish(&tape, "head", 0, 0);
+}
+
+static LayerKind layer_kind(const TransformerSpec *spec, int index) {
+    int decoder_index = index - spec->encoder_layers;
+    LayerKind kind = {.sparse = spec->experts && index >= spec->dense_layers};
+    if (decoder_index >= 0) {
+        bool sees_all = spec->full_attention_every && (decoder_index + 1) % spec->full_attention_every == 0;
+        kind.mask = (Mask){spec->causal, sees_all ? 0 : spec->sliding_window};
+        kind.crosses = spec->encoder_layers > 0;
+    }
+    return kind;
+}
+
+Network transformer_network(Arena *arena, const Job *job, const Device *device) {
+    const TransformerSpec *spec = &job->model.transformer;
+    const ParallelSpec *plan = &job->parallel;
+    Shard shard = {.spec = spec,
+                   .sequences = job->training.micro_batch,
+                   .length = transformer_sample_tokens(job),
+                   .tensor = plan->tensor};
+    shard.tokens = shard.sequences * ceil(shard.length / plan->context);
+    shard.outer_tokens = plan->sequence ? shard_of(&shard, shard.tokens) : shard.tokens;
+
+    Tape blank = tape_new(arena, job, device);
+    double token_bytes = spec->patch_size ? 4.0 * spec->channels * spec->patch_size * spec->patch_size : 8;
+    Network network = {.has_ends = true, .input_bytes = shard.tokens * token_bytes};
+    const Layer *built[8] = {0};
+    ARRAY_PUSH(arena, &network.layers, embedding_layer(blank, &shard));
+    for (int index = 0; index < spec->encoder_layers + spec->layers; index++) {
+        LayerKind kind = layer_kind(spec, index);
+        const Layer **layer = &built[kind.sparse + 2 * kind.crosses + 4 * (kind.mask.window > 0)];
+        if (!*layer) {
+            *layer = block_layer(blank, &shard, kind);
+        }
+        ARRAY_PUSH(arena, &network.layers, *layer);
+    }
+    ARRAY_PUSH(arena, &network.layers, head_layer(blank, &shard));
+    return network;
+}
+
+static int largest_divisor(int of, int at_most) {
+    while (of % at_most) {
+        at_most--;
+    }
+    return at_most;
+}
+
+bool transformer_check(Arena *arena, const Job *job, Notes *notes, Error *error) {
+    const TransformerSpec *spec = &job->model.transformer;
+    const ParallelSpec *plan = &job->parallel;
+    int tokens = transformer_sample_tokens(job);
+    if (spec->heads % plan->tensor) {
+        return key_error(error, &plan->origin, "tensor",
+                         "%d GPUs cannot share the model's %d heads evenly; use a divisor such as %d",
+                         plan->tensor, spec->heads, largest_divisor(spec->heads, plan->tensor));
+    }
+    if (plan->context > tokens) {
+        return key_error(error, &plan->origin, "context",
+                         "%d GPUs cannot share a sequence of %d tokens; use fewer", plan->context, tokens);
+    }
+    if (plan->context_exchange == EXCHANGE_ALL_TO_ALL && spec->heads / plan->tensor % plan->context) {
+        return key_error(error, &plan->origin, "context",
+                         "an all-to-all exchange deals out the %d heads of each tensor-parallel rank, which "
+                         "%d does not divide; use context_exchange: ring",
+                         spec->heads / plan->tensor, plan->context);
+    }
+    if (plan->expert > 1 && !spec->experts) {
+        return key_error(error, &plan->origin, "expert",
+                         "the model has no experts; remove this key or set model.experts");
+    }
+    if (spec->experts % plan->expert) {
+        return key_error(error, &plan->origin, "expert",
+                         "%d GPUs cannot share %d experts evenly; use a divisor such as %d", plan->expert,
+                         spec->experts, largest_divisor(spec->experts, plan->expert));
+    }
+    if (plan->tensor > spec->kv_heads && !spec->kv_rank) {
+        notes_add(arena, notes,
+                  "Tensor parallelism over %d GPUs exceeds the %d key-value heads, so each GPU keeps a copy "
+                  "of one.",
+                  plan->tensor, spec->kv_heads);
+    }
+    if (GIVEN(&job->software, fused_norm) && !job->software.fused_norm &&
+        (spec->norm == NORM_LAYER || job->software.compile)) {
+        notes_add(arena, notes,
+                  "software.fused_norm: false has no effect: LayerNorm, and any compiled norm, is always one "
+                  "kernel.");
+    }
+    return true;
+}

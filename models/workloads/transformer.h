@@ -1,0 +1,14 @@
+/* A transformer, operator by operator. */
+#ifndef MODELS_WORKLOADS_TRANSFORMER_H
+#define MODELS_WORKLOADS_TRANSFORMER_H
+
+#include "models/job.h"
+#include "models/workloads/layer.h"
+
+/* Tokens in one sample: a sequence, or an image's patches. */
+int transformer_sample_tokens(const Job *job);
+/* Whether the plan can split this model. */
+bool transformer_check(Arena *arena, const Job *job, Notes *notes, Error *error);
+Network transformer_network(Arena *arena, const Job *job, const Device *device);
+
+#endif

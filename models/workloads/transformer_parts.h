@@ -1,0 +1,36 @@
+/* The parts of a transformer layer, shared by transformer.c, attention_block.c and feed_forward.c.
+ *
+ * Byte and launch counts of unfused operators are those of eager PyTorch 2.13 running Hugging Face models. */
+#ifndef MODELS_WORKLOADS_TRANSFORMER_PARTS_H
+#define MODELS_WORKLOADS_TRANSFORMER_PARTS_H
+
+#include <math.h>
+
+#include "models/workloads/linear.h"
+
+/* One micro-batch on one rank. */
+typedef struct {
+    const TransformerSpec *spec;
+    double sequences;
+    double length;       /* tokens in a whole sequence */
+    double tokens;       /* in its matrix products */
+    double outer_tokens; /* between them, where sequence parallelism splits them further */
+    double tensor;
+} Shard;
+
+typedef struct {
+    bool causal;
+    int window;
+} Mask;
+
+/* A rank's share of a dimension. The last rank's is padded. */
+static inline double shard_of(const Shard *shard, double size) {
+    return ceil(size / shard->tensor);
+}
+
+void transformer_norm(Tape *tape, const Shard *shard, const char *name, double rows, double width);
+void transformer_attention(Tape *tape, const Shard *shard, Mask mask);
+void transformer_feed_forward(Tape *tape, const Shard *shard, int width);
+void transformer_experts(Tape *tape, const Shard *shard);
+
+#endif

@@ -1,0 +1,30 @@
+#include "models/workloads/workload.h"
+
+#include "models/workloads/transformer.h"
+
+static ModelFigures transformer_figures(const Job *job) {
+    const TransformerSpec *spec = &job->model.transformer;
+    int tokens = transformer_sample_tokens(job);
+    return (ModelFigures){transformer_parameters(spec), transformer_active_parameters(spec),
+                          transformer_forward_flops(spec, tokens), spec->patch_size ? 0 : tokens};
+}
+
+static const struct {
+    ModelFigures (*figures)(const Job *job);
+    bool (*check)(Arena *arena, const Job *job, Notes *notes, Error *error);
+    Network (*network)(Arena *arena, const Job *job, const Device *device);
+} workloads[] = {
+    [MODEL_TRANSFORMER] = {transformer_figures, transformer_check, transformer_network},
+};
+
+ModelFigures workload_figures(const Job *job) {
+    return workloads[job->model.type].figures(job);
+}
+
+bool workload_check(Arena *arena, const Job *job, Notes *notes, Error *error) {
+    return workloads[job->model.type].check(arena, job, notes, error);
+}
+
+Network workload_network(Arena *arena, const Job *job, const Device *device) {
+    return workloads[job->model.type].network(arena, job, device);
+}

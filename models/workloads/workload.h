@@ -1,0 +1,21 @@
+/* What the parallel layer asks of a model, whatever its type. A new type is one row in workload.c. */
+#ifndef MODELS_WORKLOADS_WORKLOAD_H
+#define MODELS_WORKLOADS_WORKLOAD_H
+
+#include "models/job.h"
+#include "models/workloads/layer.h"
+
+typedef struct {
+    double parameters;
+    double active_parameters; /* that one token visits */
+    double forward_flops_per_sample;
+    int tokens_per_sample; /* 0 when its samples are not text */
+} ModelFigures;
+
+ModelFigures workload_figures(const Job *job);
+/* Whether the job's complete plan can split this model. */
+bool workload_check(Arena *arena, const Job *job, Notes *notes, Error *error);
+/* One rank's layers for one micro-batch, costed on `device`. */
+Network workload_network(Arena *arena, const Job *job, const Device *device);
+
+#endif
