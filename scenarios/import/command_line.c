@@ -11,7 +11,7 @@ typedef struct {
     const char *cursor;
     int line;
     int words;
-    int open_flag; /* the flag that takes the next word as a value, or -1 */
+    int open_flag;        /* the flag that takes the next word as a value, or -1 */
     const char *assigned; /* the variable whose value starts with the next word, or NULL */
     Notes flag_holders;   /* variables that the text itself fills with flags */
     CommandLine *command;
@@ -73,7 +73,8 @@ static bool holds_flag(const char *piece, size_t length) {
 static const char *read_word(Scanner *scanner) {
     char word[LIMIT_WORD_BYTES + 1];
     size_t size = 0;
-    while (*scanner->cursor && !isspace((unsigned char)*scanner->cursor) && !strchr(";|&<>", *scanner->cursor)) {
+    while (*scanner->cursor && !isspace((unsigned char)*scanner->cursor) &&
+           !strchr(";|&<>", *scanner->cursor)) {
         const char *piece = scanner->cursor;
         size_t length = piece_length(piece);
         if (skip_continuation(scanner)) {
@@ -171,7 +172,8 @@ static void keep_last_values(Arena *arena, CommandLine *command) {
     command->flags.count = kept;
 }
 
-bool command_line_parse(Arena *arena, const char *file, const char *text, CommandLine *command, Error *error) {
+bool command_line_parse(Arena *arena, const char *file, const char *text, CommandLine *command,
+                        Error *error) {
     *command = (CommandLine){0};
     Scanner scanner = {.arena = arena, .cursor = text, .line = 1, .open_flag = -1, .command = command};
     while (*scanner.cursor) {
@@ -184,8 +186,9 @@ bool command_line_parse(Arena *arena, const char *file, const char *text, Comman
         } else if (isspace((unsigned char)c) || strchr(";|&<>", c)) {
             scanner.open_flag = strchr(" \t", advance(&scanner)) ? scanner.open_flag : -1;
         } else if (++scanner.words > LIMIT_WORDS) {
-            return error_input(error, "%s:%d: more than %d words; paste only the command that starts training",
-                               file, scanner.line, LIMIT_WORDS);
+            return error_input(error,
+                               "%s:%d: more than %d words; paste only the command that starts training", file,
+                               scanner.line, LIMIT_WORDS);
         } else {
             const char *word = read_word(&scanner);
             bool redirects = *scanner.cursor == '>' && (strcmp(word, "1") == 0 || strcmp(word, "2") == 0);

@@ -8,13 +8,16 @@
 
 #define LIMIT_SETTINGS 2000
 
-static const char known_sections[] = "train_batch_size train_micro_batch_size_per_gpu gradient_accumulation_steps "
-                                     "zero_optimization fp16 bf16 bfloat16";
+static const char known_sections[] =
+    "train_batch_size train_micro_batch_size_per_gpu gradient_accumulation_steps "
+    "zero_optimization fp16 bf16 bfloat16";
 static const char harmless[] =
     "steps_per_print wall_clock_breakdown dump_state memory_breakdown gradient_clipping prescale_gradients "
-    "gradient_predivide_factor zero_allow_untested_optimizer zero_force_ds_cpu_optimizer cuda_visible_devices "
+    "gradient_predivide_factor zero_allow_untested_optimizer zero_force_ds_cpu_optimizer "
+    "cuda_visible_devices "
     "optimizer.params scheduler tensorboard wandb comet csv_monitor checkpoint *loss_scale* *.hysteresis "
-    "*.consecutive_hysteresis *.initial_scale_power fp16.auto_cast *_on_model_save *.ignore_unused_parameters";
+    "*.consecutive_hysteresis *.initial_scale_power fp16.auto_cast *_on_model_save "
+    "*.ignore_unused_parameters";
 
 /* The first fault stays in `error`, and later reads give nothing. */
 typedef struct {
@@ -69,7 +72,8 @@ static int choice(Config *config, const char *path, const char *const *names) {
     }
     int index = node->kind == NODE_SCALAR ? names_find(node->text, names, names_count(names)) : -1;
     if (index < 0) {
-        tree_error_set(config->error, node, path, "expected %s", names_join(config->arena, names, names_count(names)));
+        tree_error_set(config->error, node, path, "expected %s",
+                       names_join(config->arena, names, names_count(names)));
         config->failed = true;
     }
     return index;
@@ -98,8 +102,8 @@ static void read_batch(Config *config) {
     int global = count(config, global_key, 1);
     int micro = count(config, micro_key, 1);
     int steps = count(config, steps_key, 1);
-    if (!steps && !is_auto(config, steps_key) && !is_auto(config, global_key) && !is_auto(config, micro_key) &&
-        !global != !micro) {
+    if (!steps && !is_auto(config, steps_key) && !is_auto(config, global_key) &&
+        !is_auto(config, micro_key) && !global != !micro) {
         steps = 1;
     }
     put_if_given(config, "training.global_batch", global);
@@ -114,7 +118,8 @@ static void read_batch(Config *config) {
         if (is_auto(config, path)) {
             ask(config, "training.global_batch", "128", path);
         }
-        import_ask(config->arena, config->import, "training.global_batch", "128", "the config gives no batch size");
+        import_ask(config->arena, config->import, "training.global_batch", "128",
+                   "the config gives no batch size");
     }
     if (!micro && !(global && steps) && is_auto(config, micro_key)) {
         ask(config, "training.micro_batch", "1", micro_key);
@@ -141,7 +146,8 @@ static void read_precision(Config *config) {
                    "the config leaves mixed precision to autocast");
     } else {
         put(config, "training.precision", "fp32");
-        notes_add(config->arena, &config->import->remarks, "Neither fp16 nor bf16 is enabled, which means fp32.");
+        notes_add(config->arena, &config->import->remarks,
+                  "Neither fp16 nor bf16 is enabled, which means fp32.");
     }
     int kept = choice(config, "data_types.grad_accum_dtype", types);
     if (kept >= 0) {
@@ -168,7 +174,8 @@ static bool is_offloaded(Config *config, const char *what, const char *old_key) 
     }
     int device = choice(config, path, devices);
     if (device == 2) {
-        notes_add(config->arena, &config->import->unmodelled, "%s: nvme (simulated as offload to host memory)", path);
+        notes_add(config->arena, &config->import->unmodelled,
+                  "%s: nvme (simulated as offload to host memory)", path);
     }
     return flag(config, old_key, false) || device > 0;
 }
@@ -177,8 +184,8 @@ static void read_offload(Config *config, int stage) {
     bool optimizer = is_offloaded(config, "optimizer", "zero_optimization.cpu_offload");
     bool weights = is_offloaded(config, "param", "zero_optimization.cpu_offload_params");
     if ((weights && stage < 3) || (optimizer && stage < 1)) {
-        notes_add(config->arena, &config->import->remarks, "At stage %d DeepSpeed does not offload the %s.", stage,
-                  stage ? "parameters" : "optimizer or the parameters");
+        notes_add(config->arena, &config->import->remarks, "At stage %d DeepSpeed does not offload the %s.",
+                  stage, stage ? "parameters" : "optimizer or the parameters");
         weights = false;
         optimizer = optimizer && stage;
     }
@@ -267,29 +274,37 @@ static int count_settings(const Node *node) {
 
 static bool check_is_deepspeed(const char *file, const Node *root, Error *error) {
     if (tree_get(root, "model_type") || tree_get(root, "architectures")) {
-        return error_input(error, "%s: a Hugging Face config needs no import; give its path to --model or 'model:'", file);
+        return error_input(
+            error, "%s: a Hugging Face config needs no import; give its path to --model or 'model:'", file);
     }
     if (count_settings(root) > LIMIT_SETTINGS) {
-        return error_input(error, "%s: more than %d settings; is it a DeepSpeed config?", file, LIMIT_SETTINGS);
+        return error_input(error, "%s: more than %d settings; is it a DeepSpeed config?", file,
+                           LIMIT_SETTINGS);
     }
     bool known = false;
     for (int i = 0; i < root->children.count; i++) {
         const Node *node = root->children.items[i];
         known = known || import_matches(node->key, known_sections);
-        if (import_matches(node->key, "fp16 bf16 bfloat16") && node->kind != NODE_MAP && node->kind != NODE_NULL) {
+        if (import_matches(node->key, "fp16 bf16 bfloat16") && node->kind != NODE_MAP &&
+            node->kind != NODE_NULL) {
             return tree_error(error, node, node->key, "expected an object such as {\"enabled\": true}");
         }
     }
-    return known || error_input(error, "%s: not a DeepSpeed config: it has no batch size, zero_optimization, fp16 or bf16", file);
+    return known ||
+           error_input(error,
+                       "%s: not a DeepSpeed config: it has no batch size, zero_optimization, fp16 or bf16",
+                       file);
 }
 
 bool deepspeed_import(Arena *arena, const char *file, const char *text, Import *import, Error *error) {
     Config config = {.arena = arena, .import = import, .error = error};
-    if (!foreign_parse_json(arena, file, text, &config.root, error) || !check_is_deepspeed(file, config.root, error)) {
+    if (!foreign_parse_json(arena, file, text, &config.root, error) ||
+        !check_is_deepspeed(file, config.root, error)) {
         return false;
     }
     const Node *stack = import->document ? tree_find(import->document, "software.stack") : NULL;
-    put(&config, "software.stack", stack && strstr(stack->text, "megatron") ? "megatron-deepspeed" : "deepspeed");
+    put(&config, "software.stack",
+        stack && strstr(stack->text, "megatron") ? "megatron-deepspeed" : "deepspeed");
     read_batch(&config);
     read_precision(&config);
     read_optimizer(&config);

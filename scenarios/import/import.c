@@ -19,8 +19,10 @@ static bool detect(const char *file, const char *text, ImportKind *kind, Error *
     } else if (strstr(text, "--")) {
         *kind = IMPORT_MEGATRON;
     } else {
-        return error_input(error, "%s: expected a DeepSpeed JSON config, a Megatron-LM command line or the output "
-                           "of nvidia-smi topo -m", file);
+        return error_input(error,
+                           "%s: expected a DeepSpeed JSON config, a Megatron-LM command line or the output "
+                           "of nvidia-smi topo -m",
+                           file);
     }
     return true;
 }
@@ -44,7 +46,8 @@ bool import_read(Arena *arena, ImportKind kind, const char *file, const char *te
 bool import_override(Arena *arena, Import *import, const char *key, const Node *value, Error *error) {
     bool replaces_cluster = strcmp(key, "cluster") == 0 && !import->describes_node;
     if ((replaces_cluster || strcmp(key, "model") == 0) && tree_get(import->document, key)) {
-        notes_add(arena, &import->remarks, "The %s that was given replaces the one on the command line.", key);
+        notes_add(arena, &import->remarks, "The %s that was given replaces the one on the command line.",
+                  key);
         import->document = tree_set(arena, import->document, key, NULL);
     }
     /* A GPU's name alone would mean one GPU, which contradicts the matrix. */
@@ -111,23 +114,30 @@ static bool derive_micro_batch(Arena *arena, Import *import, int gpus, Error *er
     }
     int micro = import_count(import, "training.micro_batch", 0);
     if (!gpus || is_open(import, "parallel.tensor parallel.pipeline parallel.context")) {
-        import_ask(arena, import, "training.micro_batch", "1",
-                   arena_format(arena, "it is %d / (%d accumulation steps x the data-parallel GPUs), which import works "
-                                "out once it has the cluster", global, import->accumulation));
+        import_ask(
+            arena, import, "training.micro_batch", "1",
+            arena_format(arena,
+                         "it is %d / (%d accumulation steps x the data-parallel GPUs), which import works "
+                         "out once it has the cluster",
+                         global, import->accumulation));
         return true;
     }
-    int ranks = gpus / import_count(import, "parallel.tensor", 1) / import_count(import, "parallel.pipeline", 1) /
-                import_count(import, "parallel.context", 1);
+    int ranks = gpus / import_count(import, "parallel.tensor", 1) /
+                import_count(import, "parallel.pipeline", 1) / import_count(import, "parallel.context", 1);
     long long passes = (long long)ranks * import->accumulation;
     if (!passes) {
         return true; /* the scenario reader explains degrees that exceed the GPUs */
     }
     if (micro && micro * (double)passes != global) {
-        notes_add(arena, &import->remarks, "A batch of %d is not %d a pass x %d accumulation steps x %d GPUs. The "
-                  "accumulation steps follow from the others here; DeepSpeed would refuse it.", global, micro, import->accumulation, ranks);
+        notes_add(arena, &import->remarks,
+                  "A batch of %d is not %d a pass x %d accumulation steps x %d GPUs. The "
+                  "accumulation steps follow from the others here; DeepSpeed would refuse it.",
+                  global, micro, import->accumulation, ranks);
     } else if (global % passes) {
-        return error_input(error, "train_batch_size: %d does not divide by %d accumulation steps x %d data-parallel "
-                           "GPUs; use a multiple of %lld", global, import->accumulation, ranks, passes);
+        return error_input(error,
+                           "train_batch_size: %d does not divide by %d accumulation steps x %d data-parallel "
+                           "GPUs; use a multiple of %lld",
+                           global, import->accumulation, ranks, passes);
     } else {
         import_put_count(arena, import, "training.micro_batch", global / passes);
     }

@@ -10,13 +10,17 @@
 static const char harmless[] =
     "lr lr-* min-lr *weight-decay* clip-grad adam-* sgd-momentum init-method-* seed *loss-scale* hysteresis "
     "log-* *tensorboard* wandb-* timing-log-* eval-* save save-* load no-save-* no-load-* ckpt-* dist-ckpt-* "
-    "auto-detect-ckpt-format finetune exit-* *data-path data-cache-path data-impl mock-data split tokenizer-* "
+    "auto-detect-ckpt-format finetune exit-* *data-path data-cache-path data-impl mock-data split "
+    "tokenizer-* "
     "tiktoken-* vocab-file merge-file num-workers dataloader-type norm-epsilon layernorm-epsilon rotary-base "
-    "rotary-percent rope-scaling-factor use-rope-scaling apply-layernorm-1p *-opt-param-scheduler eod-mask-loss "
+    "rotary-percent rope-scaling-factor use-rope-scaling apply-layernorm-1p *-opt-param-scheduler "
+    "eod-mask-loss "
     "master-* node-rank rdzv-* max-restarts standalone tee use-env hostfile distributed-timeout-minutes "
-    "use-mcore-models moe-aux-loss-coeff moe-z-loss-coeff moe-router-load-balancing-type fp8-amax-* fp8-margin "
+    "use-mcore-models moe-aux-loss-coeff moe-z-loss-coeff moe-router-load-balancing-type fp8-amax-* "
+    "fp8-margin "
     "no-mmap-bin-files no-create-attention-mask-in-dataloader";
-static const char other_models[] = "*mamba* *hybrid* *vlm* *vision* *retro* *inference* *generation* *train_rl*";
+static const char other_models[] =
+    "*mamba* *hybrid* *vlm* *vision* *retro* *inference* *generation* *train_rl*";
 
 static void read_launcher(Megatron *megatron) {
     static const char *const counts[][2] = {{"nnodes num-nodes", "cluster.nodes"},
@@ -26,7 +30,8 @@ static void read_launcher(Megatron *megatron) {
         if (flag && !command_line_is_variable(flag->value) && import_matches(flag->value, "auto gpu *:*")) {
             flag->taken = true;
             import_ask(megatron->arena, megatron->import, counts[i][1], "8",
-                       arena_format(megatron->arena, "--%s is %s, which the launcher settles", flag->name, flag->value));
+                       arena_format(megatron->arena, "--%s is %s, which the launcher settles", flag->name,
+                                    flag->value));
         } else {
             megatron_copy(megatron, counts[i][0], counts[i][1], 0);
         }
@@ -34,8 +39,9 @@ static void read_launcher(Megatron *megatron) {
 }
 
 static void read_length(Megatron *megatron) {
-    static const char *const lengths[][2] = {
-        {"train-tokens", "training.tokens"}, {"train-samples", "training.samples"}, {"train-iters", "training.steps"}};
+    static const char *const lengths[][2] = {{"train-tokens", "training.tokens"},
+                                             {"train-samples", "training.samples"},
+                                             {"train-iters", "training.steps"}};
     for (int i = 0; i < COUNT_OF(lengths); i++) {
         const Flag *flag = megatron_find(megatron, lengths[i][0]);
         if (!flag) {
@@ -45,7 +51,8 @@ static void read_length(Megatron *megatron) {
         char *end = NULL;
         double value = text ? strtod(text, &end) : 0;
         if (text && (*end || !(value >= 1 && value <= 1e18))) {
-            megatron_refuse(megatron, flag, arena_format(megatron->arena, "expected a count; found: %s", text));
+            megatron_refuse(megatron, flag,
+                            arena_format(megatron->arena, "expected a count; found: %s", text));
         } else if (text) {
             import_put_count(megatron->arena, megatron->import, lengths[i][1], llround(value));
         }
@@ -81,14 +88,18 @@ static void read_precision(Megatron *megatron, bool is_core) {
     bool wide = megatron_switch(megatron, "accumulate-allreduce-grads-in-fp32");
     bool narrow = megatron_switch(megatron, "grad-reduce-in-bf16");
     if (wide || (is_core && (bf16 || fp16))) {
-        megatron_put(megatron, "training.gradients", wide || (bf16 && !narrow) ? "fp32" : bf16 ? "bf16" : "fp16");
+        megatron_put(megatron, "training.gradients",
+                     wide || (bf16 && !narrow) ? "fp32"
+                     : bf16                    ? "bf16"
+                                               : "fp16");
     }
 }
 
 static void read_dropout(Megatron *megatron) {
     const char *hidden = megatron_text(megatron, "hidden-dropout", "training.dropout");
     const char *attention = megatron_text(megatron, "attention-dropout", "training.dropout");
-    if (!hidden != !megatron_find(megatron, "hidden-dropout") || !attention != !megatron_find(megatron, "attention-dropout")) {
+    if (!hidden != !megatron_find(megatron, "hidden-dropout") ||
+        !attention != !megatron_find(megatron, "attention-dropout")) {
         return;
     }
     bool on_hidden = !hidden || strtod(hidden, NULL) != 0; /* both are 0.1 by default */
@@ -126,12 +137,14 @@ static void read_chunks(Megatron *megatron, int pipeline) {
     }
     if (pipeline == FLAG_OPEN || !layers) {
         import_ask(megatron->arena, megatron->import, "parallel.chunks", "2",
-                   arena_format(megatron->arena, "it is the layers of a stage divided by %lld (--%s)", per_chunk, per_chunk_flag));
+                   arena_format(megatron->arena, "it is the layers of a stage divided by %lld (--%s)",
+                                per_chunk, per_chunk_flag));
         return;
     }
     /* Rounding up allows for an embedding or a loss that takes a layer's place. */
     long long per_round = per_chunk * pipeline;
-    import_put_count(megatron->arena, megatron->import, "parallel.chunks", (layers + per_round - 1) / per_round);
+    import_put_count(megatron->arena, megatron->import, "parallel.chunks",
+                     (layers + per_round - 1) / per_round);
 }
 
 static void read_layout(Megatron *megatron, int tensor) {
@@ -163,7 +176,10 @@ static void read_layout(Megatron *megatron, int tensor) {
 static bool read_software(Megatron *megatron) {
     bool deepspeed = megatron_switch(megatron, "deepspeed");
     bool early = megatron_find(megatron, "DDP-impl checkpoint-activations") != NULL;
-    megatron_put(megatron, "software.stack", deepspeed ? "megatron-deepspeed" : early ? "megatron-2021" : "megatron");
+    megatron_put(megatron, "software.stack",
+                 deepspeed ? "megatron-deepspeed"
+                 : early   ? "megatron-2021"
+                           : "megatron");
     megatron_choose(megatron, "DDP-impl", NULL, "local=");
     megatron_choose(megatron, "transformer-impl", NULL, "transformer_engine=");
     megatron_choose(megatron, "distributed-backend", NULL, "nccl=");
@@ -174,14 +190,17 @@ static bool read_software(Megatron *megatron) {
         return false;
     }
     /* Transformer Engine picks the device's best kernel unless it is told otherwise. */
-    megatron_choose(megatron, "attention-backend", "software.attention", "auto= fused= flash=flash2 unfused=unfused local=unfused");
+    megatron_choose(megatron, "attention-backend", "software.attention",
+                    "auto= fused= flash=flash2 unfused=unfused local=unfused");
     bool overlap = megatron_switch(megatron, "overlap-grad-reduce");
     import_put_flag(megatron->arena, megatron->import, "software.overlap_data", overlap);
-    if (overlap && !megatron_switch(megatron, "overlap-param-gather") && megatron_find(megatron, "use-distributed-optimizer")) {
+    if (overlap && !megatron_switch(megatron, "overlap-param-gather") &&
+        megatron_find(megatron, "use-distributed-optimizer")) {
         notes_add(megatron->arena, &megatron->import->unmodelled,
                   "--overlap-grad-reduce without --overlap-param-gather (both are simulated as overlapped)");
     }
-    import_put_flag(megatron->arena, megatron->import, "software.overlap_tensor", megatron_switch(megatron, "tp-comm-overlap"));
+    import_put_flag(megatron->arena, megatron->import, "software.overlap_tensor",
+                    megatron_switch(megatron, "tp-comm-overlap"));
     return true;
 }
 
@@ -194,14 +213,17 @@ static void list_the_rest(Megatron *megatron) {
         if (!flag->taken && import_matches(flag->name, harmless)) {
             notes_add(arena, &import->harmless, "--%s", flag->name);
         } else if (!flag->taken) {
-            notes_add(arena, &import->unmodelled, "--%s%s%s", flag->name, flag->value[0] ? " " : "", flag->value);
+            notes_add(arena, &import->unmodelled, "--%s%s%s", flag->name, flag->value[0] ? " " : "",
+                      flag->value);
         }
     }
     for (int i = 0; i < command->variables.count; i++) {
-        notes_add(arena, &import->unmodelled, "%s (a shell variable, which is not expanded)", command->variables.items[i]);
+        notes_add(arena, &import->unmodelled, "%s (a shell variable, which is not expanded)",
+                  command->variables.items[i]);
     }
     for (int i = 0; i < command->strays.count; i++) {
-        notes_add(arena, &import->unmodelled, "%s (not read: a flag starts with two plain dashes)", command->strays.items[i]);
+        notes_add(arena, &import->unmodelled, "%s (not read: a flag starts with two plain dashes)",
+                  command->strays.items[i]);
     }
     for (int i = 0; i < command->environment.count; i++) {
         if (import_matches(command->environment.items[i], "NCCL_* NVTE_* CUDA_* PYTORCH_* TORCH_*")) {
@@ -221,14 +243,22 @@ bool megatron_import(Arena *arena, const char *file, const char *text, Import *i
     }
     const char *script = megatron.command.script;
     if (script && import_matches(strrchr(script, '/') ? strrchr(script, '/') : script, other_models)) {
-        return error_input(error, "%s: %s is not modelled; rigsim imports the training of GPT, BERT and T5 models", file, script);
+        return error_input(error,
+                           "%s: %s is not modelled; rigsim imports the training of GPT, BERT and T5 models",
+                           file, script);
     }
-    if (!megatron_find(&megatron, "num-layers hidden-size *-model-parallel-size micro-batch-size global-batch-size seq-length")) {
-        return error_input(error, "%s: no Megatron-LM flags such as --num-layers or --micro-batch-size were found; paste the "
-                           "whole command, with its variables filled in", file);
+    if (!megatron_find(
+            &megatron,
+            "num-layers hidden-size *-model-parallel-size micro-batch-size global-batch-size seq-length")) {
+        return error_input(
+            error,
+            "%s: no Megatron-LM flags such as --num-layers or --micro-batch-size were found; paste the "
+            "whole command, with its variables filled in",
+            file);
     }
     read_launcher(&megatron);
-    int tensor = megatron_copy(&megatron, "tensor-model-parallel-size model-parallel-size", "parallel.tensor", 1);
+    int tensor =
+        megatron_copy(&megatron, "tensor-model-parallel-size model-parallel-size", "parallel.tensor", 1);
     megatron_read_model(&megatron, tensor);
     read_layout(&megatron, tensor);
     read_batch(&megatron);

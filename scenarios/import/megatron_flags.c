@@ -20,7 +20,8 @@ void megatron_put(Megatron *megatron, const char *key, const char *value) {
 
 void megatron_refuse(Megatron *megatron, const Flag *flag, const char *reason) {
     if (!megatron->failed) {
-        error_set(megatron->error, ERROR_INPUT, "%s:%d: --%s: %s", megatron->file, flag->line, flag->name, reason);
+        error_set(megatron->error, ERROR_INPUT, "%s:%d: --%s: %s", megatron->file, flag->line, flag->name,
+                  reason);
     }
     megatron->failed = true;
 }
@@ -36,7 +37,9 @@ bool megatron_switch(Megatron *megatron, const char *names) {
         if (command_line_is_variable(flag->value)) {
             notes_add(megatron->arena, &megatron->command.variables, "%s", flag->value);
         } else if (flag->value[0]) {
-            megatron_refuse(megatron, flag, arena_format(megatron->arena, "takes no value, but '%s' follows it", flag->value));
+            megatron_refuse(
+                megatron, flag,
+                arena_format(megatron->arena, "takes no value, but '%s' follows it", flag->value));
         }
     }
     return found;
@@ -96,7 +99,9 @@ void megatron_choose(Megatron *megatron, const char *names, const char *key, con
         size_t whole = strcspn(pair, " ");
         if (strlen(value) == theirs && strncasecmp(pair, value, theirs) == 0) {
             if (whole > theirs + 1) {
-                megatron_put(megatron, key, arena_format(megatron->arena, "%.*s", (int)(whole - theirs - 1), pair + theirs + 1));
+                megatron_put(
+                    megatron, key,
+                    arena_format(megatron->arena, "%.*s", (int)(whole - theirs - 1), pair + theirs + 1));
             }
             return;
         }

@@ -17,8 +17,9 @@ static void put_count(Megatron *megatron, const char *key, long long value) {
 
 static void require(Megatron *megatron, const char *names, const char *key, const char *example) {
     if (!megatron_copy(megatron, names, key, 0)) {
-        import_ask(megatron->arena, megatron->import, key, example,
-                   arena_format(megatron->arena, "the command has no --%.*s", (int)strcspn(names, " "), names));
+        import_ask(
+            megatron->arena, megatron->import, key, example,
+            arena_format(megatron->arena, "the command has no --%.*s", (int)strcspn(names, " "), names));
     }
 }
 
@@ -37,14 +38,16 @@ static void read_block(Megatron *megatron) {
     bool none = megatron_switch(megatron, "no-position-embedding");
     megatron_put(megatron, "model.positions", rotary ? "rotary" : none ? "none" : "learned");
     if (!rotary) {
-        megatron_choose(megatron, "position-embedding-type", "model.positions",
-                        "learned_absolute=learned rope=rotary yarn=rotary relative=relative none=none alibi=none");
+        megatron_choose(
+            megatron, "position-embedding-type", "model.positions",
+            "learned_absolute=learned rope=rotary yarn=rotary relative=relative none=none alibi=none");
     }
     bool biases = !megatron_switch(megatron, "disable-bias-linear");
     put_flag(megatron, "model.qkv_bias", megatron_switch(megatron, "add-qkv-bias") || biases);
     put_flag(megatron, "model.output_bias", biases);
     put_flag(megatron, "model.mlp_bias", biases);
-    put_flag(megatron, "model.tied_embeddings", !megatron_switch(megatron, "untie-embeddings-and-output-weights"));
+    put_flag(megatron, "model.tied_embeddings",
+             !megatron_switch(megatron, "untie-embeddings-and-output-weights"));
 }
 
 static void read_latent_attention(Megatron *megatron) {
@@ -95,7 +98,8 @@ static void read_experts(Megatron *megatron) {
     if (experts == 0 || experts == 1) {
         return;
     }
-    megatron_copy(megatron, "moe-router-topk topk", "model.top_k", megatron_find(megatron, "deepspeed") ? 1 : 2);
+    megatron_copy(megatron, "moe-router-topk topk", "model.top_k",
+                  megatron_find(megatron, "deepspeed") ? 1 : 2);
     const char *pattern = megatron_text(megatron, "moe-layer-freq", "model.dense_layers");
     long dense = pattern ? leading_dense_layers(pattern) : 0;
     if (dense < 0) {
@@ -121,10 +125,12 @@ static void read_vocabulary(Megatron *megatron, int tensor) {
         return;
     }
     const Flag *tokenizer = megatron_find(megatron, "tokenizer-type");
-    bool gpt2 = tokenizer ? strcmp(tokenizer->value, "GPT2BPETokenizer") == 0 : megatron_find(megatron, "merge-file") != NULL;
+    bool gpt2 = tokenizer ? strcmp(tokenizer->value, "GPT2BPETokenizer") == 0
+                          : megatron_find(megatron, "merge-file") != NULL;
     long long vocab = megatron_count(megatron, "vocab-size", "model.vocab", gpt2 ? GPT2_VOCAB : 0);
     if (vocab <= 0) {
-        import_ask(megatron->arena, megatron->import, "model.vocab", "128256", "the tokenizer's files decide it");
+        import_ask(megatron->arena, megatron->import, "model.vocab", "128256",
+                   "the tokenizer's files decide it");
         return;
     }
     multiple = (multiple > 0 ? multiple : 1) * (tensor > 0 ? tensor : 1);

@@ -14,7 +14,8 @@ typedef struct {
 
 /* Foreign text must not be able to end a comment, so every kind of line break becomes a space. */
 static char *on_one_line(Arena *arena, const char *text) {
-    static const char *const breaks[] = {"\n", "\xE2\x80\xA8", "\xE2\x80\xA9", "\xEF\xBF\xBE", "\xEF\xBF\xBF"};
+    static const char *const breaks[] = {"\n", "\xE2\x80\xA8", "\xE2\x80\xA9", "\xEF\xBF\xBE",
+                                         "\xEF\xBF\xBF"};
     char *copy = arena_format(arena, "%s", text);
     text_make_printable(copy);
     for (int i = 0; i < COUNT_OF(breaks); i++) {
@@ -38,7 +39,8 @@ static void add_paragraph(Report *report, const char *lead, const char *text) {
             length = length ? length : strcspn(rest, " ");
         }
         text_append(report->arena, &report->text,
-                    arena_format(report->arena, "%s%*s%.*s\n", report->prefix, (int)strlen(lead), indent, (int)length, rest));
+                    arena_format(report->arena, "%s%*s%.*s\n", report->prefix, (int)strlen(lead), indent,
+                                 (int)length, rest));
         rest += length + strspn(rest + length, " ");
     }
 }
@@ -66,10 +68,11 @@ const char *import_report(Arena *arena, const Import *import, const char *prefix
     Notes questions = {0};
     for (int i = 0; i < import->questions.count; i++) {
         const Question *question = &import->questions.items[i];
-        notes_add(arena, &questions, strchr(question->key, '.') ? "--set %s=%s: %s" : "--%s %s: %s", question->key,
-                  question->example, question->reason);
+        notes_add(arena, &questions, strchr(question->key, '.') ? "--set %s=%s: %s" : "--%s %s: %s",
+                  question->key, question->example, question->reason);
     }
-    add_list(&report, "Still to give, to rigsim import or rigsim run (the values are only examples):", &questions);
+    add_list(&report,
+             "Still to give, to rigsim import or rigsim run (the values are only examples):", &questions);
     add_list(&report, "Not modelled:", &import->unmodelled);
     add_list(&report, "Notes:", &import->remarks);
     return text_of(&report.text);

@@ -47,12 +47,14 @@ static void note_pairs(Arena *arena, const TopoMatrix *matrix, Import *import) {
         neighbours = neighbours && matrix->cells[gpu][gpu ^ 1].nvlinks;
     }
     if (!neighbours) {
-        notes_add(arena, &import->remarks, "The bridged GPUs are not numbered side by side. They are simulated so; "
-                                           "CUDA_VISIBLE_DEVICES gives a real job that order.");
+        notes_add(arena, &import->remarks,
+                  "The bridged GPUs are not numbered side by side. They are simulated so; "
+                  "CUDA_VISIBLE_DEVICES gives a real job that order.");
     }
     if (matrix->gpus == 2) {
-        notes_add(arena, &import->remarks, "Two GPUs with NVLink are taken as bridged cards. For two slots of an SXM "
-                                           "board, set cluster.interconnect to that board's.");
+        notes_add(arena, &import->remarks,
+                  "Two GPUs with NVLink are taken as bridged cards. For two slots of an SXM "
+                  "board, set cluster.interconnect to that board's.");
     }
 }
 
@@ -61,9 +63,11 @@ static void note_lost_links(Arena *arena, const TopoMatrix *matrix, Import *impo
     for (int gpu = 0; gpu < matrix->gpus; gpu++) {
         linked += peers(matrix, gpu, TOPO_NVLINK) > 0;
     }
-    notes_add(arena, &import->unmodelled,
-              "NVLink on %d of the %d GPUs, wired like no known board (the node is simulated on PCIe, since the "
-              "slowest link paces a job; with every card bridged it would be nvlink-pairs)", linked, matrix->gpus);
+    notes_add(
+        arena, &import->unmodelled,
+        "NVLink on %d of the %d GPUs, wired like no known board (the node is simulated on PCIe, since the "
+        "slowest link paces a job; with every card bridged it would be nvlink-pairs)",
+        linked, matrix->gpus);
 }
 
 static const char *interconnect(Arena *arena, const TopoMatrix *matrix, Wiring wiring, Import *import) {
@@ -71,14 +75,17 @@ static const char *interconnect(Arena *arena, const TopoMatrix *matrix, Wiring w
     if (!wiring.most_peers) {
         return "pcie";
     }
-    if (wiring.fewest_peers == 1 && wiring.most_peers == 1 && (matrix->gpus > 2 || wiring.most_links <= MOST_LINKS_IN_A_BRIDGE)) {
+    if (wiring.fewest_peers == 1 && wiring.most_peers == 1 &&
+        (matrix->gpus > 2 || wiring.most_links <= MOST_LINKS_IN_A_BRIDGE)) {
         note_pairs(arena, matrix, import);
         return "nvlink-pairs";
     }
     if (complete && wiring.fewest_links == wiring.most_links) {
-        return matrix->gpus <= 4 && wiring.most_links <= MOST_LINKS_TO_A_MESH_PEER ? "nvlink-mesh" : "nvswitch";
+        return matrix->gpus <= 4 && wiring.most_links <= MOST_LINKS_TO_A_MESH_PEER ? "nvlink-mesh"
+                                                                                   : "nvswitch";
     }
-    if (wiring.most_links <= 2 && (matrix->gpus == 8 ? wiring.fewest_peers == 4 && wiring.most_peers == 4 : complete && matrix->gpus <= 4)) {
+    if (wiring.most_links <= 2 && (matrix->gpus == 8 ? wiring.fewest_peers == 4 && wiring.most_peers == 4
+                                                     : complete && matrix->gpus <= 4)) {
         return "nvlink-cube";
     }
     note_lost_links(arena, matrix, import);
@@ -89,12 +96,19 @@ static void ask_for_gpu(Arena *arena, const char *fabric, Wiring wiring, Import 
     bool hopper = wiring.most_links == 18 || (strcmp(fabric, "nvlink-mesh") == 0 && wiring.most_links == 6);
     bool volta = wiring.most_links && (wiring.most_links <= 2 || wiring.most_links == 6);
     bool board = strcmp(fabric, "pcie") != 0 && strcmp(fabric, "nvlink-pairs") != 0;
-    const char *card = wiring.most_links == MOST_LINKS_IN_A_BRIDGE ? "a100-pcie-80gb" : wiring.most_links ? "3090" : "4090";
-    import_ask(arena, import, "cluster.gpu", !board ? card : hopper ? "h100" : volta ? "v100" : "a100",
+    const char *card = wiring.most_links == MOST_LINKS_IN_A_BRIDGE ? "a100-pcie-80gb"
+                       : wiring.most_links                         ? "3090"
+                                                                   : "4090";
+    import_ask(arena, import, "cluster.gpu",
+               !board   ? card
+               : hopper ? "h100"
+               : volta  ? "v100"
+                        : "a100",
                "the matrix does not name the GPU; nvidia-smi -L does");
     if (!board) {
-        notes_add(arena, &import->remarks, "The matrix does not show the PCIe generation, the lanes or whether "
-                                           "peer-to-peer works; cluster.pcie takes them.");
+        notes_add(arena, &import->remarks,
+                  "The matrix does not show the PCIe generation, the lanes or whether "
+                  "peer-to-peer works; cluster.pcie takes them.");
     }
 }
 
@@ -111,7 +125,8 @@ static void read_switches(Arena *arena, const TopoMatrix *matrix, Wiring wiring,
     }
     import_put_count(arena, import, "cluster.pcie.gpus_per_switch", most);
     if (fewest != most) {
-        notes_add(arena, &import->unmodelled, "PCIe switches with %d to %d GPUs (all are simulated with %d)", fewest, most, most);
+        notes_add(arena, &import->unmodelled, "PCIe switches with %d to %d GPUs (all are simulated with %d)",
+                  fewest, most, most);
     }
 }
 
@@ -145,7 +160,10 @@ static void read_host(Arena *arena, const TopoMatrix *matrix, Import *import) {
         import_put_count(arena, import, "cluster.pcie.sockets", far || domains.count > 1 ? 2 : 1);
     }
     if (domains.count > 2) {
-        notes_add(arena, &import->remarks, "The GPUs sit in %d NUMA nodes, which are taken as two sockets; lscpu shows how many there are.", domains.count);
+        notes_add(
+            arena, &import->remarks,
+            "The GPUs sit in %d NUMA nodes, which are taken as two sockets; lscpu shows how many there are.",
+            domains.count);
     }
     long cores = 0;
     for (int i = 0; i < domains.count; i++) {
@@ -153,8 +171,9 @@ static void read_host(Arena *arena, const TopoMatrix *matrix, Import *import) {
     }
     if (cores) {
         import_put_count(arena, import, "cluster.host.cpu_cores", cores);
-        notes_add(arena, &import->remarks, "cpu_cores comes from the GPUs' CPU affinity, which may miss idle NUMA "
-                                           "nodes or count threads as cores; lscpu shows the true figure.");
+        notes_add(arena, &import->remarks,
+                  "cpu_cores comes from the GPUs' CPU affinity, which may miss idle NUMA "
+                  "nodes or count threads as cores; lscpu shows the true figure.");
     }
 }
 
@@ -173,11 +192,12 @@ static void read_nics(Arena *arena, const TopoMatrix *matrix, Import *import) {
         return;
     }
     import_put_count(arena, import, "cluster.network.nics_per_node", near ? near : listed);
-    notes_add(arena, &import->remarks, "The matrix shows one node, and not the NICs' type or speed. For more nodes, "
-                                       "set cluster.nodes, cluster.network.type and cluster.network.speed.");
+    notes_add(arena, &import->remarks,
+              "The matrix shows one node, and not the NICs' type or speed. For more nodes, "
+              "set cluster.nodes, cluster.network.type and cluster.network.speed.");
     if (near < listed) {
-        notes_add(arena, &import->unmodelled, "%d of the %d NICs share no PCIe switch with a GPU (%s)", listed - near,
-                  listed, near ? "they are left out" : "they are simulated beside the GPUs");
+        notes_add(arena, &import->unmodelled, "%d of the %d NICs share no PCIe switch with a GPU (%s)",
+                  listed - near, listed, near ? "they are left out" : "they are simulated beside the GPUs");
     }
 }
 

@@ -16,7 +16,10 @@ typedef struct {
 
 /* The length of a colour code at `text`, also one whose escape character a paste has lost or spelt out. */
 static size_t colour_length(const char *text) {
-    size_t start = text[0] == '\x1B' ? 1 : strncmp(text, "^[[", 3) == 0 ? 2 : strncmp(text, "\xEF\xBF\xBD", 3) == 0 ? 3 : 0;
+    size_t start = text[0] == '\x1B'                       ? 1
+                   : strncmp(text, "^[[", 3) == 0          ? 2
+                   : strncmp(text, "\xEF\xBF\xBD", 3) == 0 ? 3
+                                                           : 0;
     if (text[start] != '[') {
         return 0;
     }
@@ -80,13 +83,15 @@ static bool read_row(const Words *row, int gpu, TopoMatrix *matrix, const char *
     for (int i = 0; i < matrix->devices; i++) {
         TopoCell *cell = &matrix->cells[gpu][i];
         if (i + 1 >= row->count || !read_cell(row->items[i + 1], cell)) {
-            return error_input(error,
-                               "%s: %s: column %d of %d is '%.20s'; expected X, NV#, PIX, PXB, PHB, NODE or SYS. "
-                               "If the terminal wrapped the rows, save them with: nvidia-smi topo -m > topo.txt",
-                               place, row->items[0], i + 1, matrix->devices, i + 1 < row->count ? row->items[i + 1] : "");
+            return error_input(
+                error,
+                "%s: %s: column %d of %d is '%.20s'; expected X, NV#, PIX, PXB, PHB, NODE or SYS. "
+                "If the terminal wrapped the rows, save them with: nvidia-smi topo -m > topo.txt",
+                place, row->items[0], i + 1, matrix->devices, i + 1 < row->count ? row->items[i + 1] : "");
         }
         if ((cell->path == TOPO_SELF) != (i == gpu)) {
-            return error_input(error, "%s: %s: expected X in column %d and nowhere else", place, row->items[0], gpu + 1);
+            return error_input(error, "%s: %s: expected X in column %d and nowhere else", place,
+                               row->items[0], gpu + 1);
         }
         if (i < gpu && cell->nvlinks != matrix->cells[i][gpu].nvlinks) {
             return error_input(error, "%s: %s: column %d disagrees with row %d about their NVLinks", place,
@@ -114,24 +119,30 @@ bool topo_matrix_parse(Arena *arena, const char *file, const char *text, TopoMat
         const char *place = arena_format(arena, "%s:%d", file, line);
         TopoCell cell;
         if (matrix->gpus && rows == matrix->gpus) {
-            return error_input(error, "%s: more rows than the header's %d GPUs; give one node's matrix", place, matrix->gpus);
+            return error_input(error, "%s: more rows than the header's %d GPUs; give one node's matrix",
+                               place, matrix->gpus);
         }
         if (matrix->gpus) {
             if (!read_row(&words, rows++, matrix, place, error)) {
                 return false;
             }
         } else if (words.count > 1 && read_cell(words.items[1], &cell)) {
-            return error_input(error, "%s: the header row (GPU0 GPU1 ...) is missing; paste the whole output", place);
+            return error_input(error, "%s: the header row (GPU0 GPU1 ...) is missing; paste the whole output",
+                               place);
         } else {
             read_header(&words, matrix);
         }
         if (matrix->devices > TOPO_LIMIT_DEVICES) {
-            return error_input(error, "%s: more than %d GPUs and NICs in one node", place, TOPO_LIMIT_DEVICES);
+            return error_input(error, "%s: more than %d GPUs and NICs in one node", place,
+                               TOPO_LIMIT_DEVICES);
         }
     }
     if (!matrix->gpus) {
-        return error_input(error, "%s: no header row (GPU0 GPU1 ...) was found; expected the output of nvidia-smi topo -m", file);
+        return error_input(
+            error, "%s: no header row (GPU0 GPU1 ...) was found; expected the output of nvidia-smi topo -m",
+            file);
     }
     return rows == matrix->gpus ||
-           error_input(error, "%s: the header names %d GPUs, but %d rows follow; paste the whole output", file, matrix->gpus, rows);
+           error_input(error, "%s: the header names %d GPUs, but %d rows follow; paste the whole output",
+                       file, matrix->gpus, rows);
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     int gpus;
-    int devices; /* the GPUs, then the NICs */
+    int devices;                                  /* the GPUs, then the NICs */
     TopoCell (*cells)[TOPO_LIMIT_DEVICES];        /* by GPU and device */
     const char *cpu_affinity[TOPO_LIMIT_DEVICES]; /* by GPU, such as 0-11,24-35; NULL when not shown */
 } TopoMatrix;
