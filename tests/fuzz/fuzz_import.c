@@ -1,0 +1,43 @@
+/* rigsim import: a DeepSpeed config, a Megatron-LM command or a topology matrix, or several of them set
+ * apart by form feeds. What it prints must be YAML that holds the imported keys. */
+#include <string.h>
+
+#include "models/workloads/foreign_text.h"
+#include "scenarios/import/import.h"
+#include "tests/fuzz/harness.h"
+
+static bool answer(Arena *arena, Import *import, const char *key, const char *value, Error *error) {
+    return import_override(arena, import, key, tree_scalar(arena, value, true), error);
+}
+
+bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {
+    const char *text = NULL;
+    if (!foreign_decode(arena, "input", bytes, size, &text, error)) {
+        return false;
+    }
+    Import import = {0};
+    do {
+        size_t length = strcspn(text, "\f");
+        if (!import_read(arena, IMPORT_DETECT, "input", arena_format(arena, "%.*s", (int)length, text),
+                         &import, error)) {
+            return false;
+        }
+        text += length + (text[length] != '\0');
+    } while (*text);
+    /* Answers bring in the catalogue, which is slow, so only some inputs get them. */
+    if (size % 8 == 0 &&
+        (!answer(arena, &import, "cluster", "16xa100", error) ||
+         (!tree_get(import.document, "model") && !answer(arena, &import, "model", "gpt2", error)))) {
+        return false;
+    }
+    if (!import_finish(arena, &import, error)) {
+        return false;
+    }
+    const char *yaml = import_yaml(arena, &import);
+    const Node *printed = NULL;
+    fuzz_require(tree_parse(arena, "printed", yaml, strlen(yaml), &printed, error), "the output is YAML",
+                 error->message);
+    fuzz_require(strcmp(tree_to_yaml(arena, printed), tree_to_yaml(arena, import.document)) == 0,
+                 "the output holds the imported keys and no others", yaml);
+    return true;
+}
