@@ -126,7 +126,7 @@ a10:
   host_link: pcie4-x16
   pcie_p2p: true
   power: 150 W
-  profile: a40
+  profile: a10
   boards: [server-2, server-4, server-8]
   price: 3200
   price_date: 2021
@@ -149,7 +149,7 @@ a10g:
   flops: {fp32: 35 TFLOP/s, tf32: 35 TFLOP/s, fp16: 70 TFLOP/s, bf16: 70 TFLOP/s}
   host_link: pcie4-x16
   power: 300 W
-  profile: a40
+  profile: a10g
   boards: [server-2, server-4, server-8]
   rent: 1.006
   rent_date: 2026-07
@@ -223,7 +223,7 @@ l40:
   host_link: pcie4-x16
   pcie_p2p: true
   power: 300 W
-  profile: l40s
+  profile: l40
   boards: [server-2, server-4, server-8]
   price: 7500
   price_date: 2022
@@ -329,7 +329,7 @@ a100-pcie-40gb:
   peer_bandwidth: 300 GB/s
   pcie_p2p: true
   power: 250 W
-  profile: a100
+  profile: a100-pcie
   boards: [server-2, server-4, server-8]
   remark: Rated like the SXM part on 250 W. Two cards can be bridged.
   sources: [mle-acc, gmasse, polaris, nvhs-bridge, matmul-db]
@@ -352,7 +352,7 @@ a100-pcie-80gb:
   peer_bandwidth: 300 GB/s
   pcie_p2p: true
   power: 300 W
-  profile: a100
+  profile: a100-pcie
   boards: [server-2, server-4, server-8]
   price: 15000
   price_date: 2020
@@ -848,7 +848,7 @@ mi325x:
   peer_bandwidth: 448 GB/s
   pcie_p2p: true
   power: 1000 W
-  profile: mi300x
+  profile: mi325x
   boards: [mi300-8]
   rent: 1.95
   rent_date: 2026-05
@@ -1030,7 +1030,6 @@ trainium1:
   memory_bandwidth: 820 GB/s
   compute_units: 2
   flops: {fp32: 47.5 TFLOP/s, tf32: 190 TFLOP/s, fp16: 190 TFLOP/s, bf16: 190 TFLOP/s, fp8: 190 TFLOP/s}
-  host_link: 
   peer_link: neuronlink-v2
   peer_links: 4
   peer_bandwidth: 192 GB/s
@@ -1054,7 +1053,6 @@ trainium2:
   memory_bandwidth: 2900 GB/s
   compute_units: 8
   flops: {fp32: 181 TFLOP/s, tf32: 667 TFLOP/s, fp16: 667 TFLOP/s, bf16: 667 TFLOP/s, fp8: 1299 TFLOP/s}
-  host_link: 
   peer_link: neuronlink-v3
   peer_links: 4
   peer_bandwidth: 512 GB/s
@@ -1073,7 +1071,6 @@ inferentia2:
   memory_bandwidth: 820 GB/s
   compute_units: 2
   flops: {fp32: 47.5 TFLOP/s, tf32: 190 TFLOP/s, fp16: 190 TFLOP/s, bf16: 190 TFLOP/s, fp8: 190 TFLOP/s}
-  host_link: 
   peer_link: neuronlink-v2
   peer_links: 2
   peer_bandwidth: 96 GB/s
