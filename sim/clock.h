@@ -30,4 +30,8 @@ static inline Picoseconds clock_later(Picoseconds a_ps, Picoseconds b_ps) {
     return a_ps > b_ps ? a_ps : b_ps;
 }
 
+static inline Picoseconds clock_earlier(Picoseconds a_ps, Picoseconds b_ps) {
+    return a_ps < b_ps ? a_ps : b_ps;
+}
+
 #endif

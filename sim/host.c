@@ -114,6 +114,8 @@ void host_issue(Engine *engine, Host *host) {
         }
         Stream *main_stream = &host->streams[MAIN_STREAM];
         if (main_stream->issued == main_stream->done) {
+            stream_account_wait(engine, main_stream, clock_earlier(host->clock_ps, engine->now_ps),
+                                engine->world->host_account);
             stream_account_wait(engine, main_stream, engine->now_ps, host->waiting_op->account);
         }
         host->waiting_op = NULL;

@@ -55,6 +55,10 @@ static bool contended(const Resource *resource) {
     return resource->asked > 1 + SLACK;
 }
 
+static double amount_of(const Share *share, User user) {
+    return share->flows[user.flow].demands[user.demand].amount;
+}
+
 static void note_change(Share *share, int index) {
     Resource *resource = &share->resources[index];
     if (contended(resource) && !resource->changed) {
@@ -169,7 +173,10 @@ static void solve_part(Share *share) {
             const Resource *resource = &share->resources[share->part_resources.items[i]];
             bool full = resource->rising_flows && resource->left / resource->rising <= level * (1 + SLACK);
             for (int u = 0; full && u < resource->users.count; u++) {
-                settle(share, resource->users.items[u].flow, level);
+                User user = resource->users.items[u];
+                if (amount_of(share, user) > 0) {
+                    settle(share, user.flow, level);
+                }
             }
         }
     }
@@ -198,8 +205,8 @@ double share_load(const Share *share, int index) {
     const Resource *resource = &share->resources[index];
     double load = 0;
     for (int u = 0; u < resource->users.count; u++) {
-        const Sharer *flow = &share->flows[resource->users.items[u].flow];
-        load += flow->rate * flow->demands[resource->users.items[u].demand].amount;
+        User user = resource->users.items[u];
+        load += share->flows[user.flow].rate * amount_of(share, user);
     }
     return load;
 }
@@ -209,7 +216,7 @@ static double filling_rate(const Share *share, const Resource *resource, const d
     double left = 1, rising = 0;
     for (int u = 0; u < resource->users.count; u++) {
         User user = resource->users.items[u];
-        double amount = share->flows[user.flow].demands[user.demand].amount;
+        double amount = amount_of(share, user);
         left -= rates[user.flow] * amount;
         rising += rates[user.flow] > 0 ? 0 : amount;
     }
@@ -232,8 +239,10 @@ double share_distance_from_full_solve(const Share *share, Arena *scratch) {
             break;
         }
         for (int u = 0; u < tightest->users.count; u++) {
-            double *rate = &rates[tightest->users.items[u].flow];
-            *rate = *rate > 0 ? *rate : level;
+            User user = tightest->users.items[u];
+            if (rates[user.flow] == 0 && amount_of(share, user) > 0) {
+                rates[user.flow] = level;
+            }
         }
     }
     double distance = 0;

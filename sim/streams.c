@@ -106,6 +106,7 @@ static double drawn_work_ps(const Engine *engine, const Host *host, const Op *op
 
 static void start_kernels(Engine *engine, Stream *stream, const Op *op) {
     const Host *host = stream->host;
+    assert(host->thread->device != NO_DEVICE);
     DeviceState *device = &engine->devices[host->thread->device];
     if (!device->running) {
         device->busy_since_ps = engine->now_ps;
@@ -139,12 +140,11 @@ static void finish_kernels(Engine *engine, Stream *stream) {
     if (device->shared) {
         share_remove(engine->share, stream->task);
     }
-    if (!device->running) {
-        device->shared = false;
-        if (recorded_step(engine, stream->host) >= 0) {
-            engine->outcome->device_busy_s[index] += clock_to_s(engine->now_ps - device->busy_since_ps);
-        }
+    device->shared = device->shared && device->running;
+    if (recorded_step(engine, stream->host) >= 0) {
+        engine->outcome->device_busy_s[index] += clock_to_s(engine->now_ps - device->busy_since_ps);
     }
+    device->busy_since_ps = engine->now_ps;
     stream->path.ps[op->account] += engine->now_ps - stream->started_ps;
     book(engine, stream, (Span){.account = op->account, .op = op, .end_ps = engine->now_ps});
     finish_entry(engine, stream);
@@ -260,7 +260,7 @@ static void await(Engine *engine, Stream *stream, const Entry *entry) {
         awaited->waiters = stream;
         return;
     }
-    Picoseconds issued_ps = entry->ready_ps < engine->now_ps ? entry->ready_ps : engine->now_ps;
+    Picoseconds issued_ps = clock_earlier(entry->ready_ps, engine->now_ps);
     stream_account_wait(engine, stream, issued_ps, engine->world->host_account);
     stream_account_wait(engine, stream, awaited->finished_task_start_ps, entry->op->wait_account);
     stream_account_wait(engine, stream, engine->now_ps, entry->op->account);
