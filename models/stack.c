@@ -122,6 +122,8 @@ static const Key tuning_rows[] = {
     FLAG(StackTuning, scatters_pipeline_sends,
          "Each tensor-parallel rank sends a part of the activations, which are gathered on arrival."),
     FLAG(StackTuning, balances_stages, "Layers are dealt to stages by cost, the output head included."),
+    {KEY("convolution", KEY_SECTION, StackTuning, convolution), .section = &convolution_keys,
+     .help = "Its kernels for convolutional networks."},
 };
 const KeyTable stack_tuning_keys = KEY_TABLE(StackTuning, tuning_rows);
 
@@ -161,6 +163,7 @@ bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack
     const Node *file = NULL;
     return tree_load_embedded(arena, &models_files, arena_format(arena, FOLDER "%s.yaml", stack->name), &file,
                               error) &&
+           convolution_load(arena, stack->name, &stack->tuning.convolution, error) &&
            keys_read(arena, &stack_keys, file, "stack", stack, error) &&
            (!tuning ||
             keys_read(arena, &stack_tuning_keys, tuning, "software.tuning", &stack->tuning, error));

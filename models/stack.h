@@ -3,7 +3,7 @@
 #ifndef MODELS_STACK_H
 #define MODELS_STACK_H
 
-#include "models/kernels/cost.h"
+#include "models/kernels/convolution.h"
 
 typedef struct {
     Origin origin;
@@ -42,6 +42,7 @@ typedef struct {
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
     bool casts_master_weights, overlaps_weight_gather, zero1_all_reduces;
     bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;
+    ConvolutionTuning convolution;
 } StackTuning;
 
 typedef struct {

@@ -118,11 +118,7 @@ static void try_tile(const Machine *machine, const MatmulShape *shape, Tile tile
     }
 }
 
-KernelCost matmul_cost(const Device *device, MatmulShape shape) {
-    if (shape.batch <= 0 || shape.m <= 0 || shape.n <= 0 || shape.k <= 0) {
-        return memory_cost(device, 0);
-    }
-    SustainedRates rates = sustained_rates(device);
+KernelCost matmul_arithmetic(const Device *device, SustainedRates rates, MatmulShape shape) {
     Machine machine = machine_for(device, rates, &shape);
     double input_bytes = element_bytes(shape.precision);
     double output_bytes = shape.output_bytes > 0 ? shape.output_bytes : fmax(2, input_bytes);
@@ -135,5 +131,13 @@ KernelCost matmul_cost(const Device *device, MatmulShape shape) {
     for (int i = 0; i < COUNT_OF(tiles); i++) {
         try_tile(&machine, &shape, tiles[i], &work);
     }
-    return roofline_join(device, rates, work);
+    return work;
+}
+
+KernelCost matmul_cost(const Device *device, MatmulShape shape) {
+    if (shape.batch <= 0 || shape.m <= 0 || shape.n <= 0 || shape.k <= 0) {
+        return memory_cost(device, 0);
+    }
+    SustainedRates rates = sustained_rates(device);
+    return roofline_join(device, rates, matmul_arithmetic(device, rates, shape));
 }

@@ -17,6 +17,9 @@ SustainedRates sustained_rates(const Device *device);
 Precision executed_precision(const Device *device, Precision precision);
 double element_bytes(Precision precision);
 
+/* The product's work as roofline_join takes it. */
+KernelCost matmul_arithmetic(const Device *device, SustainedRates rates, MatmulShape shape);
+
 /* `work` holds the flops, bytes and occupancy, and in `seconds` the time of the arithmetic alone. */
 KernelCost roofline_join(const Device *device, SustainedRates rates, KernelCost work);
 

@@ -24,10 +24,19 @@ static double count_transformer(const Model *model) {
     return transformer_parameters(&model->transformer);
 }
 
+static bool complete_cnn(Arena *arena, Model *model, Notes *notes, Error *error) {
+    return cnn_complete(arena, &model->cnn, notes, error);
+}
+
+static double count_cnn(const Model *model) {
+    return cnn_parameters(&model->cnn);
+}
+
 /* Both are indexed by ModelType. */
-const char *const model_type_names[] = {"transformer", NULL};
+const char *const model_type_names[] = {"transformer", "cnn", NULL};
 static const ModelKind kinds[] = {
     {&transformer_keys, offsetof(Model, transformer), complete_transformer, count_transformer},
+    {&cnn_keys, offsetof(Model, cnn), complete_cnn, count_cnn},
 };
 _Static_assert(COUNT_OF(model_type_names) == COUNT_OF(kinds) + 1, "every kind of model has a name");
 

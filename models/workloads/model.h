@@ -2,16 +2,19 @@
 #ifndef MODELS_WORKLOADS_MODEL_H
 #define MODELS_WORKLOADS_MODEL_H
 
+#include "models/workloads/cnn_spec.h"
 #include "models/workloads/transformer_spec.h"
 
 typedef enum {
-    MODEL_TRANSFORMER
+    MODEL_TRANSFORMER,
+    MODEL_CNN
 } ModelType;
 
 typedef struct {
     ModelType type;
     const char *name; /* a label only */
     TransformerSpec transformer;
+    CnnSpec cnn;
 } Model;
 
 /* A name or a path (relative to the file that gives it) as the mapping that means the same, so that keys

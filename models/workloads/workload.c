@@ -1,5 +1,6 @@
 #include "models/workloads/workload.h"
 
+#include "models/workloads/cnn.h"
 #include "models/workloads/transformer.h"
 
 static ModelFigures transformer_figures(const Job *job) {
@@ -9,12 +10,18 @@ static ModelFigures transformer_figures(const Job *job) {
                           transformer_forward_flops(spec, tokens), spec->patch_size ? 0 : tokens};
 }
 
+static ModelFigures cnn_figures(const Job *job) {
+    double parameters = cnn_parameters(&job->model.cnn);
+    return (ModelFigures){parameters, parameters, cnn_forward_flops(&job->model.cnn), 0};
+}
+
 static const struct {
     ModelFigures (*figures)(const Job *job);
     bool (*check)(Arena *arena, const Job *job, Notes *notes, Error *error);
     Network (*network)(Arena *arena, const Job *job, const Device *device);
 } workloads[] = {
     [MODEL_TRANSFORMER] = {transformer_figures, transformer_check, transformer_network},
+    [MODEL_CNN] = {cnn_figures, cnn_check, cnn_network},
 };
 
 ModelFigures workload_figures(const Job *job) {

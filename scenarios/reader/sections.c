@@ -85,15 +85,36 @@ static bool takes_images(const Model *model) {
     return model->type != MODEL_TRANSFORMER || model->transformer.patch_size > 0;
 }
 
-static bool resolve_images(Arena *arena, Scenario *scenario, Error *error) {
-    const TransformerSpec *model = &scenario->job.model.transformer;
-    TrainingSpec *training = &scenario->job.training;
+static bool resolve_patches(Job *job, Error *error) {
+    const TransformerSpec *model = &job->model.transformer;
+    TrainingSpec *training = &job->training;
     DEFAULT_TO(training, image_size, model->image_size);
     if (training->image_size < model->patch_size) {
         return key_error(error, &training->origin, "image_size",
                          "%d pixels is less than one of the model's patches, %d", training->image_size,
                          model->patch_size);
     }
+    int patches = training->image_size / model->patch_size;
+    training->seq_len = patches * patches + 1; /* and the class token */
+    return true;
+}
+
+static bool resolve_pixels(Arena *arena, Job *job, Error *error) {
+    ImageShape own = job->model.cnn.input;
+    TrainingSpec *training = &job->training;
+    DEFAULT_TO(training, image_size, own.height == own.width ? own.height : 0);
+    training->seq_len = 0;
+    int side = training->image_size;
+    if (!side || (side == own.height && side == own.width) ||
+        cnn_trace(arena, &job->model.cnn, (ImageShape){own.channels, side, side}, &(Notes){0}, error)) {
+        return true;
+    }
+    return key_error(error, &training->origin, "image_size", "%d pixels does not suit the model: %s", side,
+                     error->message);
+}
+
+static bool resolve_images(Arena *arena, Scenario *scenario, Error *error) {
+    const TrainingSpec *training = &scenario->job.training;
     if (GIVEN(training, seq_len)) {
         notes_add(arena, &scenario->notes,
                   "training.seq_len has no effect: the model takes images, so set training.image_size.");
@@ -102,9 +123,8 @@ static bool resolve_images(Arena *arena, Scenario *scenario, Error *error) {
         return key_error(error, &training->origin, "tokens",
                          "the model takes images; give the job's length as samples or steps");
     }
-    int patches = training->image_size / model->patch_size;
-    training->seq_len = patches * patches + 1; /* and the class token */
-    return true;
+    return scenario->job.model.type == MODEL_CNN ? resolve_pixels(arena, &scenario->job, error)
+                                                 : resolve_patches(&scenario->job, error);
 }
 
 static void resolve_sequences(Arena *arena, Scenario *scenario) {
@@ -288,7 +308,8 @@ static const Node *write_parallel(Arena *arena, const Scenario *scenario) {
 static const Node *write_software(Arena *arena, const Scenario *scenario) {
     SoftwareSpec software = scenario->job.software;
     software.stack_name = tree_scalar(arena, scenario->job.stack.name, true);
-    return keys_write(arena, &software_keys, &software);
+    const Node *map = keys_write(arena, &software_keys, &software);
+    return scenario->job.model.type == MODEL_CNN ? tree_set(arena, map, "attention", NULL) : map;
 }
 
 static const Key measured_rows[] = {

@@ -1,0 +1,12 @@
+/* A convolutional network, operator by operator. Each copy of a top-level entry of its list is one Layer. */
+#ifndef MODELS_WORKLOADS_CNN_H
+#define MODELS_WORKLOADS_CNN_H
+
+#include "models/job.h"
+#include "models/workloads/layer.h"
+
+/* Whether the plan can split this model, and whether the job's settings make sense for it. */
+bool cnn_check(Arena *arena, const Job *job, Notes *notes, Error *error);
+Network cnn_network(Arena *arena, const Job *job, const Device *device);
+
+#endif
