@@ -1,5 +1,7 @@
 /* The cards of models and software stacks. */
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "cli/catalogue.h"
 #include "models/stack.h"
@@ -31,13 +33,18 @@ static bool find_model(Arena *arena, const char *typed, Card *card, Error *error
     if (!zoo_find(arena, typed, &entry, error)) {
         return false;
     }
-    if (!entry.name) {
+    bool is_path = strpbrk(typed, "./") && access(typed, F_OK) == 0;
+    if (!entry.name && !is_path) {
         return true;
     }
-    if (!model_read(arena, entry.mapping, &model, &card->notes, error)) {
+    if (strchr(typed, '/') && is_path) {
+        entry = (ZooEntry){0};
+    }
+    if (!model_read(arena, entry.name ? entry.mapping : tree_scalar(arena, typed, true), &model, &card->notes,
+                    error)) {
         return false;
     }
-    card->name = card->title = entry.name;
+    card->name = card->title = model.name;
     card->settings = model_write(arena, &model);
     double parameters = model_parameters(&model);
     card_text(arena, card, "type", NULL, model_type_names[model.type]);

@@ -79,6 +79,11 @@ Notes arguments_values(Arena *arena, const Arguments *arguments, const char *fla
 bool arguments_int(Arena *arena, const Arguments *arguments, const char *flag, int minimum, int maximum,
                    int *value, Error *error);
 
+/* The value of --model or --cluster: a mapping is YAML; anything else is a name or a path, taken as typed. */
+bool arguments_read_name(Arena *arena, const char *flag, const char *text, const Node **node, Error *error);
+/* Splits the KEY=VALUE of --set. */
+bool arguments_read_setting(Arena *arena, const char *setting, const char **key, const Node **value,
+                            Error *error);
 /* The scenario document that the operands, --model, --cluster and --set describe, ready for scenario_read.
  * It also calls arguments_check_outputs with the files that the scenario reads. */
 bool arguments_document(Arena *arena, const Arguments *arguments, const Node **document, Error *error);

@@ -20,8 +20,7 @@ static bool names_a_file(const char *word) {
                               (stat(word, &status) == 0 && !S_ISDIR(status.st_mode)));
 }
 
-/* A mapping is YAML; anything else is a name or a path, taken as typed. */
-static bool read_name(Arena *arena, const char *flag, const char *text, const Node **node, Error *error) {
+bool arguments_read_name(Arena *arena, const char *flag, const char *text, const Node **node, Error *error) {
     if (text[strspn(text, " ")] == '{') {
         return tree_parse(arena, flag, text, strlen(text), node, error);
     }
@@ -36,7 +35,7 @@ static bool set_clusters(Arena *arena, const Notes *typed, const Node **document
     list->file = "--cluster";
     const Node *cluster = NULL;
     for (int i = 0; i < typed->count; i++) {
-        if (!read_name(arena, "--cluster", typed->items[i], &cluster, error)) {
+        if (!arguments_read_name(arena, "--cluster", typed->items[i], &cluster, error)) {
             return false;
         }
         tree_add(arena, list, NULL, cluster);
@@ -47,16 +46,16 @@ static bool set_clusters(Arena *arena, const Notes *typed, const Node **document
     return !cluster || scenario_set(arena, document, "cluster", cluster, error);
 }
 
-static bool apply_setting(Arena *arena, const char *setting, const Node **document, Error *error) {
+bool arguments_read_setting(Arena *arena, const char *setting, const char **key, const Node **value,
+                            Error *error) {
     size_t length = strcspn(setting, "=");
     const char *text = setting[length] ? setting + length + 1 : "";
     if (length == 0 || text[strspn(text, " ")] == '\0') {
         return error_input(error, "--set %.200s: expected KEY=VALUE, such as --set training.seq_len=8192",
                            setting);
     }
-    const Node *value = NULL;
-    return tree_parse(arena, "--set", text, strlen(text), &value, error) &&
-           scenario_set(arena, document, arena_format(arena, "%.*s", (int)length, setting), value, error);
+    *key = arena_format(arena, "%.*s", (int)length, setting);
+    return tree_parse(arena, "--set", text, strlen(text), value, error);
 }
 
 bool arguments_check_outputs(const Arguments *arguments, const Notes *inputs, Error *error) {
@@ -82,7 +81,7 @@ static bool apply_flags(Arena *arena, const Arguments *arguments, const Notes *c
                         const Node **document, Error *error) {
     const char *typed_model = arguments_value(arguments, "--model");
     const Node *model = NULL;
-    if (typed_model && (!read_name(arena, "--model", typed_model, &model, error) ||
+    if (typed_model && (!arguments_read_name(arena, "--model", typed_model, &model, error) ||
                         !scenario_set(arena, document, "model", model, error))) {
         return false;
     }
@@ -91,7 +90,10 @@ static bool apply_flags(Arena *arena, const Arguments *arguments, const Notes *c
     }
     Notes settings = arguments_values(arena, arguments, "--set");
     for (int i = 0; i < settings.count; i++) {
-        if (!apply_setting(arena, settings.items[i], document, error)) {
+        const char *key = NULL;
+        const Node *value = NULL;
+        if (!arguments_read_setting(arena, settings.items[i], &key, &value, error) ||
+            !scenario_set(arena, document, key, value, error)) {
             return false;
         }
     }

@@ -36,7 +36,8 @@ static const Key training_rows[] = {
     {KEY("optimizer", KEY_CHOICE, TrainingSpec, optimizer), .choices = optimizer_names,
      .help = "The optimizer, and so its state for each weight; by default adam."},
     {KEY("gradients", KEY_CHOICE, TrainingSpec, gradients), .choices = gradients_names,
-     .help = "How gradients are kept and reduced; by default as the stack does."},
+     .help = "How gradients are kept and reduced; by default as the stack does, but in 16 bits with "
+             "adam-bf16 and adam-8bit."},
     {KEY("recompute", KEY_CHOICE, TrainingSpec, recompute), .choices = recompute_names,
      .help = "Which activations the backward pass computes again, to save memory."},
     {KEY("finetune", KEY_CHOICE, TrainingSpec, finetune), .choices = finetune_names,

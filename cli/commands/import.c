@@ -74,38 +74,22 @@ static bool read_inputs(Arena *arena, const Arguments *arguments, Import *import
     return true;
 }
 
-static bool answer(Arena *arena, const char *flag, const char *key, const char *text, Import *import,
-                   Error *error) {
-    const Node *value = NULL;
-    if (strcmp(flag, "--set") != 0 && text[0] != '{') {
-        Node *name = tree_scalar(arena, text, true);
-        name->file = flag;
-        value = name;
-    } else if (!tree_parse(arena, flag, text, strlen(text), &value, error)) {
-        return false;
-    }
-    return import_override(arena, import, key, value, error);
-}
-
 static bool read_answers(Arena *arena, const Arguments *arguments, Import *import, Error *error) {
     static const char *const named[][2] = {
         {"--model", "model"}, {"--cluster", "cluster"}, {"--gpu", "cluster.gpu"}};
+    const Node *value = NULL;
     for (int i = 0; i < COUNT_OF(named); i++) {
         const char *text = arguments_value(arguments, named[i][0]);
-        if (text && !answer(arena, named[i][0], named[i][1], text, import, error)) {
+        if (text && (!arguments_read_name(arena, named[i][0], text, &value, error) ||
+                     !import_override(arena, import, named[i][1], value, error))) {
             return false;
         }
     }
     Notes settings = arguments_values(arena, arguments, "--set");
     for (int i = 0; i < settings.count; i++) {
-        const char *setting = settings.items[i];
-        const char *equals = strchr(setting, '=');
-        if (!equals || equals == setting || !equals[1 + strspn(equals + 1, " ")]) {
-            return error_input(
-                error, "--set %.200s: expected KEY=VALUE, such as --set training.precision=bf16", setting);
-        }
-        if (!answer(arena, "--set", arena_format(arena, "%.*s", (int)(equals - setting), setting), equals + 1,
-                    import, error)) {
+        const char *key = NULL;
+        if (!arguments_read_setting(arena, settings.items[i], &key, &value, error) ||
+            !import_override(arena, import, key, value, error)) {
             return false;
         }
     }

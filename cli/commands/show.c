@@ -93,7 +93,9 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
 const Command show_command = {
     .summary = "Show one device, system, link, model or stack, with its sources",
     .usage = "[device|system|link|model|stack] NAME\nCLUSTER",
-    .description = "For a cluster such as 16xa100, it shows the nodes, hosts and network that are meant.",
+    .description =
+        "For a cluster such as 16xa100, it shows the nodes, hosts and network that are meant. A model may "
+        "be the path of a Hugging Face config.json.",
     .examples = (const char *const[]){"rigsim show h100", "rigsim show dgx-h100 --json",
                                       "rigsim show llama-3.1-8b", "rigsim show 16xa100", NULL},
     .accepts = ACCEPTS_OPERANDS | ACCEPTS_JSON,

@@ -8,6 +8,7 @@
 #include "models/workloads/foreign_text.h"
 #include "models/workloads/hugging_face_families.h"
 #include "sim/base/names.h"
+#include "sim/base/text.h"
 
 static const char config_name[] = "config.json";
 
@@ -150,7 +151,9 @@ static const char *label(Arena *arena, const char *file, const char *otherwise) 
     } else if (length > 5 && strcasecmp(start + length - 5, ".json") == 0) {
         length -= 5;
     }
-    return length && start[0] != '.' ? arena_format(arena, "%.*s", (int)length, start) : otherwise;
+    char *name = arena_format(arena, "%.*s", (int)length, start);
+    text_make_printable(name);
+    return length && start[0] != '.' ? name : otherwise;
 }
 
 static bool parse_keys(Arena *arena, const char *keys, const Node **map, Error *error) {

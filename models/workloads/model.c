@@ -74,15 +74,6 @@ static const Node *written_at(Arena *arena, const Node *node, const Node *place)
     return copy;
 }
 
-/* A path is relative to the file that gives it, or else to the working folder. */
-static const char *path_of(Arena *arena, const Node *node) {
-    const char *slash = node->file && node->line && node->text[0] != '/' ? strrchr(node->file, '/') : NULL;
-    if (!slash || node->file[0] == '-') {
-        return strcmp(node->text, "-") == 0 ? "./-" : node->text;
-    }
-    return arena_format(arena, "%.*s/%s", (int)(slash - node->file), node->file, node->text);
-}
-
 static bool refuse_unknown(Arena *arena, const Node *node, const char *path, Error *error) {
     if (strchr(node->text, '/') || strstr(node->text, ".json")) {
         return tree_error(
@@ -106,7 +97,7 @@ bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *n
             "expected a name such as llama-3.1-8b, the path of a Hugging Face config.json, or a "
             "mapping");
     }
-    const char *path = path_of(arena, node);
+    const char *path = tree_path(arena, node);
     bool exists = access(path, F_OK) == 0;
     ZooEntry entry = {0};
     /* A bare name means the zoo's model even beside a folder of that name; ./NAME means the folder. */
@@ -162,14 +153,14 @@ bool model_read(Arena *arena, const Node *node, Model *model, Notes *notes, Erro
     const Node *mapping = NULL;
     *model = (Model){0};
     if (!model_expand(arena, node, &mapping, notes, error) || !merge_base(arena, &mapping, notes, error) ||
-        !read_type(arena, tree_get(mapping, "type"), &model->type, error)) {
+        !read_type(arena, tree_stated(mapping, "type"), &model->type, error)) {
         return false;
     }
-    const Node *name = tree_get(mapping, "name");
-    if (name && name->kind != NODE_SCALAR) {
-        return tree_error(error, name, "model.name", "expected a label, such as my-model");
+    const Node *name = tree_stated(mapping, "name");
+    model->name = model_type_names[model->type];
+    if (name && !keys_read_value(arena, &(Key){.type = KEY_TEXT}, name, "model.name", &model->name, error)) {
+        return false;
     }
-    model->name = name ? name->text : model_type_names[model->type];
     const ModelKind *kind = &kinds[model->type];
     const Node *shape = tree_set(arena, tree_set(arena, mapping, "type", NULL), "name", NULL);
     return keys_read(arena, kind->keys, shape, "model", (char *)model + kind->offset, error) &&

@@ -4,8 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scenarios/reader/layers.h"
+
 void import_put(Arena *arena, Import *import, const char *key, const char *value) {
     const Node *document = import->document ? import->document : tree_new(arena, NODE_MAP);
+    document = layers_without_rivals(arena, document, key);
     import->document = tree_set(arena, document, key, tree_scalar(arena, value, false));
 }
 

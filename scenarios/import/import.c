@@ -46,8 +46,7 @@ bool import_read(Arena *arena, ImportKind kind, const char *file, const char *te
 bool import_override(Arena *arena, Import *import, const char *key, const Node *value, Error *error) {
     bool replaces_cluster = strcmp(key, "cluster") == 0 && !import->describes_node;
     if ((replaces_cluster || strcmp(key, "model") == 0) && tree_get(import->document, key)) {
-        notes_add(arena, &import->remarks, "The %s that was given replaces the one on the command line.",
-                  key);
+        notes_add(arena, &import->remarks, "The %s that was given replaces the imported one.", key);
         import->document = tree_set(arena, import->document, key, NULL);
     }
     /* A GPU's name alone would mean one GPU, which contradicts the matrix. */

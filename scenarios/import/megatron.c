@@ -95,15 +95,30 @@ static void read_precision(Megatron *megatron, bool is_core) {
     }
 }
 
+/* Megatron-LM's default, or else the flag's value; negative while that is not known. */
+static double dropout_rate(Megatron *megatron, const char *name) {
+    const Flag *flag = megatron_find(megatron, name);
+    const char *text = megatron_text(megatron, name, "training.dropout");
+    if (!text) {
+        return flag ? -1 : 0.1;
+    }
+    char *end = NULL;
+    double rate = strtod(text, &end);
+    if (*end || !(rate >= 0 && rate <= 1)) {
+        megatron_refuse(megatron, flag,
+                        arena_format(megatron->arena, "expected a rate from 0 to 1; found: %s", text));
+    }
+    return rate;
+}
+
 static void read_dropout(Megatron *megatron) {
-    const char *hidden = megatron_text(megatron, "hidden-dropout", "training.dropout");
-    const char *attention = megatron_text(megatron, "attention-dropout", "training.dropout");
-    if (!hidden != !megatron_find(megatron, "hidden-dropout") ||
-        !attention != !megatron_find(megatron, "attention-dropout")) {
+    double hidden = dropout_rate(megatron, "hidden-dropout");
+    double attention = dropout_rate(megatron, "attention-dropout");
+    if (hidden < 0 || attention < 0) {
         return;
     }
-    bool on_hidden = !hidden || strtod(hidden, NULL) != 0; /* both are 0.1 by default */
-    bool on_attention = !attention || strtod(attention, NULL) != 0;
+    bool on_hidden = hidden > 0;
+    bool on_attention = attention > 0;
     import_put_flag(megatron->arena, megatron->import, "training.dropout", on_hidden || on_attention);
     if (on_hidden != on_attention) {
         notes_add(megatron->arena, &megatron->import->unmodelled,

@@ -196,7 +196,7 @@ static void read_nics(Arena *arena, const TopoMatrix *matrix, Import *import) {
               "The matrix shows one node, and not the NICs' type or speed. For more nodes, "
               "set cluster.nodes, cluster.network.type and cluster.network.speed.");
     if (near < listed) {
-        notes_add(arena, &import->unmodelled, "%d of the %d NICs share no PCIe switch with a GPU (%s)",
+        notes_add(arena, &import->unmodelled, "NICs that share no PCIe switch with a GPU: %d of %d (%s)",
                   listed - near, listed, near ? "they are left out" : "they are simulated beside the GPUs");
     }
 }

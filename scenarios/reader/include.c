@@ -18,17 +18,6 @@ typedef struct {
     int files;
 } Loader;
 
-/* The path in a scalar, taken from the folder of the file that gives it. */
-static const char *path_beside(Arena *arena, const Node *node) {
-    const char *slash = node->file ? strrchr(node->file, '/') : NULL;
-    bool from_pipe =
-        slash && strncmp(node->file, "/dev/", 5) == 0 && strncmp(node->file, "/dev/shm/", 9) != 0;
-    if (!slash || from_pipe || node->text[0] == '/') {
-        return strcmp(node->text, "-") == 0 ? "./-" : node->text;
-    }
-    return arena_format(arena, "%.*s/%s", (int)(slash - node->file), node->file, node->text);
-}
-
 static bool resolve(Loader *loader, const Chain *chain, const Node **document);
 
 static bool load_overlay(Loader *loader, const Chain *outer, const Node *name, const Node **overlay) {
@@ -36,7 +25,7 @@ static bool load_overlay(Loader *loader, const Chain *outer, const Node *name, c
     if (name->kind != NODE_SCALAR) {
         return tree_error(error, name, "include", "expected the path of a file, or a list of paths");
     }
-    const char *path = path_beside(loader->arena, name);
+    const char *path = tree_path(loader->arena, name);
     Chain chain = {.outer = outer};
     if (stat(path, &chain.file) != 0) {
         return tree_error(error, name, "include", "cannot open %s: %s", path, strerror(errno));
@@ -115,7 +104,7 @@ Notes scenario_inputs(Arena *arena, const Node *document) {
     Notes inputs = sources_of(arena, document);
     const Node *model = tree_get(document, "model");
     model = tree_get(model, "base") ? tree_get(model, "base") : model;
-    const char *path = model && model->kind == NODE_SCALAR ? path_beside(arena, model) : NULL;
+    const char *path = model && model->kind == NODE_SCALAR ? tree_path(arena, model) : NULL;
     struct stat file;
     if (path && stat(path, &file) == 0) {
         notes_add(arena, &inputs, "%s%s", path, S_ISDIR(file.st_mode) ? "/config.json" : "");

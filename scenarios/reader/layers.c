@@ -97,6 +97,13 @@ static const Node *without_rivals(Arena *arena, const Node *map, const char *pat
     return map;
 }
 
+const Node *layers_without_rivals(Arena *arena, const Node *document, const char *key) {
+    const char *dot = strrchr(key, '.');
+    const char *path = arena_format(arena, "%.*s", dot ? (int)(dot - key) : 0, key);
+    const Node *map = dot ? tree_find(document, path) : NULL;
+    return map ? tree_set(arena, document, path, without_rivals(arena, map, path, dot + 1)) : document;
+}
+
 static const Section *entry_section(const char *key) {
     for (int i = 0; i < scenario_section_count; i++) {
         if (scenario_sections[i].per_entry && strcmp(scenario_sections[i].name, key) == 0) {

@@ -5,12 +5,6 @@
 #include "scenarios/reader/layers.h"
 #include "scenarios/reader/sections.h"
 
-/* NULL also for a key that is set to null or left blank. */
-static const Node *stated(const Node *map, const char *key) {
-    const Node *node = tree_get(map, key);
-    return node && node->kind != NODE_NULL ? node : NULL;
-}
-
 static bool read_name(Arena *arena, const Node *node, const char *path, const char **name, Error *error) {
     return !node || keys_read_value(arena, &(Key){.type = KEY_TEXT}, node, path, name, error);
 }
@@ -56,8 +50,8 @@ static bool read_sections(Arena *arena, const Node *document, const Node *entry,
                           Error *error) {
     for (int i = 0; i < scenario_section_count; i++) {
         const Section *section = &scenario_sections[i];
-        const Node *node = stated(document, section->name);
-        const Node *own = section->per_entry ? stated(entry, section->name) : NULL;
+        const Node *node = tree_stated(document, section->name);
+        const Node *own = section->per_entry ? tree_stated(entry, section->name) : NULL;
         void *spec = (char *)scenario + section->offset;
         if (own && !layers_merge(arena, node, own, section->name, &node, error)) {
             return false;
@@ -85,14 +79,14 @@ static bool read_entry(Arena *arena, const Node *document, const Node *entry, in
         return false;
     }
     scenario->cluster_name = scenario->job.cluster.label;
-    return read_name(arena, stated(entry, "name"), keys_path(arena, path, "name"), &scenario->cluster_name,
-                     error) &&
+    return read_name(arena, tree_stated(entry, "name"), keys_path(arena, path, "name"),
+                     &scenario->cluster_name, error) &&
            read_sections(arena, document, index < 0 ? NULL : entry, scenario, error);
 }
 
 static bool check_clusters(const Node *document, Error *error) {
-    const Node *cluster = stated(document, "cluster");
-    const Node *clusters = stated(document, "clusters");
+    const Node *cluster = tree_stated(document, "cluster");
+    const Node *clusters = tree_stated(document, "clusters");
     if (!cluster && !clusters) {
         return tree_error(error, &(Node){.file = document->file}, "cluster",
                           "missing; add one such as 'cluster: 8xa100'");
@@ -118,20 +112,20 @@ static bool read_all(Arena *arena, const Node *document, bool needs_model, Scena
         !check_top_level(arena, document, error) || !check_clusters(document, error)) {
         return false;
     }
-    const Node *model = stated(document, "model");
+    const Node *model = tree_stated(document, "model");
     if (needs_model && !model) {
         return tree_error(error, &(Node){.file = document->file}, "model",
                           "missing; add one such as 'model: llama-3.1-8b'");
     }
     Scenario *common = ARENA_NEW(arena, Scenario, 1);
     Notes model_notes = {0};
-    if (!read_name(arena, stated(document, "name"), "name", &common->name, error) ||
+    if (!read_name(arena, tree_stated(document, "name"), "name", &common->name, error) ||
         (model && !model_read(arena, model, &common->job.model, &model_notes, error))) {
         return false;
     }
-    const Node *clusters = stated(document, "clusters");
+    const Node *clusters = tree_stated(document, "clusters");
     for (int i = 0; i < (clusters ? clusters->children.count : 1); i++) {
-        const Node *entry = stated(document, "cluster");
+        const Node *entry = tree_stated(document, "cluster");
         ARRAY_PUSH(arena, scenarios, *common);
         Scenario *scenario = &scenarios->items[i];
         for (int j = 0; needs_model && j < model_notes.count; j++) {

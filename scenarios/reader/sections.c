@@ -75,7 +75,10 @@ static void resolve_precision(Scenario *scenario) {
                       precision_names[training->precision], precision_names[usual]);
     }
     Gradients gradients = training->precision == PRECISION_FP16 ? GRADIENTS_FP16 : GRADIENTS_BF16;
-    if (scenario->job.stack.defaults.fp32_gradients || training->precision <= PRECISION_TF32) {
+    bool saves_memory =
+        training->optimizer == OPTIMIZER_ADAM_BF16 || training->optimizer == OPTIMIZER_ADAM_8BIT;
+    if (!saves_memory &&
+        (scenario->job.stack.defaults.fp32_gradients || training->precision <= PRECISION_TF32)) {
         gradients = GRADIENTS_FP32;
     }
     DEFAULT_TO(training, gradients, gradients);

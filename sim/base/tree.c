@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int index_of(const Node *map, const char *key, size_t length) {
@@ -32,6 +33,25 @@ const Node *tree_find(const Node *root, const char *path) {
         }
         path += length + 1;
     }
+}
+
+const Node *tree_stated(const Node *map, const char *key) {
+    const Node *node = tree_get(map, key);
+    return node && node->kind != NODE_NULL ? node : NULL;
+}
+
+const char *tree_path(Arena *arena, const Node *scalar) {
+    const char *file = scalar->file;
+    const char *home = strncmp(scalar->text, "~/", 2) == 0 ? getenv("HOME") : NULL;
+    if (home) {
+        return arena_format(arena, "%s%s", home, scalar->text + 1);
+    }
+    const char *slash = file ? strrchr(file, '/') : NULL;
+    bool from_pipe = slash && strncmp(file, "/dev/", 5) == 0 && strncmp(file, "/dev/shm/", 9) != 0;
+    if (!slash || from_pipe || scalar->text[0] == '/') {
+        return strcmp(scalar->text, "-") == 0 ? "./-" : scalar->text;
+    }
+    return arena_format(arena, "%.*s/%s", (int)(slash - file), file, scalar->text);
 }
 
 Node *tree_new(Arena *arena, NodeKind kind) {

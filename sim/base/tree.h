@@ -48,6 +48,10 @@ bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *pa
 const Node *tree_get(const Node *map, const char *key);
 /* The same along a dotted path. */
 const Node *tree_find(const Node *root, const char *path);
+/* As tree_get, but NULL also for a key that is set to null or left blank. */
+const Node *tree_stated(const Node *map, const char *key);
+/* The path in a scalar. A relative one starts at the folder of the file that gives it, and ~/ at home. */
+const char *tree_path(Arena *arena, const Node *scalar);
 /* A copy of `root` with the dotted `path` set to `value`, or removed when that is NULL. */
 const Node *tree_set(Arena *arena, const Node *root, const char *path, const Node *value);
 /* Maps merge key by key and `over` wins; anything else is replaced. Either may be NULL. */

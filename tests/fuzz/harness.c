@@ -26,7 +26,7 @@ bool fuzz_names_outside_file(const Node *node) {
             return true;
         }
     }
-    return node->text && (node->text[0] == '/' || strstr(node->text, ".."));
+    return node->text && (node->text[0] == '/' || node->text[0] == '~' || strstr(node->text, ".."));
 }
 
 bool fuzz_read_scenario(Arena *arena, const Node *document, Error *error) {
