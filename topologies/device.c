@@ -248,12 +248,17 @@ const Node *device_write(Arena *arena, const Device *device) {
     return only_written(arena, all, device->origin.node);
 }
 
-static const char *profile_label(Arena *arena, const char *profile) {
+static void note_borrowed(Arena *arena, const Device *device, Notes *notes) {
     Device owner;
     Error ignored = {0};
-    const char *name = entries_resolve(arena, ENTRIES_DEVICES, profile);
-    return name && load_figures(arena, name, &owner, &ignored) ? arena_format(arena, "the %s", owner.label)
-                                                               : "a typical server CPU";
+    const char *name = entries_resolve(arena, ENTRIES_DEVICES, device->profile);
+    if (!name || strcmp(name, device->name) == 0 || !load_figures(arena, name, &owner, &ignored)) {
+        notes_add(arena, notes, "No kernel timings stand behind the %s: its efficiencies are estimates.",
+                  device->label);
+        return;
+    }
+    notes_add(arena, notes, "No kernel timings stand behind the %s: it borrows the %sefficiencies of the %s.",
+              device->label, owner.borrowed ? "estimated " : "", owner.label);
 }
 
 void device_notes(Arena *arena, const Device *device, Notes *notes) {
@@ -263,8 +268,7 @@ void device_notes(Arena *arena, const Device *device, Notes *notes) {
                   "nearest in arithmetic rate and memory bandwidth.",
                   device->label, device->relative);
     } else if (device->borrowed) {
-        notes_add(arena, notes, "No measurements stand behind the %s: it borrows the efficiencies of %s.",
-                  device->label, profile_label(arena, device->profile));
+        note_borrowed(arena, device, notes);
     }
     if (device->caveat && !GIVEN(device, memory_bytes) && !GIVEN(device, power_limit_w)) {
         notes_add(arena, notes, "%s", device->caveat);

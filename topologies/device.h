@@ -41,7 +41,7 @@ typedef struct {
     double rated_power_w; /* 0 when unknown */
     double power_limit_w; /* the rated power unless capped */
     const char *profile;  /* in catalog/efficiency.yaml; another device's when this one was never measured */
-    bool borrowed;        /* neither this device nor its die was measured */
+    bool borrowed;        /* the profile is a relative's or an estimate */
     bool custom;          /* described by the user without `base`; `name` is then "custom" */
     const char *relative; /* label of the catalogue device that a custom one takes after */
     const char *memory_type;

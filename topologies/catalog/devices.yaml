@@ -1,7 +1,7 @@
 # Accelerators. Rates are dense with fp32 accumulation, bandwidths are for one direction, and `memory` is
 # the total that the driver reports. A figure left out is unknown or does not apply; it is never zero.
 #
-#   profile     in efficiency.yaml; `borrowed` when neither this device nor its die was measured
+#   profile     in efficiency.yaml; `borrowed` when the profile is another device's or an estimate, not a measurement
 #   boards      the machines in boards.yaml that usually hold it, smallest first
 #   price       US dollars at launch, or the reported street price of a data-centre part
 #   rent        US dollars an hour for one device
@@ -127,6 +127,7 @@ a10:
   pcie_p2p: true
   power: 150 W
   profile: a10
+  borrowed: true
   boards: [server-2, server-4, server-8]
   price: 3200
   price_date: 2021
@@ -1012,6 +1013,7 @@ tpu-v6e:
   peer_links: 4
   peer_bandwidth: 400 GB/s
   profile: tpu-v6e
+  borrowed: true
   boards: [tpu-2d-slice]
   rent: 2.70
   rent_date: 2024-12
