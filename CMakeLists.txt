@@ -52,6 +52,8 @@ foreach(part analysis/fit analysis/files cli)
   endif()
 endforeach()
 
+include(cmake/install.cmake)
+
 if(RIGSIM_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()

@@ -21,7 +21,13 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(cli STATIC ${sources} ${table})
 target_link_libraries(cli PUBLIC $<TARGET_NAME_IF_EXISTS:fit> $<TARGET_NAME_IF_EXISTS:files> analysis)
+rigsim_embed(cli cli_files ${CMAKE_CURRENT_SOURCE_DIR}/completion.bash)
 
 add_executable(rigsim main.c)
 target_link_libraries(rigsim PRIVATE cli)
 set_target_properties(rigsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_custom_command(
+  TARGET rigsim POST_BUILD
+  COMMAND rigsim --man-page > ${PROJECT_BINARY_DIR}/generated/rigsim.1
+  COMMAND rigsim --bash-completion > ${PROJECT_BINARY_DIR}/generated/rigsim.bash
+  VERBATIM)

@@ -12,6 +12,32 @@ static int by_order(const void *left, const void *right) {
                                                   : strcmp(a->name, b->name);
 }
 
+const NamedCommand *help_ordered_commands(Arena *arena) {
+    NamedCommand *sorted = arena_copy(arena, commands, (size_t)command_count, sizeof *sorted);
+    qsort(sorted, (size_t)command_count, sizeof *sorted, by_order);
+    return sorted;
+}
+
+Notes help_forms(Arena *arena, const NamedCommand *named) {
+    Notes forms = {0};
+    const char *form = named->command->usage;
+    do {
+        size_t length = strcspn(form, "\n");
+        notes_add(arena, &forms, "%s%s%.*s", named->name, length ? " " : "", (int)length, form);
+        form += length + (form[length] != '\0');
+    } while (*form);
+    return forms;
+}
+
+const char *help_flag_form(Arena *arena, const Flag *flag) {
+    return arena_format(arena, "%s%s%s%s%s", flag->letter ? flag->letter : "", flag->letter ? ", " : "",
+                        flag->name, flag->value ? " " : "", flag->value ? flag->value : "");
+}
+
+const char *help_flag_text(Arena *arena, const Flag *flag) {
+    return arena_format(arena, "%s%s", flag->help, flag->repeats ? " (may be repeated)" : "");
+}
+
 static void print_heading(const char *text) {
     putchar('\n');
     print_styled(stdout, STYLE_BOLD, text);
@@ -26,12 +52,11 @@ static Table two_columns(Arena *arena) {
 }
 
 void help_print_overview(Arena *arena) {
-    NamedCommand *sorted = arena_copy(arena, commands, (size_t)command_count, sizeof *sorted);
-    qsort(sorted, (size_t)command_count, sizeof *sorted, by_order);
-    puts(
-        "rigsim simulates training on a cluster of GPUs: whether it fits, how long it takes, what it costs.");
+    const NamedCommand *sorted = help_ordered_commands(arena);
+    puts("rigsim simulates training on a cluster of GPUs: " HELP_PURPOSE ".");
     print_heading("Usage");
-    puts("  rigsim COMMAND [ARGUMENT...]\n  rigsim COMMAND --help\n  rigsim --version");
+    puts("  rigsim COMMAND [ARGUMENT...]\n  rigsim COMMAND --help\n  rigsim --version | --man-page | "
+         "--bash-completion");
     print_heading("Commands");
     Table table = two_columns(arena);
     for (int i = 0; i < command_count; i++) {
@@ -44,36 +69,30 @@ void help_print_overview(Arena *arena) {
     for (int i = 0; i < command_count && i < shown; i++) {
         printf("  %s\n", sorted[i].command->examples[0]);
     }
-    puts("\nExit status is 0 for an answer (also \"does not fit\"), 2 for bad input and 1 for any other "
-         "failure.");
+    puts("\n" HELP_EXIT_STATUS);
 }
 
 void help_print_command(Arena *arena, const NamedCommand *named) {
     const Command *command = named->command;
     print_paragraph(arena, STYLE_PLAIN, "", "rigsim %s: %s", named->name, command->summary);
     print_heading("Usage");
-    const char *form = command->usage;
-    do {
-        size_t length = strcspn(form, "\n");
-        print_paragraph(arena, STYLE_PLAIN, "  rigsim ", "%s%s%.*s", named->name, length ? " " : "",
-                        (int)length, form);
-        form += length + (form[length] != '\0');
-    } while (*form);
+    Notes forms = help_forms(arena, named);
+    for (int i = 0; i < forms.count; i++) {
+        print_paragraph_to(arena, stdout, STYLE_PLAIN, "  rigsim ", forms.items[i]);
+    }
     if (command->description) {
         putchar('\n');
         print_paragraph_to(arena, stdout, STYLE_PLAIN, "", command->description);
     }
     if (command->accepts & ACCEPTS_SCENARIO) {
-        puts("\nSCENARIO is a YAML or JSON file, or - for standard input. Flags override it, or stand in for "
-             "it.");
+        puts("\n" HELP_SCENARIO);
     }
     print_heading("Flags");
     Flags flags = command_flags(arena, command);
     Table table = two_columns(arena);
     for (const Flag *flag = flags.items; flag < flags.items + flags.count; flag++) {
-        table_format(arena, &table, "%s%s%s%s%s", flag->letter ? flag->letter : "", flag->letter ? ", " : "",
-                     flag->name, flag->value ? " " : "", flag->value ? flag->value : "");
-        table_format(arena, &table, "%s%s", flag->help, flag->repeats ? " (may be repeated)" : "");
+        table_cell(arena, &table, help_flag_form(arena, flag));
+        table_cell(arena, &table, help_flag_text(arena, flag));
     }
     table_print(arena, &table);
     print_heading("Examples");

@@ -39,6 +39,20 @@ static bool find_command(Arena *arena, const char *typed, const NamedCommand **n
                        names_suggest(arena, typed, names, command_count));
 }
 
+static void print_version(Arena *arena) {
+    (void)arena;
+    puts("rigsim " RIGSIM_VERSION);
+}
+
+static const struct {
+    const char *flag;
+    void (*print)(Arena *arena);
+} program_flags[] = {
+    {"--version", print_version},
+    {"--man-page", help_print_man_page},
+    {"--bash-completion", help_print_bash_completion},
+};
+
 static bool dispatch(Arena *arena, void *context, Error *error) {
     const CommandLine *line = context;
     if (line->count == 0) {
@@ -46,8 +60,14 @@ static bool dispatch(Arena *arena, void *context, Error *error) {
         return print_finish(error) && error_input(error, "a command is needed");
     }
     const char *first = line->words[0];
-    if (strcmp(first, "--version") == 0) {
-        puts("rigsim " RIGSIM_VERSION);
+    for (int i = 0; i < COUNT_OF(program_flags); i++) {
+        if (strcmp(first, program_flags[i].flag) != 0) {
+            continue;
+        }
+        if (line->count > 1) {
+            return error_input(error, "%s takes no arguments", first);
+        }
+        program_flags[i].print(arena);
         return true;
     }
     bool wants_help = strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
