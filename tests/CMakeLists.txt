@@ -17,5 +17,8 @@ foreach(source IN LISTS sources)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:fit>
                                         $<TARGET_NAME_IF_EXISTS:files>)
+  if(source MATCHES "^cli/")
+    target_link_libraries(${name} PRIVATE cli)
+  endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
