@@ -133,7 +133,7 @@ static const Flag flags[] = {
 static const char *const examples[] = {
     "rigsim import ds_config.json --model llama-3.1-8b --cluster 8xa100 > job.yaml",
     "rigsim import train.sh --gpu h100",
-    "rigsim import --cluster 8xh100 -- pretrain_gpt.py --num-layers 24 --hidden-size 2048 ...",
+    "rigsim import --cluster 8xh100 -- --num-layers 24 --hidden-size 2048 --num-attention-heads 16",
     "nvidia-smi topo -m | rigsim import --gpu 4090",
     NULL,
 };

@@ -1,0 +1,109 @@
+"""Runs every ```sh block of the manual, every example in --help, and every shipped scenario."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).resolve().parents[2]
+# Files that help examples name, and in bin/ the programs of a machine with GPUs.
+INPUTS = Path(__file__).parent / "example_inputs"
+CHANGES_THE_MACHINE = re.compile(r"\b(sudo|apt|apt-get|cmake|cpack|git clone|pip3? install)\s")
+
+
+def blocks_of(page):
+    return re.findall(r"^ *```(?:sh|bash)\n(.*?)^ *```$", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+def project_files(*patterns):
+    return sorted(str(path.relative_to(ROOT)) for pattern in patterns for path in ROOT.glob(pattern))
+
+
+@pytest.fixture
+def shell(rigsim, tmp_path):
+    """Runs a script in a scratch copy of the project that is already built, and whose tests do nothing."""
+    generated = shutil.ignore_patterns(".*", "build*", "__pycache__", "*.[ch]")
+    shutil.copytree(ROOT, tmp_path, ignore=generated, dirs_exist_ok=True)
+    (tmp_path / "build").mkdir()
+    for program in rigsim.path.parent.glob("rigsim*"):
+        (tmp_path / "build" / program.name).symlink_to(program)
+    (tmp_path / ".ci").mkdir()
+    stand_ins = {"run.sh": 'exec rigsim "$@"', "tests/run.sh": "", "tests/fuzz/run.sh": "", ".ci/run": ""}
+    for script, body in stand_ins.items():
+        (tmp_path / script).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / script).chmod(0o755)
+    search_path = [str(INPUTS / "bin"), str(Path(sys.executable).parent), rigsim.environment["PATH"]]
+    environment = {
+        **rigsim.environment,
+        "PATH": os.pathsep.join(search_path),
+        "PYTHONPATH": os.pathsep.join(
+            path for path in sys.path if Path(path).is_relative_to(ROOT / "analysis")
+        ),
+        "MPLBACKEND": "agg",
+    }
+
+    def run(script):
+        assert not CHANGES_THE_MACHINE.search(script), f"this belongs in a ```console block:\n{script}"
+        result = subprocess.run(
+            ["bash", "-eu", "-o", "pipefail", "-c", script],
+            cwd=tmp_path,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert result.returncode == 0, f"{script}\n{result.stderr}"
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in project_files("README.md", "docs/*.md") if blocks_of(page)]
+)
+def test_manual(shell, page):
+    """A page's blocks run in order in one folder, so a block may use the files of an earlier one."""
+    for block in blocks_of(page):
+        shell(block)
+
+
+@pytest.mark.parametrize("command", [Path(file).stem for file in project_files("cli/commands/*.c")])
+def test_help_examples(rigsim, shell, tmp_path, command):
+    shutil.copytree(INPUTS, tmp_path, dirs_exist_ok=True)
+    examples = rigsim(command, "--help").stdout.split("\nExamples\n")[1]
+    for example in re.split(r"(?<!\\)\n", examples.strip()):
+        shell(example)
+
+
+def test_a_failing_example_is_noticed(shell):
+    with pytest.raises(AssertionError, match="nothing is called"):
+        shell("./run.sh show no-such-gpu | cat\ntrue")
+
+
+def shipped_scenarios():
+    """All but the overlays, which run as part of the scenarios that include them."""
+    documents = {
+        file: yaml.safe_load((ROOT / file).read_text()) for file in project_files("scenarios/**/*.yaml")
+    }
+    overlays = set()
+    for file, document in documents.items():
+        included = document.get("include", [])
+        for name in [included] if isinstance(included, str) else included:
+            overlays.add(((ROOT / file).parent / name).resolve())
+    return [
+        ("sweep" if "sweep" in document else "compare" if "clusters" in document else "run", file)
+        for file, document in documents.items()
+        if ROOT / file not in overlays
+    ]
+
+
+@pytest.mark.parametrize(("command", "file"), shipped_scenarios())
+def test_shipped_scenario(rigsim, command, file):
+    answer = rigsim.json(command, ROOT / file)
+    times = [row["step_time_s"] for row in answer.get("results", [answer]) if row.get("step_time_s")]
+    assert times and min(times) > 0
