@@ -3,6 +3,7 @@
 #define MODELS_JOB_H
 
 #include "models/collectives/transfer.h"
+#include "models/input/input.h"
 #include "models/stack.h"
 #include "models/workloads/model.h"
 
@@ -104,6 +105,7 @@ typedef struct {
     ParallelSpec parallel;
     SoftwareSpec software;
     Stack stack;
+    InputSpec input;
     SimulationSpec simulation;
 } Job;
 

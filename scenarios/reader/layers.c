@@ -27,6 +27,10 @@ static bool is_whole_model(const Node *model) {
            (tree_get(model, "layers") && tree_get(model, "hidden") && tree_get(model, "heads"));
 }
 
+static bool is_whole_dataset(const Node *dataset) {
+    return dataset != NULL;
+}
+
 static bool expand_to_base(Arena *arena, const Node *node, const char *path, const Node **mapping,
                            Error *error) {
     (void)path;
@@ -48,6 +52,7 @@ static const Named named_keys[] = {
     {"cluster", cluster_expand, layers_is_whole_cluster, {"gpu.efficiency", "tuning"}},
     {"cluster.gpu", expand_to_base, is_whole_gpu, {"efficiency"}},
     {"model", expand_to_base, is_whole_model, {NULL}},
+    {"input.dataset", expand_to_base, is_whole_dataset, {NULL}},
 };
 
 static const Named *named_at(const char *path) {

@@ -201,6 +201,25 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
     return check_batch(&scenario->job, error);
 }
 
+static bool resolve_input(Arena *arena, Scenario *scenario, Error *error) {
+    Job *job = &scenario->job;
+    if (!input_resolve(arena, &job->input, takes_images(&job->model), &job->cluster.host,
+                       &scenario->assumptions, &scenario->notes, error)) {
+        return false;
+    }
+    const Dataset *dataset = &job->input.dataset;
+    if (job->training.epochs > 0 && dataset->samples == 0) {
+        return key_error(error, &job->training.origin, "epochs",
+                         "needs the data set's size; add input: {dataset: {samples: N}}, or give "
+                         "training.tokens");
+    }
+    if (job->training.epochs > 0 && dataset->name && !GIVEN(dataset, samples)) {
+        notes_add(arena, &scenario->assumptions, "An epoch is %s's %.0f images (input.dataset).",
+                  dataset->name, dataset->samples);
+    }
+    return true;
+}
+
 static bool read_parallel(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
     ParallelSpec *parallel = &scenario->job.parallel;
     if (node && node->kind == NODE_SCALAR && !names_equal(node->text, "auto")) {
@@ -315,6 +334,10 @@ static const Node *write_software(Arena *arena, const Scenario *scenario) {
     return scenario->job.model.type == MODEL_CNN ? tree_set(arena, map, "attention", NULL) : map;
 }
 
+static const Node *write_input(Arena *arena, const Scenario *scenario) {
+    return input_write(arena, &scenario->job.input);
+}
+
 static const Key measured_rows[] = {
     {KEY("step_time", KEY_NUMBER, MeasuredSpec, step_time_s), .unit = UNIT_SECONDS, .minimum = 1e-6,
      .maximum = 1e7, .help = "The time that one optimizer step really took."},
@@ -330,6 +353,8 @@ const Section scenario_sections[] = {
     {"training", "The batch, the arithmetic and the length of the job.", &training_keys,
      offsetof(Scenario, job.training), .per_entry = true, .resolve = resolve_training,
      .write = write_training},
+    {"input", "The data set, and the loader that brings it to the GPUs.", &input_keys,
+     offsetof(Scenario, job.input), .per_entry = true, .resolve = resolve_input, .write = write_input},
     {"parallel", "How the job is split over the GPUs; by default auto, the fastest plan that fits.",
      &parallel_keys, offsetof(Scenario, job.parallel), .per_entry = true, .read = read_parallel,
      .resolve = resolve_parallel, .write = write_parallel},
