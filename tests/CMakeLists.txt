@@ -22,3 +22,5 @@ foreach(source IN LISTS sources)
   endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_subdirectory(simgrid)
