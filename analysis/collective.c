@@ -89,6 +89,7 @@ bool collective_simulate(Arena *arena, const Job *job, TransferOp op, Collective
     if (!check_algorithm(arena, job, &trial, notes, error)) {
         return false;
     }
+    fabric_note_unmeasured(arena, fabric, notes);
     for (int i = 0; i < times->count; i++) {
         trial.time = &times->items[i];
         if (!arena_with_scratch(time_one_size, &trial, error)) {

@@ -100,6 +100,16 @@ const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link) {
     }
 }
 
+void fabric_note_unmeasured(Arena *arena, const Fabric *fabric, Notes *notes) {
+    const char *sentence = "The cost of collectives over %s is an estimate, not fitted to measurements.";
+    if (fabric->gpus_per_node > 1 && !fabric->peer.fitted) {
+        notes_add(arena, notes, sentence, interconnect_names[fabric->interconnect]);
+    }
+    if (fabric->nodes > 1 && !fabric->network.fitted) {
+        notes_add(arena, notes, sentence, network_type_names[fabric->network_type]);
+    }
+}
+
 static bool degrade_both_ways(Fabric *fabric, LinkClass out, int node, int index, double factor) {
     if (fabric->per_node[out] == 0) {
         return false;

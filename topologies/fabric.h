@@ -18,6 +18,8 @@ double fabric_link_capacity(const Fabric *fabric, int link);
 const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link);
 /* What a buyer would call it: "NVLink", "PCIe", "InfiniBand NIC", "leaf uplink", "CPU cores". */
 const char *fabric_link_kind(const Fabric *fabric, int link);
+/* Adds a sentence for each kind of link between GPUs whose constants are estimates. */
+void fabric_note_unmeasured(Arena *arena, const Fabric *fabric, Notes *notes);
 
 typedef enum {
     DEGRADE_PEER_LINKS, /* NVLink, xGMI or torus links; the PCIe link of a GPU that has none */

@@ -69,6 +69,8 @@ static const Key transport_rows[] = {
      .help = "The most that filling the pipeline costs, in multiples of the collective's latency."},
     {NUMBER("thread_rate", Transport, thread_bytes_per_s, UNIT_BYTES_PER_S, 1e8, 1e11),
      .help = "What the host thread behind one NIC sends and receives; absent with RDMA."},
+    {NUMBER("tree_rate", Transport, tree_bytes_per_s, UNIT_BYTES_PER_S, 1e9, 1e12),
+     .help = "The most that a tree's channels to one NIC sum and pass on; absent when unknown."},
 };
 const KeyTable transport_keys = KEY_TABLE(Transport, transport_rows);
 
@@ -94,6 +96,8 @@ static const Key collective_rows[] = {
      .help = "The same for a send, which has a single hop to fill."},
     {NUMBER("mixed_ring_efficiency", CollectiveConstants, mixed_ring_efficiency, UNIT_NONE, 0.5, 1),
      .help = "The share of its peer-link rate that a ring keeps when it also crosses the network."},
+    {NUMBER("ring_slice", CollectiveConstants, ring_slice_bytes, UNIT_BYTES, 32 * KIB, 4 * MIB),
+     .help = "What a channel of a ring between nodes passes on at a time."},
     {NUMBER("copy_memory_share", CollectiveConstants, copy_memory_share, UNIT_NONE, 0.02, 1),
      .help = "The rate at which a ring copies a GPU's own part, over the memory bandwidth."},
     {NUMBER("pcie_ring_rate", CollectiveConstants, pcie_ring_bytes_per_s, UNIT_BYTES_PER_S, 1e10, 2e11),

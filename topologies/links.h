@@ -61,6 +61,7 @@ typedef struct {
     double ramp_slowdown;
     double ramp_latencies;
     double thread_bytes_per_s;
+    double tree_bytes_per_s;
 } Transport;
 
 /* What belongs to the collective library, whatever the link. */
@@ -77,6 +78,7 @@ typedef struct {
     double tree_ramp_factor;
     double send_ramp_factor;
     double mixed_ring_efficiency;
+    double ring_slice_bytes;
     double copy_memory_share;
     double pcie_ring_bytes_per_s;
     double socket_ring_bytes_per_s;

@@ -6,12 +6,13 @@
  * The constants are in topologies/catalog/links.yaml. */
 #include <math.h>
 
-#include "models/collectives/transfer.h"
-#include "topologies/wiring.h"
+#include "models/collectives/routes.h"
 
 /* NCCL drops channels that would carry less than this, and reduces in the switch with this many. */
 #define CHANNEL_LEAST_BYTES (32 * KIB)
 #define SWITCH_CHANNELS 16
+/* The rate of parallel aggregated trees over a ring's, in NCCL's tuning model. No measurement checks it. */
+#define PAT_EFFICIENCY 0.75
 
 const char *const algorithm_names[] = {"auto", "ring", "tree", "nvls", NULL};
 
@@ -44,6 +45,7 @@ typedef struct {
     double posts;      /* messages posted one after another */
     double switch_s;
     double ramp_factor;
+    double overlap; /* the share of the time on the wire that can pass while other data waits out a hop */
     double least_wire_s;
     double copy_s;
     double memory_bytes;
@@ -81,7 +83,7 @@ const char *transfer_obstacle(const Fabric *fabric, GroupShape shape, TransferOp
         return NULL;
     }
     if (op != TRANSFER_ALL_REDUCE && op != TRANSFER_BARRIER) {
-        return "it runs only all-reduce";
+        return "rigsim runs it only for all-reduce";
     }
     if (algorithm == ALGORITHM_TREE) {
         return fabric->torus.axes > 0 && shape.nodes == 1 ? "a torus runs rings along its axes" : NULL;
@@ -127,6 +129,9 @@ static Schedule ring_schedule(const Problem *problem) {
     if (problem->network) {
         ring.network_hops = passes * (shape.nodes - 1);
         ring.paced_hops = passes * (shape.members - shape.nodes);
+        double slices =
+            problem->bytes / shape.members / fmax(shape.channels, 1) / fabric->collectives.ring_slice_bytes;
+        ring.overlap = slices > 1 ? 1 - 1 / slices : 0;
         ring.local_efficiency = shape.route == ROUTE_PEER ? fabric->collectives.mixed_ring_efficiency : 1;
     } else {
         ring.local_hops = passes * shape.ring_steps;
@@ -153,6 +158,11 @@ static Schedule tree_schedule(const Problem *problem) {
     double balance = shape.nodes > 2 ? (nodes - 1) / nodes : 1;
     double sent =
         problem->bytes * (problem->network ? 2 : transfer_bus_factor(TRANSFER_ALL_REDUCE, shape.members));
+    double least_wire_s = ring_schedule(problem).least_wire_s;
+    if (problem->network && problem->local->tree_bytes_per_s > 0) {
+        /* A tree's thread blocks sum several inputs each, and only a few serve each NIC. */
+        least_wire_s = fmax(least_wire_s, sent / (shape_rails(shape) * problem->local->tree_bytes_per_s));
+    }
     return (Schedule){
         .name = "tree",
         .local_amount = sent,
@@ -162,7 +172,7 @@ static Schedule tree_schedule(const Problem *problem) {
         .local_hops = 2 * (shape.node_members - 1),
         .network_hops = 2 * floor(log2(nodes)),
         .ramp_factor = constants->tree_ramp_factor,
-        .least_wire_s = ring_schedule(problem).least_wire_s,
+        .least_wire_s = least_wire_s,
         .memory_bytes = 2 * problem->bytes + sent,
         .channels = shape.channels,
     };
@@ -177,12 +187,32 @@ static Schedule switch_schedule(const Problem *problem) {
     schedule.local_amount = problem->bytes * (gpus + 1) / (problem->network ? gpus - 1 : gpus);
     schedule.local_efficiency = problem->local->switch_efficiency;
     schedule.local_hops = 0;
+    schedule.least_wire_s = 0;
     schedule.switch_s = problem->local->switch_s;
     schedule.ramp_factor = problem->network ? schedule.ramp_factor : 1;
     schedule.memory_bytes = 2 * problem->bytes;
     schedule.channels = SWITCH_CHANNELS;
     schedule.simple_only = true;
     return schedule;
+}
+
+/* Parallel aggregated trees, for an all-gather or a reduce-scatter with one GPU on each node. Each sends as
+ * much as in a ring, but to peers at doubling distances. */
+static Schedule pat_schedule(const Problem *problem) {
+    Schedule schedule = ring_schedule(problem);
+    schedule.name = "pat";
+    schedule.network_efficiency = PAT_EFFICIENCY;
+    schedule.network_hops = ceil(log2(problem->shape.nodes));
+    schedule.posts = problem->shape.nodes - 1;
+    schedule.simple_only = true;
+    return schedule;
+}
+
+/* The footprint is a ring's, which leaves each leaf once. That would flatter PAT where uplinks are scarce. */
+static bool pat_runs(const Problem *problem) {
+    bool gathers = problem->op == TRANSFER_ALL_GATHER || problem->op == TRANSFER_REDUCE_SCATTER;
+    return gathers && problem->shape.node_members == 1 && problem->shape.nodes > 2 &&
+           problem->local->channels > 0 && problem->fabric->per_node[LINK_LEAF_OUT] == 0;
 }
 
 static Schedule direct_schedule(const Problem *problem) {
@@ -196,7 +226,7 @@ static Schedule direct_schedule(const Problem *problem) {
         .network_efficiency = problem->network ? problem->network->direct_efficiency : 1,
         .local_hops = exchange ? 1 + log2(shape.node_members) : 1,
         .network_hops = problem->network ? 1 : 0,
-        .posts = exchange ? shape.members - shape.node_members : 0,
+        .posts = exchange ? 2 * (shape.members - shape.node_members) : 0, /* a send and a receive */
         .ramp_factor = exchange ? 1 : problem->fabric->collectives.send_ramp_factor,
         .memory_bytes = problem->bytes * (problem->op == TRANSFER_SEND ? 1 : 2),
         .channels = shape.channels,
@@ -277,13 +307,18 @@ static double wire_s(const Problem *problem, const Schedule *schedule, Busiest b
     return fmax(fmax(time_s, busiest.both_s), schedule->memory_bytes / fabric->memory_bytes_per_s);
 }
 
+/* Near the smaller of two times when they are far apart, and half of either when they are equal. */
+static double soft_min(double a_s, double b_s) {
+    return a_s + b_s > 0 ? a_s * b_s / (a_s + b_s) : 0;
+}
+
 /* A small message moves in small chunks that leave the links partly idle. The loss grows with the message
  * until chunks reach their full size, and then stays at a few times the latency. */
 static double ramp_s(const Problem *problem, const Schedule *schedule, double on_wire_s, double latency) {
     const Transport *transport = problem->network ? problem->network : problem->local;
     double small_s = transport->ramp_slowdown * on_wire_s;
     double large_s = transport->ramp_latencies * latency;
-    return schedule->ramp_factor * small_s * large_s / (small_s + large_s);
+    return schedule->ramp_factor * soft_min(small_s, large_s);
 }
 
 /* Replaces `best` where a protocol makes this schedule faster. */
@@ -302,7 +337,9 @@ static void consider(const Problem *problem, Schedule schedule, TransferCost *be
             /* A copy that is short beside the time on the wire hides behind it. */
             transfer_s = hypot(transfer_s, schedule.copy_s);
         }
+        double hidden_s = soft_min(latency, schedule.overlap * transfer_s);
         transfer_s += ramp_s(problem, &schedule, transfer_s, latency);
+        latency -= hidden_s;
         if (!best->algorithm || latency + transfer_s < best->latency_s + best->transfer_s) {
             *best = (TransferCost){
                 .latency_s = latency,
@@ -353,6 +390,9 @@ static TransferCost collective_cost(const Fabric *fabric, const Footprint *footp
                    : !transfer_obstacle(fabric, problem.shape, problem.op, candidate)) {
             consider(&problem, schedules[candidate](&problem), &best);
         }
+    }
+    if (!forced && pat_runs(&problem)) {
+        consider(&problem, pat_schedule(&problem), &best);
     }
     return best;
 }

@@ -108,9 +108,7 @@ static int count_channels(const Fabric *fabric, GroupShape shape) {
     if (shape.nodes == 1) {
         return shape.channels > 0 ? shape.channels : most;
     }
-    /* Small NICs that serve one GPU together share its channels. */
-    int rails = shape.nics < shape.node_members ? shape.nics : shape.node_members;
-    int channels = fabric->network.channels * rails;
+    int channels = fabric->network.channels * shape_rails(shape);
     return channels < most ? channels : most;
 }
 

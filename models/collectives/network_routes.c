@@ -31,6 +31,12 @@ static int leaf_of_rail(const Fabric *fabric, int rail) {
     return fabric->per_node[LINK_LEAF_OUT] > 1 ? rail : 0;
 }
 
+/* NCCL's PXN: data moves over peer links to the receiver's rail before it leaves the node. Otherwise it
+ * changes rail at the spine. */
+static bool changes_rail_in_node(const Fabric *fabric) {
+    return !fabric->network_staged && (fabric->interconnect == INTERCONNECT_NVSWITCH || fabric->mesh);
+}
+
 static void used_rails(Router *router, int rails) {
     GroupShape *shape = &router->footprint->shape;
     int nics = (int)lround(rails * router->fabric->nics_per_rail);
@@ -79,11 +85,7 @@ void network_exchange(Router *router, NodeMembers members, int group_size, int l
     used_rails(router, rails);
     double off_node = (double)(group_size - members.count) / group_size;
     double off_leaf = (double)(group_size - leaf_members) / group_size;
-    /* With peer links, data moves to the receiver's rail inside the node. Without, it changes rail at the
-     * spine. */
-    bool changes_rail_in_node =
-        fabric->interconnect != INTERCONNECT_PCIE && fabric->interconnect != INTERCONNECT_NVLINK_PAIRS;
-    if (fabric->per_node[LINK_LEAF_OUT] > 1 && !changes_rail_in_node) {
+    if (fabric->per_node[LINK_LEAF_OUT] > 1 && !changes_rail_in_node(fabric)) {
         off_leaf += (off_node - off_leaf) * (rails - 1) / rails;
     }
     for (int i = 0; i < members.count; i++) {
@@ -101,6 +103,11 @@ void network_send(Router *router, int from_gpu, int to_gpu) {
     int nodes[] = {from_gpu / fabric->gpus_per_node, to_gpu / fabric->gpus_per_node};
     int slots[] = {from_gpu % fabric->gpus_per_node, to_gpu % fabric->gpus_per_node};
     int rails[] = {fabric->slots[slots[OUTWARD]].rail, fabric->slots[slots[INWARD]].rail};
+    if (rails[OUTWARD] != rails[INWARD] && changes_rail_in_node(fabric)) {
+        node_send(router, nodes[OUTWARD], slots[OUTWARD], slots[INWARD], 1);
+        slots[OUTWARD] = slots[INWARD];
+        rails[OUTWARD] = rails[INWARD];
+    }
     bool same_leaf = nodes[OUTWARD] / fabric->nodes_per_leaf == nodes[INWARD] / fabric->nodes_per_leaf &&
                      leaf_of_rail(fabric, rails[OUTWARD]) == leaf_of_rail(fabric, rails[INWARD]);
     used_rails(router, 1);

@@ -27,6 +27,11 @@ static inline int member_slot(NodeMembers members, int index) {
     return members.gpus[index] - members.first_gpu;
 }
 
+/* Small NICs that serve one GPU together count as one. */
+static inline int shape_rails(GroupShape shape) {
+    return shape.nics < shape.node_members ? shape.nics : shape.node_members;
+}
+
 /* Adds to a link's load. A class of link that this fabric lacks is passed over. */
 static inline void route_load(Router *router, LinkClass link_class, int node, int index, double local,
                               double network) {

@@ -80,7 +80,7 @@ typedef struct {
     double network_amount;
     double sm_share;       /* of each member's compute units, held while it runs */
     double memory_bytes;   /* read and written in each member's device memory */
-    const char *algorithm; /* "ring", "tree", "nvls", "direct" */
+    const char *algorithm; /* "ring", "tree", "nvls", "pat", "direct" */
     const char *protocol;
 } TransferCost;
 

@@ -18,6 +18,7 @@ def test_a_large_ring_runs_near_the_rate_of_a_slow_network(rigsim):
     assert (answer["op"], answer["gpus"], answer["algorithm"]) == ("all_reduce", 4, "ring")
     assert answer["busiest_link"] == "Ethernet NIC"
     assert 0.99 < answer["busiest_link_share"] <= 1
+    assert any("over ethernet is an estimate" in note for note in answer["notes"])
 
 
 @pytest.mark.parametrize(

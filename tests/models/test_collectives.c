@@ -1,5 +1,6 @@
 /* Costs on ideal links, against arithmetic. Every message is 1 GB unless a test says otherwise. */
 #include "tests/support/network.h"
+#include "topologies/wiring.h"
 
 #define CLOSE 1e-6
 
@@ -101,8 +102,61 @@ static void oversubscription_slows_what_leaves_a_leaf(void **state) {
         assert_near(wire(*state, fabric, TRANSFER_ALL_TO_ALL, 0, 1, 64), 16.0 / 200, CLOSE);
         assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 64), 63.0 / 64 / 200, CLOSE);
         assert_near(wire(*state, fabric, TRANSFER_ALL_GATHER, 32, 1, 32), 31.0 / 32 / 400, CLOSE);
-        /* From rail 0 to rail 1 of the next node: only rails need the spine for it. */
-        assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 9, 2), i == 0 ? 1.0 / 25 : 1.0 / 50, CLOSE);
+        assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 32, 2), i == 0 ? 1.0 / 25 : 1.0 / 50, CLOSE);
+    }
+}
+
+static void a_send_changes_rail_over_peer_links_or_else_at_the_spine(void **state) {
+    const char *form = "{gpu: %s, nodes: 2, gpus_per_node: 8, network: {type: infiniband, speed: 100 Gb/s,"
+                       " nics_per_node: 8, nodes_per_leaf: 4, oversubscription: 8}}";
+    Fabric *fabric = ideal_fabric(*state, arena_format(*state, form, "h100-sxm"));
+    Footprint send = footprint_of(*state, fabric, TRANSFER_SEND, 0, 11, 2);
+    assert_near(load_on(*state, fabric, &send, "node 0 GPU 3 NVLink in"), 1, CLOSE);
+    assert_near(load_on(*state, fabric, &send, "node 0 NIC 3 out"), 1, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 11, 2), 1 / 12.5, CLOSE);
+    /* A rail's uplinks carry 4 × 12.5 / 8 GB/s. */
+    fabric = ideal_fabric(*state, arena_format(*state, form, "l40s"));
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 11, 2), 1 / 6.25, CLOSE);
+}
+
+static void a_ring_hides_its_hops_only_with_several_slices_in_flight(void **state) {
+    Fabric *fabric =
+        ideal_fabric(*state, "{gpu: h100, nodes: 100, gpus_per_node: 1, network: {speed: 400 Gb/s}}");
+    double latency_s = (10 + 99 * 5) * US, wire_s = 0.99 / 50;
+    /* Each of 2 channels passes on 5 MB in a step. */
+    fabric->collectives.ring_slice_bytes = 5e6;
+    assert_near(cost_of(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 100, ALGORITHM_RING).latency_s, latency_s,
+                CLOSE);
+    fabric->collectives.ring_slice_bytes = 1e6;
+    TransferCost cost = cost_of(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 100, ALGORITHM_RING);
+    assert_near(cost.latency_s, latency_s * latency_s / (latency_s + 0.8 * wire_s), CLOSE);
+    assert_near(cost.transfer_s, wire_s, CLOSE);
+}
+
+static void one_gpu_on_each_node_gathers_in_few_hops(void **state) {
+    Fabric *fabric = ideal_fabric(*state, "16384xh100");
+    TransferCost cost = cost_of(*state, fabric, TRANSFER_ALL_GATHER, 5, 8, 2048, ALGORITHM_AUTO);
+    assert_string_equal(cost.algorithm, "pat");
+    assert_near(cost.latency_s, (10 + 11 * 5) * US, CLOSE);
+    assert_near(cost.transfer_s, 2047.0 / 2048 / (0.75 * 50), CLOSE);
+    assert_string_equal(cost_of(*state, fabric, TRANSFER_ALL_GATHER, 5, 8, 16, ALGORITHM_AUTO).algorithm,
+                        "ring");
+    assert_string_equal(cost_of(*state, fabric, TRANSFER_ALL_GATHER, 0, 4, 4096, ALGORITHM_AUTO).algorithm,
+                        "ring");
+}
+
+static void two_nodes_prefer_a_tree_until_its_channels_limit_it(void **state) {
+    const char *speeds[] = {"100 Gb/s", "160 Gb/s"};
+    for (int i = 0; i < COUNT_OF(speeds); i++) {
+        Fabric *fabric = ideal_fabric(
+            *state,
+            arena_format(*state,
+                         "{gpu: a100, nodes: 2, gpus_per_node: 8, network: {speed: %s, nics_per_node: 2}}",
+                         speeds[i]));
+        fabric->peer.tree_bytes_per_s = 20 * GB;
+        TransferCost cost = cost_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 16, ALGORITHM_AUTO);
+        assert_string_equal(cost.algorithm, i == 0 ? "tree" : "ring");
+        assert_near(cost.transfer_s, i == 0 ? 2.0 / (2 * 20) : 30.0 / 16 / (2 * 20), CLOSE);
     }
 }
 
@@ -208,6 +262,10 @@ int main(void) {
         arena_test(pcie_uplinks_are_shared),
         arena_test(a_group_uses_the_nics_beside_its_members),
         arena_test(oversubscription_slows_what_leaves_a_leaf),
+        arena_test(a_send_changes_rail_over_peer_links_or_else_at_the_spine),
+        arena_test(a_ring_hides_its_hops_only_with_several_slices_in_flight),
+        arena_test(one_gpu_on_each_node_gathers_in_few_hops),
+        arena_test(two_nodes_prefer_a_tree_until_its_channels_limit_it),
         arena_test(tcp_is_bound_by_the_slower_of_wire_and_host),
         arena_test(a_torus_uses_every_axis_and_its_wraparound),
         arena_test(trees_and_switches_move_less_or_take_fewer_hops),

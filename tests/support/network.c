@@ -29,6 +29,7 @@ Fabric *ideal_fabric(Arena *arena, const char *cluster) {
                                                 .tree_local_efficiency = 1,
                                                 .tree_network_efficiency = 1,
                                                 .mixed_ring_efficiency = 1,
+                                                .ring_slice_bytes = 1e18,
                                                 .copy_memory_share = 1e9,
                                                 .pcie_ring_bytes_per_s = 1e15,
                                                 .socket_ring_bytes_per_s = 1e15};
@@ -37,6 +38,7 @@ Fabric *ideal_fabric(Arena *arena, const char *cluster) {
         transport->efficiency = transport->direct_efficiency = 1;
         transport->switch_efficiency = transport->switch_efficiency > 0;
         transport->ll_efficiency = 0.1;
+        transport->tree_bytes_per_s = 0;
         transport->start_s = 10 * US;
         transport->step_s = transport->post_s > 0 ? 5 * US : 1 * US;
         transport->bulk_step_s = transport->post_s = transport->switch_s = transport->ramp_slowdown = 0;

@@ -5,19 +5,20 @@
 
 collectives:
   sources: fitted to published nccl-tests runs, starting from NCCL 2.30's tuning model
-  ll128_efficiency: 0.9374
-  ll128_start: 5.309 us
-  ll128_step_share: 0.1957
-  bulk_start: 5.739 us
-  bulk_post_factor: 7.549
-  tree_local_efficiency: 0.7217
-  tree_network_efficiency: 0.9268
-  tree_ramp_factor: 2.121
-  send_ramp_factor: 0.1646
-  mixed_ring_efficiency: 0.95
-  copy_memory_share: 0.0994
-  pcie_ring_rate: 39.23 GB/s
-  socket_ring_rate: 25.69 GB/s
+  ll128_efficiency: 0.9375
+  ll128_start: 4.861 us
+  ll128_step_share: 0.3763
+  bulk_start: 5.366 us
+  bulk_post_factor: 4.957
+  tree_local_efficiency: 0.7544
+  tree_network_efficiency: 0.8557
+  tree_ramp_factor: 3.353
+  send_ramp_factor: 0.1785
+  mixed_ring_efficiency: 0.7959
+  ring_slice: 521.7 kB
+  copy_memory_share: 0.09792
+  pcie_ring_rate: 39.21 GB/s
+  socket_ring_rate: 25.62 GB/s
 
 transports:
   nvlink2:
@@ -25,83 +26,87 @@ transports:
     fitted: true
     ll128: true
     channels: 12
-    efficiency: 0.9389
+    efficiency: 0.9355
     direct_efficiency: 0.95
-    ll_efficiency: 0.3
-    start: 4.457 us
-    step: 3.425 us
-    bulk_step: 2.263 us
-    ramp_slowdown: 0.1915
-    ramp_latencies: 1.15
+    ll_efficiency: 0.385
+    start: 6.639 us
+    step: 1.789 us
+    bulk_step: 3.282 us
+    ramp_slowdown: 0.4011
+    ramp_latencies: 0.8726
+    tree_rate: 18.5 GB/s
   nvlink3:
     sources: A100 runs by NVIDIA aiconfigurator, SuperBench and Vidur
     fitted: true
     ll128: true
     channels: 24
-    efficiency: 0.8153
-    direct_efficiency: 0.8737
-    ll_efficiency: 0.5495
-    start: 9.618 us
-    step: 0.8738 us
-    bulk_step: 3.106 us
-    ramp_slowdown: 1.254
-    ramp_latencies: 2.573
+    efficiency: 0.8054
+    direct_efficiency: 0.8689
+    ll_efficiency: 0.5299
+    start: 9.525 us
+    step: 0.8966 us
+    bulk_step: 2.364 us
+    ramp_slowdown: 1.071
+    ramp_latencies: 2.388
+    tree_rate: 26.03 GB/s
   nvlink4:
     sources: H100 and H200 runs by aiconfigurator, Azure, xxrjun and ml-engineering
     fitted: true
     ll128: true
     channels: 24
-    efficiency: 0.8045
-    direct_efficiency: 0.9056
-    ll_efficiency: 0.4405
-    start: 5.051 us
-    step: 0.7922 us
-    bulk_step: 1.638 us
-    ramp_slowdown: 0.2811
-    ramp_latencies: 1.993
-    switch_efficiency: 0.8393
-    switch_latency: 33.55 us
+    efficiency: 0.7964
+    direct_efficiency: 0.9065
+    ll_efficiency: 0.4413
+    start: 5.09 us
+    step: 0.7954 us
+    bulk_step: 1.345 us
+    ramp_slowdown: 0.25
+    ramp_latencies: 2.052
+    switch_efficiency: 0.8486
+    switch_latency: 33.65 us
+    tree_rate: 41.4 GB/s
   nvlink5:
     sources: B200 runs by aiconfigurator and ml-engineering
     fitted: true
     ll128: true
     channels: 32
-    efficiency: 0.7556
-    direct_efficiency: 0.8643
-    ll_efficiency: 0.5105
-    start: 7.763 us
-    step: 1.315 us
-    bulk_step: 2.361 us
-    ramp_slowdown: 0.3191
-    ramp_latencies: 2.851
-    switch_efficiency: 0.7813
-    switch_latency: 72.88 us
+    efficiency: 0.7588
+    direct_efficiency: 0.8503
+    ll_efficiency: 0.4928
+    start: 7.801 us
+    step: 1.302 us
+    bulk_step: 2.187 us
+    ramp_slowdown: 0.2727
+    ramp_latencies: 3.152
+    switch_efficiency: 0.779
+    switch_latency: 78.97 us
+    tree_rate: 42.8 GB/s
   xgmi:
     sources: MI300X runs by ml-engineering and hisohara
     fitted: true
     ll128: false
     channels: 56
-    efficiency: 0.7252
+    efficiency: 0.7316
     direct_efficiency: 0.95
-    ll_efficiency: 0.4387
-    start: 5.498 us
-    step: 0.5897 us
-    bulk_step: 1.486 us
-    ramp_slowdown: 0.18
-    ramp_latencies: 1.992
+    ll_efficiency: 0.5677
+    start: 5.139 us
+    step: 0.6452 us
+    bulk_step: 2.027 us
+    ramp_slowdown: 0.2339
+    ramp_latencies: 1.464
   pcie:
     sources: L40S, RTX PRO 6000, A100 and RTX 4090 runs by aiconfigurator, Vidur and charlie0129
     fitted: true
     ll128: false
     channels: 4
-    efficiency: 0.8684
-    direct_efficiency: 0.9712
-    ll_efficiency: 0.4705
-    start: 3.636 us
-    step: 1.402 us
-    bulk_step: 1.81 us
-    ramp_slowdown: 0.2256
-    ramp_latencies: 1.196
+    efficiency: 0.8681
+    direct_efficiency: 0.9731
+    ll_efficiency: 0.4813
+    start: 3.8 us
+    step: 1.351 us
+    bulk_step: 1.783 us
+    ramp_slowdown: 0.2592
+    ramp_latencies: 1.158
   pcie-staged:
     sources: RTX 4090 runs by charlie0129
     like: pcie
@@ -134,36 +139,36 @@ transports:
     fitted: true
     ll128: true
     channels: 2
-    efficiency: 0.98
-    direct_efficiency: 0.9106
-    ll_efficiency: 0.1589
-    step: 9.291 us
-    bulk_step: 10.32 us
-    post: 2.243 us
-    ramp_slowdown: 1.368
-    ramp_latencies: 0.7765
+    efficiency: 0.9799
+    direct_efficiency: 0.9207
+    ll_efficiency: 0.1986
+    step: 9.314 us
+    bulk_step: 7.382 us
+    post: 1.966 us
+    ramp_slowdown: 0.6466
+    ramp_latencies: 0.6959
   efa:
     sources: p5 and p6 runs by AWS and ml-engineering
     fitted: true
     ll128: true
     channels: 2
-    efficiency: 0.98
+    efficiency: 0.9754
     direct_efficiency: 0.95
-    ll_efficiency: 0.124
-    step: 36.7 us
-    bulk_step: 8.135 us
-    post: 1.835 us
-    ramp_slowdown: 1.19
-    ramp_latencies: 1.453
+    ll_efficiency: 0.1349
+    step: 32.25 us
+    bulk_step: 7.859 us
+    post: 1.69 us
+    ramp_slowdown: 0.8205
+    ramp_latencies: 1.123
   efa-v1:
     sources: p4de runs by AWS
     like: efa
     fitted: true
     ll128: false
-    efficiency: 0.8993
-    step: 73.54 us
-    bulk_step: 8.265 us
-    ramp_slowdown: 1.345
+    efficiency: 0.98
+    step: 70.22 us
+    bulk_step: 8.625 us
+    ramp_slowdown: 0.9553
   roce:
     sources: not measured; InfiniBand less Ethernet framing, with slower switches
     like: infiniband
