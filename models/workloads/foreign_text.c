@@ -30,6 +30,16 @@ static size_t from_utf16(const unsigned char *bytes, size_t size, bool big_endia
     return length;
 }
 
+/* The length of what a paste brought along at `text`: a terminal's colour code, or a Markdown fence. */
+static size_t debris_length(const char *text, bool starts_line) {
+    if (text[0] == '\x1B' && text[1] == '[') {
+        size_t digits = strspn(text + 2, "0123456789;");
+        return text[2 + digits] == 'm' ? digits + 3 : 0;
+    }
+    return starts_line && strncmp(text, "```", 3) == 0 ? 3 + strspn(text + 3, "abcdefghijklmnopqrstuvwxyz")
+                                                       : 0;
+}
+
 bool foreign_decode(Arena *arena, const char *file, const char *bytes, size_t size, const char **text,
                     Error *error) {
     if (size > FOREIGN_LIMIT_BYTES) {
@@ -50,7 +60,10 @@ bool foreign_decode(Arena *arena, const char *file, const char *bytes, size_t si
     }
     char *end = copy;
     for (const char *c = copy + (strncmp(copy, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0); *c; c++) {
-        if (c[0] == '\xC2' && c[1] == '\xA0') { /* a no-break space, as web pages paste them */
+        size_t debris = debris_length(c, end == copy || end[-1] == '\n');
+        if (debris) {
+            c += debris - 1;
+        } else if (c[0] == '\xC2' && c[1] == '\xA0') { /* a no-break space, as web pages paste them */
             *end++ = ' ';
             c++;
         } else if (c[0] != '\r' || c[1] != '\n') {
@@ -98,6 +111,36 @@ static void blank_non_finite(char *text) {
                 c[0] = '[';
                 c[1] = ']';
             }
+        }
+    }
+}
+
+static size_t comment_length(const char *text) {
+    if (text[0] == '/' && text[1] == '*') {
+        const char *end = strstr(text + 2, "*/");
+        return end ? (size_t)(end + 2 - text) : strlen(text);
+    }
+    return text[0] == '#' || (text[0] == '/' && text[1] == '/') ? strcspn(text, "\n") : 0;
+}
+
+const char *foreign_skip_comments(const char *text) {
+    text += strspn(text, " \t\n");
+    for (size_t length = comment_length(text); length; length = comment_length(text)) {
+        text += length + strspn(text + length, " \t\n");
+    }
+    return text;
+}
+
+/* Configs that people edit carry comments and trailing commas, which DeepSpeed accepts. Lines stay in place.
+ */
+static void blank_extras(char *text) {
+    for (char *c = text; *c; c += *c == '"' ? string_length(c) : 1) {
+        for (size_t i = comment_length(c); i > 0; i--) {
+            c[i - 1] = c[i - 1] == '\n' ? '\n' : ' ';
+        }
+        const char *next = *c == ',' ? foreign_skip_comments(c + 1) : "";
+        if (*next == '}' || *next == ']') {
+            *c = ' ';
         }
     }
 }
@@ -159,6 +202,10 @@ static const Node *convert(JsonWalk *walk, json_t *value, int depth) {
 
 bool foreign_parse_json(Arena *arena, const char *file, const char *text, const Node **root, Error *error) {
     char *copy = arena_copy(arena, text, strlen(text) + 1, 1);
+    if (!*foreign_skip_comments(copy)) {
+        return error_input(error, "%s: it is empty", file);
+    }
+    blank_extras(copy);
     blank_non_finite(copy);
     json_error_t fault;
     json_t *value = json_loads(copy, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);

@@ -2,17 +2,17 @@
 
 #include <string.h>
 
+#include "models/workloads/foreign_text.h"
 #include "scenarios/import/formats.h"
 #include "scenarios/reader/scenario.h"
 
 const char *const import_kind_names[] = {"deepspeed", "megatron", "topo", NULL};
 
 static bool detect(const char *file, const char *text, ImportKind *kind, Error *error) {
-    const char *start = text + strspn(text, " \t\n");
-    if (!*start) {
+    if (!text[strspn(text, " \t\n")]) {
         return error_input(error, "%s: it is empty", file);
     }
-    if (*start == '{') {
+    if (*foreign_skip_comments(text) == '{') {
         *kind = IMPORT_DEEPSPEED;
     } else if (strstr(text, "GPU0") && !strstr(text, "-size") && !strstr(text, "--num-layers")) {
         *kind = IMPORT_TOPO;

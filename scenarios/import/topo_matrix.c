@@ -14,12 +14,9 @@ typedef struct {
     int count;
 } Words;
 
-/* The length of a colour code at `text`, also one whose escape character a paste has lost or spelt out. */
+/* The length of a colour code at `text` whose escape character a paste has lost, spelt out or replaced. */
 static size_t colour_length(const char *text) {
-    size_t start = text[0] == '\x1B'                       ? 1
-                   : strncmp(text, "^[[", 3) == 0          ? 2
-                   : strncmp(text, "\xEF\xBF\xBD", 3) == 0 ? 3
-                                                           : 0;
+    size_t start = strncmp(text, "^[[", 3) == 0 ? 2 : strncmp(text, "\xEF\xBF\xBD", 3) == 0 ? 3 : 0;
     if (text[start] != '[') {
         return 0;
     }

@@ -6,7 +6,8 @@
 #include "scenarios/reader/sections.h"
 
 static bool read_name(Arena *arena, const Node *node, const char *path, const char **name, Error *error) {
-    return !node || keys_read_value(arena, &(Key){.type = KEY_TEXT}, node, path, name, error);
+    bool is_empty = !node || (node->text && !node->text[0]);
+    return is_empty || keys_read_value(arena, &(Key){.type = KEY_TEXT}, node, path, name, error);
 }
 
 /* The section that has a key of this name, or NULL. */
@@ -87,6 +88,11 @@ static bool read_entry(Arena *arena, const Node *document, const Node *entry, in
 static bool check_clusters(const Node *document, Error *error) {
     const Node *cluster = tree_stated(document, "cluster");
     const Node *clusters = tree_stated(document, "clusters");
+    if (document->children.count == 0 && document->file) {
+        return tree_error(
+            error, &(Node){.file = document->file}, NULL,
+            "it is empty; a scenario needs two lines, such as 'model: llama-3.1-8b' and 'cluster: 8xa100'");
+    }
     if (!cluster && !clusters) {
         return tree_error(error, &(Node){.file = document->file}, "cluster",
                           "missing; add one such as 'cluster: 8xa100'");

@@ -41,7 +41,9 @@ void keys_unknown_error(Arena *arena, const Node *child, const char *path, const
                         int count, Error *error) {
     const char *full = keys_path(arena, path, child->key);
     const char *dot = strchr(child->key, '.');
-    if (strchr(child->key, ':')) {
+    if (strncmp(child->key, "//", 2) == 0) {
+        tree_error_set(error, child, NULL, "a comment starts with #, not //");
+    } else if (strchr(child->key, ':')) {
         tree_error_set(error, child, full, "unknown key%s", colon_hint(child->key));
     } else if (dot) {
         tree_error_set(error, child, full, "unknown key; in a file, nest it: %.*s: {%.60s: ...}",

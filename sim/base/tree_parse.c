@@ -58,6 +58,12 @@ static const char *slip_in(const char *line) {
     if (strncmp(key, "\u00a0", 2) == 0 || strstr(line, ":\u00a0")) {
         return "this line has a no-break space; replace it with an ordinary space";
     }
+    if (strncmp(key, "```", 3) == 0) {
+        return "this line is a Markdown fence; remove it, and the one at the end";
+    }
+    if (strncmp(key, "//", 2) == 0) {
+        return "a comment starts with #, not //";
+    }
     if (colon > key && *colon == ':' && colon[1] && !strchr(" \t\r", colon[1])) {
         return "a space must follow the colon, as in 'key: value'";
     }
@@ -79,7 +85,7 @@ static bool syntax_error(Parser *parser) {
                           yaml->problem);
     }
     size_t lines[] = {yaml->problem_mark.line, yaml->problem_mark.line - (yaml->problem_mark.line > 0),
-                      yaml->context ? yaml->context_mark.line : yaml->problem_mark.line};
+                      yaml->context ? yaml->context_mark.line : yaml->problem_mark.line, 0};
     for (int i = 0; i < COUNT_OF(lines); i++) {
         const char *slip = slip_in(line_text(parser, lines[i]));
         if (slip) {

@@ -215,7 +215,7 @@ def test_files_saved_on_windows(rigsim, text, encoding):
         ("hello", "expected a DeepSpeed JSON config, a Megatron-LM command line or the output"),
         ('{"model_type": "llama"}', "a Hugging Face config needs no import"),
         ('{"a": 1}', "not a DeepSpeed config"),
-        ('{\n"train_batch_size": 8,\n}', ":3: not valid JSON"),
+        ('{\n"train_batch_size": 8\n"fp16": {}}', ":3: not valid JSON"),
         ('{\n"train_batch_size": 0}', ":2: train_batch_size: expected a whole number"),
         ('{"train_batch_size": 12}', "use a multiple of 8"),
         ('{"fp16": {"enabled": true},\n"bf16": {"enabled": true}}', ":2: bf16.enabled: fp16 is enabled too"),
@@ -231,6 +231,21 @@ def test_files_saved_on_windows(rigsim, text, encoding):
 )
 def test_bad_input_is_refused_with_its_cause(rigsim, text, message):
     assert message in rigsim.refuses("import", *JOB, stdin=text)
+
+
+def test_what_a_paste_brings_along_changes_nothing(rigsim):
+    plain = rigsim.json("import", stdin='{"train_batch_size": 8, "note": "a // b, ]"}')
+    pasted = '```json\n// mine\n{/* "x": 1 */ "train_batch_size": 8, # 16\n"note": "a // b, ]",\n}\n```\n'
+    result = rigsim("import", "--json", stdin=pasted)
+    assert json.loads(result.stdout) == plain
+    assert "note: a // b, ]" in result.stderr
+    for escape in ("", "^[", "\ufffd"):
+        assert (
+            rigsim.json("import", stdin=matrix(8, cube).replace("\x1b", escape))["cluster"]["gpus_per_node"]
+            == 8
+        )
+    coloured = "```bash\n" + SCRIPT.replace("--bf16", "\x1b[1;32m--bf16\x1b[0m") + "```"
+    assert rigsim.json("import", stdin=coloured) == rigsim.json("import", stdin=SCRIPT)
 
 
 def test_foreign_text_cannot_leave_its_comment(rigsim):

@@ -56,6 +56,8 @@ static void mistakes_are_named_with_their_line(void **state) {
         {"a: 1\nb:\u00a02\nc: 3\n", "t.yaml:2: this line has a no-break space"},
         {"a: 1\nb: caf\xE9\n", "t.yaml:2: this is not UTF-8"},
         {"a: {b: 1,000}\n", "t.yaml:1: b: the comma in '1,000' is ambiguous"},
+        {"```yaml\na: 1\n```\n", "t.yaml:1: this line is a Markdown fence"},
+        {"// title\n{\n \"a\": 1\n}\n", "t.yaml:1: a comment starts with #"},
         {"a: 1\n---\nb: 2\n", "t.yaml:2: a second YAML document"},
         {"a: &a [*a]\n", "t.yaml:1: the alias *a is inside its own anchor"},
         {"a: 1\nb: *c\n", "t.yaml:2: the alias *c has no anchor"},
