@@ -6,6 +6,8 @@
 
 #define VECTOR_BYTES 16 /* tensor cores load channels in vectors of this size */
 #define NARROWEST_GROUP 32
+#define SCALAR_LANES 64 /* of a compute unit */
+#define FASTEST_CLOCK_HZ 2.8e9
 
 extern const EmbeddedFiles models_files;
 
@@ -17,15 +19,20 @@ static const Key rows[] = {
            "A convolution's arithmetic time on tensor cores, over that of the same matrix product."),
     NUMBER(fp32_time, 0.5, 4, "The same without tensor cores."),
     NUMBER(winograd_gain, 1, 4, "How much faster Winograd's method makes a 3×3 convolution in plain fp32."),
-    NUMBER(transpose_traffic, 0, 4,
+    NUMBER(window_traffic, 0.001, 1,
+           "What reading a value again for another window costs, over reading it from memory."),
+    NUMBER(transpose_traffic, 0.1, 4,
            "The traffic of turning NCHW tensors for the tensor cores, over one read and one write of each."),
     NUMBER(depthwise_traffic, 1, 10, "A depthwise convolution's traffic, over the size of its tensors."),
-    NUMBER(depthwise_rate, 0.01, 1, "The share of the fp32 rate that a depthwise convolution reaches."),
+    NUMBER(depthwise_steps, 1, 100, "Instructions for each of its multiply-adds."),
+    NUMBER(plain_depthwise_steps, 1, 100, "The same on 32-bit NCHW tensors, which get no tuned kernel."),
     NUMBER(nchw_norm_traffic, 0.5, 5, "An NCHW batch norm's traffic, over that of its eight passes."),
-    NUMBER(nhwc_norm_traffic, 0.5, 5, "The same in NHWC."),
-    NUMBER(pointwise_traffic, 0.5, 5,
-           "The traffic of an image network's other memory-bound kernels, over the size of their tensors."),
-    NUMBER(fused_traffic, 0.2, 5, "Replaces the three above under software.compile."),
+    NUMBER(nchw_norm_steps, 1, 200, "Instructions for each value of each of those passes."),
+    NUMBER(nhwc_norm_traffic, 0.5, 5, "An NHWC batch norm's traffic, over that of its eight passes."),
+    NUMBER(indexing_steps, 1, 200,
+           "Instructions for each value that a pooling or broadcasting kernel reads or writes."),
+    NUMBER(fused_traffic, 0.2, 5,
+           "The traffic of memory-bound kernels under software.compile, over that of the passes left."),
 };
 const KeyTable convolution_keys = KEY_TABLE(ConvolutionTuning, rows);
 
@@ -55,10 +62,19 @@ static double tensor_bytes(const ConvolutionShape *shape) {
            element_bytes(shape->precision);
 }
 
-double convolution_transpose_bytes(const Device *device, const ConvolutionTuning *tuning,
-                                   ConvolutionShape shape) {
-    bool turned = !shape.channels_last && !is_depthwise(&shape) && uses_tensor_cores(device, shape.precision);
-    return turned ? 2 * tensor_bytes(&shape) * tuning->transpose_traffic : 0;
+/* Designs with twice the usual fp32 lanes have no more for integers and addresses. A clock that no GPU
+ * reaches gives them away. */
+static double steps_per_s(const Device *device, SustainedRates rates) {
+    double multiply_adds_per_s = datasheet_flops_per_s(device, PRECISION_FP32) / 2;
+    bool doubled = multiply_adds_per_s / fmax(1, device->compute_units) / SCALAR_LANES > FASTEST_CLOCK_HZ;
+    return multiply_adds_per_s * rates.clock / (doubled ? 2 : 1);
+}
+
+KernelCost indexed_memory_cost(const Device *device, double bytes, double steps) {
+    SustainedRates rates = sustained_rates(device);
+    KernelCost work = memory_cost(device, bytes);
+    work.seconds = steps / steps_per_s(device, rates);
+    return roofline_join(device, rates, work);
 }
 
 /* The product that the pass amounts to when each window is laid out as a row. */
@@ -82,25 +98,49 @@ static MatmulShape implicit_product(const ConvolutionShape *shape, ConvolutionPa
     return product;
 }
 
-KernelCost convolution_cost(const Device *device, const ConvolutionTuning *tuning, ConvolutionShape shape,
-                            ConvolutionPass pass) {
+static double weights(const ConvolutionShape *shape) {
+    return window(shape) * shape->inputs / shape->groups * shape->outputs;
+}
+
+static ConvolutionCost dense_cost(const Device *device, const ConvolutionTuning *tuning,
+                                  const ConvolutionShape *shape, ConvolutionPass pass) {
     SustainedRates rates = sustained_rates(device);
-    double weights = window(&shape) * shape.inputs / shape.groups * shape.outputs;
-    KernelCost work = {.flops = 2 * shape.output_pixels * weights,
-                       .bytes = tensor_bytes(&shape) + weights * element_bytes(shape.precision)};
-    if (is_depthwise(&shape)) {
-        double flops_per_s = datasheet_flops_per_s(device, PRECISION_FP32) * rates.clock;
-        work.seconds = work.flops / (flops_per_s * tuning->depthwise_rate);
-        work.bytes *= tuning->depthwise_traffic;
-        work.occupancy = memory_cost(device, work.bytes).occupancy;
-        return roofline_join(device, rates, work);
-    }
-    bool tensor_cores = uses_tensor_cores(device, shape.precision);
-    KernelCost arithmetic = matmul_arithmetic(device, rates, implicit_product(&shape, pass, tensor_cores));
-    work.seconds = arithmetic.seconds * (tensor_cores ? tuning->tensor_time : tuning->fp32_time);
-    work.occupancy = arithmetic.occupancy;
-    if (!tensor_cores && shape.kernel_height == 3 && shape.kernel_width == 3 && shape.stride == 1) {
+    bool tensor_cores = uses_tensor_cores(device, shape->precision);
+    KernelCost work = matmul_arithmetic(device, rates, implicit_product(shape, pass, tensor_cores));
+    work.seconds *= tensor_cores ? tuning->tensor_time : tuning->fp32_time;
+    /* Winograd's transforms pay off only when many channels share them. */
+    bool wide = shape->groups == 1 && fmin(shape->inputs, shape->outputs) >= NARROWEST_GROUP;
+    if (!tensor_cores && wide && shape->kernel_height == 3 && shape->kernel_width == 3 &&
+        shape->stride == 1) {
         work.seconds /= tuning->winograd_gain;
     }
-    return roofline_join(device, rates, work);
+    double reread = fmax(0, window(shape) * shape->output_pixels - shape->input_pixels) * shape->inputs;
+    work.bytes = tensor_bytes(shape) +
+                 (weights(shape) + reread * tuning->window_traffic) * element_bytes(shape->precision);
+    ConvolutionCost cost = {.product = roofline_join(device, rates, work)};
+    if (tensor_cores && !shape->channels_last) {
+        cost.transposes = memory_cost(device, 2 * tensor_bytes(shape) * tuning->transpose_traffic);
+    }
+    return cost;
+}
+
+ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *tuning,
+                                 ConvolutionShape shape, ConvolutionPass pass) {
+    double multiply_adds = shape.output_pixels * weights(&shape);
+    ConvolutionCost cost = {0};
+    if (is_depthwise(&shape)) {
+        bool tuned = shape.channels_last || element_bytes(shape.precision) < 4;
+        double steps = tuned ? tuning->depthwise_steps : tuning->plain_depthwise_steps;
+        cost.product = indexed_memory_cost(device, tensor_bytes(&shape) * tuning->depthwise_traffic,
+                                           multiply_adds * steps);
+    } else {
+        cost = dense_cost(device, tuning, &shape, pass);
+    }
+    if (!is_depthwise(&shape) && shape.precision == PRECISION_TF32) {
+        shape.precision = PRECISION_FP32;
+        ConvolutionCost plain = dense_cost(device, tuning, &shape, pass);
+        cost = plain.product.seconds < cost.product.seconds + cost.transposes.seconds ? plain : cost;
+    }
+    cost.product.flops = 2 * multiply_adds;
+    return cost;
 }

@@ -10,10 +10,11 @@
 /* convolution.c says what each one means. */
 typedef struct {
     Origin origin;
-    double tensor_time, fp32_time, winograd_gain;
+    double tensor_time, fp32_time, winograd_gain, window_traffic;
     double transpose_traffic;
-    double depthwise_traffic, depthwise_rate;
-    double nchw_norm_traffic, nhwc_norm_traffic, pointwise_traffic, fused_traffic;
+    double depthwise_traffic, plain_depthwise_steps, depthwise_steps;
+    double nchw_norm_traffic, nchw_norm_steps, nhwc_norm_traffic;
+    double indexing_steps, fused_traffic;
 } ConvolutionTuning;
 
 extern const KeyTable convolution_keys;
@@ -36,10 +37,15 @@ typedef struct {
     bool channels_last;
 } ConvolutionShape;
 
-KernelCost convolution_cost(const Device *device, const ConvolutionTuning *tuning, ConvolutionShape shape,
-                            ConvolutionPass pass);
-/* Tensor cores read channels last, so one pass over channels-first tensors moves these bytes more. */
-double convolution_transpose_bytes(const Device *device, const ConvolutionTuning *tuning,
-                                   ConvolutionShape shape);
+typedef struct {
+    KernelCost product;
+    KernelCost transposes; /* tensor cores read channels last; all 0 when nothing is turned */
+} ConvolutionCost;
+
+/* By the fastest method that the precision allows, as a library's autotuner would choose. */
+ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *tuning,
+                                 ConvolutionShape shape, ConvolutionPass pass);
+/* A kernel that streams `bytes`, and spends `steps` scalar instructions on finding and using them. */
+KernelCost indexed_memory_cost(const Device *device, double bytes, double steps);
 
 #endif

@@ -82,20 +82,53 @@ static double save(Builder *builder, int tensor) {
     return saved ? 0 : tensor_bytes(builder, tensor);
 }
 
+/* How a memory-bound kernel walks its tensors. */
+typedef enum {
+    ACCESS_FLAT,    /* in wide loads, from one end to the other */
+    ACCESS_INDEXED, /* value by value, as pooling and broadcasting do */
+    ACCESS_NCHW_NORM,
+    ACCESS_NHWC_NORM,
+} Access;
+
 /* With no launches, the bytes are moved by a neighbouring kernel. */
-static void stream(Builder *builder, const char *name, double bytes, int launches) {
+static void stream(Builder *builder, const char *name, Access access, double bytes, int launches) {
+    const ConvolutionTuning *tuning = builder->tuning;
+    const Device *device = builder->tape.device;
+    const struct {
+        double traffic, steps;
+    } eager[] = {
+        [ACCESS_FLAT] = {1, 0},
+        [ACCESS_INDEXED] = {1, tuning->indexing_steps},
+        [ACCESS_NCHW_NORM] = {tuning->nchw_norm_traffic, tuning->nchw_norm_steps},
+        [ACCESS_NHWC_NORM] = {tuning->nhwc_norm_traffic, 0},
+    };
     if (bytes > 0) {
-        KernelCost cost = memory_cost(builder->tape.device, bytes);
-        double start_s = memory_cost(builder->tape.device, 0).seconds;
-        double moving_s = cost.seconds - start_s;
-        cost.seconds = moving_s + launches * start_s;
-        cost.memory_bound = moving_s / cost.seconds;
+        KernelCost cost =
+            builder->fused ? memory_cost(device, bytes * tuning->fused_traffic)
+                           : indexed_memory_cost(device, bytes * eager[access].traffic,
+                                                 bytes / builder->tape.element_bytes * eager[access].steps);
+        double memory_s = cost.memory_bound * cost.seconds;
+        cost.seconds += (launches - 1) * device->efficiency.kernel_floor_s;
+        cost.memory_bound = fmin(1, memory_s / cost.seconds);
         tape_kernel(&builder->tape, name, cost, launches);
     }
 }
 
-static double pointwise_traffic(const Builder *builder) {
-    return builder->fused ? builder->tuning->fused_traffic : builder->tuning->pointwise_traffic;
+static Access access_of(CnnKind kind, bool channels_last) {
+    switch (kind) {
+    case CNN_BATCH_NORM:
+    case CNN_GROUP_NORM:
+        return channels_last ? ACCESS_NHWC_NORM : ACCESS_NCHW_NORM;
+    case CNN_MAX_POOL:
+    case CNN_AVERAGE_POOL:
+    case CNN_UPSAMPLE:
+    case CNN_SCALE:
+    case CNN_GATE:
+    case CNN_CONCAT:
+        return ACCESS_INDEXED;
+    default:
+        return ACCESS_FLAT;
+    }
 }
 
 static void communicate(Builder *builder, TransferOp op, double bytes) {
@@ -115,11 +148,7 @@ static void add_streaming(Builder *builder, const CnnOperation *operation, int o
     /* A layer's last result is counted by the next layer, whose checkpoint it is. */
     double saved_bytes = mask_bytes + (work->saves_input ? save(builder, operation->inputs.items[0]) : 0) +
                          (work->saves_output && output < builder->end ? save(builder, output) : 0);
-    double traffic = pointwise_traffic(builder);
-    if (operation->kind == CNN_BATCH_NORM && !builder->fused) {
-        traffic = builder->tensors[output].channels_last ? builder->tuning->nhwc_norm_traffic
-                                                         : builder->tuning->nchw_norm_traffic;
-    }
+    Access access = access_of(operation->kind, builder->tensors[output].channels_last);
     tape_entry(&builder->tape, saved_bytes)->scratch_bytes = input_bytes + output_bytes;
     Passes passes[] = {builder->fused ? work->fused_forward : work->forward,
                        builder->fused ? work->fused_backward : work->backward};
@@ -129,7 +158,7 @@ static void add_streaming(Builder *builder, const CnnOperation *operation, int o
                         8 * builder->samples * operation->in.height * operation->in.width);
         }
         double bytes = passes[i].input * input_bytes + passes[i].output * output_bytes + mask_bytes;
-        stream(builder, operation->name, bytes * traffic, passes[i].launches);
+        stream(builder, operation->name, access, bytes, passes[i].launches);
         tape_turn(&builder->tape);
     }
     double parameters = cnn_operation_parameters(operation) / operation->out.channels;
@@ -186,8 +215,11 @@ static void multiply(Builder *builder, const Product *product, ConvolutionPass p
                                   .transposed = pass == CONVOLUTION_WEIGHT_GRADIENT});
         return;
     }
-    stream(builder, "transpose", convolution_transpose_bytes(tape->device, builder->tuning, *shape), 2);
-    tape_kernel(tape, name, convolution_cost(tape->device, builder->tuning, *shape, pass), 1);
+    ConvolutionCost cost = convolution_cost(tape->device, builder->tuning, *shape, pass);
+    if (cost.transposes.seconds > 0) {
+        tape_kernel(tape, "transpose", cost.transposes, 2);
+    }
+    tape_kernel(tape, name, cost.product, 1);
 }
 
 static void add_product(Builder *builder, const CnnOperation *operation) {
@@ -209,7 +241,7 @@ static void add_product(Builder *builder, const CnnOperation *operation) {
         communicate(builder, TRANSFER_REDUCE_SCATTER, sums_bytes);
     }
     if (operation->bias && operation->kind == CNN_CONVOLUTION && !builder->fused) {
-        stream(builder, "bias", 2 * output_bytes * pointwise_traffic(builder), 1);
+        stream(builder, "bias", ACCESS_INDEXED, 2 * output_bytes, 1);
     }
 
     tape_turn(tape);
@@ -225,7 +257,7 @@ static void add_product(Builder *builder, const CnnOperation *operation) {
     tape->weight_gradient = true;
     multiply(builder, &product, CONVOLUTION_WEIGHT_GRADIENT);
     if (operation->bias) {
-        stream(builder, "bias_gradient", output_bytes * pointwise_traffic(builder), 1);
+        stream(builder, "bias_gradient", ACCESS_INDEXED, output_bytes, 1);
         tape_weights(tape, WEIGHTS_DENSE, share(builder, operation->out.channels), 1);
     }
     const ConvolutionShape *shape = &product.shape;
@@ -245,10 +277,10 @@ static void add_operation(Builder *builder, int index) {
         made->has_gradient |= input->has_gradient;
         made->channels_last |= input->channels_last;
         if (input->readers++ > 0 && input->has_gradient) {
-            double bytes = tensor_bytes(builder, operation->inputs.items[i]) * pointwise_traffic(builder);
+            double bytes = tensor_bytes(builder, operation->inputs.items[i]);
             tape_entry(&builder->tape, 0);
             tape_turn(&builder->tape);
-            stream(builder, "add_gradients", (builder->fused ? 1 : 3) * bytes, !builder->fused);
+            stream(builder, "add_gradients", ACCESS_FLAT, (builder->fused ? 1 : 3) * bytes, !builder->fused);
         }
     }
     if (operation->kind == CNN_CONVOLUTION || operation->kind == CNN_LINEAR) {
@@ -266,9 +298,9 @@ static void add_loss(Builder *builder, ImageShape output) {
     entry->pool = POOL_LOGITS;
     entry->scratch_bytes = 2 * bytes;
     communicate(builder, TRANSFER_ALL_GATHER, whole_bytes(builder, output));
-    stream(builder, "loss", 3 * bytes, builder->fused ? 1 : 3);
+    stream(builder, "loss", ACCESS_FLAT, 3 * bytes, builder->fused ? 1 : 3);
     tape_turn(&builder->tape);
-    stream(builder, "loss", 4 * bytes, builder->fused ? 1 : 3);
+    stream(builder, "loss", ACCESS_FLAT, 4 * bytes, builder->fused ? 1 : 3);
 }
 
 static const Layer *build_layer(Builder *builder) {
@@ -296,7 +328,7 @@ Network cnn_network(Arena *arena, const Job *job, const Device *device) {
                        .samples = job->training.micro_batch,
                        .ranks = job->parallel.tensor,
                        .fused = job->software.compile};
-    builder.tensors[0].channels_last = job->software.layout == LAYOUT_NHWC;
+    builder.tensors[0].channels_last = job->software.layout == LAYOUT_NHWC || cnn_layout_is_chosen(job);
     Network network = {.uneven = true,
                        .input_bytes = builder.samples * image_elements(spec->input) * PIXEL_BYTES};
     while (builder.end < spec->operations.count) {

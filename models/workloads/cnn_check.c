@@ -60,6 +60,8 @@ bool cnn_check(Arena *arena, const Job *job, Notes *notes, Error *error) {
          "a CNN's loss is taken whole"},
         {software->overlap_tensor != usual->overlap_tensor, "software.overlap_tensor",
          "a convolution waits for its channels"},
+        {GIVEN(software, layout) && software->layout == LAYOUT_NCHW && cnn_layout_is_chosen(job),
+         "software.layout", "a compiler keeps 16-bit tensors in NHWC"},
         {job->training.dropout, "training.dropout", "a CNN drops out where model.layers says so"},
     };
     for (int i = 0; i < COUNT_OF(idle); i++) {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "models/job_names.h"
+#include "models/workloads/cnn.h"
 #include "sim/base/names.h"
 
 #define DEFAULT_SEQ_LEN 4096
@@ -331,7 +332,13 @@ static const Node *write_software(Arena *arena, const Scenario *scenario) {
     SoftwareSpec software = scenario->job.software;
     software.stack_name = tree_scalar(arena, scenario->job.stack.name, true);
     const Node *map = keys_write(arena, &software_keys, &software);
-    return scenario->job.model.type == MODEL_CNN ? tree_set(arena, map, "attention", NULL) : map;
+    if (scenario->job.model.type != MODEL_CNN) {
+        return map;
+    }
+    map = cnn_layout_is_chosen(&scenario->job)
+              ? tree_set(arena, map, "layout", tree_scalar(arena, "nhwc", true))
+              : map;
+    return tree_set(arena, map, "attention", NULL);
 }
 
 static const Node *write_input(Arena *arena, const Scenario *scenario) {
