@@ -51,6 +51,7 @@ static Entry *enqueue(Engine *engine, Host *host, const Op *op) {
         stream_wake(engine, stream);
     }
     Entry *entry = &stream->entries[stream->issued++ & (stream->size - 1)];
+    __builtin_prefetch(&stream->entries[(stream->issued + 1) & (stream->size - 1)], 1);
     entry->op = op;
     entry->ready_ps = host->clock_ps + op->lead_ps;
     entry->memory_bytes = host->memory_bytes;

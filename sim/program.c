@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-static Op *push(Arena *arena, Block *block, Op op) {
+static void push(Arena *arena, Block *block, Op op) {
     assert(op.account < ACCOUNT_LIMIT && op.wait_account < ACCOUNT_LIMIT);
     op.allocate_bytes = block->unissued_bytes;
     block->unissued_bytes = 0;
@@ -11,15 +11,22 @@ static Op *push(Arena *arena, Block *block, Op op) {
         block->streams = op.stream + 1;
     }
     ARRAY_PUSH(arena, &block->ops, op);
-    return &block->ops.items[block->ops.count - 1];
+}
+
+static bool ends_in_kernels(const Block *block, int stream, int account) {
+    if (block->ops.count == 0) {
+        return false;
+    }
+    const Op *last = &block->ops.items[block->ops.count - 1];
+    return last->code == OP_KERNELS && last->stream == stream && last->account == account;
 }
 
 void block_kernel(Arena *arena, Block *block, int stream, int account, Kernel kernel) {
-    Op *op = block->ops.count ? &block->ops.items[block->ops.count - 1] : NULL;
-    if (!op || op->code != OP_KERNELS || op->stream != stream || op->account != account) {
-        op = push(arena, block,
-                  (Op){.code = OP_KERNELS, .stream = stream, .account = account, .name = kernel.name});
+    if (!ends_in_kernels(block, stream, account)) {
+        push(arena, block,
+             (Op){.code = OP_KERNELS, .stream = stream, .account = account, .name = kernel.name});
     }
+    Op *op = &block->ops.items[block->ops.count - 1];
     /* A task whose kernels are issued too slowly ends when a late start would have ended it. The launches of
      * one kernel are spread evenly, so the first or the last is the latest. */
     double work_ps = kernel.seconds * PS_PER_S;

@@ -41,7 +41,7 @@ typedef struct {
 typedef enum {
     OP_KERNELS,
     OP_TRANSFER, /* variant `amount` on the channel at port `index`; it starts when its last member arrives */
-    OP_HOST,     /* only takes the host's time */
+    OP_HOST,     /* only takes the host's time; a wait for it goes to the world's host account */
     OP_SIGNAL,   /* signal `index` now stands for all that has been issued to the stream */
     OP_AWAIT,    /* the stream waits for signal `index` */
     OP_HOST_AWAIT, /* the host waits for signal `index` */

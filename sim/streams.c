@@ -47,6 +47,8 @@ void stream_account_wait(Engine *engine, Stream *stream, Picoseconds until_ps, i
 static void finish_entry(Engine *engine, Stream *stream) {
     stream->host->queued_launches -= stream_head(stream)->op->launches;
     stream->done++;
+    /* With many ranks the rings do not fit the cache, and these entries were written long ago. */
+    __builtin_prefetch(&stream->entries[(stream->done + 2) & (stream->size - 1)]);
     stream->finished_task_start_ps = stream->started_ps;
     stream->state = STREAM_IDLE;
     for (Stream **link = &stream->waiters; *link;) {

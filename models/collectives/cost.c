@@ -4,6 +4,7 @@
  *     time = start + hops × hop latency + time on the busiest link + time to fill the pipeline
  *
  * The constants are in topologies/catalog/links.yaml. */
+#include <assert.h>
 #include <math.h>
 
 #include "models/collectives/routes.h"
@@ -365,6 +366,7 @@ static const Transport *local_transport(const Fabric *fabric, GroupShape shape) 
 
 static TransferCost collective_cost(const Fabric *fabric, const Footprint *footprint, Transfer transfer,
                                     Algorithm algorithm) {
+    assert(fabric && footprint->shape.members > 1);
     bool barrier = transfer.op == TRANSFER_BARRIER;
     Problem problem = {
         .fabric = fabric,

@@ -9,14 +9,14 @@
 
 static const char *const clusters[] = {
     "24xh100",
-    "{gpu: a100, nodes: 5, gpus_per_node: 4, interconnect: nvlink-mesh, network: {nics_per_node: 3, "
-    "nodes_per_leaf: 2, oversubscription: 5}}",
+    ("{gpu: a100, nodes: 5, gpus_per_node: 4, interconnect: nvlink-mesh, network: {nics_per_node: 3, "
+     "nodes_per_leaf: 2, oversubscription: 5}}"),
     "{gpu: v100-sxm-16gb, nodes: 2, gpus_per_node: 8, interconnect: nvlink-cube}",
     "{gpu: p100-sxm, gpus_per_node: 5, interconnect: nvlink-cube}",
     "{gpu: rtx-3090, nodes: 3, gpus_per_node: 4, interconnect: nvlink-pairs, network: {type: ethernet}}",
     "{gpu: rtx-4090, nodes: 2, gpus_per_node: 7, pcie: {gpus_per_switch: 2}, network: {type: roce}}",
-    "{gpu: l40s, nodes: 6, gpus_per_node: 4, pcie: {lanes: [16, 8, 4, 16]}, network: {topology: fat-tree, "
-    "nodes_per_leaf: 4, oversubscription: 3}}",
+    ("{gpu: l40s, nodes: 6, gpus_per_node: 4, pcie: {lanes: [16, 8, 4, 16]}, network: {topology: fat-tree, "
+     "nodes_per_leaf: 4, oversubscription: 3}}"),
     "{gpu: gb200, nodes: 2, gpus_per_node: 72}",
     "{gpu: h100-sxm, nodes: 3, gpus_per_node: 3, network: {type: omnipath, nics_per_node: 12}}",
     "16xmi300x",
