@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "scenarios/reader/schema.h"
 #include "tests/fuzz/harness.h"
 
 #define MOST_WORDS 32
@@ -20,6 +21,16 @@ static void check_quantity(Arena *arena, const char *text) {
     }
 }
 
+/* "@", two bytes and a value stand for --set with the key of that number, so that mutations reach every key.
+ */
+static const char *spelt_out(Arena *arena, const KeyList *keys, const char *word) {
+    if (word[0] != '@' || strlen(word) < 3) {
+        return word;
+    }
+    int number = (unsigned char)word[1] * 256 + (unsigned char)word[2];
+    return arena_format(arena, "--set=%s=%s", keys->items[number % keys->count].path, word + 3);
+}
+
 /* A path starts a word or a YAML value; the slash of a unit follows a letter. A backslash could spell either.
  */
 static bool names_outside_file(const char *text) {
@@ -36,18 +47,22 @@ bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {
     static const Command command = {.examples = examples,
                                     .accepts =
                                         ACCEPTS_SCENARIO | ACCEPTS_CLUSTERS | ACCEPTS_JSON | ACCEPTS_THREADS};
+    KeyList keys = scenario_keys(arena);
     const char *words[MOST_WORDS];
     int count = 0;
     char *rest = NULL;
     for (char *word = strtok_r(arena_copy(arena, bytes, size + 1, 1), "\n", &rest);
          word && count < MOST_WORDS; word = strtok_r(NULL, "\n", &rest)) {
+        word = arena_format(arena, "%s", spelt_out(arena, &keys, word));
+        if (names_outside_file(word)) {
+            return true;
+        }
         words[count++] = word;
         check_quantity(arena, strchr(word, '=') ? strchr(word, '=') + 1 : word);
     }
     Arguments arguments;
     const Node *document = NULL;
-    return names_outside_file(bytes) ||
-           (arguments_parse(arena, &(NamedCommand){"fuzz", &command}, words, count, &arguments, error) &&
-            arguments_document(arena, &arguments, &document, error) &&
-            fuzz_read_scenario(arena, document, error));
+    return arguments_parse(arena, &(NamedCommand){"fuzz", &command}, words, count, &arguments, error) &&
+           arguments_document(arena, &arguments, &document, error) &&
+           fuzz_read_scenario(arena, document, error);
 }
