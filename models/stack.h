@@ -36,7 +36,9 @@ typedef struct {
     double collective_launch_s, micro_batch_s, step_s;
     double matmul_time, optimizer_traffic, collective_time, overlapped_collective_time, tensor_overlap_share;
     double pipeline_time, expert_load_spread;
-    double bucket_bytes, fragmentation, runtime_bytes;
+    double sharded_tensor_s, sharded_copies, host_update_bytes_per_s;
+    double bucket_bytes, bucket_bytes_per_rank;
+    double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;
     bool fused_projections, fused_accumulation, persistent_gradients, recompute_stops_early,
         softmax_needs_four_heads;
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;

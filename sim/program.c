@@ -45,6 +45,8 @@ void block_kernel(Arena *arena, Block *block, int stream, int account, Kernel ke
     kernel.allocated_bytes = block->unissued_bytes;
     ARRAY_PUSH(arena, &op->kernels, kernel);
     block->flops += kernel.flops;
+    block->arithmetic_s += kernel.seconds * (1 - kernel.memory_bound) * kernel.occupancy;
+    block->memory_bound_s += kernel.seconds * kernel.memory_bound;
     block->account_s[account] += kernel.seconds;
     block->issue_s += kernel.issue_s;
 }
@@ -79,6 +81,8 @@ void block_call(Arena *arena, Block *block, const Block *callee, Loop loop) {
     block->net = added(block->net, &callee->net, loop.times);
     block->executed_ops += loop.times * (callee->executed_ops + 1);
     block->flops += loop.times * callee->flops;
+    block->arithmetic_s += loop.times * callee->arithmetic_s;
+    block->memory_bound_s += loop.times * callee->memory_bound_s;
     block->issue_s += loop.times * callee->issue_s;
     for (int account = 0; account < ACCOUNT_LIMIT; account++) {
         block->account_s[account] += loop.times * callee->account_s[account];

@@ -90,11 +90,12 @@ typedef struct {
 /* Starts as {0}, and must not change once it is called or run. */
 struct Block {
     ARRAY(Op) ops;
-    MemoryUse net, peak;             /* relative to its start */
-    double unissued_bytes;           /* the change in memory since the start of its last op */
-    double executed_ops;             /* with loops unrolled */
-    double flops;                    /* likewise */
-    double account_s[ACCOUNT_LIMIT]; /* likewise: the kernels' time when they run alone */
+    MemoryUse net, peak;                 /* relative to its start */
+    double unissued_bytes;               /* the change in memory since the start of its last op */
+    double executed_ops;                 /* with loops unrolled */
+    double flops;                        /* likewise */
+    double account_s[ACCOUNT_LIMIT];     /* likewise: the kernels' time when they run alone */
+    double arithmetic_s, memory_bound_s; /* the parts of that time; the first is weighted by occupancy */
     double issue_s;
     int streams, depth;
 };

@@ -43,6 +43,13 @@ tuning:
   pipeline_time: 1
   expert_load_spread: 0.25
   bucket_size: 1 GB
+  bucket_size_per_rank: 0 B
+  sharded_tensor_time: 100 us
+  sharded_copies: 1
+  host_update_rate: 3 GB/s
+  sharding_buffers: 4 GB
+  update_scratch_bytes: 4
+  communicator_memory: 0.4 GiB
   fragmentation: 0.3
   runtime_memory: 2 GiB
   persistent_gradients: true

@@ -53,6 +53,13 @@ tuning:
   pipeline_time: 1
   expert_load_spread: 0.25
   bucket_size: 160 MB
+  bucket_size_per_rank: 4 MB
+  sharded_tensor_time: 20 us
+  sharded_copies: 0
+  host_update_rate: 3 GB/s
+  sharding_buffers: 0 B
+  update_scratch_bytes: 0
+  communicator_memory: 0.4 GiB
   fragmentation: 0.1
   runtime_memory: 1 GiB
   fused_projections: true

@@ -47,6 +47,13 @@ tuning:
   pipeline_time: 1
   expert_load_spread: 0.25
   bucket_size: 25 MiB
+  bucket_size_per_rank: 0 B
+  sharded_tensor_time: 0 s
+  sharded_copies: 0
+  host_update_rate: 3 GB/s
+  sharding_buffers: 0 B
+  update_scratch_bytes: 0
+  communicator_memory: 0.4 GiB
   fragmentation: 0
   runtime_memory: 0.6 GiB
   fused_projections: true

@@ -1,0 +1,68 @@
+#include "models/parallel/training.h"
+
+#include "models/parallel/stage.h"
+#include "models/workloads/workload.h"
+
+typedef ARRAY(DeviceModel *) DeviceModels;
+
+RankPlace training_place(const ParallelSpec *plan, int rank) {
+    int replica = rank / plan->tensor / plan->context;
+    return (RankPlace){rank % plan->tensor, rank / plan->tensor % plan->context, replica % plan->data,
+                       replica / plan->data};
+}
+
+static DeviceModel *model_on(Arena *arena, const Job *job, DeviceModels *models, const Device *device) {
+    for (int i = 0; i < models->count; i++) {
+        if (models->items[i]->device == device) {
+            return models->items[i];
+        }
+    }
+    DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
+    *model = (DeviceModel){.device = device, .network = workload_network(arena, job, device)};
+    ARRAY_PUSH(arena, models, model);
+    return model;
+}
+
+static void note_empty_chunks(const Stage *stage, const Network *network, Notes *notes) {
+    int layers = network->layers.count - 2 * network->has_ends;
+    int slots = stage->pipeline.stages * stage->pipeline.chunks;
+    if (slots > layers + 2 * network->has_ends) {
+        notes_add(stage->arena, notes, "The pipeline has %d places for %d layers, so some only pass data on.",
+                  slots, layers);
+    }
+}
+
+void training_cast(Arena *arena, const Job *job, TrainingSetup setup, Cast *cast, Notes *notes) {
+    int stage_ranks = job_stage_ranks(job);
+    Stage stage = {
+        .arena = arena,
+        .job = job,
+        .cast = cast,
+        .first = cast->participants.count,
+        .ranks = stage_ranks * job->parallel.pipeline,
+        .pipeline = pipeline_of(job),
+        .feed = setup.feed,
+    };
+    DeviceModels models = {0};
+    const Network *network = &model_on(arena, job, &models, &job->cluster.gpu)->network;
+    stage.sharding = sharding_of(&stage);
+    stage.boundaries = schedule_boundaries(arena, stage.pipeline, network, job->stack.tuning.balances_stages);
+    note_empty_chunks(&stage, network, notes);
+    for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
+        int first_role = cast->roles.count;
+        for (int rank = stage.index * stage_ranks; rank < (stage.index + 1) * stage_ranks; rank++) {
+            int gpu = setup.gpus ? setup.gpus[rank] : rank;
+            const Device *device = cluster_device(&job->cluster, gpu);
+            int role = first_role;
+            while (role < cast->roles.count && cast->roles.items[role].device != device) {
+                role++;
+            }
+            if (role == cast->roles.count) {
+                stage.model = model_on(arena, job, &models, device);
+                Role built = stage_role(&stage);
+                ARRAY_PUSH(arena, &cast->roles, built);
+            }
+            ARRAY_PUSH(arena, &cast->participants, (Participant){.role = role, .gpu = gpu});
+        }
+    }
+}
