@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/result_json.h"
 #include "cli/command.h"
 #include "cli/table.h"
 #include "scenarios/reader/scenario.h"
@@ -72,14 +73,6 @@ static json_t *time_json(const CollectiveTime *time) {
                      time->algorithm_bytes_per_s, "bus_bandwidth_bytes_per_s", time->bus_bytes_per_s,
                      "algorithm", time->algorithm, "protocol", time->protocol, "busiest_link",
                      time->busiest_link, "busiest_link_share", time->busiest_link_share);
-}
-
-static json_t *sentences_json(const Notes *sentences) {
-    json_t *list = json_array();
-    for (int i = 0; i < sentences->count; i++) {
-        json_array_append_new(list, json_string(sentences->items[i]));
-    }
-    return list;
 }
 
 static json_t *answer_json(Arena *arena, const Answer *answer) {

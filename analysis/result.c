@@ -1,0 +1,190 @@
+#include "analysis/result.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/bottleneck.h"
+
+typedef struct {
+    Arena *arena;
+    const Recorder *recorder;
+    Result *result;
+} Request;
+
+static int busier_first(const void *a, const void *b) {
+    const LinkUse *first = a, *second = b;
+    return first->busy != second->busy ? (first->busy < second->busy ? 1 : -1)
+                                       : strcmp(first->kind, second->kind);
+}
+
+static void measure_links(Arena *arena, const Simulation *simulation, Result *result) {
+    const Folding *folding = &simulation->folding;
+    double recorded_s = result->step_time_s * folding->world.steps;
+    for (int r = 0; r < folding->links.count; r++) {
+        int link = folding->links.items[r].first;
+        LinkUse use = {fabric_link_kind(simulation->fabric, link), NULL,
+                       simulation->outcome.resource_busy_s[r] / recorded_s};
+        int at = 0;
+        while (at < result->links.count && strcmp(result->links.items[at].kind, use.kind) != 0) {
+            at++;
+        }
+        if (at == result->links.count && use.busy > 0) {
+            ARRAY_PUSH(arena, &result->links, (LinkUse){.kind = arena_format(arena, "%s", use.kind)});
+        }
+        /* Equal links differ by rounding, which must not decide the one that is named. */
+        if (use.busy > 0 && use.busy > result->links.items[at].busy * (1 + 1e-5)) {
+            result->links.items[at].name = fabric_link_name(arena, simulation->fabric, link);
+            result->links.items[at].busy = use.busy;
+        }
+    }
+    if (result->links.count > 0) {
+        qsort(result->links.items, (size_t)result->links.count, sizeof(LinkUse), busier_first);
+    }
+}
+
+static void measure_ranks(const Simulation *simulation, Result *result) {
+    const Folding *folding = &simulation->folding;
+    const Cast *cast = &simulation->cast;
+    double steps = folding->world.steps, accounted_s = 0;
+    for (int s = 0; s < folding->simulated.count; s++) {
+        Representative ranks = folding->simulated.items[s];
+        const Role *role = &cast->roles.items[cast->participants.items[ranks.first].role];
+        if (!role->device) {
+            continue;
+        }
+        double share = (double)ranks.count / result->gpus;
+        for (int account = 0; account < ACCOUNT_COUNT; account++) {
+            double seconds = share *
+                             simulation->outcome.thread_accounts[folding->first_threads[s]].seconds[account] /
+                             steps;
+            result->breakdown.seconds[account] += seconds;
+            accounted_s += seconds;
+        }
+        result->activity.kernels +=
+            share * simulation->outcome.device_busy_s[s] / steps / result->step_time_s;
+        for (int t = 0; t < role->threads.count; t++) {
+            const Block *step = role->threads.items[t].step;
+            result->activity.arithmetic +=
+                role->threads.items[t].background ? 0 : share * step->arithmetic_s / result->step_time_s;
+            result->activity.memory +=
+                role->threads.items[t].background ? 0 : share * step->memory_bound_s / result->step_time_s;
+        }
+    }
+    for (int account = 0; account < ACCOUNT_COUNT; account++) {
+        /* Behind a queue, a rank's own steps can end a little before or after everyone's. */
+        result->breakdown.seconds[account] *= result->step_time_s / accounted_s;
+        result->critical_path.seconds[account] = simulation->outcome.critical_path.seconds[account] / steps;
+    }
+}
+
+static double cluster_flops_per_s(const Job *job) {
+    const Cluster *cluster = &job->cluster;
+    double usual = datasheet_flops_per_s(&cluster->gpu, job->training.precision);
+    double total = usual * cluster_gpus(cluster);
+    for (int i = 0; i < cluster->other_gpus.count; i++) {
+        const OtherGpus *others = &cluster->other_gpus.items[i];
+        total += others->count * (datasheet_flops_per_s(&others->device, job->training.precision) - usual);
+    }
+    return total;
+}
+
+static void measure(Arena *arena, const Simulation *simulation, Result *result) {
+    const Job *job = simulation->job;
+    result->model = workload_figures(job);
+    result->gpus = cluster_gpus(&job->cluster);
+    result->step_time_s = simulation_step_s(simulation);
+    for (int step = 0; step < simulation->folding.world.steps; step++) {
+        const Picoseconds *ends_ps = simulation->outcome.step_ends_ps;
+        ARRAY_PUSH(arena, &result->step_times_s, clock_to_s(ends_ps[step + 1] - ends_ps[step]));
+    }
+    result->samples_per_s = job->training.global_batch / result->step_time_s;
+    result->tokens_per_s = result->samples_per_s * result->model.tokens_per_sample;
+    /* The backward pass is twice the forward one, or once when only adapters are trained. */
+    double passes = job->training.finetune == FINETUNE_FULL ? 3 : 2;
+    result->mfu =
+        passes * result->model.forward_flops_per_sample * result->samples_per_s / cluster_flops_per_s(job);
+    result->memory = simulation->memory;
+    result->events = simulation->outcome.events;
+    result->simulated_ranks = simulation->folding.simulated.count;
+    measure_ranks(simulation, result);
+    measure_links(arena, simulation, result);
+    result->bottleneck = bottleneck_sentence(arena, result);
+    /* The scenario's own list may be shared with other results. */
+    Notes notes = {0};
+    const Notes *lists[] = {&result->scenario.notes, &simulation->notes};
+    for (int list = 0; list < COUNT_OF(lists); list++) {
+        for (int i = 0; i < lists[list]->count; i++) {
+            notes_add(arena, &notes, "%s", lists[list]->items[i]);
+        }
+    }
+    result->scenario.notes = notes;
+}
+
+static bool simulate(Arena *scratch, void *context, Error *error) {
+    const Request *request = context;
+    const Recorder *recorder = request->recorder;
+    Simulation simulation;
+    Observer observer = {0};
+    if (!simulation_prepare(scratch, &request->result->scenario.job, &simulation, error) ||
+        !simulation_fold(scratch, &simulation, error) ||
+        (recorder && !recorder->open(recorder->context, &simulation, &observer, error)) ||
+        !simulation_run(scratch, &simulation, &observer, error) ||
+        (recorder && !recorder->close(recorder->context, &simulation, error))) {
+        return false;
+    }
+    if (simulation_step_s(&simulation) <= 0) {
+        return error_input(error, "a step of this job takes no time at all; check the figures under "
+                                  "cluster.gpu and software.tuning");
+    }
+    measure(request->arena, &simulation, request->result);
+    return true;
+}
+
+bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
+                     Error *error) {
+    if (scenario->impossible.kind != ERROR_NONE) {
+        *error = scenario->impossible;
+        return false;
+    }
+    *result = (Result){.scenario = *scenario, .scaling_efficiency = NAN};
+    return arena_with_scratch(simulate, &(Request){arena, recorder, result}, error);
+}
+
+static bool simulate_alone(Arena *scratch, void *context, Error *error) {
+    Result *result = context;
+    Job *job = arena_copy(scratch, &result->scenario.job, 1, sizeof *job);
+    TrainingSpec *training = &job->training;
+    job->cluster.nodes = job->cluster.gpus_per_node = 1;
+    job->cluster.other_gpus.count = 0;
+    job->parallel =
+        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
+    job->simulation.jitter = 0;
+    /* Memory is no object, so nothing is traded for it. */
+    training->recompute = RECOMPUTE_NONE;
+    training->offload = OFFLOAD_NONE;
+    training->global_batch =
+        training->micro_batch *
+        (int)fmax(1, round((double)training->global_batch / result->gpus / training->micro_batch));
+    Simulation simulation;
+    if (!simulation_prepare(scratch, job, &simulation, error) ||
+        !simulation_fold(scratch, &simulation, error)) {
+        return false;
+    }
+    World *world = &simulation.folding.world;
+    world->steps = world->warmup_steps > 0 || simulation.cast.random ? world->steps : 1;
+    if (!simulation_run(scratch, &simulation, NULL, error)) {
+        return false;
+    }
+    result->scaling_efficiency =
+        result->samples_per_s / result->gpus / (training->global_batch / simulation_step_s(&simulation));
+    return true;
+}
+
+bool result_add_scaling(Result *result, Error *error) {
+    if (result->gpus == 1) {
+        result->scaling_efficiency = 1;
+        return true;
+    }
+    return arena_with_scratch(simulate_alone, result, error);
+}

@@ -1,0 +1,53 @@
+/* What one simulated job gives, small enough to keep by the thousand. */
+#ifndef ANALYSIS_RESULT_H
+#define ANALYSIS_RESULT_H
+
+#include "analysis/simulation.h"
+#include "models/workloads/workload.h"
+#include "scenarios/reader/scenario.h"
+
+/* The busiest link of one kind. */
+typedef struct {
+    const char *kind, *name;
+    double busy; /* its traffic, over what it could carry in the same time */
+} LinkUse;
+
+/* Shares of a step, averaged over the GPUs. */
+typedef struct {
+    double kernels;    /* with a kernel running */
+    double arithmetic; /* with kernels bound by arithmetic, weighted by the units that they hold */
+    double memory;     /* with kernels bound by memory */
+} Activity;
+
+typedef struct {
+    Scenario scenario; /* with its plan complete, and the simulation's notes added */
+    ModelFigures model;
+    int gpus;
+    double step_time_s;
+    ARRAY(double) step_times_s;
+    double samples_per_s, tokens_per_s, mfu;
+    double scaling_efficiency; /* NAN until result_add_scaling */
+    Accounts breakdown;        /* of a step, averaged over the ranks */
+    Accounts critical_path;
+    const char *bottleneck;
+    ARRAY(LinkUse) links; /* the busiest first */
+    Activity activity;
+    MemoryReport memory;
+    long events;
+    int simulated_ranks;
+} Result;
+
+/* Watches a simulation. `open` comes before it runs, and `close` after it has, if it succeeded. */
+typedef struct {
+    void *context;
+    bool (*open)(void *context, const Simulation *simulation, Observer *observer, Error *error);
+    bool (*close)(void *context, const Simulation *simulation, Error *error);
+} Recorder;
+
+/* Simulates a scenario whose plan is complete. `recorder` may be NULL. */
+bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
+                     Error *error);
+/* Simulates one GPU alone with its share of the batch, and compares. */
+bool result_add_scaling(Result *result, Error *error);
+
+#endif

@@ -1,0 +1,98 @@
+#include "analysis/result_json.h"
+
+#include <math.h>
+
+#include "models/parallel/plan.h"
+
+json_t *number_json(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *sentences_json(const Notes *sentences) {
+    json_t *list = json_array();
+    for (int i = 0; i < sentences->count; i++) {
+        json_array_append_new(list, json_string(sentences->items[i]));
+    }
+    return list;
+}
+
+/* Counts can pass what an integer holds only in absurd jobs, and then stay as they are. */
+static json_t *count_json(double value) {
+    return fabs(value) < 9e18 ? json_integer((json_int_t)llround(value)) : number_json(value);
+}
+
+static json_t *accounts_json(const Accounts *accounts) {
+    json_t *object = json_object();
+    for (int account = 0; account < ACCOUNT_COUNT; account++) {
+        json_object_set_new(object, account_names[account], number_json(accounts->seconds[account]));
+    }
+    return object;
+}
+
+static json_t *memory_json(const MemoryReport *memory) {
+    json_t *parts = json_object();
+    for (int pool = 0; pool < POOL_COUNT; pool++) {
+        json_object_set_new(parts, pool_names[pool], count_json(memory->parts_bytes[pool]));
+    }
+    json_object_set_new(parts, "allocator_cache", count_json(memory->cached_bytes));
+    json_object_set_new(parts, "runtime", count_json(memory->runtime_bytes));
+    return json_pack("{so so so so so so}", "allocated_bytes", count_json(memory->allocated_bytes),
+                     "total_bytes", count_json(memory->total_bytes), "capacity_bytes",
+                     count_json(memory->capacity_bytes), "parts_bytes", parts, "host_bytes",
+                     count_json(memory->host_bytes), "host_capacity_bytes",
+                     count_json(memory->host_capacity_bytes));
+}
+
+static json_t *links_json(const Result *result) {
+    json_t *list = json_array();
+    for (int i = 0; i < result->links.count; i++) {
+        const LinkUse *use = &result->links.items[i];
+        json_array_append_new(list, json_pack("{ss ss so}", "kind", use->kind, "name", use->name,
+                                              "utilisation", number_json(use->busy)));
+    }
+    return list;
+}
+
+json_t *result_json(Arena *arena, const Result *result) {
+    const Scenario *scenario = &result->scenario;
+    const ModelFigures *model = &result->model;
+    json_t *steps = json_array();
+    for (int i = 0; i < result->step_times_s.count; i++) {
+        json_array_append_new(steps, number_json(result->step_times_s.items[i]));
+    }
+    const struct {
+        const char *name;
+        json_t *value;
+    } fields[] = {
+        {"cluster", json_string(scenario->cluster_name)},
+        {"gpus", json_integer(result->gpus)},
+        {"plan", json_string(plan_text(arena, &scenario->job))},
+        {"fits", json_boolean(result->memory.fits)},
+        {"step_time_s", number_json(result->step_time_s)},
+        {"samples_per_s", number_json(result->samples_per_s)},
+        {"tokens_per_s", number_json(model->tokens_per_sample ? result->tokens_per_s : NAN)},
+        {"mfu", number_json(result->mfu)},
+        {"scaling_efficiency", number_json(result->scaling_efficiency)},
+        {"bottleneck", json_string(result->bottleneck)},
+        {"breakdown_s", accounts_json(&result->breakdown)},
+        {"critical_path_s", accounts_json(&result->critical_path)},
+        {"step_times_s", steps},
+        {"gpu_utilisation", number_json(result->activity.kernels)},
+        {"busiest_links", links_json(result)},
+        {"memory", memory_json(&result->memory)},
+        {"model",
+         json_pack("{ss so so so}", "name", scenario->job.model.name, "parameters",
+                   count_json(model->parameters), "active_parameters", count_json(model->active_parameters),
+                   "forward_flops_per_sample", number_json(model->forward_flops_per_sample))},
+        {"engine", json_pack("{sI si}", "events", (json_int_t)result->events, "simulated_ranks",
+                             result->simulated_ranks)},
+        {"assumptions", sentences_json(&scenario->assumptions)},
+        {"notes", sentences_json(&scenario->notes)},
+        {"scenario", tree_to_json(scenario_write(arena, scenario))},
+    };
+    json_t *document = json_object();
+    for (int i = 0; i < COUNT_OF(fields); i++) {
+        json_object_set_new(document, fields[i].name, fields[i].value);
+    }
+    return document;
+}

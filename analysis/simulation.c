@@ -1,0 +1,39 @@
+#include "analysis/simulation.h"
+
+#include "models/parallel/plan.h"
+#include "models/parallel/training.h"
+
+bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
+    *simulation = (Simulation){.job = job};
+    if (!plan_check(arena, job, cluster_gpus(&job->cluster), &simulation->notes, error)) {
+        return false;
+    }
+    training_cast(arena, job, (TrainingSetup){0}, &simulation->cast, &simulation->notes);
+    simulation->memory = memory_report(arena, job, &simulation->cast);
+    return true;
+}
+
+bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
+    const Job *job = simulation->job;
+    if (!fabric_build(arena, &job->cluster, &simulation->fabric, error)) {
+        return false;
+    }
+    bool fold = job->simulation.fold && job->simulation.jitter == 0;
+    simulation->folding =
+        fold_cast(arena, &simulation->cast, simulation->fabric, job->software.collective_algorithm, fold);
+    World *world = &simulation->folding.world;
+    world->steps = job->simulation.steps;
+    world->jitter = job->simulation.jitter;
+    world->seed = (uint64_t)job->simulation.seed;
+    return true;
+}
+
+bool simulation_run(Arena *arena, Simulation *simulation, const Observer *observer, Error *error) {
+    return engine_run(arena, &simulation->folding.world, observer, &simulation->outcome, error);
+}
+
+double simulation_step_s(const Simulation *simulation) {
+    int steps = simulation->folding.world.steps;
+    const Picoseconds *ends_ps = simulation->outcome.step_ends_ps;
+    return clock_to_s(ends_ps[steps] - ends_ps[0]) / steps;
+}

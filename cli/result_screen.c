@@ -1,0 +1,116 @@
+#include "cli/result_screen.h"
+
+#include <math.h>
+
+#include "cli/table.h"
+#include "models/job_names.h"
+#include "models/parallel/plan.h"
+#include "sim/base/text.h"
+
+#define BAR_COLUMNS 30
+#define SMALLEST_SHOWN_SHARE 0.0005
+
+void print_verdict(Arena *arena, const Result *result) {
+    const MemoryReport *memory = &result->memory;
+    const Scenario *scenario = &result->scenario;
+    bool text = result->model.tokens_per_sample > 0;
+    const char *speed =
+        arena_format(arena, "%s a step, %.0f %s/s", units_format(arena, result->step_time_s, UNIT_SECONDS),
+                     text ? result->tokens_per_s : result->samples_per_s, text ? "tokens" : "samples");
+    if (memory->fits) {
+        print_paragraph(arena, STYLE_BOLD, "", "%s fits on %s and takes %s.", scenario->job.model.name,
+                        scenario->cluster_name, speed);
+    } else if (!memory->device_fits) {
+        print_paragraph(arena, STYLE_BAD, "", "Does not fit: %s needed on each %s, which has %s.",
+                        units_format_memory(arena, memory->total_bytes), memory->device_label,
+                        units_format_memory(arena, memory->capacity_bytes));
+    } else {
+        print_paragraph(arena, STYLE_BAD, "", "Does not fit: %s of host memory needed on a node that has %s.",
+                        units_format_memory(arena, memory->host_bytes),
+                        units_format_memory(arena, memory->host_capacity_bytes));
+    }
+    if (!memory->fits) {
+        print_paragraph(arena, STYLE_PLAIN, "", "If it did, it would take %s.", speed);
+    }
+    print_paragraph(arena, STYLE_PLAIN, "", "%s", result->bottleneck);
+    print_paragraph(arena, STYLE_PLAIN, "",
+                    "Plan: %s. Scaling efficiency %.0f%%, %.0f%% of peak arithmetic (MFU).",
+                    plan_text(arena, &scenario->job), 100 * result->scaling_efficiency, 100 * result->mfu);
+}
+
+static Table parts_table(Arena *arena, const char *heading) {
+    print_paragraph(arena, STYLE_BOLD, "", "\n%s", heading);
+    Table table = {.indent = 2};
+    table_column(arena, &table, ALIGN_LEFT, "");
+    table_column(arena, &table, ALIGN_RIGHT, "");
+    table_column(arena, &table, ALIGN_RIGHT, "");
+    table_column(arena, &table, ALIGN_LEFT, "");
+    return table;
+}
+
+static void add_part(Arena *arena, Table *table, const char *label, const char *amount, double share) {
+    if (share < SMALLEST_SHOWN_SHARE) {
+        return;
+    }
+    TextBuilder bar = {0};
+    for (long i = 0; i < lround(share * BAR_COLUMNS); i++) {
+        text_append(arena, &bar, "█");
+    }
+    table_cell(arena, table, label);
+    table_cell(arena, table, amount);
+    table_format(arena, table, "%.1f%%", 100 * share);
+    table_cell(arena, table, text_of(&bar));
+}
+
+void print_breakdown(Arena *arena, const Result *result) {
+    Table table = parts_table(arena, "Where a step goes, on the average GPU");
+    for (int account = 0; account < ACCOUNT_COUNT; account++) {
+        double seconds = result->breakdown.seconds[account];
+        add_part(arena, &table, account_labels[account], units_format(arena, seconds, UNIT_SECONDS),
+                 seconds / result->step_time_s);
+    }
+    table_print(arena, &table);
+    if (result->links.count > 0) {
+        const LinkUse *busiest = &result->links.items[0];
+        print_paragraph(arena, STYLE_PLAIN, "  ", "Busiest link: %s (%s), at %.0f%% of its capacity.",
+                        busiest->kind, busiest->name, 100 * busiest->busy);
+    }
+}
+
+void print_memory(Arena *arena, const Result *result) {
+    const MemoryReport *memory = &result->memory;
+    Table table = parts_table(arena, arena_format(arena, "Memory on the fullest GPU: %s of %s",
+                                                  units_format_memory(arena, memory->total_bytes),
+                                                  units_format_memory(arena, memory->capacity_bytes)));
+    for (int pool = 0; pool < POOL_COUNT; pool++) {
+        add_part(arena, &table, pool_names[pool], units_format_memory(arena, memory->parts_bytes[pool]),
+                 memory->parts_bytes[pool] / memory->total_bytes);
+    }
+    add_part(arena, &table, "allocator cache", units_format_memory(arena, memory->cached_bytes),
+             memory->cached_bytes / memory->total_bytes);
+    add_part(arena, &table, "runtime", units_format_memory(arena, memory->runtime_bytes),
+             memory->runtime_bytes / memory->total_bytes);
+    table_print(arena, &table);
+    if (memory->host_bytes > 0) {
+        print_paragraph(arena, STYLE_PLAIN, "  ", "Host memory: %s of %s.",
+                        units_format_memory(arena, memory->host_bytes),
+                        units_format_memory(arena, memory->host_capacity_bytes));
+    }
+}
+
+void print_assumptions(Arena *arena, const Result *result) {
+    const Scenario *scenario = &result->scenario;
+    const Job *job = &scenario->job;
+    Notes assumptions = {0};
+    const char *attention =
+        job->model.type == MODEL_TRANSFORMER
+            ? arena_format(arena, ", %s attention", attention_names[job->software.attention])
+            : "";
+    notes_add(arena, &assumptions, "%s, %s, %s%s.", job->stack.label,
+              precision_names[job->training.precision], optimizer_names[job->training.optimizer], attention);
+    for (int i = 0; i < scenario->assumptions.count; i++) {
+        notes_add(arena, &assumptions, "%s", scenario->assumptions.items[i]);
+    }
+    print_notes(arena, "Assumes", &assumptions);
+    print_notes(arena, "Notes", &scenario->notes);
+}
