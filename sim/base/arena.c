@@ -32,7 +32,7 @@ static _Noreturn void exhausted(const Arena *arena) {
 
 static char *add_block(Arena *arena, size_t bytes) {
     ArenaBlock *block =
-        bytes <= ARENA_LIMIT_BYTES - arena->held_bytes ? calloc(1, sizeof *block + bytes) : NULL;
+        arena->held_bytes + bytes <= ARENA_LIMIT_BYTES ? calloc(1, sizeof *block + bytes) : NULL;
     if (!block) {
         exhausted(arena);
     }
@@ -118,6 +118,17 @@ void arena_free(Arena *arena) {
         arena->blocks = previous;
     }
     *arena = (Arena){.on_exhaustion = arena->on_exhaustion};
+}
+
+void arena_adopt(Arena *arena, Arena *other) {
+    ArenaBlock **end = &other->blocks;
+    while (*end) {
+        end = &(*end)->previous;
+    }
+    *end = arena->blocks;
+    arena->blocks = other->blocks;
+    arena->held_bytes += other->held_bytes;
+    *other = (Arena){.on_exhaustion = other->on_exhaustion};
 }
 
 bool arena_guard(Arena *arena, ArenaWork *work, void *context, Error *error) {

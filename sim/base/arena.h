@@ -29,6 +29,8 @@ bool arena_guard(Arena *arena, ArenaWork *work, void *context, Error *error);
 /* Runs `work` under a guard in a new arena, and frees that afterwards. */
 bool arena_with_scratch(ArenaWork *work, void *context, Error *error);
 void arena_free(Arena *arena);
+/* Moves everything in `other`, which is left empty, to `arena`. No pointer changes. */
+void arena_adopt(Arena *arena, Arena *other);
 
 void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
