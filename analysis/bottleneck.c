@@ -1,10 +1,15 @@
 #include "analysis/bottleneck.h"
 
+#include "analysis/input_limit.h"
+
 /* A part of the step smaller than this is not worth a buyer's attention. */
 #define NOTABLE_SHARE 0.1
 
 /* The critical path runs through the computing of every stage in turn, so only the ranks see a bubble. */
 static double held_s(const Result *result, Account account) {
+    if (account == ACCOUNT_INPUT) {
+        return input_wait_s(result);
+    }
     return (account == ACCOUNT_BUBBLE ? &result->breakdown : &result->critical_path)->seconds[account];
 }
 
@@ -21,6 +26,9 @@ const char *bottleneck_sentence(Arena *arena, const Result *result) {
     if (account == ACCOUNT_COMPUTE) {
         return arena_format(arena, "The GPUs' own speed is the limit: they compute for %.0f%% of each step.",
                             100 * result->breakdown.seconds[account] / result->step_time_s);
+    }
+    if (account == ACCOUNT_INPUT && !result->scenario.job.input.loader.synthetic) {
+        return input_limit_sentence(arena, result);
     }
     double share = held_s(result, account) / result->step_time_s;
     bool on_links = (account >= ACCOUNT_TENSOR && account <= ACCOUNT_PIPELINE) || account == ACCOUNT_OFFLOAD;

@@ -30,6 +30,7 @@ typedef struct {
     Accounts breakdown;        /* of a step, averaged over the ranks */
     Accounts critical_path;
     const char *bottleneck;
+    int cpu_cores_needed; /* on a node, by a starved input pipeline; 0 unless result_add_input_cure sets it */
     ARRAY(LinkUse) links; /* the busiest first */
     Activity activity;
     MemoryReport memory;

@@ -74,6 +74,7 @@ json_t *result_json(Arena *arena, const Result *result) {
         {"mfu", number_json(result->mfu)},
         {"scaling_efficiency", number_json(result->scaling_efficiency)},
         {"bottleneck", json_string(result->bottleneck)},
+        {"cpu_cores_needed", result->cpu_cores_needed ? json_integer(result->cpu_cores_needed) : json_null()},
         {"breakdown_s", accounts_json(&result->breakdown)},
         {"critical_path_s", accounts_json(&result->critical_path)},
         {"step_times_s", steps},

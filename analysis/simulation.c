@@ -1,14 +1,14 @@
 #include "analysis/simulation.h"
 
+#include "models/input/feeder.h"
 #include "models/parallel/plan.h"
-#include "models/parallel/training.h"
 
 bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
     *simulation = (Simulation){.job = job};
     if (!plan_check(arena, job, cluster_gpus(&job->cluster), &simulation->notes, error)) {
         return false;
     }
-    training_cast(arena, job, (TrainingSetup){0}, &simulation->cast, &simulation->notes);
+    feeder_cast(arena, job, &simulation->cast, &simulation->notes);
     simulation->memory = memory_report(arena, job, &simulation->cast);
     return true;
 }

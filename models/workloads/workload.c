@@ -6,13 +6,17 @@
 static ModelFigures transformer_figures(const Job *job) {
     const TransformerSpec *spec = &job->model.transformer;
     int tokens = transformer_sample_tokens(job);
+    double side = job->training.image_size;
+    double input_bytes = spec->patch_size ? 4 * side * side * spec->channels : 8.0 * tokens;
     return (ModelFigures){transformer_parameters(spec), transformer_active_parameters(spec),
-                          transformer_forward_flops(spec, tokens), spec->patch_size ? 0 : tokens};
+                          transformer_forward_flops(spec, tokens), spec->patch_size ? 0 : tokens,
+                          input_bytes};
 }
 
 static ModelFigures cnn_figures(const Job *job) {
     double parameters = cnn_parameters(&job->model.cnn);
-    return (ModelFigures){parameters, parameters, cnn_forward_flops(&job->model.cnn), 0};
+    return (ModelFigures){parameters, parameters, cnn_forward_flops(&job->model.cnn), 0,
+                          4 * image_elements(job->model.cnn.input)};
 }
 
 static const struct {
