@@ -102,12 +102,14 @@ static void complete_block(Arena *arena, TransformerSpec *spec, Notes *notes) {
 
 static bool complete_attention(TransformerSpec *spec, Error *error) {
     const Origin *origin = &spec->origin;
-    if (!GIVEN(spec, head_dim) &&
-        (spec->hidden % spec->heads || spec->hidden / spec->heads > LIMIT_HEAD_DIM)) {
+    if (!GIVEN(spec, head_dim) && spec->hidden % spec->heads) {
         return key_error(error, origin, "heads",
-                         "hidden (%d) does not divide into %d heads of at most %d; change one of them, or "
-                         "give head_dim",
-                         spec->hidden, spec->heads, LIMIT_HEAD_DIM);
+                         "hidden (%d) does not divide into %d heads; change one of them, or give head_dim",
+                         spec->hidden, spec->heads);
+    }
+    if (!GIVEN(spec, head_dim) && spec->hidden / spec->heads > LIMIT_HEAD_DIM) {
+        return key_error(error, origin, "heads",
+                         "each head would be wider than the limit of %d; use more heads", LIMIT_HEAD_DIM);
     }
     DEFAULT(spec, head_dim, spec->hidden / spec->heads);
     DEFAULT(spec, value_dim, spec->head_dim);

@@ -4,6 +4,7 @@
 
 #include "scenarios/reader/layers.h"
 #include "scenarios/reader/sections.h"
+#include "sim/base/names.h"
 
 static bool read_name(Arena *arena, const Node *node, const char *path, const char **name, Error *error) {
     bool is_empty = !node || (node->text && !node->text[0]);
@@ -20,6 +21,13 @@ static const char *home_of(const char *key) {
     return NULL;
 }
 
+/* A key that is there for an editor, or to hold anchors. One that may misspell a section is neither. */
+static bool is_aside(const Node *node, const Notes *sections) {
+    return strcmp(node->key, "$schema") == 0 || strncmp(node->key, "x-", 2) == 0 ||
+           (node->aliased && !home_of(node->key) &&
+            names_nearest(node->key, sections->items, sections->count) < 0);
+}
+
 static bool check_top_level(Arena *arena, const Node *document, Error *error) {
     static const char *const fixed[] = {"name", "include", "model", "cluster", "clusters"};
     Notes names = {0};
@@ -29,7 +37,7 @@ static bool check_top_level(Arena *arena, const Node *document, Error *error) {
     }
     for (int i = 0; i < document->children.count; i++) {
         const Node *child = document->children.items[i];
-        bool known = false;
+        bool known = is_aside(child, &names);
         for (int j = 0; j < names.count; j++) {
             known = known || strcmp(child->key, names.items[j]) == 0;
         }

@@ -72,6 +72,7 @@ json_t *scenario_schema(void) {
     json_t *schema =
         json_pack("{s:s, s:s, s:s, s:b, s:{}}", "$schema", "http://json-schema.org/draft-07/schema#", "title",
                   "rigsim scenario", "type", "object", "additionalProperties", 0, "properties");
+    json_object_set_new(schema, "patternProperties", json_pack("{s:{}}", "^(x-|[$]schema$)"));
     add(schema, name_key.name, name_key.help, key_schema(&name_key));
     add(schema, include_key.name, include_key.help,
         json_pack("{s:[s, s], s:{s:s}}", "type", "string", "array", "items", "type", "string"));

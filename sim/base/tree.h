@@ -30,6 +30,7 @@ struct Node {
     const char *text; /* set for a scalar */
     bool quoted;      /* a scalar that JSON would write as a string whatever it looks like */
     bool blank;       /* a null that was not spelt out: nothing follows the colon */
+    bool aliased;     /* it has an anchor, which an alias uses */
     const char *file; /* or the flag that set it */
     int line;         /* from 1; 0 when it comes from no file */
     ARRAY(const Node *) children;

@@ -12,7 +12,7 @@
 
 typedef struct {
     const char *name;
-    const Node *node; /* NULL while its contents are being read */
+    Node *node; /* NULL while its contents are being read */
     long values;
     int height;
 } Anchor;
@@ -137,6 +137,8 @@ static bool read_alias(Parser *parser, int depth, Node *node) {
         *node = *anchor->node;
         node->key = NULL;
         node->line = line;
+        node->aliased = false;
+        anchor->node->aliased = true;
         return spend(parser, node, anchor->values, depth + anchor->height);
     }
     return tree_error(parser->error, node, NULL, "the alias *%.60s has no anchor &%.60s before it", name,

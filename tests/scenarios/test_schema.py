@@ -28,6 +28,7 @@ def test_shipped_scenarios_are_valid(validator, root):
         "cluster: {gpu: 3090, network: {type: InfiniBand, speed: 400Gbps}}",
         "training: {tokens: 100B, seq_len: '1_024', dropout: 'On'}",
         "parallel: AUTO",
+        "{$schema: rigsim.schema.json, x-shared: {a: 1}}",
         "clusters: [8xa100, {gpu: h100, name: new, training: {precision: fp8}}]",
     ],
 )

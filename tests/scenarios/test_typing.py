@@ -41,6 +41,9 @@ SAME = {
     "document markers": f"---\n{PLAIN}...\n",
     "anchor": typed("data: 2\n  tensor: 2", "data: &two 2\n  tensor: *two"),
     "merge key": typed("data: 2\n", "<<: [&base {data: 2, tensor: 4}, *base]\n"),
+    "anchor holder": "shared: &base {data: 2}\n" + typed("data: 2", "<<: *base"),
+    "x- holder": "x-shared: {a: &base {data: 2}, b: 1}\n" + typed("data: 2", "<<: *base"),
+    "$schema": f"$schema: rigsim.schema.json\n{PLAIN}",
     "JSON": json.dumps(yaml.safe_load(PLAIN), indent="\t"),
     **{
         new: typed(old, new)
@@ -87,6 +90,9 @@ def test_the_resolved_scenario_gives_the_same_answer(rigsim, answer):
         ("  dropout: true", "  seq_len: 1", 15, "duplicate key, first given on line 11"),
         ("seq_len", "seqlen", 11, "did you mean 'seq_len'?"),
         ("training", "trainig", 10, "did you mean 'training'?"),
+        ("name: Café", "shared: &unused {seq_len: 1}", 1, "shared: unknown key"),
+        ("name: Café", "simulaton: &a {}\nsoftware: *a", 1, "did you mean 'simulation'?"),
+        ("gpt2", "{base: gpt2, hidden: 1024}", 2, "hidden (1024) does not divide into 12 heads;"),
         ("  dropout", "dropout", 15, "Indent it under 'training:'"),
         ("h100-sxm", "h100-smx", 4, "did you mean 'h100-sxm'?"),
         ("gpt2", "llama-3.1", 2, "llama-3.1-8b, llama-3.1-70b or llama-3.1-405b"),
