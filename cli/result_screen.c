@@ -98,16 +98,20 @@ void print_memory(Arena *arena, const Result *result) {
     }
 }
 
-void print_assumptions(Arena *arena, const Result *result) {
-    const Scenario *scenario = &result->scenario;
-    const Job *job = &scenario->job;
-    Notes assumptions = {0};
+const char *software_sentence(Arena *arena, const Result *result) {
+    const Job *job = &result->scenario.job;
     const char *attention =
         job->model.type == MODEL_TRANSFORMER
             ? arena_format(arena, ", %s attention", attention_names[job->software.attention])
             : "";
-    notes_add(arena, &assumptions, "%s, %s, %s%s.", job->stack.label,
-              precision_names[job->training.precision], optimizer_names[job->training.optimizer], attention);
+    return arena_format(arena, "%s, %s, %s%s.", job->stack.label, precision_names[job->training.precision],
+                        optimizer_names[job->training.optimizer], attention);
+}
+
+void print_assumptions(Arena *arena, const Result *result) {
+    const Scenario *scenario = &result->scenario;
+    Notes assumptions = {0};
+    notes_add(arena, &assumptions, "%s", software_sentence(arena, result));
     for (int i = 0; i < scenario->assumptions.count; i++) {
         notes_add(arena, &assumptions, "%s", scenario->assumptions.items[i]);
     }
