@@ -1,0 +1,58 @@
+"""Installing the last commit, from a clone. One test, because it costs a build."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+pytestmark = pytest.mark.unsanitized
+
+MAIN_JOB = ["compare", "--model", "llama-3.1-8b", "8xa100", "4xh100"]
+INSTALLED = [
+    "share/man/man1/rigsim.1",
+    "share/bash-completion/completions/rigsim",
+    "share/doc/rigsim/copyright",
+]
+
+
+def call(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def unpack_package(build, folder):
+    call("cpack", cwd=build)
+    (package,) = build.glob("rigsim_*.deb")
+    depends = call("dpkg-deb", "--field", package, "Depends")
+    for library in ("libc6", "libgsl", "libjansson", "libyaml"):
+        assert re.search(rf"\b{library}", depends)
+    assert "-dev" not in depends
+    call("dpkg-deb", "--extract", package, folder)
+    return folder / "usr"
+
+
+def test_installed_copies_work_with_the_source_gone(root, tmp_path):
+    if not (root / ".git").exists():
+        pytest.skip("the project is not a git repository")
+    source = tmp_path / "source with spaces"
+    call("git", "clone", "--quiet", "--depth=1", root.as_uri(), source)
+
+    # Unoptimised, it builds several times sooner.
+    environment = {**os.environ, "CMAKE_BUILD_TYPE": "None"}
+    answer = json.loads(call(source / "run.sh", *MAIN_JOB, "--json", cwd=tmp_path, env=environment))
+    assert [row["gpus"] for row in answer["results"]] == [8, 4]
+
+    prefixes = [tmp_path / "prefix"]
+    call("cmake", "--install", source / "build", "--prefix", prefixes[0])
+    if shutil.which("dpkg"):
+        prefixes.append(unpack_package(source / "build", tmp_path / "unpacked"))
+    shutil.rmtree(source)
+
+    for prefix in prefixes:
+        assert json.loads(call(prefix / "bin/rigsim", *MAIN_JOB, "--json", cwd=tmp_path)) == answer
+        for file in INSTALLED:
+            assert (prefix / file).stat().st_size > 0
