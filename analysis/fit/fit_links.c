@@ -1,10 +1,9 @@
 #include "analysis/fit/fit_links.h"
 
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics.h>
 #include <math.h>
 #include <string.h>
 
+#include "analysis/fit/case_errors.h"
 #include "analysis/fit/constants_file.h"
 #include "analysis/fit/least_squares.h"
 #include "analysis/fit/records.h"
@@ -13,7 +12,6 @@
 
 #define ROBUST_SCALE 0.08
 #define ITERATIONS 60
-#define WORST_SHOWN 10
 
 /* What a constant is pulled towards, inside a node and between nodes, and how hard. The latencies are
  * those of NCCL's tuning model. A key without a row keeps its value wherever the cases are silent. */
@@ -253,58 +251,17 @@ static bool fit_and_score(Arena *arena, Fit *fit, const char *left_out, Error *e
     return true;
 }
 
-static void print_spread(FILE *report, double *errors, int count) {
-    gsl_sort(errors, 1, (size_t)count);
-    fprintf(report, "%9.1f%7.1f", 100 * gsl_stats_median_from_sorted_data(errors, 1, (size_t)count),
-            100 * gsl_stats_quantile_from_sorted_data(errors, 1, (size_t)count, 0.9));
-}
-
-/* `source` is NULL for all of them. */
-static void print_row(Arena *arena, const Fit *fit, const char *label, const char *source, bool core,
-                      FILE *report) {
-    double *fitted = ARENA_NEW(arena, double, fit->cases.count);
-    double *left_out = ARENA_NEW(arena, double, fit->cases.count);
-    int count = 0;
+static void print_report(Arena *arena, const Fit *fit, FILE *report) {
+    CaseErrors errors = {0};
     for (int i = 0; i < fit->cases.count; i++) {
         const Case *item = &fit->cases.items[i];
-        if (item->core == core && (!source || strcmp(item->source, source) == 0)) {
-            fitted[count] = fabs(item->error);
-            left_out[count++] = fabs(item->left_out_error);
-        }
+        const char *label = arena_format(arena, "%s of %s on %s", transfer_op_names[item->transfer.op],
+                                         units_format(arena, item->transfer.amount, UNIT_BYTES),
+                                         fit->clusters.items[item->cluster].cluster.label);
+        ARRAY_PUSH(arena, &errors,
+                   (CaseError){item->id, item->source, label, item->core, item->error, item->left_out_error});
     }
-    if (count > 0) {
-        fprintf(report, "%-26s%6d", label, count);
-        print_spread(report, fitted, count);
-        if (core) {
-            print_spread(report, left_out, count);
-        }
-        fputc('\n', report);
-    }
-}
-
-static void print_report(Arena *arena, const Fit *fit, FILE *report) {
-    fprintf(report, "%-32s%16s%16s\n", "error of the time, %", "fitted", "source left out");
-    fprintf(report, "%-26s%6s%9s%7s%9s%7s\n", "source", "cases", "median", "90th", "median", "90th");
-    for (int i = 0; i < fit->sources.count; i++) {
-        print_row(arena, fit, fit->sources.items[i], fit->sources.items[i], true, report);
-    }
-    print_row(arena, fit, "all core cases", NULL, true, report);
-    print_row(arena, fit, "rough cases, not fitted", NULL, false, report);
-
-    size_t count = (size_t)fit->cases.count;
-    double *sizes = ARENA_NEW(arena, double, count);
-    size_t *order = ARENA_NEW(arena, size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        sizes[i] = fit->cases.items[i].core ? -fabs(fit->cases.items[i].error) : 1;
-    }
-    gsl_sort_index(order, sizes, 1, count);
-    fputs("\nworst core cases\n", report);
-    for (size_t i = 0; i < count && i < WORST_SHOWN && fit->cases.items[order[i]].core; i++) {
-        const Case *item = &fit->cases.items[order[i]];
-        fprintf(report, "%-8s%-16s%+6.0f%%  %s of %s on %s\n", item->id, item->source, 100 * item->error,
-                transfer_op_names[item->transfer.op], units_format(arena, item->transfer.amount, UNIT_BYTES),
-                fit->clusters.items[item->cluster].cluster.label);
-    }
+    case_errors_print(arena, &errors, &fit->sources, report);
 }
 
 bool fit_links(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {

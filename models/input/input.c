@@ -44,7 +44,7 @@ static const Key host_rows[] = {
     {KEY("cache_exponent", KEY_NUMBER, LoaderHost, cache_exponent), .minimum = 1, .maximum = 4,
      .help = "A cache with room for a share of shuffled data answers that share to this power of the reads."},
 };
-static const KeyTable loader_host_keys = KEY_TABLE(LoaderHost, host_rows);
+const KeyTable loader_host_keys = KEY_TABLE(LoaderHost, host_rows);
 
 /* A scenario may give the first three. */
 static const Key dataset_rows[] = {

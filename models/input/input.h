@@ -43,7 +43,7 @@ typedef struct {
     Dataset dataset;
 } InputSpec;
 
-extern const KeyTable input_keys, loader_keys, dataset_keys;
+extern const KeyTable input_keys, loader_keys, loader_host_keys, dataset_keys;
 
 Notes loader_names(Arena *arena);
 Notes dataset_names(Arena *arena);

@@ -33,6 +33,8 @@ static const Key rows[] = {
            "Instructions for each value that a pooling or broadcasting kernel reads or writes."),
     NUMBER(fused_traffic, 0.2, 5,
            "The traffic of memory-bound kernels under software.compile, over that of the passes left."),
+    NUMBER(speed_spread, 0, 0.2,
+           "The standard deviation of these kernels' time between GPUs of one kind, over its mean."),
 };
 const KeyTable convolution_keys = KEY_TABLE(ConvolutionTuning, rows);
 

@@ -15,6 +15,7 @@ typedef struct {
     double depthwise_traffic, plain_depthwise_steps, depthwise_steps;
     double nchw_norm_traffic, nchw_norm_steps, nhwc_norm_traffic;
     double indexing_steps, fused_traffic;
+    double speed_spread;
 } ConvolutionTuning;
 
 extern const KeyTable convolution_keys;

@@ -13,6 +13,7 @@ all:
   nchw_norm_steps: 31 # fitted
   nhwc_norm_traffic: 0.87 # fitted
   indexing_steps: 35 # fitted
+  speed_spread: 0.02 # fitted
   fused_traffic: 1.25 # an estimate: between the two stacks that were measured
 native:
   fused_traffic: 0.96 # fitted

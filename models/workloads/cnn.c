@@ -2,6 +2,7 @@
  * follow that split either gathers its input or scatters partial sums of its output, whichever is smaller. */
 #include "models/workloads/cnn.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 #include "models/workloads/tape.h"
@@ -303,7 +304,21 @@ static void add_loss(Builder *builder, ImageShape output) {
     stream(builder, "loss", ACCESS_FLAT, 4 * bytes, builder->fused ? 1 : 3);
 }
 
-static const Layer *build_layer(Builder *builder) {
+/* GPUs of one kind differ in their clocks, and a step waits for the slowest of those that it joins. This is
+ * the mean of the largest of so many normal draws, by Blom's formula; 1 for a GPU alone. */
+static double slowest_gpu_time(const Job *job) {
+    double gpus = (double)job_stage_ranks(job) * job->parallel.pipeline;
+    return 1 + job->stack.tuning.convolution.speed_spread *
+                   gsl_cdf_ugaussian_Pinv((gpus - 0.375) / (gpus + 0.25));
+}
+
+static void slow_down(Operators *operators, double factor) {
+    for (int i = 0; i < operators->count; i++) {
+        operators->items[i].cost.seconds *= factor;
+    }
+}
+
+static Layer *build_layer(Builder *builder) {
     const CnnOperation *operations = builder->spec->operations.items;
     int input = builder->first;
     bool last = builder->end == builder->spec->operations.count;
@@ -337,7 +352,10 @@ Network cnn_network(Arena *arena, const Job *job, const Device *device) {
             builder.end++;
         }
         builder.tape = tape_new(arena, job, device);
-        ARRAY_PUSH(arena, &network.layers, build_layer(&builder));
+        Layer *layer = build_layer(&builder);
+        slow_down(&layer->forward, slowest_gpu_time(job));
+        slow_down(&layer->backward, slowest_gpu_time(job));
+        ARRAY_PUSH(arena, &network.layers, layer);
     }
     return network;
 }
