@@ -24,3 +24,8 @@ foreach(source IN LISTS sources)
 endforeach()
 
 add_subdirectory(simgrid)
+
+# The fuzzers need clang to link (fuzz/run.sh). Compiling them here gives them the same warnings and clang-tidy.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_objects OBJECT ${fuzz_sources})
+target_link_libraries(fuzz_objects PRIVATE cli)

@@ -42,7 +42,7 @@ static bool is_beneath(const char *path, const char *section) {
 static bool print_keys(Arena *arena, const char *section, bool as_json, Error *error) {
     static const char *const columns[] = {"key", "values", "meaning"};
     KeyList keys = scenario_keys(arena);
-    Notes paths = {0};
+    const char **paths = ARENA_NEW(arena, const char *, keys.count);
     Table table = {0};
     Node *rows = tree_new(arena, NODE_LIST);
     for (int i = 0; i < COUNT_OF(columns); i++) {
@@ -50,7 +50,7 @@ static bool print_keys(Arena *arena, const char *section, bool as_json, Error *e
     }
     for (int i = 0; i < keys.count; i++) {
         const ListedKey *listed = &keys.items[i];
-        ARRAY_PUSH(arena, &paths, listed->path);
+        paths[i] = listed->path;
         if (!is_beneath(listed->path, section)) {
             continue;
         }
@@ -64,10 +64,10 @@ static bool print_keys(Arena *arena, const char *section, bool as_json, Error *e
         tree_add(arena, rows, NULL, row);
     }
     if (rows->children.count == 0) {
-        int nearest = names_nearest(section, paths.items, paths.count);
-        return error_input(
-            error, "no key is called '%.80s'; %s'rigsim schema --keys' lists them all", section,
-            nearest < 0 ? "" : arena_format(arena, "did you mean '%s'? ", paths.items[nearest]));
+        int nearest = names_nearest(section, paths, keys.count);
+        return error_input(error, "no key is called '%.80s'; %s'rigsim schema --keys' lists them all",
+                           section,
+                           nearest < 0 ? "" : arena_format(arena, "did you mean '%s'? ", paths[nearest]));
     }
     if (as_json) {
         return print_json(tree_to_json(tree_set(arena, NULL, "keys", rows)), error);

@@ -71,7 +71,8 @@ static bool identify(Translation *config, const HuggingFaceFamily **found, Error
     if (type && class) {
         named.text = arena_format(config->arena, "%s (%s)", type->text, class->text);
     }
-    return refuse_architecture(config->arena, &named, type ? "model_type" : "architectures", error);
+    refuse_architecture(config->arena, &named, type ? "model_type" : "architectures", error);
+    return false;
 }
 
 /* The text model of a multimodal config, with what it inherits from around it. */

@@ -171,11 +171,11 @@ const char *zoo_suggest(Arena *arena, const char *name) {
     if (!zoo_list(arena, &entries, &error)) {
         return arena_format(arena, "%s", error.message);
     }
-    Notes all = {0};
+    const char **all = ARENA_NEW(arena, const char *, entries.count);
     Notes longer = {0};
     for (int i = 0; i < entries.count; i++) {
         const char *known = entries.items[i].name;
-        ARRAY_PUSH(arena, &all, known);
+        all[i] = known;
         if (skip_name(known, name)) {
             ARRAY_PUSH(arena, &longer, known);
         }
@@ -184,7 +184,7 @@ const char *zoo_suggest(Arena *arena, const char *name) {
     if (longer.count) {
         return arena_format(arena, "did you mean %s?", names_join(arena, longer.items, longer.count));
     }
-    int nearest = names_nearest(name, all.items, all.count);
+    int nearest = names_nearest(name, all, entries.count);
     return nearest < 0 ? "'rigsim list models' shows the names"
-                       : arena_format(arena, "did you mean '%s'?", all.items[nearest]);
+                       : arena_format(arena, "did you mean '%s'?", all[nearest]);
 }

@@ -1,5 +1,6 @@
 #include "sim/base/tree.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 
 static int index_of(const Node *map, const char *key, size_t length) {
     for (int i = 0; map && map->kind == NODE_MAP && i < map->children.count; i++) {
+        assert(map->children.items);
         const char *other = map->children.items[i]->key;
         if (strncmp(other, key, length) == 0 && other[length] == '\0') {
             return i;
@@ -17,6 +19,7 @@ static int index_of(const Node *map, const char *key, size_t length) {
 
 static const Node *child_of(const Node *map, const char *key, size_t length) {
     int index = index_of(map, key, length);
+    assert(index < 0 || map->children.items);
     return index < 0 ? NULL : map->children.items[index];
 }
 
@@ -91,6 +94,7 @@ void tree_add(Arena *arena, Node *parent, const char *key, const Node *child) {
 /* Replaces, adds or (`value` is NULL) removes one child of a map that is being built. */
 static void put(Arena *arena, Node *map, const char *key, const Node *value) {
     int index = index_of(map, key, strlen(key));
+    assert(index < 0 || map->children.items);
     if (index < 0) {
         tree_add(arena, map, key, value);
     } else if (value) {
