@@ -18,6 +18,7 @@ bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
     if (!fabric_build(arena, &job->cluster, &simulation->fabric, error)) {
         return false;
     }
+    fabric_note_unmeasured(arena, simulation->fabric, &simulation->notes);
     bool fold = job->simulation.fold && job->simulation.jitter == 0;
     simulation->folding =
         fold_cast(arena, &simulation->cast, simulation->fabric, job->software.collective_algorithm, fold);

@@ -25,6 +25,7 @@ typedef struct {
     Origin origin;
     double launch_s;
     double pointwise_traffic;
+    double saved_activations;
     double fp8_cast_bytes;
     double loss_traffic_bytes, loss_saved_bytes, loss_peak_bytes, chunked_loss_bytes;
     bool fused_pointwise, fused_rotary, fused_softmax;
@@ -40,7 +41,7 @@ typedef struct {
     double bucket_bytes, bucket_bytes_per_rank;
     double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;
     bool fused_projections, fused_accumulation, persistent_gradients, recompute_stops_early,
-        softmax_needs_four_heads;
+        loss_follows_model, softmax_needs_four_heads;
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
     bool casts_master_weights, overlaps_weight_gather, zero1_all_reduces;
     bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;

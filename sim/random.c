@@ -1,5 +1,6 @@
 #include "sim/random.h"
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
@@ -37,4 +38,8 @@ gsl_rng *random_stream(Arena *arena, uint64_t seed, uint64_t entity) {
 double random_factor(gsl_rng *stream, double variation) {
     double variance = log1p(variation * variation);
     return exp(gsl_ran_gaussian_ziggurat(stream, sqrt(variance)) - variance / 2);
+}
+
+double random_expected_maximum(double count) {
+    return gsl_cdf_ugaussian_Pinv((count - 0.375) / (count + 0.25));
 }

@@ -18,5 +18,7 @@ static inline uint64_t random_mix(uint64_t bits) {
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
     return bits ^ (bits >> 31);
 }
+/* The expected largest of `count` standard normal draws, by Blom's estimate; 0 for one draw. */
+double random_expected_maximum(double count);
 
 #endif

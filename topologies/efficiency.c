@@ -26,6 +26,11 @@ static const Key rows[] = {
     {KEY("source", KEY_TEXT, Efficiency, source), .help = "The measurements behind these constants."},
     NUMBER("sustained_clock", sustained_clock, 0.3, 1.3,
            "Arithmetic rate in hours of training, over that in a kernel benchmark."),
+    NUMBER(
+        "clock_headroom", clock_headroom, 0, 1,
+        "Arithmetic rate gained, under the same power, as memory-bound kernels take over all of the time."),
+    NUMBER("speed_spread", speed_spread, 0, 0.1,
+           "Standard deviation of the speeds of GPUs of this kind, over their mean."),
     {KEY("kernel_floor", KEY_NUMBER, Efficiency, kernel_floor_s), .unit = UNIT_SECONDS, .minimum = 1e-7,
      .maximum = 1e-3, .help = "Device time of a kernel that does nothing."},
     NUMBER("memory", memory, 0.05, 1, "Share of the datasheet bandwidth that a streaming kernel reaches."),

@@ -20,6 +20,8 @@ typedef struct {
     Origin origin;
     const char *source;
     double sustained_clock; /* arithmetic rate in hours of training, over that in a long benchmark */
+    double clock_headroom;  /* the arithmetic rate gained as memory-bound kernels take over all of the time */
+    double speed_spread;    /* between GPUs of one kind */
     double kernel_floor_s;
     double memory; /* share of the datasheet's bandwidth */
     double knee;   /* exponent of the norm that joins arithmetic time and memory time */

@@ -48,13 +48,15 @@ void issue_exchange(Stage *stage, Block *block, Exchange exchange) {
 
 static void issue_kernel(Stage *stage, Block *block, const char *name, Phase phase, KernelCost cost,
                          int launches) {
+    double memory_s = cost.seconds * cost.memory_bound;
+    double seconds = memory_s + (cost.seconds - memory_s) / stage->model->clock;
     Kernel kernel = {
         .name = name,
         .phase = phase,
         .launches = launches,
-        .seconds = cost.seconds,
+        .seconds = seconds * stage->model->slowdown,
         .issue_s = launches * job_kernels(stage->job)->launch_s,
-        .memory_bound = cost.memory_bound,
+        .memory_bound = seconds > 0 ? memory_s / seconds : 0,
         .occupancy = cost.occupancy,
         .flops = cost.flops,
         .bytes = cost.bytes,
@@ -141,7 +143,9 @@ static void issue_operator(Stage *stage, Block *block, const Operator *step) {
         issue_host_wait(stage, block, STREAM_COMPUTE, ACCOUNT_HOST);
         break;
     case OPERATOR_ALLOCATE:
-        block_allocate(block, step->pool, step->bytes);
+        block_allocate(block, step->pool,
+                       step->bytes *
+                           (step->pool == POOL_ACTIVATIONS ? job_kernels(stage->job)->saved_activations : 1));
         break;
     }
 }

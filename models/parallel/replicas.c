@@ -202,17 +202,37 @@ static bool needs_fetch(const Stage *stage, const LayerRun *run, Turn turn) {
                                      : sharding->gathers_in_forward && turn.first;
 }
 
+/* Weights that are fetched once a step can be asked for long before their chunk's turn. */
+static bool fetches_across_chunks(const Stage *stage) {
+    const Sharding *sharding = &stage->sharding;
+    return stage->job->software.overlap_data &&
+           (sharding->fetches_weights ? sharding->once_a_step : sharding->gathers_in_forward);
+}
+
+void replicas_prefetch(Stage *stage, Block *block, int chunk) {
+    for (; fetches_across_chunks(stage) && chunk < stage->pipeline.chunks; chunk++) {
+        LayerRuns runs = runs_of(stage, (Turn){.pass = PASS_FORWARD, .chunk = chunk});
+        if (runs.count > 0) {
+            start_fetch(stage, block, &runs.items[0], PHASE_FORWARD);
+            return;
+        }
+    }
+}
+
 /* Each run's weights are fetched while the run before it computes. */
 static void fetch(Stage *stage, Block *block, const LayerRuns *runs, int index, Turn turn) {
     Phase phase = turn.pass == PASS_FORWARD ? PHASE_FORWARD : PHASE_BACKWARD;
     bool ahead = stage->job->software.overlap_data;
-    if (needs_fetch(stage, &runs->items[index], turn)) {
-        if (index == 0 || !ahead) {
+    bool needed = needs_fetch(stage, &runs->items[index], turn);
+    if (needed) {
+        if (!ahead || (index == 0 && !fetches_across_chunks(stage))) {
             start_fetch(stage, block, &runs->items[index], phase);
         }
         finish_fetch(stage, block, &runs->items[index], phase);
     }
-    if (ahead && index + 1 < runs->count && needs_fetch(stage, &runs->items[index + 1], turn)) {
+    if (index + 1 == runs->count && needed) {
+        replicas_prefetch(stage, block, turn.chunk + 1);
+    } else if (ahead && index + 1 < runs->count && needs_fetch(stage, &runs->items[index + 1], turn)) {
         start_fetch(stage, block, &runs->items[index + 1], phase);
     }
 }

@@ -208,6 +208,7 @@ Role stage_role(Stage *stage) {
     schedule_stage(arena, stage->pipeline, stage->index, &stage->actions);
 
     issue_host_work(stage, step, tuning->step_s);
+    replicas_prefetch(stage, step, 0);
     call_actions(&builder);
     replicas_finish_gradients(stage, step, &all);
     reduce_tied_weights(stage, step);

@@ -41,6 +41,8 @@ typedef struct {
 typedef struct {
     const Device *device;
     Network network;
+    double clock;    /* the speed of its arithmetic in this job, over that with nothing else to do */
+    double slowdown; /* of the slowest of the job's GPUs, which sets the pace for all */
     ARRAY(LayerBlocks) blocks; /* of the distinct layers */
 } DeviceModel;
 
@@ -108,6 +110,8 @@ LayerRun layer_run(const Stage *stage, int first, int end);
 double shard_parameters(const Stage *stage, const LayerRun *run);
 /* The gradients that stay on the device until the update. */
 double stored_gradient_bytes(const Stage *stage, const LayerRun *run);
+/* Starts to fetch the first weights from `chunk` on, where the stack does so ahead of that chunk. */
+void replicas_prefetch(Stage *stage, Block *block, int chunk);
 /* A chunk's layers, with the gathering of weights and reducing of gradients that goes with them. */
 void replicas_pass(Stage *stage, Block *block, Turn turn);
 /* Ends the reduction of the gradients of all the stage's layers. */

@@ -2,6 +2,7 @@
 
 #include "models/parallel/stage.h"
 #include "models/workloads/workload.h"
+#include "sim/random.h"
 
 typedef ARRAY(DeviceModel *) DeviceModels;
 
@@ -9,6 +10,22 @@ RankPlace training_place(const ParallelSpec *plan, int rank) {
     int replica = rank / plan->tensor / plan->context;
     return (RankPlace){rank % plan->tensor, rank / plan->tensor % plan->context, replica % plan->data,
                        replica / plan->data};
+}
+
+/* A GPU is held to its power limit on average, so it clocks higher the more of its time goes to memory-bound
+ * kernels, which draw less. */
+static double clock_for(const Device *device, const Network *network) {
+    double total_s = 0, memory_s = 0;
+    for (int i = 0; i < network->layers.count; i++) {
+        const Operators *lists[] = {&network->layers.items[i]->forward, &network->layers.items[i]->backward};
+        for (int list = 0; list < COUNT_OF(lists); list++) {
+            for (int k = 0; k < lists[list]->count; k++) {
+                total_s += lists[list]->items[k].cost.seconds;
+                memory_s += lists[list]->items[k].cost.seconds * lists[list]->items[k].cost.memory_bound;
+            }
+        }
+    }
+    return 1 + (total_s > 0 ? device->efficiency.clock_headroom * memory_s / total_s : 0);
 }
 
 static DeviceModel *model_on(Arena *arena, const Job *job, DeviceModels *models, const Device *device) {
@@ -19,6 +36,9 @@ static DeviceModel *model_on(Arena *arena, const Job *job, DeviceModels *models,
     }
     DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
     *model = (DeviceModel){.device = device, .network = workload_network(arena, job, device)};
+    model->clock = clock_for(device, &model->network);
+    model->slowdown = 1 + device->efficiency.speed_spread *
+                              random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
     ARRAY_PUSH(arena, models, model);
     return model;
 }

@@ -1,4 +1,5 @@
-# Flags that are left out are false. `rigsim-fit runs` rewrites the fitted numbers.
+# Flags that are left out are false. `rigsim-fit runs` rewrites each number marked `time` or `memory`;
+# the mark gives the estimate that it is pulled towards, and the factor by which that may be off.
 label: Megatron Core
 description: Megatron Core with Transformer Engine, as NeMo runs it
 source: >-
@@ -21,47 +22,49 @@ offers:
   highest_zero_with_pipeline: 1
 tuning:
   eager:
-    launch_time: 20 us
-    pointwise_traffic: 1
-    fp8_cast_bytes: 4
-    loss_traffic_bytes: 24
-    loss_saved_bytes: 4
-    loss_peak_bytes: 6
-    chunked_loss_bytes: 2
+    launch_time: 20 us # time: 20 us x2
+    pointwise_traffic: 1 # time: 1 x1.25
+    saved_activations: 1 # memory: 1 x1.06
+    fp8_cast_bytes: 4 # time: 4 x1.5
+    loss_traffic_bytes: 24 # time: 24 x1.4
+    loss_saved_bytes: 4 # memory: 4 x1.25
+    loss_peak_bytes: 6 # memory: 6 x1.25
+    chunked_loss_bytes: 2 # memory: 2 x1.3
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
   compiled:
-    launch_time: 3 us
-    pointwise_traffic: 1
-    fp8_cast_bytes: 4
-    loss_traffic_bytes: 12
-    loss_saved_bytes: 2
-    loss_peak_bytes: 4
-    chunked_loss_bytes: 2
+    launch_time: 3 us # time: 3 us x2
+    pointwise_traffic: 1 # time: 1 x1.25
+    saved_activations: 1 # memory: 1 x1.06
+    fp8_cast_bytes: 4 # time: 4 x1.5
+    loss_traffic_bytes: 12 # time: 12 x1.4
+    loss_saved_bytes: 2 # memory: 2 x1.25
+    loss_peak_bytes: 4 # memory: 4 x1.25
+    chunked_loss_bytes: 2 # memory: 2 x1.3
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
-  collective_launch_time: 60 us
-  micro_batch_time: 300 us
-  step_time: 5 ms
-  matmul_time: 1
-  optimizer_traffic: 1.6
-  collective_time: 1
-  overlapped_collective_time: 1.2
-  tensor_overlap_share: 0.8
-  pipeline_time: 1
+  collective_launch_time: 60 us # time: 60 us x2
+  micro_batch_time: 300 us # time: 300 us x3
+  step_time: 5 ms # time: 5 ms x4
+  matmul_time: 1 # time: 1 x1.05
+  optimizer_traffic: 1.6 # time: 1.6 x1.5
+  collective_time: 1 # time: 1 x1.25
+  overlapped_collective_time: 1.2 # time: 1.2 x1.25
+  tensor_overlap_share: 0.8 # time: 0.8 x1.2
+  pipeline_time: 1 # time: 1 x1.6
   expert_load_spread: 0.25
   bucket_size: 160 MB
   bucket_size_per_rank: 4 MB
-  sharded_tensor_time: 20 us
+  sharded_tensor_time: 20 us # time: 20 us x2
   sharded_copies: 0
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
   update_scratch_bytes: 0
-  communicator_memory: 0.4 GiB
-  fragmentation: 0.1
-  runtime_memory: 1 GiB
+  communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.1 # memory: 0.1 x2
+  runtime_memory: 1 GiB # memory: 1 GiB x1.7
   fused_projections: true
   fused_accumulation: true
   persistent_gradients: true

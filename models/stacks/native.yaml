@@ -1,4 +1,5 @@
-# Flags that are left out are false. `rigsim-fit runs` rewrites the fitted numbers.
+# Flags that are left out are false. `rigsim-fit runs` rewrites each number marked `time` or `memory`;
+# the mark gives the estimate that it is pulled towards, and the factor by which that may be off.
 label: hand-written kernels
 description: A trainer written in CUDA, such as llm.c or LLMQ
 source: >-
@@ -15,36 +16,38 @@ offers:
   highest_zero_with_pipeline: 3
 tuning:
   eager:
-    launch_time: 4 us
-    pointwise_traffic: 1
-    fp8_cast_bytes: 5
-    loss_traffic_bytes: 6
-    loss_saved_bytes: 2
-    loss_peak_bytes: 2
+    launch_time: 4 us # time: 4 us x2
+    pointwise_traffic: 1 # time: 1 x1.25
+    saved_activations: 1 # memory: 1 x1.06
+    fp8_cast_bytes: 5 # time: 5 x1.5
+    loss_traffic_bytes: 6 # time: 6 x1.4
+    loss_saved_bytes: 2 # memory: 2 x1.25
+    loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
   compiled:
-    launch_time: 2 us
-    pointwise_traffic: 1
-    fp8_cast_bytes: 5
-    loss_traffic_bytes: 6
-    loss_saved_bytes: 2
-    loss_peak_bytes: 2
+    launch_time: 2 us # time: 2 us x2
+    pointwise_traffic: 1 # time: 1 x1.25
+    saved_activations: 1 # memory: 1 x1.06
+    fp8_cast_bytes: 5 # time: 5 x1.5
+    loss_traffic_bytes: 6 # time: 6 x1.4
+    loss_saved_bytes: 2 # memory: 2 x1.25
+    loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
-  collective_launch_time: 10 us
-  micro_batch_time: 20 us
-  step_time: 1 ms
-  matmul_time: 1
-  optimizer_traffic: 1.2
-  collective_time: 1
-  overlapped_collective_time: 1.2
-  tensor_overlap_share: 0.8
-  pipeline_time: 1
+  collective_launch_time: 10 us # time: 10 us x2
+  micro_batch_time: 20 us # time: 20 us x3
+  step_time: 1 ms # time: 1 ms x4
+  matmul_time: 1 # time: 1 x1.05
+  optimizer_traffic: 1.2 # time: 1.2 x1.5
+  collective_time: 1 # time: 1 x1.25
+  overlapped_collective_time: 1.2 # time: 1.2 x1.25
+  tensor_overlap_share: 0.8 # time: 0.8 x1.2
+  pipeline_time: 1 # time: 1 x1.6
   expert_load_spread: 0.25
   bucket_size: 25 MiB
   bucket_size_per_rank: 0 B
@@ -53,9 +56,9 @@ tuning:
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
   update_scratch_bytes: 0
-  communicator_memory: 0.4 GiB
+  communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0
-  runtime_memory: 0.6 GiB
+  runtime_memory: 0.6 GiB # memory: 0.6 GiB x1.7
   fused_projections: true
   fused_accumulation: true
   persistent_gradients: true

@@ -1,7 +1,6 @@
 /* The feed-forward block, dense or as a mixture of experts. */
-#include <gsl/gsl_cdf.h>
-
 #include "models/workloads/transformer_parts.h"
+#include "sim/random.h"
 
 static void activation(Tape *tape, Activation kind, double elements) {
     bool fused = tape->kernels->fused_pointwise;
@@ -43,11 +42,10 @@ static double busiest_load(const Job *job, double local_experts, double routed_t
     if (spec->balanced_routing || ranks == 1) {
         return 1;
     }
-    /* Experts differ in popularity, and a finite batch adds sampling noise. Blom's estimate of the largest of
-     * n normal draws follows. */
+    /* Experts differ in popularity, and a finite batch adds sampling noise. */
     double spread = job->stack.tuning.expert_load_spread;
     double deviation = sqrt(spread * spread / local_experts + 1 / routed_tokens);
-    double load = 1 + deviation * gsl_cdf_ugaussian_Pinv((ranks - 0.375) / (ranks + 0.25));
+    double load = 1 + deviation * random_expected_maximum(ranks);
     return fmin(load, fmin(ranks, (double)spec->experts / spec->top_k));
 }
 

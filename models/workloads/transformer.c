@@ -113,7 +113,9 @@ static const Layer *embedding_layer(Tape tape, const Shard *shard) {
 static void loss(Tape *tape, double rows, double classes) {
     const StackKernels *kernels = tape->kernels;
     bool chunked = tape->job->software.chunked_loss;
-    double logits = rows * classes;
+    bool halved = tape->job->stack.tuning.loss_follows_model && !tape->job->model.transformer.fp32_loss &&
+                  tape->element_bytes < 4;
+    double logits = rows * classes / (halved ? 2 : 1);
     double saved_bytes = chunked ? kernels->chunked_loss_bytes : kernels->loss_saved_bytes;
     double peak_bytes =
         chunked ? saved_bytes + kernels->loss_peak_bytes / LOSS_CHUNKS : kernels->loss_peak_bytes;

@@ -39,6 +39,7 @@ static const Key keys[] = {
     CHOICE(positions, positions, "How positions are encoded."),
     FLAG(qkv_bias, "Whether the query, key and value projections have biases."),
     FLAG(output_bias, "Whether attention's output projection has a bias."),
+    FLAG(fp32_loss, "Whether its code casts the logits to fp32 for the loss, as the Llama block's does."),
     FLAG(mlp_bias, "Whether the feed-forward block has biases."),
     FLAG(tied_embeddings, "Whether the output layer shares the embedding's matrix."),
     FLAG(causal, "Whether a token attends only to those before it."),
@@ -91,6 +92,7 @@ static void complete_block(Arena *arena, TransformerSpec *spec, Notes *notes) {
     DEFAULT(spec, qkv_bias, !gated);
     DEFAULT(spec, output_bias, !gated);
     DEFAULT(spec, mlp_bias, !gated);
+    DEFAULT(spec, fp32_loss, gated);
     DEFAULT(spec, tied_embeddings, !gated && !spec->patch_size);
     DEFAULT(spec, causal, !spec->patch_size);
     /* Llama's rule: three matrices as large as GPT's two, rounded up to a multiple of 256. */

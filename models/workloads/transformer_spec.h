@@ -36,6 +36,7 @@ typedef struct {
     Positions positions;
     bool qkv_bias, output_bias, mlp_bias;
     bool tied_embeddings;
+    bool fp32_loss;
     bool causal;
     int sliding_window;       /* tokens; 0 for none */
     int full_attention_every; /* every n-th layer ignores the window; 0 for none */

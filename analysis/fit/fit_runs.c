@@ -1,0 +1,197 @@
+#include "analysis/fit/fit_runs.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "analysis/fit/records.h"
+#include "analysis/fit/run_fit.h"
+#include "analysis/simulation.h"
+
+/* A rough run is fitted to only where no core run is on the same kind of device. */
+#define ROUGH_WEIGHT 0.3
+/* A job that ran should be predicted to leave this much of the device free. */
+#define FIT_MARGIN 0.02
+
+typedef struct {
+    ConstantsFile profiles;
+    Notes stack_names;
+    ConstantsFile *stacks;
+    RunFit time, memory;
+} Fitting;
+
+static bool prepared_memory(Arena *scratch, Job *job, MemoryReport *memory, Error *error) {
+    Simulation simulation;
+    bool prepared = simulation_prepare(scratch, job, &simulation, error);
+    *memory = simulation.memory;
+    return prepared;
+}
+
+static bool predict_allocated(Arena *scratch, Job *job, double *gib, Error *error) {
+    MemoryReport memory;
+    bool prepared = prepared_memory(scratch, job, &memory, error);
+    *gib = memory.allocated_bytes / GIB;
+    return prepared;
+}
+
+static bool predict_total(Arena *scratch, Job *job, double *gib, Error *error) {
+    MemoryReport memory;
+    bool prepared = prepared_memory(scratch, job, &memory, error);
+    *gib = memory.total_bytes / GIB;
+    return prepared;
+}
+
+/* 1 while the job fits with a margin, and more as it overflows. */
+static bool predict_overflow(Arena *scratch, Job *job, double *ratio, Error *error) {
+    MemoryReport memory;
+    bool prepared = prepared_memory(scratch, job, &memory, error);
+    *ratio = prepared ? fmax(1, memory.needed_bytes / memory.capacity_bytes / (1 - FIT_MARGIN)) : 0;
+    return prepared;
+}
+
+static bool bind_table(Arena *arena, RunFit *fit, ConstantsFile *file, const char *mark, const char *path,
+                       const KeyTable *table, void *spec, Error *error) {
+    for (int i = 0; i < table->count; i++) {
+        const Key *key = &table->keys[i];
+        if (key->type == KEY_NUMBER &&
+            !run_fit_bind(arena, fit, file, mark, keys_path(arena, path, key->name), key,
+                          (double *)((char *)spec + key->offset), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool bind_stack(Arena *arena, Fitting *fitting, RunFit *fit, const char *mark, Job *job,
+                       Error *error) {
+    int index = 0;
+    while (strcmp(fitting->stack_names.items[index], job->stack.name) != 0) {
+        index++;
+    }
+    size_t offset = 0;
+    const Key *kernels = keys_find(&stack_tuning_keys, job->software.compile ? "compiled" : "eager", &offset);
+    ConstantsFile *file = &fitting->stacks[index];
+    return bind_table(arena, fit, file, mark, "tuning", &stack_tuning_keys, &job->stack.tuning, error) &&
+           bind_table(arena, fit, file, mark, keys_path(arena, "tuning", kernels->name), kernels->section,
+                      (char *)&job->stack.tuning + offset, error);
+}
+
+/* Each constant of the device follows the nearest profile that states it. */
+static bool bind_device(Arena *arena, Fitting *fitting, Device *device, Error *error) {
+    const Node *profiles = fitting->profiles.root;
+    for (int i = 0; i < efficiency_keys.count; i++) {
+        const Key *key = &efficiency_keys.keys[i];
+        const Node *profile = tree_get(profiles, device->profile);
+        while (profile && !tree_get(profile, key->name)) {
+            profile = tree_get(profiles, record_text(profile, "inherits"));
+        }
+        if (profile && key->type == KEY_NUMBER &&
+            !run_fit_bind(arena, &fitting->time, &fitting->profiles, "time",
+                          keys_path(arena, profile->key, key->name), key,
+                          (double *)((char *)&device->efficiency + key->offset), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_time(Arena *arena, Fitting *fitting, const Node *row, Error *error) {
+    MeasuredRun run;
+    if (!tree_find(row, "measured.step_time_s")) {
+        return true;
+    }
+    if (!run_fit_read(arena, row, "measured.step_time_s", predict_step_time, &run, error)) {
+        return false;
+    }
+    run.weight = run.core;
+    ARRAY_PUSH(arena, &fitting->time.runs, run);
+    return bind_stack(arena, fitting, &fitting->time, "time", run.job, error) &&
+           bind_device(arena, fitting, &run.job->cluster.gpu, error);
+}
+
+static bool add_memory(Arena *arena, Fitting *fitting, const Node *row, Error *error) {
+    const char *kind = record_text(row, "measured.memory_kind");
+    bool only_ran = !*kind;
+    if (strcmp(record_text(row, "trust"), "core") != 0 ||
+        strcmp(record_text(row, "measured.fits"), "true") != 0) {
+        return true;
+    }
+    MeasuredRun run;
+    RunPrediction *predict = only_ran                         ? predict_overflow
+                             : strcmp(kind, "allocated") == 0 ? predict_allocated
+                                                              : predict_total;
+    if (!run_fit_read(arena, row, only_ran ? NULL : "measured.peak_memory_gib", predict, &run, error)) {
+        return false;
+    }
+    /* A job that only says that it ran has no error to report. */
+    run.measured = only_ran ? 1 : run.measured;
+    run.core = !only_ran;
+    run.weight = predict == predict_total ? 0.5 : 2; /* the allocator's cache is the least certain part */
+    ARRAY_PUSH(arena, &fitting->memory.runs, run);
+    return bind_stack(arena, fitting, &fitting->memory, "memory", run.job, error);
+}
+
+static void weigh_rough_runs(RunFit *fit) {
+    for (int i = 0; i < fit->runs.count; i++) {
+        MeasuredRun *run = &fit->runs.items[i];
+        bool alone = true;
+        for (int j = 0; j < fit->runs.count; j++) {
+            const MeasuredRun *other = &fit->runs.items[j];
+            alone &=
+                !other->core || strcmp(other->job->cluster.gpu.profile, run->job->cluster.gpu.profile) != 0;
+        }
+        run->weight = alone ? ROUGH_WEIGHT : run->weight;
+    }
+}
+
+static bool load(Arena *arena, const char *reference_dir, const char *source_dir, Fitting *fitting,
+                 Error *error) {
+    fitting->stack_names = stack_names(arena);
+    fitting->stacks = ARENA_NEW(arena, ConstantsFile, fitting->stack_names.count);
+    for (int i = 0; i < fitting->stack_names.count; i++) {
+        if (!constants_file_load(
+                arena,
+                arena_format(arena, "%s/models/stacks/%s.yaml", source_dir, fitting->stack_names.items[i]),
+                &fitting->stacks[i], error)) {
+            return false;
+        }
+    }
+    if (!constants_file_load(arena, arena_format(arena, "%s/" EFFICIENCY_FILE, source_dir),
+                             &fitting->profiles, error)) {
+        return false;
+    }
+    static const char *const files[] = {"transformer", "layouts"};
+    for (int f = 0; f < COUNT_OF(files); f++) {
+        const Node *rows = NULL;
+        if (!records_load_json_lines(arena, arena_format(arena, "%s/cases/%s.jsonl", reference_dir, files[f]),
+                                     &rows, error)) {
+            return false;
+        }
+        for (int i = 0; i < rows->children.count; i++) {
+            if (!add_time(arena, fitting, rows->children.items[i], error) ||
+                !add_memory(arena, fitting, rows->children.items[i], error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool fit_runs(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {
+    Fitting *fitting = ARENA_NEW(arena, Fitting, 1);
+    if (!load(arena, reference_dir, source_dir, fitting, error)) {
+        return false;
+    }
+    weigh_rough_runs(&fitting->time);
+    run_fit_balance(&fitting->time);
+    if (!run_fit_solve(arena, &fitting->time, error) || !run_fit_solve(arena, &fitting->memory, error)) {
+        return false;
+    }
+    for (int i = 0; i < fitting->stack_names.count; i++) {
+        if (!constants_file_save(arena, &fitting->stacks[i], error)) {
+            return false;
+        }
+    }
+    run_fit_report(arena, &fitting->time, "step time", report);
+    run_fit_report(arena, &fitting->memory, "memory", report);
+    return constants_file_save(arena, &fitting->profiles, error);
+}

@@ -1,0 +1,350 @@
+#include "analysis/fit/run_fit.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/fit/least_squares.h"
+#include "analysis/fit/records.h"
+#include "analysis/simulation.h"
+#include "sim/base/workers.h"
+
+#define TYPICAL_ERROR 0.04 /* of a run that is modelled well; larger ones count linearly */
+#define NUDGE 0.04         /* of a constant's logarithm, to measure an exponent */
+#define LONGEST_MOVE 1.6   /* the factor within which one set of exponents is trusted */
+#define SETTLED_GAIN 0.003 /* of the loss, in a round */
+#define MOST_ROUNDS 12
+#define FULL_WEIGHT_RUNS 25 /* a larger source counts by the root of its size */
+#define WORST_SHOWN 12
+
+bool predict_step_time(Arena *scratch, Job *job, double *seconds, Error *error) {
+    Simulation simulation;
+    if (!simulation_prepare(scratch, job, &simulation, error) ||
+        !simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
+        return false;
+    }
+    *seconds = simulation_step_s(&simulation);
+    return true;
+}
+
+bool run_fit_read(Arena *arena, const Node *row, const char *measured, RunPrediction *predict,
+                  MeasuredRun *run, Error *error) {
+    Scenarios scenarios = {0};
+    const Node *document = tree_get(row, "scenario");
+    if (!document) {
+        return tree_error(error, row, "scenario", "a case needs a scenario");
+    }
+    *run = (MeasuredRun){.id = record_text(row, "id"),
+                         .source = record_text(row, "source"),
+                         .core = strcmp(record_text(row, "trust"), "core") == 0,
+                         .predict = predict};
+    if (!scenario_read(arena, document, &scenarios, error) ||
+        (measured && !record_number(row, measured, &run->measured, error))) {
+        return false;
+    }
+    run->job = &scenarios.items[0].job;
+    if (run->job->parallel.search || (measured && run->measured <= 0)) {
+        return tree_error(error, row, NULL, "a case needs its plan written out, and a measurement above 0");
+    }
+    return true;
+}
+
+static bool add_constant(Arena *arena, RunFit *fit, RunConstant constant, const char *comment, Error *error) {
+    const Node *node = tree_find(constant.file->root, constant.key);
+    const char *times = strrchr(comment, 'x');
+    constant.factor = times ? strtod(times + 1, NULL) : 0;
+    Error ignored;
+    if (!(constant.factor > 1) || times == comment ||
+        !units_parse(arena_format(arena, "%.*s", (int)(times - comment) - 1, comment), constant.unit,
+                     &constant.prior, &ignored) ||
+        constant.prior <= 0) {
+        return tree_error(error, node, constant.key, "expected a mark such as '20 us x2', not '%s'", comment);
+    }
+    if (!units_parse(node->text, constant.unit, &constant.value, error)) {
+        return false;
+    }
+    constant.minimum = fmax(constant.minimum, constant.prior / pow(constant.factor, 6));
+    constant.value = fmin(fmax(constant.value, constant.minimum), constant.maximum);
+    ARRAY_PUSH(arena, &fit->constants, constant);
+    return true;
+}
+
+bool run_fit_bind(Arena *arena, RunFit *fit, ConstantsFile *file, const char *mark, const char *path,
+                  const Key *key, double *field, Error *error) {
+    int index = 0;
+    while (index < fit->constants.count &&
+           (fit->constants.items[index].file != file || strcmp(fit->constants.items[index].key, path) != 0)) {
+        index++;
+    }
+    if (index == fit->constants.count) {
+        const char *comment = constants_file_comment(arena, file, path);
+        size_t length = strlen(mark);
+        if (strncmp(comment, mark, length) != 0 || strncmp(comment + length, ": ", 2) != 0) {
+            return true;
+        }
+        RunConstant constant = {file, path, key->unit, .minimum = key->minimum, .maximum = key->maximum};
+        if (!add_constant(arena, fit, constant, comment + length + 2, error)) {
+            return false;
+        }
+    }
+    /* An exponent that is not 0 yet means that it is still worth measuring. */
+    ARRAY_PUSH(arena, &fit->runs.items[fit->runs.count - 1].bindings, (RunBinding){index, field, 1});
+    return true;
+}
+
+void run_fit_balance(RunFit *fit) {
+    for (int i = 0; i < fit->runs.count; i++) {
+        int peers = 0;
+        for (int j = 0; j < fit->runs.count; j++) {
+            peers += fit->runs.items[j].weight > 0 &&
+                     strcmp(fit->runs.items[i].source, fit->runs.items[j].source) == 0;
+        }
+        fit->runs.items[i].weight *= sqrt(FULL_WEIGHT_RUNS / fmax(peers, FULL_WEIGHT_RUNS));
+    }
+}
+
+typedef struct {
+    RunFit *fit;
+    const double *values;
+    const char *source; /* when not NULL, only its runs are predicted, as left out */
+    bool with_exponents;
+} Evaluation;
+
+typedef struct {
+    const MeasuredRun *run;
+    double residual;
+} Trial;
+
+static bool try_run(Arena *scratch, void *context, Error *error) {
+    Trial *trial = context;
+    double value = 0;
+    if (!trial->run->predict(scratch, trial->run->job, &value, error)) {
+        return false;
+    }
+    trial->residual = log(value / trial->run->measured);
+    return true;
+}
+
+static bool evaluate_run(const WorkItem *item, void *context, Error *error) {
+    const Evaluation *evaluation = context;
+    MeasuredRun *run = &evaluation->fit->runs.items[item->index];
+    if (evaluation->source && strcmp(evaluation->source, run->source) != 0) {
+        return true;
+    }
+    for (int b = 0; b < run->bindings.count; b++) {
+        *run->bindings.items[b].field = evaluation->values[run->bindings.items[b].constant];
+    }
+    Trial trial = {.run = run};
+    if (!arena_with_scratch(try_run, &trial, error)) {
+        return false;
+    }
+    *(evaluation->source ? &run->left_out_residual : &run->residual) = trial.residual;
+    for (int b = 0; evaluation->with_exponents && run->weight > 0 && b < run->bindings.count; b++) {
+        RunBinding *binding = &run->bindings.items[b];
+        double value = *binding->field;
+        double nudge =
+            value * exp(NUDGE) > evaluation->fit->constants.items[binding->constant].maximum ? -NUDGE : NUDGE;
+        if (binding->exponent != 0) {
+            *binding->field = value * exp(nudge);
+            if (!arena_with_scratch(try_run, &trial, error)) {
+                return false;
+            }
+            *binding->field = value;
+            binding->exponent = (trial.residual - run->residual) / nudge;
+        }
+    }
+    return true;
+}
+
+static bool evaluate(Arena *arena, Evaluation evaluation, Error *error) {
+    return workers_run(arena, &(Workers){0}, evaluation.fit->runs.count, evaluate_run, &evaluation, NULL,
+                       error);
+}
+
+/* The runs as power laws around the constants' present values. */
+typedef struct {
+    const RunFit *fit;
+    double *values, *moves;
+} PowerLaws;
+
+static bool power_law_residuals(void *context, double *residuals, Error *error) {
+    (void)error;
+    const PowerLaws *laws = context;
+    for (int c = 0; c < laws->fit->constants.count; c++) {
+        laws->moves[c] = log(laws->values[c] / laws->fit->constants.items[c].value);
+    }
+    for (int i = 0; i < laws->fit->runs.count; i++) {
+        const MeasuredRun *run = &laws->fit->runs.items[i];
+        residuals[i] = run->residual;
+        for (int b = 0; run->weight > 0 && b < run->bindings.count; b++) {
+            residuals[i] += run->bindings.items[b].exponent * laws->moves[run->bindings.items[b].constant];
+        }
+    }
+    return true;
+}
+
+static double pull_of(const RunConstant *constant) {
+    return TYPICAL_ERROR / log(constant->factor);
+}
+
+/* The best values within a factor of `reach` of the present ones, without the runs of `left_out`. */
+static bool solve_power_laws(Arena *arena, const RunFit *fit, const char *left_out, double reach,
+                             double **values, Error *error) {
+    int count = fit->constants.count;
+    PowerLaws laws = {fit, ARENA_NEW(arena, double, count), ARENA_NEW(arena, double, count)};
+    FitParameter *parameters = ARENA_NEW(arena, FitParameter, count);
+    for (int c = 0; c < count; c++) {
+        const RunConstant *constant = &fit->constants.items[c];
+        laws.values[c] = constant->value;
+        parameters[c] = (FitParameter){constant->key,
+                                       &laws.values[c],
+                                       fmax(constant->minimum, constant->value / reach),
+                                       fmin(constant->maximum, constant->value * reach),
+                                       constant->prior,
+                                       .pull = pull_of(constant)};
+    }
+    double *weights = ARENA_NEW(arena, double, fit->runs.count);
+    for (int i = 0; i < fit->runs.count; i++) {
+        weights[i] =
+            left_out && strcmp(fit->runs.items[i].source, left_out) == 0 ? 0 : fit->runs.items[i].weight;
+    }
+    FitProblem problem = {parameters,      count,   power_law_residuals, &laws,
+                          fit->runs.count, weights, TYPICAL_ERROR,       .iterations = 25};
+    *values = laws.values;
+    return count == 0 || least_squares_solve(arena, &problem, NULL, error);
+}
+
+static double loss_of(const RunFit *fit, const double *values) {
+    double loss = 0;
+    for (int i = 0; i < fit->runs.count; i++) {
+        double scaled = fit->runs.items[i].residual / TYPICAL_ERROR;
+        loss += fit->runs.items[i].weight * 2 * (sqrt(1 + scaled * scaled) - 1);
+    }
+    for (int c = 0; c < fit->constants.count; c++) {
+        loss += pow(pull_of(&fit->constants.items[c]) * log(values[c] / fit->constants.items[c].prior) /
+                        TYPICAL_ERROR,
+                    2);
+    }
+    return loss;
+}
+
+static double *present_values(Arena *arena, const RunFit *fit) {
+    double *values = ARENA_NEW(arena, double, fit->constants.count);
+    for (int c = 0; c < fit->constants.count; c++) {
+        values[c] = fit->constants.items[c].value;
+    }
+    return values;
+}
+
+/* Steps as long as one set of exponents leads downhill, and gives the share of the loss that this removed. */
+static bool descend(Arena *arena, RunFit *fit, double *gain, Error *error) {
+    double *values = present_values(arena, fit);
+    if (!evaluate(arena, (Evaluation){fit, values, NULL, true}, error)) {
+        return false;
+    }
+    double first_loss = loss_of(fit, values), loss = first_loss, reach = LONGEST_MOVE;
+    for (int step = 0; step < 3; step++) {
+        double *trial = NULL;
+        if (!solve_power_laws(arena, fit, NULL, reach, &trial, error) ||
+            !evaluate(arena, (Evaluation){fit, trial, NULL, false}, error)) {
+            return false;
+        }
+        if (loss_of(fit, trial) < loss) {
+            loss = loss_of(fit, trial);
+            values = trial;
+            for (int c = 0; c < fit->constants.count; c++) {
+                fit->constants.items[c].value = values[c];
+            }
+        } else if (!evaluate(arena, (Evaluation){fit, values, NULL, false}, error)) {
+            return false;
+        } else {
+            reach = cbrt(reach);
+        }
+    }
+    *gain = first_loss > 0 ? 1 - loss / first_loss : 0;
+    return true;
+}
+
+static Notes core_sources(Arena *arena, const RunFit *fit) {
+    Notes sources = {0};
+    for (int i = 0; i < fit->runs.count; i++) {
+        if (fit->runs.items[i].core) {
+            notes_add(arena, &sources, "%s", fit->runs.items[i].source);
+        }
+    }
+    return sources;
+}
+
+bool run_fit_solve(Arena *arena, RunFit *fit, Error *error) {
+    double gain = 1;
+    for (int round = 0; round < MOST_ROUNDS && gain > SETTLED_GAIN; round++) {
+        if (!descend(arena, fit, &gain, error)) {
+            return false;
+        }
+    }
+    /* The constants without a source come from the power laws; its runs are then simulated with them. */
+    Notes sources = core_sources(arena, fit);
+    for (int i = 0; i < sources.count; i++) {
+        double *values = NULL;
+        if (!solve_power_laws(arena, fit, sources.items[i], 1e3, &values, error) ||
+            !evaluate(arena, (Evaluation){fit, values, sources.items[i], false}, error)) {
+            return false;
+        }
+    }
+    for (int c = 0; c < fit->constants.count; c++) {
+        const RunConstant *constant = &fit->constants.items[c];
+        if (!constants_file_set(arena, constant->file, constant->key, constant->value, constant->unit,
+                                error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* `source` is NULL for all of them. */
+static void print_row(Arena *arena, const RunFit *fit, const char *source, FILE *report) {
+    double *errors[] = {ARENA_NEW(arena, double, fit->runs.count), ARENA_NEW(arena, double, fit->runs.count)};
+    size_t count = 0;
+    for (int i = 0; i < fit->runs.count; i++) {
+        const MeasuredRun *run = &fit->runs.items[i];
+        if (run->core && (!source || strcmp(run->source, source) == 0)) {
+            errors[0][count] = 100 * fabs(expm1(run->residual));
+            errors[1][count++] = 100 * fabs(expm1(run->left_out_residual));
+        }
+    }
+    fprintf(report, "%-20s%6zu", source ? source : "all core runs", count);
+    for (int side = 0; side < 2 && count > 0; side++) {
+        gsl_sort(errors[side], 1, count);
+        fprintf(report, "%10.1f%7.1f%7.1f", gsl_stats_median_from_sorted_data(errors[side], 1, count),
+                gsl_stats_mean(errors[side], 1, count),
+                gsl_stats_quantile_from_sorted_data(errors[side], 1, count, 0.9));
+    }
+    fputc('\n', report);
+}
+
+void run_fit_report(Arena *arena, const RunFit *fit, const char *title, FILE *report) {
+    fprintf(report, "%-26s%24s%24s\n", title, "fitted", "source left out");
+    fprintf(report, "%-20s%6s%10s%7s%7s%10s%7s%7s\n", "error, %", "runs", "median", "mean", "90th", "median",
+            "mean", "90th");
+    Notes sources = core_sources(arena, fit);
+    for (int i = 0; i < sources.count; i++) {
+        print_row(arena, fit, sources.items[i], report);
+    }
+    print_row(arena, fit, NULL, report);
+    size_t count = (size_t)fit->runs.count;
+    double *sizes = ARENA_NEW(arena, double, count);
+    size_t *order = ARENA_NEW(arena, size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        sizes[i] = fit->runs.items[i].core ? -fabs(fit->runs.items[i].residual) : 1;
+    }
+    gsl_sort_index(order, sizes, 1, count);
+    fputs("worst:", report);
+    for (size_t i = 0; i < count && i < WORST_SHOWN && fit->runs.items[order[i]].core; i++) {
+        const MeasuredRun *run = &fit->runs.items[order[i]];
+        fprintf(report, "%s%s %+.0f%%", i % 3 ? ", " : "\n  ", run->id, 100 * expm1(run->residual));
+    }
+    fprintf(report, "\nloss %.1f with %d constants\n\n", loss_of(fit, present_values(arena, fit)),
+            fit->constants.count);
+}
