@@ -183,7 +183,8 @@ bool fit_runs(Arena *arena, const char *reference_dir, const char *source_dir, F
     }
     weigh_rough_runs(&fitting->time);
     run_fit_balance(&fitting->time);
-    if (!run_fit_solve(arena, &fitting->time, error) || !run_fit_solve(arena, &fitting->memory, error)) {
+    if (!run_fit_converge(arena, &fitting->time, error) ||
+        !run_fit_converge(arena, &fitting->memory, error)) {
         return false;
     }
     for (int i = 0; i < fitting->stack_names.count; i++) {
@@ -191,7 +192,7 @@ bool fit_runs(Arena *arena, const char *reference_dir, const char *source_dir, F
             return false;
         }
     }
-    run_fit_report(arena, &fitting->time, "step time", report);
-    run_fit_report(arena, &fitting->memory, "memory", report);
+    run_fit_print(arena, &fitting->time, "step time", report);
+    run_fit_print(arena, &fitting->memory, "memory", report);
     return constants_file_save(arena, &fitting->profiles, error);
 }

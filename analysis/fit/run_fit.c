@@ -277,7 +277,7 @@ static Notes core_sources(Arena *arena, const RunFit *fit) {
     return sources;
 }
 
-bool run_fit_solve(Arena *arena, RunFit *fit, Error *error) {
+bool run_fit_converge(Arena *arena, RunFit *fit, Error *error) {
     double gain = 1;
     for (int round = 0; round < MOST_ROUNDS && gain > SETTLED_GAIN; round++) {
         if (!descend(arena, fit, &gain, error)) {
@@ -324,7 +324,7 @@ static void print_row(Arena *arena, const RunFit *fit, const char *source, FILE 
     fputc('\n', report);
 }
 
-void run_fit_report(Arena *arena, const RunFit *fit, const char *title, FILE *report) {
+void run_fit_print(Arena *arena, const RunFit *fit, const char *title, FILE *report) {
     fprintf(report, "%-26s%24s%24s\n", title, "fitted", "source left out");
     fprintf(report, "%-20s%6s%10s%7s%7s%10s%7s%7s\n", "error, %", "runs", "median", "mean", "90th", "median",
             "mean", "90th");

@@ -56,8 +56,8 @@ bool run_fit_bind(Arena *arena, RunFit *fit, ConstantsFile *file, const char *ma
 /* Divides the weights of each large source, so that none decides the constants by its size. */
 void run_fit_balance(RunFit *fit);
 /* Leaves the best values in the constants and in their files' text, which the caller saves. */
-bool run_fit_solve(Arena *arena, RunFit *fit, Error *error);
+bool run_fit_converge(Arena *arena, RunFit *fit, Error *error);
 /* The core runs' error by source, as fitted and with that source left out, and the worst runs. */
-void run_fit_report(Arena *arena, const RunFit *fit, const char *title, FILE *report);
+void run_fit_print(Arena *arena, const RunFit *fit, const char *title, FILE *report);
 
 #endif
