@@ -86,6 +86,7 @@ static const Node *with_key(Arena *arena, const Node *node, const char *key) {
 }
 
 void tree_add(Arena *arena, Node *parent, const char *key, const Node *child) {
+    assert(parent->children.items || parent->children.count >= parent->children.capacity);
     if (child) {
         ARRAY_PUSH(arena, &parent->children, with_key(arena, child, key));
     }
