@@ -2,14 +2,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/outputs.h"
 #include "sim/base/keys.h"
 #include "sim/base/names.h"
 
 #define LIMIT_THREADS 1024
 
 static const struct {
-    unsigned bit;
+    unsigned bits; /* any of them; 0 for every command */
     Flag flag;
 } common_flags[] = {
     {ACCEPTS_SCENARIO,
@@ -28,6 +28,11 @@ static const struct {
     {ACCEPTS_TRACE,
      {.name = "--trace", .value = "FILE.json", .help = "Write a timeline that Perfetto opens"}},
     {ACCEPTS_REPORT, {.name = "--report", .value = "FILE.html", .help = "Write the answer as a web page"}},
+    {ACCEPTS_TIMELINES, {.name = "--timelines", .help = "Put each row's timeline in the HDF5 file too"}},
+    {ACCEPTS_TRACE | ACCEPTS_TIMELINES,
+     {.name = "--timeline-ranks", .value = "LIST", .help = "Record only these ranks: 0,8..15 or all"}},
+    {ACCEPTS_TRACE | ACCEPTS_TIMELINES,
+     {.name = "--timeline-steps", .value = "LIST", .help = "Record only these steps, counted from 0"}},
     {ACCEPTS_THREADS, {.name = "--threads", .value = "N", .help = "Use N threads instead of every core"}},
     {0, {.name = "--help", .letter = "-h", .help = "Show this help"}},
 };
@@ -50,7 +55,7 @@ Flags command_flags(Arena *arena, const Command *command) {
     for (int i = 0; i < COUNT_OF(common_flags); i++) {
         Flag flag = common_flags[i].flag;
         flag.repeats |= (command->accepts & ACCEPTS_CLUSTERS) && strcmp(flag.name, "--cluster") == 0;
-        if ((command->accepts & common_flags[i].bit) == common_flags[i].bit &&
+        if ((!common_flags[i].bits || (command->accepts & common_flags[i].bits)) &&
             !find_flag(&flags, flag.name)) {
             ARRAY_PUSH(arena, &flags, flag);
         }
@@ -133,7 +138,8 @@ static bool settle_common(Arena *arena, Arguments *arguments, Error *error) {
     }
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     arguments->threads = cores < 1 ? 1 : cores > LIMIT_THREADS ? LIMIT_THREADS : (int)cores;
-    return arguments_int(arena, arguments, "--threads", 1, LIMIT_THREADS, &arguments->threads, error);
+    return arguments_int(arena, arguments, "--threads", 1, LIMIT_THREADS, &arguments->threads, error) &&
+           outputs_check_flags(arguments, error);
 }
 
 bool arguments_parse(Arena *arena, const NamedCommand *command, const char *const *words, int count,

@@ -15,7 +15,8 @@ enum {
     ACCEPTS_TRACE = 1 << 5,
     ACCEPTS_REPORT = 1 << 6,
     ACCEPTS_THREADS = 1 << 7,
-    ACCEPTS_OPERANDS = 1 << 8, /* any number of operands, which the command checks itself */
+    ACCEPTS_OPERANDS = 1 << 8,  /* any number of operands, which the command checks itself */
+    ACCEPTS_TIMELINES = 1 << 9, /* with ACCEPTS_OUTPUT, for a study: --timelines */
 };
 
 typedef struct {

@@ -111,6 +111,7 @@ int main(int argc, char **argv) {
     Error error = {0};
     bool answered = arena_with_scratch(dispatch, &line, &error) && print_finish(&error);
     if (!answered) {
+        output_remove_pending(signals_pending_outputs());
         fflush(stdout);
         report(&error);
     }

@@ -52,6 +52,11 @@ const atomic_bool *signals_defer_interruption(void) {
     return &interrupted;
 }
 
+bool signals_stop_deferring(void) {
+    atomic_store(&deferring, false);
+    return atomic_load(&interrupted);
+}
+
 void signals_finish(void) {
     if (atomic_load(&interrupted)) {
         end_by(atomic_load(&deferred_signal));

@@ -14,6 +14,8 @@ PendingOutputs *signals_pending_outputs(void);
 /* For long work that keeps its finished part: the next interruption only sets the flag returned, and the
  * program ends by that signal once the command has returned. A second one ends it at once. */
 const atomic_bool *signals_defer_interruption(void);
+/* From now on an interruption ends the program at once again. Tells whether one was deferred. */
+bool signals_stop_deferring(void);
 /* Ends the program if an interruption was deferred. */
 void signals_finish(void);
 

@@ -1,5 +1,6 @@
 #include "cli/study_output.h"
 
+#include "cli/outputs.h"
 #include "cli/result_screen.h"
 #include "cli/signals.h"
 #include "cli/table.h"
@@ -63,6 +64,20 @@ bool print_study_document(Arena *arena, const Arguments *arguments, json_t *docu
     print_csv(arena, json_object_get(document, "results"));
     json_decref(document);
     return true;
+}
+
+bool study_needs_document(const Arguments *arguments) {
+    return arguments->json || arguments->csv || arguments->output;
+}
+
+bool output_study(Arena *arena, const Arguments *arguments, const Study *study, json_t *document,
+                  Error *error) {
+    bool written = outputs_write_study(arena, arguments, study, document, error);
+    if (written && (arguments->json || arguments->csv)) {
+        return print_study_document(arena, arguments, document, error);
+    }
+    json_decref(document);
+    return written;
 }
 
 void print_unanswered(Arena *arena, const Study *study) {

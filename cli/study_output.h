@@ -10,6 +10,13 @@
 Workers study_workers(const Arguments *arguments);
 /* study_run with those workers, and a warning when it was interrupted. */
 bool run_study(Arena *arena, const Arguments *arguments, Study *study, Error *error);
+/* Whether a flag asks for the study's JSON, on standard output or in a file. */
+bool study_needs_document(const Arguments *arguments);
+/* Writes -o from `document`, prints it if --json or --csv ask, and releases it. A command that calls this
+ * accepts ACCEPTS_OUTPUT | ACCEPTS_TIMELINES, and prints its screen afterwards unless one of those two did.
+ */
+bool output_study(Arena *arena, const Arguments *arguments, const Study *study, json_t *document,
+                  Error *error);
 /* Prints `document`, which is study_json with any fields added, as --json or --csv ask, and releases it. */
 bool print_study_document(Arena *arena, const Arguments *arguments, json_t *document, Error *error);
 /* A heading, and a line for each point that has no result, with why. Nothing when there are none. */

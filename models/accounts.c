@@ -40,6 +40,23 @@ const char *const account_labels[ACCOUNT_COUNT + 1] = {
     [ACCOUNT_INFERENCE] = "choosing actions",
 };
 
+/* Okabe and Ito's colours for the commonest work. The others were chosen to stay apart from them, and from
+ * each other, under each kind of colour blindness. */
+const char *const account_colours[ACCOUNT_COUNT + 1] = {
+    [ACCOUNT_COMPUTE] = "#0072B2",   [ACCOUNT_TENSOR] = "#E69F00",    [ACCOUNT_CONTEXT] = "#F0E442",
+    [ACCOUNT_EXPERT] = "#CC79A7",    [ACCOUNT_DATA] = "#D55E00",      [ACCOUNT_PIPELINE] = "#882255",
+    [ACCOUNT_BUBBLE] = "#E0E0E0",    [ACCOUNT_OPTIMIZER] = "#009E73", [ACCOUNT_OFFLOAD] = "#5B2BB5",
+    [ACCOUNT_HOST] = "#1A1A1A",      [ACCOUNT_INPUT] = "#6B4A14",     [ACCOUNT_ENVIRONMENT] = "#99E699",
+    [ACCOUNT_INFERENCE] = "#9977FF",
+};
+
+const char *work_colour(Account account, Phase phase) {
+    if (account == ACCOUNT_COMPUTE && phase == PHASE_FORWARD) {
+        return "#56B4E9";
+    }
+    return account == ACCOUNT_COMPUTE && phase == PHASE_RECOMPUTE ? "#1B3F73" : account_colours[account];
+}
+
 const char *const pool_names[POOL_COUNT + 1] = {"weights",     "gradients", "optimizer",
                                                 "activations", "logits",    "buffers"};
 const char *const phase_names[PHASE_COUNT + 1] = {"other",     "forward", "recompute", "backward",

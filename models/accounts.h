@@ -53,10 +53,14 @@ typedef enum {
 } StreamName;
 
 /* Each ends in NULL. */
-extern const char *const account_names[];  /* as in the JSON */
-extern const char *const account_labels[]; /* for people */
+extern const char *const account_names[];   /* as in the JSON */
+extern const char *const account_labels[];  /* for people */
+extern const char *const account_colours[]; /* "#RRGGBB", in every picture */
 extern const char *const pool_names[];
 extern const char *const phase_names[];
 extern const char *const stream_names[];
+
+/* On a timeline: the account's colour, with computing shaded by its phase. */
+const char *work_colour(Account account, Phase phase);
 
 #endif

@@ -141,6 +141,7 @@ static void gather(const Engine *engine) {
     const World *world = engine->world;
     for (int c = 0; c < world->channels.count; c++) {
         const Channel *channel = &world->channels.items[c];
+        meeting_report_traffic(engine, &engine->meetings[c]);
         for (int v = 0; v < channel->variant_count; v++) {
             for (int d = 0; d < channel->variants[v].demand_count; d++) {
                 Demand demand = channel->variants[v].demands[d];

@@ -154,6 +154,8 @@ void stream_advance(Engine *engine, Stream *stream);
 void stream_event(Engine *engine, Stream *stream);
 /* Books a stream's time up to `until_ps` as a wait. */
 void stream_account_wait(Engine *engine, Stream *stream, Picoseconds until_ps, int account);
+/* Tells the observer what a transfer has drawn since its rate was last set. */
+void meeting_report_traffic(const Engine *engine, const Meeting *meeting);
 void meeting_event(Engine *engine, int channel);
 /* A task's fair rate has changed. */
 void task_rate_changed(Engine *engine, int task);

@@ -193,6 +193,15 @@ static void reserve(Engine *engine, const Meeting *meeting, int sign) {
     }
 }
 
+void meeting_report_traffic(const Engine *engine, const Meeting *meeting) {
+    int step = engine->ended_steps - engine->finished - engine->world->warmup_steps;
+    if (engine->observer.traffic && meeting->working && step >= 0 &&
+        engine->now_ps > meeting->progress.updated_ps) {
+        engine->observer.traffic(engine->observer.context, meeting->flow, meeting->progress.speed, step,
+                                 meeting->progress.updated_ps, engine->now_ps);
+    }
+}
+
 static void start_transfer(Engine *engine, Meeting *meeting, int task) {
     const Stream *last = meeting->arrived;
     meeting->working = true;
@@ -207,6 +216,7 @@ static void start_transfer(Engine *engine, Meeting *meeting, int task) {
 static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
     Stream *member = meeting->arrived;
     const Op *op = stream_head(member)->op;
+    meeting_report_traffic(engine, meeting);
     share_remove(engine->share, engine->stream_count + channel);
     reserve(engine, meeting, -1);
     if (recorded_step(engine, member->host) >= 0) {
@@ -249,8 +259,9 @@ void task_rate_changed(Engine *engine, int task) {
     if (task < engine->stream_count) {
         set_kernel_speed(engine, &engine->streams[task]);
     } else {
-        set_speed(engine, task, &engine->meetings[task - engine->stream_count].progress,
-                  share_rate(engine->share, task));
+        Meeting *meeting = &engine->meetings[task - engine->stream_count];
+        meeting_report_traffic(engine, meeting);
+        set_speed(engine, task, &meeting->progress, share_rate(engine->share, task));
     }
 }
 

@@ -24,6 +24,10 @@ static LinkClass class_of(const Fabric *fabric, int link) {
     return link_class;
 }
 
+bool fabric_link_carries_bytes(const Fabric *fabric, int link) {
+    return class_of(fabric, link) != LINK_CORES;
+}
+
 const char *fabric_link_kind(const Fabric *fabric, int link) {
     static const char *const nics[] = {"InfiniBand NIC", "RoCE NIC", "EFA NIC", "Omni-Path NIC",
                                        "Ethernet NIC"};

@@ -14,6 +14,8 @@ bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *
 int fabric_link_count(const Fabric *fabric);
 /* What large transfers achieve, in bytes a second; for a host's cores, their number. */
 double fabric_link_capacity(const Fabric *fabric, int link);
+/* False for a host's cores. */
+bool fabric_link_carries_bytes(const Fabric *fabric, int link);
 /* "node 3 NIC 2 out" */
 const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link);
 /* What a buyer would call it: "NVLink", "PCIe", "InfiniBand NIC", "leaf uplink", "CPU cores". */

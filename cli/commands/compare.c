@@ -16,8 +16,12 @@ static bool compare(Arena *arena, const Arguments *arguments, Error *error) {
     if (!run_study(arena, arguments, &study, error)) {
         return false;
     }
+    if (study_needs_document(arguments) &&
+        !output_study(arena, arguments, &study, study_json(arena, &study), error)) {
+        return false;
+    }
     if (arguments->json || arguments->csv) {
-        return print_study_document(arena, arguments, study_json(arena, &study), error);
+        return true;
     }
     Table table = {0};
     table_column(arena, &table, ALIGN_LEFT, "");
@@ -49,7 +53,8 @@ const Command compare_command = {
     .summary = "Which of these clusters should I buy?",
     .usage = "SCENARIO\n--model MODEL CLUSTER CLUSTER...",
     .examples = examples,
-    .accepts = ACCEPTS_SCENARIO | ACCEPTS_CLUSTERS | ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_THREADS,
+    .accepts = ACCEPTS_SCENARIO | ACCEPTS_CLUSTERS | ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT |
+               ACCEPTS_TIMELINES | ACCEPTS_THREADS,
     .order = 20,
     .run = compare,
 };

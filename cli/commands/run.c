@@ -1,6 +1,5 @@
-#include "analysis/answer.h"
 #include "analysis/result_json.h"
-#include "cli/command.h"
+#include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/result_screen.h"
 
@@ -16,9 +15,11 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
                           "run takes one cluster; use 'rigsim compare' for several");
     }
     Result *result = ARENA_NEW(arena, Result, 1);
-    if (!answer_scenario(arena, &scenarios.items[0], (AnswerOptions){.threads = arguments->threads}, result,
-                         error)) {
+    if (!outputs_answer(arena, arguments, &scenarios.items[0], (Timelines){0}, result, error)) {
         return false;
+    }
+    if (outputs_fill_stdout(arguments)) {
+        return true;
     }
     if (arguments->json) {
         return print_json(result_json(arena, result), error);
@@ -33,6 +34,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
 static const char *const examples[] = {
     "rigsim run --model llama-3.1-8b --cluster 8xa100",
     "rigsim run --model llama-3.1-70b --cluster 4xdgx-h100 --set parallel.zero=3 --json",
+    "rigsim run --model gpt2 --cluster 4xa100 -o run.h5 --trace run.json",
     NULL,
 };
 
@@ -40,7 +42,7 @@ const Command run_command = {
     .summary = "Does it fit, how long is a step, and where does the time go?",
     .usage = "SCENARIO\n--model MODEL --cluster CLUSTER",
     .examples = examples,
-    .accepts = ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_THREADS,
+    .accepts = ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_OUTPUT | ACCEPTS_TRACE | ACCEPTS_THREADS,
     .order = 10,
     .run = run,
 };

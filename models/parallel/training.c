@@ -63,6 +63,8 @@ void training_cast(Arena *arena, const Job *job, TrainingSetup setup, Cast *cast
         .pipeline = pipeline_of(job),
         .feed = setup.feed,
     };
+    cast->first_rank = stage.first;
+    cast->ranks = stage.ranks;
     DeviceModels models = {0};
     const Network *network = &model_on(arena, job, &models, &job->cluster.gpu)->network;
     stage.sharding = sharding_of(&stage);

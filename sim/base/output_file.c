@@ -158,7 +158,7 @@ static int create_temporary(OutputFile *file) {
     return -1;
 }
 
-static bool fail(OutputFile *file, int cause, Error *error) {
+bool output_fail(OutputFile *file, int cause, Error *error) {
     bool kept = file->target[0] && access(file->target, F_OK) == 0;
     output_abandon(file);
     return error_system(error, "cannot write %s: %s%s", file->path, strerror(cause ? cause : EIO),
@@ -173,12 +173,12 @@ bool output_open(OutputFile *file, const char *path, const Notes *inputs, Pendin
     }
     while (pending && pending->in_use[file->slot]) {
         if (++file->slot == OUTPUT_LIMIT_OPEN) {
-            return fail(file, EMFILE, error);
+            return output_fail(file, EMFILE, error);
         }
     }
     int descriptor = create_temporary(file);
     if (descriptor < 0) {
-        return fail(file, errno, error);
+        return output_fail(file, errno, error);
     }
     struct stat old;
     if (file->target[0] && stat(file->target, &old) == 0) {
@@ -188,7 +188,7 @@ bool output_open(OutputFile *file, const char *path, const Notes *inputs, Pendin
     if (!file->stream) {
         int cause = errno;
         close(descriptor);
-        return fail(file, cause, error);
+        return output_fail(file, cause, error);
     }
     return true;
 }
@@ -225,12 +225,12 @@ bool output_commit(OutputFile *file, Error *error) {
     FILE *stream = file->stream;
     if (fflush(stream) != 0 || ferror(stream) ||
         (file->target[0] && fsync(fileno(stream)) != 0 && errno != EINVAL)) {
-        return fail(file, errno, error);
+        return output_fail(file, errno, error);
     }
     file->stream = NULL;
     if (fclose(stream) != 0 ||
         (file->target[0] ? rename(file->temporary, file->target) != 0 : !copy_to_special(file))) {
-        return fail(file, errno, error);
+        return output_fail(file, errno, error);
     }
     output_abandon(file);
     return true;

@@ -38,6 +38,8 @@ bool output_open(OutputFile *file, const char *path, const Notes *inputs, Pendin
                  Error *error);
 /* Puts the file in place. On failure the old one stays. Either way the temporary file is gone. */
 bool output_commit(OutputFile *file, Error *error);
+/* Abandons the file after a failed write, and reports `cause`, an errno. It is always false. */
+bool output_fail(OutputFile *file, int cause, Error *error);
 /* Harmless on a file that is zeroed, committed or failed to open. */
 void output_abandon(OutputFile *file);
 /* Removes the temporary files. It is safe in a signal handler, which should then end the process. */

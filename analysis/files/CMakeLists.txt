@@ -1,0 +1,18 @@
+# HDF5 stays out of the other libraries. Linked as a shared library it takes 5 ms to load on every start, so
+# the static one is used where the system has it.
+if(NOT DEFINED HDF5_USE_STATIC_LIBRARIES)
+  find_library(RIGSIM_HDF5_ARCHIVE NAMES libhdf5_serial.a libhdf5.a)
+  if(RIGSIM_HDF5_ARCHIVE)
+    set(HDF5_USE_STATIC_LIBRARIES ON)
+  endif()
+endif()
+find_package(HDF5 1.10.3 REQUIRED COMPONENTS C HL)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(files STATIC ${sources})
+target_include_directories(files SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(files PUBLIC analysis PRIVATE ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # HDF5 lists curl and OpenSSL for a cloud driver that is never called.
+  target_link_options(files INTERFACE LINKER:--as-needed)
+endif()

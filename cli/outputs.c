@@ -1,0 +1,161 @@
+#include "cli/outputs.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/files/result_file.h"
+#include "analysis/timeline/trace.h"
+#include "cli/print.h"
+#include "cli/signals.h"
+
+static const char ranks_flag[] = "--timeline-ranks";
+static const char steps_flag[] = "--timeline-steps";
+
+bool outputs_filter(Arena *arena, const Arguments *arguments, TimelineFilter *filter, Error *error) {
+    const char *ranks = arguments_value(arguments, ranks_flag),
+               *steps = arguments_value(arguments, steps_flag);
+    *filter = (TimelineFilter){0};
+    return (!ranks || selection_parse(arena, ranks_flag, ranks, &filter->ranks, error)) &&
+           (!steps || selection_parse(arena, steps_flag, steps, &filter->steps, error));
+}
+
+static bool is_stdout(const char *path) {
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+}
+
+bool outputs_fill_stdout(const Arguments *arguments) {
+    return is_stdout(arguments->output) || is_stdout(arguments->trace) || is_stdout(arguments->report);
+}
+
+static bool check_filter(Arena *scratch, void *arguments, Error *error) {
+    TimelineFilter filter;
+    return outputs_filter(scratch, arguments, &filter, error);
+}
+
+bool outputs_check_flags(const Arguments *arguments, Error *error) {
+    bool is_study = arguments->command->accepts & ACCEPTS_TIMELINES;
+    bool timelines = arguments_value(arguments, "--timelines") != NULL;
+    if (is_study && is_stdout(arguments->output)) {
+        return error_input(error, "'rigsim %s' prints its answer on standard output; give -o a file",
+                           arguments->name);
+    }
+    if (outputs_fill_stdout(arguments) && (arguments->json || arguments->csv)) {
+        return error_input(error, "%s and a file would both fill standard output; give the file a name",
+                           arguments->json ? "--json" : "--csv");
+    }
+    if (timelines && !arguments->output) {
+        return error_input(error, "--timelines needs a file to go in; add -o FILE.h5");
+    }
+    const char *limit = arguments_value(arguments, ranks_flag)   ? ranks_flag
+                        : arguments_value(arguments, steps_flag) ? steps_flag
+                                                                 : NULL;
+    if (limit && !arguments->report && !(is_study ? timelines : arguments->output || arguments->trace)) {
+        return error_input(error, "%s limits a timeline, and none is being written; add %s", limit,
+                           is_study ? "-o FILE.h5 --timelines" : "-o FILE.h5 or --trace FILE.json");
+    }
+    return !limit || arena_with_scratch(check_filter, (void *)arguments, error);
+}
+
+static void warn_of_cuts(Arena *arena, const Timeline *trace) {
+    if (trace->cut_ranks) {
+        print_warning(arena, "the trace holds %d of the simulated ranks; choose others with %s",
+                      trace->rank_count, ranks_flag);
+    }
+    if (trace->cut_steps) {
+        print_warning(arena, "the trace holds the first %d steps; choose others with %s", trace->step_count,
+                      steps_flag);
+    }
+}
+
+/* NULL in `output` when `path` is. On failure the program removes every file that is still open. */
+static bool open_output(Arena *arena, const char *path, OutputFile **output, Error *error) {
+    *output = path ? ARENA_NEW(arena, OutputFile, 1) : NULL;
+    return !path || output_open(*output, path, NULL, signals_pending_outputs(), error);
+}
+
+bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, Timelines timelines,
+                    Result *result, Error *error) {
+    TimelineFilter filter;
+    OutputFile *hdf5 = NULL, *json = NULL;
+    if (!outputs_filter(arena, arguments, &filter, error) ||
+        !open_output(arena, arguments->output, &hdf5, error) ||
+        !open_output(arena, arguments->trace, &json, error)) {
+        return false;
+    }
+    ResultFile *file = hdf5 ? result_file_create(arena, hdf5, arguments->name) : NULL;
+    if (file) {
+        timelines_add(arena, &timelines, filter, result_file_sink(file));
+    }
+    const Timeline *trace = NULL;
+    if (json) {
+        filter.most_ranks = TRACE_MOST_RANKS;
+        filter.most_steps = TRACE_MOST_STEPS;
+        const char *title = scenario->name ? scenario->name
+                                           : arena_format(arena, "%s on %s", scenario->job.model.name,
+                                                          scenario->cluster_name);
+        trace = timelines_add(arena, &timelines, filter, trace_sink(arena, json, title));
+    }
+    Recorder recorder = timelines_recorder(&timelines);
+    AnswerOptions options = {.threads = arguments->threads, .recorder = timelines.count ? &recorder : NULL};
+    if (!answer_scenario(arena, scenario, options, result, error)) {
+        return false;
+    }
+    if (file) {
+        result_file_add_result(file, result);
+    }
+    if (trace) {
+        warn_of_cuts(arena, trace);
+    }
+    return (!file || result_file_close(file, error)) && (!json || output_commit(json, error)) &&
+           (!hdf5 || output_commit(hdf5, error));
+}
+
+/* Rows differ in size, so a rank or step need only be in one of them. */
+static bool add_timelines(Arena *arena, const Arguments *arguments, const Study *study, ResultFile *file,
+                          Error *error) {
+    TimelineFilter filter;
+    if (!outputs_filter(arena, arguments, &filter, error)) {
+        return false;
+    }
+    int most_gpus = 0, most_steps = 0;
+    for (int row = 0; row < study->count; row++) {
+        const Result *result = study->items[row].result;
+        if (study->items[row].state == POINT_DONE) {
+            most_gpus = result->gpus > most_gpus ? result->gpus : most_gpus;
+            most_steps = result->step_times_s.count > most_steps ? result->step_times_s.count : most_steps;
+        }
+    }
+    for (int row = 0; row < study->count; row++) {
+        const Result *result = study->items[row].result;
+        if (study->items[row].state != POINT_DONE) {
+            continue;
+        }
+        filter.skips_absent = result->gpus < most_gpus || result->step_times_s.count < most_steps;
+        if (!result_file_add_timeline(file, row, result, filter, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,
+                         Error *error) {
+    if (!arguments->output) {
+        return true;
+    }
+    /* An interrupted study keeps its finished rows, but not in place of a file that may hold them all. */
+    bool interrupted = signals_stop_deferring();
+    if (interrupted && access(arguments->output, F_OK) == 0) {
+        print_warning(arena, "%s is unchanged, because the run was interrupted", arguments->output);
+        return true;
+    }
+    OutputFile *output = NULL;
+    if (!open_output(arena, arguments->output, &output, error)) {
+        return false;
+    }
+    ResultFile *file = result_file_create(arena, output, arguments->name);
+    result_file_add_study(file, document);
+    bool timelines = study && !interrupted && arguments_value(arguments, "--timelines");
+    return (!timelines || add_timelines(arena, arguments, study, file, error)) &&
+           result_file_close(file, error) && output_commit(output, error);
+}

@@ -1,0 +1,25 @@
+/* The files that -o and --trace ask for. Each replaces the old one only when all are complete. */
+#ifndef CLI_OUTPUTS_H
+#define CLI_OUTPUTS_H
+
+#include "analysis/answer.h"
+#include "analysis/study.h"
+#include "analysis/timeline/timeline.h"
+#include "cli/command.h"
+
+/* What --timeline-ranks and --timeline-steps choose. */
+bool outputs_filter(Arena *arena, const Arguments *arguments, TimelineFilter *filter, Error *error);
+/* Fails, before any long work, on flags that contradict each other or would have no effect. */
+bool outputs_check_flags(const Arguments *arguments, Error *error);
+/* Whether a file goes to standard output, which leaves no room for the answer. */
+bool outputs_fill_stdout(const Arguments *arguments);
+
+/* answer_scenario, which also writes the files. `timelines` holds any others that watch the run. */
+bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, Timelines timelines,
+                    Result *result, Error *error);
+/* Writes -o, if it was given. `document` is the study's JSON. `study` has the same rows, for --timelines;
+ * it is NULL in a command that does not take that flag. */
+bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,
+                         Error *error);
+
+#endif
