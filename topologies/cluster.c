@@ -250,7 +250,9 @@ bool cluster_read(Arena *arena, const Node *node, const char *path, Cluster *clu
     }
     cluster->costs = node_costs(&board, system, cluster);
     cluster_describe(arena, &board, system, cluster, assumptions, notes);
-    return true;
+    LinkCatalog *links = ARENA_NEW(arena, LinkCatalog, 1);
+    cluster->link_catalog = links;
+    return link_catalog_load(arena, links, error);
 }
 
 const Device *cluster_device(const Cluster *cluster, int gpu) {

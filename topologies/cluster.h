@@ -94,6 +94,7 @@ typedef struct {
     Device gpu; /* from here on nothing is a key, as SPEC_LIMIT_BYTES is passed */
     ARRAY(OtherGpus) other_gpus;
     NodeCosts costs;
+    const LinkCatalog *link_catalog; /* read once, since a search builds the fabric many times */
 } Cluster;
 
 extern const KeyTable cluster_keys, pcie_keys, network_keys, host_keys;

@@ -8,7 +8,7 @@
 typedef struct Fabric Fabric;
 
 bool fabric_build(Arena *arena, const Cluster *cluster, Fabric **fabric, Error *error);
-/* The same with a catalogue that is already loaded, or whose constants are being fitted. */
+/* The same with a catalogue whose constants are being fitted. */
 bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *catalog, Fabric **fabric,
                        Error *error);
 int fabric_link_count(const Fabric *fabric);

@@ -330,7 +330,5 @@ bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *
 }
 
 bool fabric_build(Arena *arena, const Cluster *cluster, Fabric **fabric, Error *error) {
-    LinkCatalog catalog;
-    return link_catalog_load(arena, &catalog, error) &&
-           fabric_build_from(arena, cluster, &catalog, fabric, error);
+    return fabric_build_from(arena, cluster, cluster->link_catalog, fabric, error);
 }

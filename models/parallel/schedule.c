@@ -61,6 +61,13 @@ void schedule_stage(Arena *arena, Pipeline pipeline, int stage, Actions *actions
     }
 }
 
+void schedule_opening(Pipeline pipeline, int stage, int *passes) {
+    int count = least(warmup_passes(pipeline, stage) + 1, pipeline.micro_batches * pipeline.chunks);
+    for (int i = 0; i < count; i++) {
+        passes[nth_action(pipeline, PASS_FORWARD, i).chunk]++;
+    }
+}
+
 /* The embedding and the head make the two ends heavy, so those are the first to go without an extra layer. */
 static void spread_evenly(const Network *network, int slots, int *boundaries) {
     int ends = network->has_ends;

@@ -28,6 +28,8 @@ typedef struct {
 Pipeline pipeline_of(const Job *job);
 /* Overwrites `actions`, reusing its storage. */
 void schedule_stage(Arena *arena, Pipeline pipeline, int stage, Actions *actions);
+/* Adds to `passes`, for each chunk, the forward passes that come before the stage's first backward pass. */
+void schedule_opening(Pipeline pipeline, int stage, int *passes);
 /* stages × chunks + 1 indices into the network's layers: chunk c of stage s holds those from
  * [c × stages + s] up to the next. It may hold none. */
 const int *schedule_boundaries(Arena *arena, Pipeline pipeline, const Network *network, bool by_cost);

@@ -142,7 +142,7 @@ static void call_actions(const StepBuilder *builder) {
     }
 }
 
-static LayerRun all_layers(const Stage *stage) {
+LayerRun all_layers(const Stage *stage) {
     LayerRun all = {0};
     for (int chunk = 0; chunk < stage->pipeline.chunks; chunk++) {
         int slot = slot_of(stage, chunk);

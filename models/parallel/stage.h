@@ -125,6 +125,8 @@ void optimizer_step(Stage *stage, Block *block, const LayerRun *all);
 void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role);
 
 /* stage.c */
+/* The weights of all the stage's chunks. */
+LayerRun all_layers(const Stage *stage);
 Role stage_role(Stage *stage);
 
 #endif
