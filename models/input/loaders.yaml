@@ -4,7 +4,7 @@ host:
   source: >-
     Mohan et al. 2021 (arXiv 2007.06775), section 4: with room for 35% of the data, the page cache answered 15%
     of the reads. The cache's share of RAM is an estimate.
-  second_thread_gain: 0.3 # fitted
+  second_thread_gain: 0.5499 # fitted
   cache_share: 0.8
   cache_exponent: 1.8
 loaders:
@@ -18,7 +18,7 @@ loaders:
       Decoding alone: ternaus/imread_benchmark.
     decodes_images: true
     decode_time: 2.5 ms
-    augment_time: 4.2 ms # fitted
+    augment_time: 4.18 ms # fitted
     element_bytes: 4
   tf-data:
     description: TensorFlow's tf.data, with prefetching to the GPU
@@ -26,7 +26,7 @@ loaders:
     decodes_images: true
     overlaps_copy: true
     decode_time: 1.8 ms
-    augment_time: 1.3 ms # fitted
+    augment_time: 1.256 ms # fitted
     element_bytes: 4
   dali-cpu:
     description: NVIDIA DALI, decoding and resizing on the CPU
@@ -44,7 +44,7 @@ loaders:
     decodes_images: true
     overlaps_copy: true
     decode_time: 1.5 ms
-    gpu_traffic: 20 MB # fitted
+    gpu_traffic: 37.27 MB # fitted
     gpu_memory: 10 MB
     element_bytes: 4
   custom:
