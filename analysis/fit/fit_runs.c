@@ -48,19 +48,6 @@ static bool predict_overflow(Arena *scratch, Job *job, double *ratio, Error *err
     return prepared;
 }
 
-static bool bind_table(Arena *arena, RunFit *fit, ConstantsFile *file, const char *mark, const char *path,
-                       const KeyTable *table, void *spec, Error *error) {
-    for (int i = 0; i < table->count; i++) {
-        const Key *key = &table->keys[i];
-        if (key->type == KEY_NUMBER &&
-            !run_fit_bind(arena, fit, file, mark, keys_path(arena, path, key->name), key,
-                          (double *)((char *)spec + key->offset), error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool bind_stack(Arena *arena, Fitting *fitting, RunFit *fit, const char *mark, Job *job,
                        Error *error) {
     int index = 0;
@@ -70,9 +57,10 @@ static bool bind_stack(Arena *arena, Fitting *fitting, RunFit *fit, const char *
     size_t offset = 0;
     const Key *kernels = keys_find(&stack_tuning_keys, job->software.compile ? "compiled" : "eager", &offset);
     ConstantsFile *file = &fitting->stacks[index];
-    return bind_table(arena, fit, file, mark, "tuning", &stack_tuning_keys, &job->stack.tuning, error) &&
-           bind_table(arena, fit, file, mark, keys_path(arena, "tuning", kernels->name), kernels->section,
-                      (char *)&job->stack.tuning + offset, error);
+    return run_fit_bind_table(arena, fit, file, mark, "tuning", &stack_tuning_keys, &job->stack.tuning,
+                              error) &&
+           run_fit_bind_table(arena, fit, file, mark, keys_path(arena, "tuning", kernels->name),
+                              kernels->section, (char *)&job->stack.tuning + offset, error);
 }
 
 /* Each constant of the device follows the nearest profile that states it. */

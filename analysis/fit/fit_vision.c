@@ -1,81 +1,115 @@
 #include "analysis/fit/fit_vision.h"
 
-#include "analysis/fit/measured_runs.h"
+#include <string.h>
 
-/* A constant, what it is pulled towards, and how hard. `owner` is a stack or a loader; NULL for all. */
+#include "analysis/fit/records.h"
+#include "analysis/fit/run_fit.h"
+
+#define MARK "time"
+/* A source's software cancels out of its own speed-ups, so they say more about scaling than its times do. */
+#define SPEED_UP_WEIGHT 2
+
 typedef struct {
-    const char *owner, *key;
-    double prior, pull;
-} Prior;
+    ConstantsFile convolution, loaders;
+    RunFit fit;
+} Fitting;
 
-static const Prior convolution_priors[] = {
-    {NULL, "tensor_time", 1.1, 0.2},           {NULL, "fp32_time", 1.1, 0.2},
-    {NULL, "winograd_gain", 2, 0.2}, /* F(2×2, 3×3) needs 2.25 times fewer multiplications */
-    {NULL, "window_traffic", 0.5, 0.05},       {NULL, "transpose_traffic", 0.7, 0.1},
-    {NULL, "depthwise_traffic", 2, 0.05},      {NULL, "depthwise_steps", 10, 0.05},
-    {NULL, "plain_depthwise_steps", 20, 0.05}, {NULL, "nchw_norm_traffic", 1.1, 0.2},
-    {NULL, "nchw_norm_steps", 25, 0.05},       {NULL, "nhwc_norm_traffic", 1, 0.2},
-    {NULL, "indexing_steps", 25, 0.05},        {NULL, "speed_spread", 0.02, 0.03},
-    {"native", "fused_traffic", 1, 0.03},      {"xla", "fused_traffic", 1.25, 0.03},
-};
-
-/* From the loaders' own published rates. */
-static const Prior loader_priors[] = {
-    {NULL, "second_thread_gain", 0.3, 0.1},
-    {"torchvision", "augment_time", 4.2e-3, 0.2},
-    {"tf-data", "augment_time", 1.5e-3, 0.1},
-    {"dali-gpu", "gpu_traffic", 20e6, 0.05},
-};
-
-/* `spec_offset` is that of the table's spec in a Job. */
-static RunConstant constant_of(Arena *arena, ConstantsFile *file, const char *section, const KeyTable *keys,
-                               size_t spec_offset, const Prior *prior) {
-    const Key *key = keys_find(keys, prior->key, NULL);
-    return (RunConstant){file,
-                         keys_path(arena, section, prior->key),
-                         key,
-                         spec_offset + key->offset,
-                         .prior = prior->prior,
-                         .pull = prior->pull};
+/* `job` belongs to the last run added. */
+static bool bind_job(Arena *arena, Fitting *fitting, Job *job, Error *error) {
+    RunFit *fit = &fitting->fit;
+    ConvolutionTuning *tuning = &job->stack.tuning.convolution;
+    InputSpec *input = &job->input;
+    if (job->model.type == MODEL_CNN &&
+        (!run_fit_bind_table(arena, fit, &fitting->convolution, MARK, "all", &convolution_keys, tuning,
+                             error) ||
+         !run_fit_bind_table(arena, fit, &fitting->convolution, MARK, job->stack.name, &convolution_keys,
+                             tuning, error))) {
+        return false;
+    }
+    return input->loader.synthetic || (run_fit_bind_table(arena, fit, &fitting->loaders, MARK, "host",
+                                                          &loader_host_keys, &input->host, error) &&
+                                       run_fit_bind_table(arena, fit, &fitting->loaders, MARK,
+                                                          keys_path(arena, "loaders", input->loader.name),
+                                                          &loader_keys, &input->loader, error));
 }
 
-static void add_constants(Arena *arena, ConstantsFile *convolution, ConstantsFile *loaders, RunFit *fit) {
-    for (int i = 0; i < COUNT_OF(convolution_priors); i++) {
-        const Prior *prior = &convolution_priors[i];
-        RunConstant constant = constant_of(arena, convolution, prior->owner ? prior->owner : "all",
-                                           &convolution_keys, offsetof(Job, stack.tuning.convolution), prior);
-        constant.stack = prior->owner;
-        ARRAY_PUSH(arena, &fit->constants, constant);
+static bool predict_time_ratio(Arena *scratch, Job *pair, double *ratio, Error *error) {
+    double seconds[2];
+    if (!predict_step_time(scratch, &pair[0], &seconds[0], error) ||
+        !predict_step_time(scratch, &pair[1], &seconds[1], error)) {
+        return false;
     }
-    for (int i = 0; i < COUNT_OF(loader_priors); i++) {
-        const Prior *prior = &loader_priors[i];
-        RunConstant constant =
-            prior->owner
-                ? constant_of(arena, loaders, keys_path(arena, "loaders", prior->owner), &loader_keys,
-                              offsetof(Job, input.loader), prior)
-                : constant_of(arena, loaders, "host", &loader_host_keys, offsetof(Job, input.host), prior);
-        constant.loader = prior->owner;
-        ARRAY_PUSH(arena, &fit->constants, constant);
+    *ratio = seconds[0] / seconds[1];
+    return true;
+}
+
+static bool is_same_on_one_gpu(const MeasuredRun *run, const MeasuredRun *other) {
+    const Job *a = run->job;
+    const Job *b = other->job;
+    return other->core && cluster_gpus(&b->cluster) == 1 && strcmp(run->source, other->source) == 0 &&
+           strcmp(a->model.name, b->model.name) == 0 &&
+           strcmp(a->cluster.gpu.name, b->cluster.gpu.name) == 0 &&
+           a->training.precision == b->training.precision &&
+           strcmp(a->input.loader.name, b->input.loader.name) == 0;
+}
+
+/* Adds the last run's time over that of the nearest run before it that is the same on one GPU. */
+static bool add_speed_up(Arena *arena, Fitting *fitting, Error *error) {
+    RunFit *fit = &fitting->fit;
+    MeasuredRun run = fit->runs.items[fit->runs.count - 1];
+    for (int i = fit->runs.count - 2; i >= 0 && run.core && cluster_gpus(&run.job->cluster) > 1; i--) {
+        const MeasuredRun *alone = &fit->runs.items[i];
+        if (is_same_on_one_gpu(&run, alone)) {
+            Job *pair = ARENA_NEW(arena, Job, 2);
+            pair[0] = *run.job;
+            pair[1] = *alone->job;
+            MeasuredRun ratio = {run.id,
+                                 run.source,
+                                 .weight = SPEED_UP_WEIGHT,
+                                 .job = pair,
+                                 .predict = predict_time_ratio,
+                                 .measured = run.measured / alone->measured};
+            ARRAY_PUSH(arena, &fit->runs, ratio);
+            return bind_job(arena, fitting, &pair[0], error) && bind_job(arena, fitting, &pair[1], error);
+        }
     }
+    return true;
+}
+
+static bool load(Arena *arena, const char *reference_dir, Fitting *fitting, Error *error) {
+    const char *path = arena_format(arena, "%s/cases/vision.jsonl", reference_dir);
+    const Node *rows = NULL;
+    if (!records_load_json_lines(arena, path, &rows, error)) {
+        return false;
+    }
+    bool has_core = false;
+    for (int i = 0; i < rows->children.count; i++) {
+        MeasuredRun run;
+        if (!run_fit_read(arena, rows->children.items[i], "measured.step_time_s", predict_step_time, &run,
+                          error)) {
+            return false;
+        }
+        run.weight = run.core;
+        has_core |= run.core;
+        ARRAY_PUSH(arena, &fitting->fit.runs, run);
+        if (!bind_job(arena, fitting, run.job, error) || !add_speed_up(arena, fitting, error)) {
+            return false;
+        }
+    }
+    return has_core ||
+           error_input(error, "%s: no case has \"trust\": \"core\", so there is nothing to fit", path);
 }
 
 bool fit_vision(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {
-    ConstantsFile convolution;
-    ConstantsFile loaders;
-    RunFit fit = {0};
-    if (!constants_file_load(arena, arena_format(arena, "%s/" CONVOLUTION_FILE, source_dir), &convolution,
+    Fitting *fitting = ARENA_NEW(arena, Fitting, 1);
+    if (!constants_file_load(arena, arena_format(arena, "%s/" CONVOLUTION_FILE, source_dir),
+                             &fitting->convolution, error) ||
+        !constants_file_load(arena, arena_format(arena, "%s/" LOADERS_FILE, source_dir), &fitting->loaders,
                              error) ||
-        !constants_file_load(arena, arena_format(arena, "%s/" LOADERS_FILE, source_dir), &loaders, error) ||
-        !run_fit_load(arena, arena_format(arena, "%s/cases/vision.jsonl", reference_dir), &fit, error)) {
+        !load(arena, reference_dir, fitting, error) || !run_fit_converge(arena, &fitting->fit, error)) {
         return false;
     }
-    add_constants(arena, &convolution, &loaders, &fit);
-    if (!run_fit_solve(arena, &fit, error) || !constants_file_save(arena, &convolution, error) ||
-        !constants_file_save(arena, &loaders, error)) {
-        return false;
-    }
-    run_fit_report(arena, &fit, report);
-    fprintf(report, "\nWrote %d constants to %s and %s\n", fit.constants.count, convolution.path,
-            loaders.path);
-    return true;
+    run_fit_print(arena, &fitting->fit, "step time", report);
+    return constants_file_save(arena, &fitting->convolution, error) &&
+           constants_file_save(arena, &fitting->loaders, error);
 }

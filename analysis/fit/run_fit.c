@@ -94,6 +94,19 @@ bool run_fit_bind(Arena *arena, RunFit *fit, ConstantsFile *file, const char *ma
     return true;
 }
 
+bool run_fit_bind_table(Arena *arena, RunFit *fit, ConstantsFile *file, const char *mark, const char *path,
+                        const KeyTable *table, void *spec, Error *error) {
+    for (int i = 0; i < table->count; i++) {
+        const Key *key = &table->keys[i];
+        if (key->type == KEY_NUMBER &&
+            !run_fit_bind(arena, fit, file, mark, keys_path(arena, path, key->name), key,
+                          (double *)((char *)spec + key->offset), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void run_fit_balance(RunFit *fit) {
     for (int i = 0; i < fit->runs.count; i++) {
         int peers = 0;

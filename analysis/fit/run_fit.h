@@ -53,6 +53,9 @@ bool run_fit_read(Arena *arena, const Node *row, const char *measured, RunPredic
  */
 bool run_fit_bind(Arena *arena, RunFit *fit, ConstantsFile *file, const char *mark, const char *path,
                   const Key *key, double *field, Error *error);
+/* The same for every number of `table`, which describes `spec` and the mapping at `path`. */
+bool run_fit_bind_table(Arena *arena, RunFit *fit, ConstantsFile *file, const char *mark, const char *path,
+                        const KeyTable *table, void *spec, Error *error);
 /* Divides the weights of each large source, so that none decides the constants by its size. */
 void run_fit_balance(RunFit *fit);
 /* Leaves the best values in the constants and in their files' text, which the caller saves. */

@@ -37,7 +37,7 @@ const KeyTable loader_keys = KEY_TABLE(DataLoader, loader_rows);
 
 static const Key host_rows[] = {
     {KEY("source", KEY_TEXT, LoaderHost, source), .help = "Where these figures come from."},
-    {KEY("second_thread_gain", KEY_NUMBER, LoaderHost, second_thread_gain), .maximum = 1,
+    {KEY("second_thread_gain", KEY_NUMBER, LoaderHost, second_thread_gain), .maximum = 0.5,
      .help = "What a second worker on a core adds to the first one's rate, as a share of it."},
     {KEY("cache_share", KEY_NUMBER, LoaderHost, cache_share), .maximum = 1,
      .help = "The share of a node's RAM that the page cache gets."},
