@@ -1,14 +1,18 @@
 #include "analysis/answer.h"
 
 #include "analysis/input_limit.h"
+#include "analysis/search/search.h"
 
 bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions options, Result *result,
                      Error *error) {
-    Scenario *planned = arena_copy(arena, scenario, 1, sizeof *planned);
-    planned->job.parallel.search = false;
-    if (!planned->job.training.micro_batch) {
-        planned->job.training.micro_batch = 1;
+    if (scenario->impossible.kind == ERROR_NONE && search_is_needed(&scenario->job)) {
+        Search search;
+        if (!search_plans(arena, &scenario->job, (SearchOptions){.threads = options.threads}, &search,
+                          error)) {
+            return false;
+        }
+        scenario = search_scenario(arena, scenario, &search, 0);
     }
-    return result_simulate(arena, planned, options.recorder, result, error) &&
+    return result_simulate(arena, scenario, options.recorder, result, error) &&
            result_add_scaling(result, error) && result_add_input_cure(arena, result, error);
 }

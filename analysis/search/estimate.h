@@ -1,0 +1,53 @@
+/* Bounds on a plan's time and memory, and a guess at its time, in microseconds and not milliseconds.
+ *
+ * Each distinct layer is lowered as for a simulation and timed along its longest path, with nothing in its
+ * way. What a simulation adds (contention, the host's delays, the kernels between layers) can only slow it.
+ */
+#ifndef ANALYSIS_SEARCH_ESTIMATE_H
+#define ANALYSIS_SEARCH_ESTIMATE_H
+
+#include "analysis/search/candidate.h"
+#include "analysis/search/transfer_times.h"
+#include "models/parallel/stage.h"
+
+/* A bound is lowered by this factor, since the engine rounds times to picoseconds and loads to floats. */
+#define ESTIMATE_MARGIN (1 - 1e-5)
+
+/* Of some consecutive layers, for one micro-batch. */
+typedef struct {
+    double path_s[PASS_COUNT];
+    double kernel_s, host_s;
+    double crowded_s; /* that kernels lose to the collectives beside them */
+    double saved_bytes;
+} LayerCosts;
+
+/* The layers of one split, micro-batch and recomputation, which many plans share. */
+typedef struct {
+    TransferTimes *times;
+    DeviceModel model;
+    LayerCosts *before;   /* for each layer and the end: the sum of the layers before it */
+    double turning_bytes; /* that the last layer adds at the start of its backward pass */
+} Profile;
+
+/* A profile cut into stages and chunks, which the plans with any ZeRO stage share. */
+typedef struct StageCosts StageCosts;
+typedef struct {
+    const Profile *profile;
+    Pipeline pipeline;
+    const int *boundaries;
+    StageCosts *stages; /* the first, the last and the slowest */
+    int stage_count;
+    double send_s;
+} Cut;
+
+/* In each function `job` has the plan written out, and has passed plan_check. */
+Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times);
+/* The layers that a pipeline deals out. */
+int profile_layers(const Profile *profile);
+Cut estimate_cut(Arena *arena, const Job *job, const Profile *profile);
+/* The times are left at 0 when it cannot fit. */
+Estimate estimate_plan(Arena *arena, const Job *job, const Cut *cut);
+/* Tightens the times by following every pass through the schedule. */
+void estimate_follow_schedule(Arena *arena, const Cut *cut, Estimate *estimate);
+
+#endif

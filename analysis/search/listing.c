@@ -1,0 +1,143 @@
+#include "analysis/search/listing.h"
+
+#include "analysis/search/estimate.h"
+#include "analysis/search/space.h"
+#include "models/parallel/plan.h"
+#include "sim/base/workers.h"
+
+typedef struct {
+    const Job *job;
+    bool complete;
+    Splits splits;
+    IntList recomputes, schedules, micro_batches;
+    Candidates *lists; /* for each split */
+} Listing;
+
+/* The work on one split. */
+typedef struct {
+    const Listing *listing;
+    Candidates *candidates;
+    Job *trial;
+    TransferTimes times;
+    Plan plan;
+    IntList pipelines;
+    bool *hopeless; /* for each of them, from this micro-batch on */
+} Lister;
+
+static bool is_valid(Arena *arena, Lister *lister) {
+    plan_apply(&lister->plan, lister->trial);
+    return plan_check(arena, lister->trial, cluster_gpus(&lister->trial->cluster), &(Notes){0}, &(Error){0});
+}
+
+/* Returns whether every one is hopeless. */
+static bool list_shardings(Arena *arena, Lister *lister, const Cut *cut) {
+    const Job *job = lister->listing->job;
+    Plan plan = lister->plan;
+    bool hopeless = true;
+    IntList zeros = space_zeros(arena, job, &plan);
+    for (int z = 0; z < zeros.count; z++) {
+        plan.zero = lister->trial->parallel.zero = zeros.items[z];
+        IntList groups = space_shard_groups(arena, job, &plan);
+        for (int g = 0; g < groups.count; g++) {
+            plan.shard_group = lister->trial->parallel.shard_group = groups.items[g];
+            Candidate candidate = {plan, lister->trial->training.global_batch, 0,
+                                   estimate_plan(arena, lister->trial, cut)};
+            hopeless &= candidate.estimate.hopeless;
+            ARRAY_PUSH(lister->times.arena, lister->candidates, candidate);
+        }
+    }
+    return hopeless;
+}
+
+static bool list_micro_batch(Arena *arena, void *context, Error *error) {
+    (void)error;
+    Lister *lister = context;
+    const Job *job = lister->listing->job;
+    Plan *plan = &lister->plan;
+    Profile profile = {0};
+    for (int p = 0; p < lister->pipelines.count; p++) {
+        plan->pipeline = lister->pipelines.items[p];
+        plan->data = cluster_gpus(&job->cluster) / plan->tensor / plan->context / plan->pipeline;
+        plan->chunks = job->parallel.chunks;
+        if (lister->hopeless[p] || job->training.global_batch % ((int64_t)plan->data * plan->micro_batch) ||
+            !is_valid(arena, lister)) {
+            continue;
+        }
+        if (!profile.before) {
+            profile = estimate_profile(arena, lister->trial, &lister->times);
+        }
+        IntList chunks = space_chunks(arena, job, plan, profile_layers(&profile));
+        bool hopeless = !lister->listing->complete;
+        for (int c = 0; c < chunks.count; c++) {
+            plan->chunks = chunks.items[c];
+            if (is_valid(arena, lister)) {
+                Cut cut = estimate_cut(arena, lister->trial, &profile);
+                hopeless &= list_shardings(arena, lister, &cut);
+            }
+        }
+        lister->hopeless[p] = hopeless;
+    }
+    return true;
+}
+
+static bool list_split(const WorkItem *item, void *context, Error *error) {
+    const Listing *listing = context;
+    const Job *job = listing->job;
+    Candidates candidates = {0};
+    Lister lister = {.listing = listing,
+                     .candidates = &candidates,
+                     .trial = arena_copy(item->scratch, job, 1, sizeof *job),
+                     .times = {.arena = item->scratch, .job = job},
+                     .plan = listing->splits.items[item->index]};
+    lister.plan.zero = job->parallel.zero;
+    lister.plan.shard_group = job->parallel.shard_group;
+    if (!fabric_build(item->scratch, &job->cluster, &lister.times.fabric, error)) {
+        return false;
+    }
+    for (int r = 0; r < listing->recomputes.count; r++) {
+        for (int s = 0; s < listing->schedules.count; s++) {
+            lister.plan.recompute = listing->recomputes.items[r];
+            lister.plan.schedule = listing->schedules.items[s];
+            lister.pipelines = space_pipelines(item->scratch, job, &lister.plan);
+            lister.hopeless = ARENA_NEW(item->scratch, bool, lister.pipelines.count);
+            for (int m = 0; m < listing->micro_batches.count; m++) {
+                lister.plan.micro_batch = listing->micro_batches.items[m];
+                if (!arena_with_scratch(list_micro_batch, &lister, error)) {
+                    return false;
+                }
+            }
+        }
+    }
+    listing->lists[item->index] = candidates;
+    listing->lists[item->index].items =
+        arena_copy(item->kept, candidates.items, (size_t)candidates.count, sizeof(Candidate));
+    return true;
+}
+
+bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Candidates *candidates,
+                  Error *error) {
+    Listing listing = {job,
+                       complete,
+                       space_splits(arena, job),
+                       space_recomputes(arena, job),
+                       space_schedules(arena, job),
+                       space_micro_batches(arena, job),
+                       NULL};
+    listing.lists = ARENA_NEW(arena, Candidates, listing.splits.count);
+    if (!workers_run(arena, &(Workers){.threads = threads}, listing.splits.count, list_split, &listing, NULL,
+                     error)) {
+        return false;
+    }
+    *candidates = (Candidates){0};
+    for (int s = 0; s < listing.splits.count; s++) {
+        candidates->capacity += listing.lists[s].count;
+    }
+    candidates->items = ARENA_NEW(arena, Candidate, candidates->capacity);
+    for (int s = 0; s < listing.splits.count; s++) {
+        for (int i = 0; i < listing.lists[s].count; i++) {
+            listing.lists[s].items[i].order = candidates->count;
+            ARRAY_PUSH(arena, candidates, listing.lists[s].items[i]);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,38 @@
+/* Finds the few least values in a list whose items are dear to measure but have cheap lower bounds.
+ *
+ * It is defined in order: an item is skipped when its bound cannot beat those before it, and the scan ends
+ * when its work is spent. Threads measure ahead of that order, and what the order would have skipped is
+ * thrown away, so the outcome does not depend on them. */
+#ifndef ANALYSIS_SEARCH_SCAN_H
+#define ANALYSIS_SEARCH_SCAN_H
+
+#include "sim/base/arena.h"
+
+/* A measurement has two parts, and may stop after the first when `bound` is not below the value to beat. */
+typedef struct {
+    double bound, bound_work; /* INFINITY for an item that is of no use */
+    double value, value_work;
+} Measurement;
+
+typedef struct {
+    int count;
+    const double *bounds;
+    Measurement (*measure)(Arena *scratch, void *context, int index, double to_beat);
+    void *context;
+    int keep;
+    int least_values; /* it goes on for these, within some multiple of its work */
+    double most_work;
+    int threads;
+} Scan;
+
+typedef struct {
+    ARRAY(int) best;     /* indices, the least value first */
+    double *values;      /* for each item; INFINITY for one that has none */
+    int valued;          /* how many have one */
+    double least_unseen; /* the least bound among the items that it did not reach; INFINITY for none */
+    double work;
+} ScanOutcome;
+
+bool scan_run(Arena *arena, const Scan *scan, ScanOutcome *outcome, Error *error);
+
+#endif

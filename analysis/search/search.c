@@ -1,0 +1,345 @@
+#include "analysis/search/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/search/estimate.h"
+#include "analysis/search/listing.h"
+#include "analysis/search/scan.h"
+#include "analysis/search/space.h"
+#include "analysis/search/trial.h"
+#include "models/parallel/plan.h"
+
+#define USUAL_FINALISTS 4
+/* Schedules are followed until this many plans are likely to beat all the rest. */
+#define CONTENDERS 24
+#define MOST_FOLLOWED_PASSES 1e6
+#define WORK_PER_FOLLOWED_PASS 0.15
+#define WORK_PER_PROFILE 500
+#define WORK_PER_LISTED_PLAN 30
+/* Below this, the doubt is smaller than any prediction's own error, and goes unsaid. */
+#define NOTABLE_DOUBT 0.02
+
+typedef struct {
+    Arena *kept;
+    const Job *job; /* for trials */
+    SearchOptions options;
+    bool trusts_times;
+    Candidates all;
+    Candidate **queue;
+    int queued;
+    Estimate *followed;
+    Search *search;
+} Searcher;
+
+bool search_is_needed(const Job *job) {
+    return job->parallel.search || !job->training.micro_batch;
+}
+
+/* With a micro-batch, `accumulation` says what the batch is, and that stays whatever the plan. */
+static void hold_batch(Job *job) {
+    TrainingSpec *training = &job->training;
+    double batch = (double)training->accumulation * training->micro_batch * job->parallel.data;
+    if (batch > 0 && batch <= 1e9) {
+        training->global_batch = (int)batch;
+        training->accumulation = 0;
+    } else if (training->accumulation) {
+        training->global_batch = 0;
+    }
+}
+
+static Job *planned_job(Arena *arena, const Searcher *searcher, const Plan *plan) {
+    Job *job = arena_copy(arena, searcher->job, 1, sizeof *job);
+    plan_apply(plan, job);
+    return job;
+}
+
+static int by_key(double first, double second, const Candidate *a, const Candidate *b) {
+    return first != second ? (first < second ? -1 : 1) : a->order - b->order;
+}
+
+static int likely_faster(const void *a, const void *b) {
+    const Candidate *first = *(Candidate *const *)a, *second = *(Candidate *const *)b;
+    return by_key(first->estimate.likely_s / first->samples, second->estimate.likely_s / second->samples,
+                  first, second);
+}
+
+static int emptier(const void *a, const void *b) {
+    const Candidate *first = *(Candidate *const *)a, *second = *(Candidate *const *)b;
+    return by_key(first->estimate.least_fullness, second->estimate.least_fullness, first, second);
+}
+
+static void sort(Candidate **candidates, int count, int (*compare)(const void *, const void *)) {
+    qsort((void *)candidates, (size_t)count, sizeof *candidates, compare);
+}
+
+static void queue_up(Arena *arena, Searcher *searcher, double most_fullness) {
+    searcher->queue = ARENA_NEW(arena, Candidate *, searcher->all.count);
+    searcher->queued = 0;
+    for (int i = 0; i < searcher->all.count; i++) {
+        if (searcher->all.items[i].estimate.least_fullness <= most_fullness) {
+            searcher->queue[searcher->queued++] = &searcher->all.items[i];
+        }
+    }
+}
+
+static Scan scan_of(Searcher *searcher, const double *bounds) {
+    return (Scan){.count = searcher->queued,
+                  .bounds = bounds,
+                  .context = searcher,
+                  .keep = 1,
+                  .least_values = 1,
+                  .most_work = searcher->options.most_work,
+                  .threads = searcher->options.threads};
+}
+
+static Measurement follow_schedule(Arena *scratch, void *context, int index, double to_beat) {
+    (void)to_beat;
+    const Searcher *searcher = context;
+    const Candidate *candidate = searcher->queue[index];
+    Estimate *estimate = &searcher->followed[index];
+    *estimate = candidate->estimate;
+    const Plan *plan = &candidate->plan;
+    double passes = 2.0 * candidate->samples / plan->data / plan->micro_batch * plan->pipeline * plan->chunks;
+    double work = 0;
+    if (plan->pipeline > 1 && passes <= MOST_FOLLOWED_PASSES) {
+        Job *job = planned_job(scratch, searcher, &candidate->plan);
+        TransferTimes times = {.arena = scratch, .job = job};
+        Error error;
+        if (!plan_check(scratch, job, cluster_gpus(&job->cluster), &(Notes){0}, &error) ||
+            !fabric_build(scratch, &job->cluster, &times.fabric, &error)) {
+            return (Measurement){.bound = INFINITY};
+        }
+        Profile profile = estimate_profile(scratch, job, &times);
+        Cut cut = estimate_cut(scratch, job, &profile);
+        estimate_follow_schedule(scratch, &cut, estimate);
+        work = WORK_PER_PROFILE + WORK_PER_FOLLOWED_PASS * passes;
+    }
+    return (Measurement){.value = estimate->likely_s / candidate->samples, .value_work = work};
+}
+
+/* Sums miss the bubbles that uneven stages cause, so the likeliest plans get a closer look and go first. */
+static bool reorder_contenders(Arena *arena, Searcher *searcher, Error *error) {
+    double *likely = ARENA_NEW(arena, double, searcher->queued);
+    for (int i = 0; i < searcher->queued; i++) {
+        likely[i] = searcher->queue[i]->estimate.likely_s / searcher->queue[i]->samples;
+    }
+    searcher->followed = ARENA_NEW(arena, Estimate, searcher->queued);
+    Scan scan = scan_of(searcher, likely);
+    scan.measure = follow_schedule;
+    scan.keep = CONTENDERS + searcher->options.keep;
+    scan.most_work /= 2;
+    ScanOutcome outcome;
+    if (!scan_run(arena, &scan, &outcome, error)) {
+        return false;
+    }
+    int count = 0;
+    for (; count < searcher->queued && isfinite(outcome.values[count]); count++) {
+        searcher->queue[count]->estimate = searcher->followed[count];
+    }
+    sort(searcher->queue, count, likely_faster);
+    searcher->search->work += outcome.work;
+    return true;
+}
+
+static double kernel_s(const Simulation *simulation, int stage) {
+    const Cast *cast = &simulation->cast;
+    int role = cast->participants.items[stage * job_stage_ranks(simulation->job)].role;
+    const Block *step = cast->roles.items[role].threads.items[0].step;
+    double seconds = 0;
+    for (int account = 0; account < ACCOUNT_COUNT; account++) {
+        seconds += step->account_s[account];
+    }
+    return seconds;
+}
+
+static Measurement measure_time(Arena *scratch, void *context, int index, double to_beat) {
+    const Searcher *searcher = context;
+    const Candidate *candidate = searcher->queue[index];
+    Simulation simulation;
+    Error error;
+    if (!simulation_prepare(scratch, planned_job(scratch, searcher, &candidate->plan), &simulation, &error)) {
+        return (Measurement){.bound = INFINITY};
+    }
+    Measurement measured = {.bound_work = trial_preparing_work(&simulation), .value = INFINITY};
+    if (!simulation.memory.fits) {
+        measured.bound = INFINITY;
+    } else if (searcher->trusts_times) {
+        double least_s = kernel_s(&simulation, candidate->estimate.stage) + candidate->estimate.idle_s;
+        measured.bound = ESTIMATE_MARGIN * least_s / candidate->samples;
+    }
+    if (measured.bound < to_beat && simulation_fold(scratch, &simulation, &error) &&
+        simulation_run(scratch, &simulation, NULL, &error)) {
+        measured.value = simulation_step_s(&simulation) / candidate->samples;
+        measured.value_work = trial_running_work(&simulation);
+    }
+    return measured;
+}
+
+static void take_best(const Searcher *searcher, const ScanOutcome *outcome) {
+    for (int i = 0; i < outcome->best.count; i++) {
+        ARRAY_PUSH(searcher->kept, &searcher->search->plans, searcher->queue[outcome->best.items[i]]->plan);
+    }
+    searcher->search->work += outcome->work;
+}
+
+static bool find_fastest(Arena *arena, Searcher *searcher, Error *error) {
+    const SearchOptions *options = &searcher->options;
+    queue_up(arena, searcher, options->exhaustive ? INFINITY : 1);
+    sort(searcher->queue, searcher->queued, likely_faster);
+    if (!options->exhaustive && !reorder_contenders(arena, searcher, error)) {
+        return false;
+    }
+    double *bounds = ARENA_NEW(arena, double, searcher->queued);
+    for (int i = 0; searcher->trusts_times && i < searcher->queued; i++) {
+        bounds[i] = searcher->queue[i]->estimate.least_s / searcher->queue[i]->samples;
+    }
+    Scan scan = scan_of(searcher, bounds);
+    scan.measure = measure_time;
+    scan.keep = options->keep;
+    scan.least_values = options->finalists + options->keep - 1;
+    ScanOutcome outcome;
+    if (!scan_run(arena, &scan, &outcome, error)) {
+        return false;
+    }
+    take_best(searcher, &outcome);
+    Search *search = searcher->search;
+    search->simulated = outcome.valued;
+    search->fits = outcome.best.count > 0;
+    if (search->fits) {
+        double best = outcome.values[outcome.best.items[0]];
+        search->samples_per_s = 1 / best;
+        search->doubt = fmax(0, 1 - outcome.least_unseen / best);
+    }
+    return true;
+}
+
+static Measurement measure_memory(Arena *scratch, void *context, int index, double to_beat) {
+    (void)to_beat;
+    const Searcher *searcher = context;
+    Simulation simulation;
+    Error error;
+    if (!simulation_prepare(scratch, planned_job(scratch, searcher, &searcher->queue[index]->plan),
+                            &simulation, &error)) {
+        return (Measurement){.bound = INFINITY};
+    }
+    return (Measurement){.value = memory_fullness(&simulation.memory),
+                         .value_work = trial_preparing_work(&simulation)};
+}
+
+static bool find_smallest(Arena *arena, Searcher *searcher, Error *error) {
+    queue_up(arena, searcher, INFINITY);
+    sort(searcher->queue, searcher->queued, emptier);
+    double *bounds = ARENA_NEW(arena, double, searcher->queued);
+    for (int i = 0; !searcher->options.exhaustive && i < searcher->queued; i++) {
+        bounds[i] = searcher->queue[i]->estimate.least_fullness;
+    }
+    Scan scan = scan_of(searcher, bounds);
+    scan.measure = measure_memory;
+    ScanOutcome outcome;
+    if (!scan_run(arena, &scan, &outcome, error)) {
+        return false;
+    }
+    take_best(searcher, &outcome);
+    searcher->search->fits = outcome.best.count > 0 && outcome.values[outcome.best.items[0]] <= 1;
+    return true;
+}
+
+/* The keys that are left open allow the plain plan, so whatever is wrong with that is the reason. */
+static bool explain_no_plan(Arena *arena, const Job *job, Error *error) {
+    Job *plain = arena_copy(arena, job, 1, sizeof *job);
+    TrainingSpec *training = &plain->training;
+    int gpus = cluster_gpus(&job->cluster), batch = training->global_batch;
+    training->micro_batch = training->micro_batch ? training->micro_batch : 1;
+    double one_pass = (double)plain->parallel.data * training->micro_batch;
+    bool blames_batch = job->parallel.search && fmod(batch, one_pass) != 0 && one_pass <= 1e9;
+    training->global_batch = blames_batch ? (int)one_pass : batch;
+    Simulation simulation;
+    if (!simulation_prepare(arena, plain, &simulation, error)) {
+        return false;
+    }
+    if (!blames_batch) {
+        return key_error(error, &job->parallel.origin, "search",
+                         "%s offers no plan with these keys; write the plan out in full", job->stack.label);
+    }
+    double below = floor(batch / one_pass) * one_pass;
+    return key_error(error, &training->origin, "global_batch",
+                     "no plan that %s offers shares a batch of %d evenly among %d GPUs%s; use %s%.0f",
+                     job->stack.label, batch, gpus,
+                     training->micro_batch > 1
+                         ? arena_format(arena, " in micro-batches of %d", training->micro_batch)
+                         : "",
+                     below > 0 ? arena_format(arena, "%.0f or ", below) : "", below + one_pass);
+}
+
+static bool run_search(Arena *scratch, void *context, Error *error) {
+    Searcher *searcher = context;
+    Search *search = searcher->search;
+    Job *job = trial_job(scratch, searcher->job);
+    hold_batch(job);
+    searcher->job = job;
+    if (!listing_make(scratch, job, searcher->options.threads, searcher->options.exhaustive, &searcher->all,
+                      error)) {
+        return false;
+    }
+    search->listed = searcher->all.count;
+    search->work = WORK_PER_LISTED_PLAN * searcher->all.count;
+    if (!find_fastest(scratch, searcher, error) ||
+        (!search->fits && !find_smallest(scratch, searcher, error))) {
+        return false;
+    }
+    return search->plans.count > 0 || explain_no_plan(scratch, job, error);
+}
+
+bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error) {
+    options.keep = options.keep ? options.keep : 1;
+    options.finalists = options.finalists ? options.finalists : USUAL_FINALISTS;
+    options.most_work = options.exhaustive  ? INFINITY
+                        : options.most_work ? options.most_work
+                                            : SEARCH_USUAL_WORK;
+    *search = (Search){0};
+    /* The estimate costs every layer on the cluster's usual GPU, and another kind may be faster. */
+    bool trusts_times = !options.exhaustive && job->cluster.other_gpus.count == 0;
+    Searcher searcher = {
+        .kept = arena, .job = job, .options = options, .trusts_times = trusts_times, .search = search};
+    return arena_with_scratch(run_search, &searcher, error);
+}
+
+static void explain_batch(Arena *arena, const Job *asked, const Job *planned, Notes *assumptions) {
+    const TrainingSpec *training = &planned->training;
+    int accumulation = asked->training.accumulation;
+    if (training->accumulation) {
+        notes_add(
+            arena, assumptions,
+            "With accumulation and no micro_batch, the global batch follows the plan, so plans were compared "
+            "by throughput; give training.global_batch to hold it.");
+    } else if (accumulation && job_micro_batches(planned) != accumulation) {
+        notes_add(
+            arena, assumptions,
+            "The global batch stays %d (accumulation %d × micro-batch %d × %d replicas); a plan with fewer "
+            "replicas accumulates longer.",
+            training->global_batch, accumulation, training->micro_batch, asked->parallel.data);
+    }
+}
+
+Scenario *search_scenario(Arena *arena, const Scenario *scenario, const Search *search, int rank) {
+    Scenario *planned = arena_copy(arena, scenario, 1, sizeof *scenario);
+    Notes *assumptions = &planned->assumptions;
+    /* The list is shared with the original, so the next push must move it. */
+    assumptions->capacity = assumptions->count;
+    hold_batch(&planned->job);
+    plan_apply(&search->plans.items[rank], &planned->job);
+    explain_batch(arena, &scenario->job, &planned->job, assumptions);
+    if (!scenario->job.parallel.search) {
+        notes_add(arena, assumptions, "The %s micro-batch (training.micro_batch).",
+                  search->fits ? "fastest fitting" : "smallest");
+    } else if (!search->fits) {
+        notes_add(arena, assumptions, "No plan that %s offers fits; this one needs least memory (parallel).",
+                  scenario->job.stack.label);
+    } else {
+        notes_add(arena, assumptions, "The fastest %s among those that %s offers (parallel).",
+                  search->doubt < NOTABLE_DOUBT ? "plan that fits" : "fitting plan that a short search found",
+                  scenario->job.stack.label);
+    }
+    return planned;
+}

@@ -1,0 +1,36 @@
+#include "analysis/search/trial.h"
+
+#include <math.h>
+
+/* In events, from profiles of small and large jobs. */
+#define WORK_PER_ROLE 1500
+#define WORK_PER_RANK 0.2
+#define WORK_PER_PASS 0.3
+#define WORK_PER_LAID_RANK 2
+
+Job *trial_job(Arena *arena, const Job *job) {
+    Job *trial = arena_copy(arena, job, 1, sizeof *job);
+    SimulationSpec *simulation = &trial->simulation;
+    simulation->steps = GIVEN(simulation, steps) || simulation->jitter > 0 ? 1 : simulation->steps;
+    simulation->jitter = 0;
+    simulation->fold = true;
+    return trial;
+}
+
+double trial_preparing_work(const Simulation *simulation) {
+    const Job *job = simulation->job;
+    double passes = 2.0 * job_micro_batches(job) * job->parallel.pipeline * job->parallel.chunks;
+    return WORK_PER_ROLE * sqrt(simulation->cast.roles.count) +
+           WORK_PER_RANK * simulation->cast.participants.count + WORK_PER_PASS * passes;
+}
+
+double trial_running_work(const Simulation *simulation) {
+    const Cast *cast = &simulation->cast;
+    return (double)simulation->outcome.events +
+           WORK_PER_LAID_RANK * (double)cast->participants.count * cast->meshes.count;
+}
+
+double memory_fullness(const MemoryReport *memory) {
+    double device = memory->needed_bytes / memory->capacity_bytes;
+    return memory->host_fits ? device : fmax(device, memory->host_bytes / memory->host_capacity_bytes);
+}
