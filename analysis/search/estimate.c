@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "models/workloads/workload.h"
-
 /* For the guess alone: the bytes that casting, packing and summing move for a weight in a micro-batch. */
 #define HANDLING_BYTES 12
 
@@ -65,7 +63,7 @@ static Stage stage_of(Arena *arena, const Job *job, const Profile *profile) {
                    .job = job,
                    .ranks = job_stage_ranks(job) * job->parallel.pipeline,
                    .pipeline = pipeline_of(job),
-                   .model = (DeviceModel *)&profile->model};
+                   .model = profile->model};
 }
 
 static LayerCosts cost_layer(Stage *stage, Profile *profile, int index) {
@@ -86,9 +84,8 @@ static LayerCosts cost_layer(Stage *stage, Profile *profile, int index) {
 }
 
 Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
-    const Device *device = &job->cluster.gpu;
-    Profile profile = {times, {.device = device, .network = workload_network(arena, job, device)}, NULL, 0};
-    const Network *network = &profile.model.network;
+    Profile profile = {.times = times, .model = device_model(arena, job, &job->cluster.gpu)};
+    const Network *network = &profile.model->network;
     profile.before = ARENA_NEW(arena, LayerCosts, network->layers.count + 1);
     Stage stage = stage_of(arena, job, &profile);
     stage.cast = ARENA_NEW(arena, Cast, 1);
@@ -103,7 +100,7 @@ Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
 }
 
 int profile_layers(const Profile *profile) {
-    return profile->model.network.layers.count - 2 * profile->model.network.has_ends;
+    return profile->model->network.layers.count - 2 * profile->model->network.has_ends;
 }
 
 static LayerCosts slot_costs(const Cut *cut, int slot) {
@@ -135,8 +132,8 @@ static StageCosts cost_stage(Arena *arena, const Job *job, const Cut *cut, int i
     return costs;
 }
 
-static int slowest_stage(const Cut *cut) {
-    int slowest = 0;
+/* The first and the last of the stages with most work. The first holds most; the last waits longest. */
+static void find_heaviest(const Cut *cut, int *first, int *last) {
     double most_s = 0;
     for (int stage = 0; stage < cut->pipeline.stages; stage++) {
         double seconds = 0;
@@ -145,25 +142,24 @@ static int slowest_stage(const Cut *cut) {
             seconds += all_passes_s(&cut->profile->before[cut->boundaries[slot + 1]]) -
                        all_passes_s(&cut->profile->before[cut->boundaries[slot]]);
         }
-        seconds = cut->pipeline.micro_batches * seconds +
-                  all_passes_s(&cut->profile->before[cut->boundaries[stage]]);
-        slowest = seconds > most_s ? stage : slowest;
+        *first = seconds * ESTIMATE_MARGIN > most_s ? stage : *first;
+        *last = seconds > most_s * ESTIMATE_MARGIN ? stage : *last;
         most_s = fmax(most_s, seconds);
     }
-    return slowest;
 }
 
 Cut estimate_cut(Arena *arena, const Job *job, const Profile *profile) {
-    const Network *network = &profile->model.network;
-    Cut cut = {.profile = profile, .pipeline = pipeline_of(job), .stages = ARENA_NEW(arena, StageCosts, 3)};
+    const Network *network = &profile->model->network;
+    Cut cut = {.profile = profile, .pipeline = pipeline_of(job), .stages = ARENA_NEW(arena, StageCosts, 4)};
     cut.boundaries = schedule_boundaries(arena, cut.pipeline, network, job->stack.tuning.balances_stages);
-    int last = cut.pipeline.stages - 1, slowest = slowest_stage(&cut);
-    cut.stages[cut.stage_count++] = cost_stage(arena, job, &cut, 0);
-    if (slowest > 0 && slowest < last) {
-        cut.stages[cut.stage_count++] = cost_stage(arena, job, &cut, slowest);
+    int chosen[] = {0, 0, 0, cut.pipeline.stages - 1};
+    find_heaviest(&cut, &chosen[1], &chosen[2]);
+    for (int i = 0; i < COUNT_OF(chosen); i++) {
+        if (i == 0 || chosen[i] > chosen[i - 1]) {
+            cut.stages[cut.stage_count++] = cost_stage(arena, job, &cut, chosen[i]);
+        }
     }
-    if (last > 0) {
-        cut.stages[cut.stage_count++] = cost_stage(arena, job, &cut, last);
+    if (cut.pipeline.stages > 1) {
         /* The sends that leave a node set the pace. */
         int stage_ranks = job_stage_ranks(job), per_node = job->cluster.gpus_per_node;
         Groups pair = {.size = 2,
@@ -192,8 +188,8 @@ static void bound_memory(const Stage *stage, const StageCosts *costs, Estimate *
     double gradient_bytes = tuning->persistent_gradients ? 0 : stored_gradient_bytes(stage, &costs->weights);
     bool held_together = stage->pipeline.chunks == 1 && stage->pipeline.schedule == SCHEDULE_1F1B &&
                          stage->pipeline.micro_batches > costs->held_passes;
-    double passing_bytes =
-        held_together ? costs->held_bytes + gradient_bytes : fmax(costs->held_bytes, gradient_bytes);
+    double held_bytes = costs->held_bytes + kept_weight_bytes(stage, &costs->weights);
+    double passing_bytes = held_together ? held_bytes + gradient_bytes : fmax(held_bytes, gradient_bytes);
     double capacity = capacity_bytes(stage->job);
     estimate->least_fullness =
         fmax(estimate->least_fullness, ESTIMATE_MARGIN * (fixed_bytes + passing_bytes) / capacity);

@@ -24,7 +24,7 @@ typedef struct {
 /* The layers of one split, micro-batch and recomputation, which many plans share. */
 typedef struct {
     TransferTimes *times;
-    DeviceModel model;
+    DeviceModel *model;
     LayerCosts *before;   /* for each layer and the end: the sum of the layers before it */
     double turning_bytes; /* that the last layer adds at the start of its backward pass */
 } Profile;
@@ -35,7 +35,7 @@ typedef struct {
     const Profile *profile;
     Pipeline pipeline;
     const int *boundaries;
-    StageCosts *stages; /* the first, the last and the slowest */
+    StageCosts *stages; /* the ends, and those likely to be slowest and fullest */
     int stage_count;
     double send_s;
 } Cut;

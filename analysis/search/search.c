@@ -16,7 +16,7 @@
 #define MOST_FOLLOWED_PASSES 1e6
 #define WORK_PER_FOLLOWED_PASS 0.15
 #define WORK_PER_PROFILE 500
-#define WORK_PER_LISTED_PLAN 30
+#define WORK_PER_LISTED_PLAN 25
 /* Below this, the doubt is smaller than any prediction's own error, and goes unsaid. */
 #define NOTABLE_DOUBT 0.02
 
@@ -128,7 +128,6 @@ static bool reorder_contenders(Arena *arena, Searcher *searcher, Error *error) {
     Scan scan = scan_of(searcher, likely);
     scan.measure = follow_schedule;
     scan.keep = CONTENDERS + searcher->options.keep;
-    scan.most_work /= 2;
     ScanOutcome outcome;
     if (!scan_run(arena, &scan, &outcome, error)) {
         return false;
@@ -284,6 +283,8 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
     }
     search->listed = searcher->all.count;
     search->work = WORK_PER_LISTED_PLAN * searcher->all.count;
+    /* A large space has many close contenders, and took long to list anyway. */
+    searcher->options.most_work = fmax(searcher->options.most_work, search->work / 2);
     if (!find_fastest(scratch, searcher, error) ||
         (!search->fits && !find_smallest(scratch, searcher, error))) {
         return false;

@@ -243,6 +243,11 @@ static double cast_weight_bytes(const Stage *stage, const LayerRun *run) {
     return casts ? (run->trained - run->looked_up) * job_element_bytes(stage->job) : 0;
 }
 
+double kept_weight_bytes(const Stage *stage, const LayerRun *run) {
+    bool stay = stage->sharding.fetches_weights && stays_fetched(stage, run);
+    return cast_weight_bytes(stage, run) + (stay ? whole_weight_bytes(stage, run) : 0);
+}
+
 static void forward_run(Stage *stage, Block *block, const LayerRun *run, Turn turn) {
     double cast_bytes = cast_weight_bytes(stage, run);
     block_allocate(block, POOL_BUFFERS, cast_bytes);

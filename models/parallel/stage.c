@@ -152,6 +152,7 @@ LayerRun all_layers(const Stage *stage) {
             all.weights[kind].frozen_bytes += run.weights[kind].frozen_bytes;
         }
         all.trained += run.trained;
+        all.looked_up += run.looked_up;
         all.fp8_parameters += run.fp8_parameters;
         all.tensors += run.tensors;
     }

@@ -88,6 +88,9 @@ typedef struct {
     double times; /* 0 for once */
 } Exchange;
 
+/* training.c */
+DeviceModel *device_model(Arena *arena, const Job *job, const Device *device);
+
 /* issue.c */
 Groups stage_groups(const Stage *stage, int stride, int size);
 void issue_exchange(Stage *stage, Block *block, Exchange exchange);
@@ -112,6 +115,8 @@ double shard_parameters(const Stage *stage, const LayerRun *run);
 double stored_gradient_bytes(const Stage *stage, const LayerRun *run);
 /* Starts to fetch the first weights from `chunk` on, where the stack does so ahead of that chunk. */
 void replicas_prefetch(Stage *stage, Block *block, int chunk);
+/* The copies of the weights that a forward pass leaves for its backward pass. */
+double kept_weight_bytes(const Stage *stage, const LayerRun *run);
 /* A chunk's layers, with the gathering of weights and reducing of gradients that goes with them. */
 void replicas_pass(Stage *stage, Block *block, Turn turn);
 /* Ends the reduction of the gradients of all the stage's layers. */

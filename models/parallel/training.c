@@ -28,17 +28,22 @@ static double clock_for(const Device *device, const Network *network) {
     return 1 + (total_s > 0 ? device->efficiency.clock_headroom * memory_s / total_s : 0);
 }
 
+DeviceModel *device_model(Arena *arena, const Job *job, const Device *device) {
+    DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
+    *model = (DeviceModel){.device = device, .network = workload_network(arena, job, device)};
+    model->clock = clock_for(device, &model->network);
+    model->slowdown = 1 + device->efficiency.speed_spread *
+                              random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
+    return model;
+}
+
 static DeviceModel *model_on(Arena *arena, const Job *job, DeviceModels *models, const Device *device) {
     for (int i = 0; i < models->count; i++) {
         if (models->items[i]->device == device) {
             return models->items[i];
         }
     }
-    DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
-    *model = (DeviceModel){.device = device, .network = workload_network(arena, job, device)};
-    model->clock = clock_for(device, &model->network);
-    model->slowdown = 1 + device->efficiency.speed_spread *
-                              random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
+    DeviceModel *model = device_model(arena, job, device);
     ARRAY_PUSH(arena, models, model);
     return model;
 }
