@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/bottleneck.h"
+#include "models/job_names.h"
 
 typedef struct {
     Arena *arena;
@@ -187,4 +188,14 @@ bool result_add_scaling(Result *result, Error *error) {
         return true;
     }
     return arena_with_scratch(simulate_alone, result, error);
+}
+
+const char *software_sentence(Arena *arena, const Result *result) {
+    const Job *job = &result->scenario.job;
+    const char *attention =
+        job->model.type == MODEL_TRANSFORMER
+            ? arena_format(arena, ", %s attention", attention_names[job->software.attention])
+            : "";
+    return arena_format(arena, "%s, %s, %s%s.", job->stack.label, precision_names[job->training.precision],
+                        optimizer_names[job->training.optimizer], attention);
 }

@@ -50,5 +50,7 @@ bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *rec
                      Error *error);
 /* Simulates one GPU alone with its share of the batch, and compares. */
 bool result_add_scaling(Result *result, Error *error);
+/* "PyTorch, bf16, adam, flash2 attention." */
+const char *software_sentence(Arena *arena, const Result *result);
 
 #endif

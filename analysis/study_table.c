@@ -26,6 +26,10 @@ static const StudyColumn result_columns[] = {
     {"memory_capacity_bytes", COLUMN_NUMBER, "B", "memory", "capacity_bytes"},
 };
 
+/* Only the rows of `scale` have these. */
+static const StudyColumn scaling_columns[] = {NUMBER(NULL, "speedup", "1"),
+                                              NUMBER(NULL, "relative_efficiency", "1")};
+
 static const StudyColumn sentence_columns[] = {TEXT("bottleneck"), TEXT("reason")};
 
 /* The fields that scripts read from every row. */
@@ -85,6 +89,11 @@ StudyColumns study_columns(Arena *arena, const json_t *rows) {
     }
     for (int i = 0; i < COUNT_OF(result_columns); i++) {
         ARRAY_PUSH(arena, &columns, result_columns[i]);
+    }
+    for (int i = 0; i < COUNT_OF(scaling_columns); i++) {
+        if (json_object_get(json_array_get(rows, 0), scaling_columns[i].field)) {
+            ARRAY_PUSH(arena, &columns, scaling_columns[i]);
+        }
     }
     for (int account = 0; account < ACCOUNT_COUNT; account++) {
         const char *name = arena_format(arena, "breakdown_%s_s", account_names[account]);

@@ -150,21 +150,21 @@ void print_warning(Arena *arena, const char *format, ...) {
 }
 
 /* Jansson writes 17 digits, so 0.1 would read 0.10000000000000001; fewer do when they read back alike. */
-static void write_number(const char *start, size_t length) {
+static void write_number(FILE *stream, const char *start, size_t length) {
     const size_t always_short = 16;
     for (int digits = 15; length > always_short && memchr(start, '.', length) && digits <= 16; digits++) {
         char shorter[32];
         double value = strtod(start, NULL);
         snprintf(shorter, sizeof shorter, "%.*g", digits, value);
         if (strtod(shorter, NULL) == value && strpbrk(shorter, ".e")) {
-            fputs(shorter, stdout);
+            fputs(shorter, stream);
             return;
         }
     }
-    fwrite(start, 1, length, stdout);
+    fwrite(start, 1, length, stream);
 }
 
-static void write_json_text(const char *text) {
+void print_json_text(FILE *stream, const char *text) {
     while (*text) {
         size_t length = strcspn(text, "\"0123456789");
         if (*text == '"') {
@@ -174,10 +174,10 @@ static void write_json_text(const char *text) {
             length++;
         }
         if (length > 0) {
-            fwrite(text, 1, length, stdout);
+            fwrite(text, 1, length, stream);
         } else {
             length = strspn(text, "0123456789.eE+-");
-            write_number(text, length);
+            write_number(stream, text, length);
         }
         text += length;
     }
@@ -189,7 +189,7 @@ bool print_json(json_t *document, Error *error) {
     if (!text) {
         return error_system(error, "the result could not be written as JSON");
     }
-    write_json_text(text);
+    print_json_text(stdout, text);
     free(text);
     putchar('\n');
     return print_finish(error);

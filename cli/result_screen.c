@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "cli/table.h"
-#include "models/job_names.h"
 #include "models/parallel/plan.h"
 #include "sim/base/text.h"
 
@@ -96,16 +95,6 @@ void print_memory(Arena *arena, const Result *result) {
                         units_format_memory(arena, memory->host_bytes),
                         units_format_memory(arena, memory->host_capacity_bytes));
     }
-}
-
-const char *software_sentence(Arena *arena, const Result *result) {
-    const Job *job = &result->scenario.job;
-    const char *attention =
-        job->model.type == MODEL_TRANSFORMER
-            ? arena_format(arena, ", %s attention", attention_names[job->software.attention])
-            : "";
-    return arena_format(arena, "%s, %s, %s%s.", job->stack.label, precision_names[job->training.precision],
-                        optimizer_names[job->training.optimizer], attention);
 }
 
 void print_assumptions(Arena *arena, const Result *result) {

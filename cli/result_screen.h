@@ -7,8 +7,6 @@
 void print_verdict(Arena *arena, const Result *result);
 void print_breakdown(Arena *arena, const Result *result);
 void print_memory(Arena *arena, const Result *result);
-/* "PyTorch, bf16, adam, flash2 attention." */
-const char *software_sentence(Arena *arena, const Result *result);
 /* The job as it was understood, its defaults and its notes. */
 void print_assumptions(Arena *arena, const Result *result);
 

@@ -3,7 +3,6 @@
 #include "cli/outputs.h"
 #include "cli/result_screen.h"
 #include "cli/signals.h"
-#include "cli/table.h"
 
 #define BAR_COLUMNS 40
 
@@ -38,6 +37,17 @@ bool run_study(Arena *arena, const Arguments *arguments, Study *study, Error *er
     return true;
 }
 
+void add_study_cells(Arena *arena, Table *table, const StudyColumns *columns, const json_t *row) {
+    for (int c = 0; c < columns->count; c++) {
+        const StudyColumn *column = &columns->items[c];
+        if (column->type == COLUMN_NUMBER) {
+            table_number(arena, table, column_number(column, row));
+        } else {
+            table_cell(arena, table, column_text(arena, column, row));
+        }
+    }
+}
+
 static void print_csv(Arena *arena, const json_t *rows) {
     StudyColumns columns = study_columns(arena, rows);
     Table table = {0};
@@ -45,14 +55,7 @@ static void print_csv(Arena *arena, const json_t *rows) {
         table_column(arena, &table, ALIGN_LEFT, columns.items[c].name);
     }
     for (size_t r = 0; r < json_array_size(rows); r++) {
-        for (int c = 0; c < columns.count; c++) {
-            const StudyColumn *column = &columns.items[c];
-            if (column->type == COLUMN_NUMBER) {
-                table_number(arena, &table, column_number(column, json_array_get(rows, r)));
-            } else {
-                table_cell(arena, &table, column_text(arena, column, json_array_get(rows, r)));
-            }
-        }
+        add_study_cells(arena, &table, &columns, json_array_get(rows, r));
     }
     table_print_csv(arena, &table);
 }

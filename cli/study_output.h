@@ -4,6 +4,7 @@
 
 #include "analysis/study_table.h"
 #include "cli/command.h"
+#include "cli/table.h"
 
 /* For study_run: --threads, a progress bar on a terminal, and a Ctrl-C that only stops further
  * points, so that the command prints the finished ones before the program ends by that signal. */
@@ -19,6 +20,8 @@ bool output_study(Arena *arena, const Arguments *arguments, const Study *study, 
                   Error *error);
 /* Prints `document`, which is study_json with any fields added, as --json or --csv ask, and releases it. */
 bool print_study_document(Arena *arena, const Arguments *arguments, json_t *document, Error *error);
+/* A row's cells, as the CSV has them. */
+void add_study_cells(Arena *arena, Table *table, const StudyColumns *columns, const json_t *row);
 /* A heading, and a line for each point that has no result, with why. Nothing when there are none. */
 void print_unanswered(Arena *arena, const Study *study);
 /* The assumptions and the notes of all points, each once. `more` may be NULL. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "scenarios/reader/grid.h"
 #include "scenarios/reader/layers.h"
 #include "scenarios/reader/sections.h"
 #include "sim/base/names.h"
@@ -29,7 +30,7 @@ static bool is_aside(const Node *node, const Notes *sections) {
 }
 
 static bool check_top_level(Arena *arena, const Node *document, Error *error) {
-    static const char *const fixed[] = {"name", "include", "model", "cluster", "clusters"};
+    static const char *const fixed[] = {"name", "include", "model", "cluster", "clusters", "sweep"};
     Notes names = {0};
     for (int i = 0; i < COUNT_OF(fixed) + scenario_section_count; i++) {
         ARRAY_PUSH(arena, &names,
@@ -118,6 +119,19 @@ static bool check_clusters(const Node *document, Error *error) {
     return true;
 }
 
+/* `rigsim sweep` takes the section out first, so a document that still has it is being run as one point. */
+static bool note_sweep(Arena *arena, const Node *document, Notes *notes, Error *error) {
+    const Node *section = tree_stated(document, "sweep");
+    Grid grid = {0};
+    if (section && !grid_read(arena, section, NULL, &grid, error)) {
+        return false;
+    }
+    if (grid.count > 0) {
+        notes_add(arena, notes, SWEEP_SECTION_NOTE);
+    }
+    return true;
+}
+
 static bool read_all(Arena *arena, const Node *document, bool needs_model, Scenarios *scenarios,
                      Error *error) {
     *scenarios = (Scenarios){0};
@@ -135,6 +149,9 @@ static bool read_all(Arena *arena, const Node *document, bool needs_model, Scena
     Notes model_notes = {0};
     if (!read_name(arena, tree_stated(document, "name"), "name", &common->name, error) ||
         (model && !model_read(arena, model, &common->job.model, &model_notes, error))) {
+        return false;
+    }
+    if (!note_sweep(arena, document, &model_notes, error)) {
         return false;
     }
     const Node *clusters = tree_stated(document, "clusters");

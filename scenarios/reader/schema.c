@@ -9,6 +9,8 @@ static const Key include_key = {"include", KEY_TREE,
 static const Key cluster_key = {"cluster", KEY_TREE,
                                 .help = "GPUs (8xa100), a system (dgx-h100) or a mapping."};
 static const Key clusters_key = {"clusters", KEY_TREE, .help = "Clusters to compare, in place of cluster."};
+static const Key sweep_key = {"sweep", KEY_TREE,
+                              .help = "Dotted keys, each with the list or range that 'rigsim sweep' tries."};
 static const Key model_key = {"model", KEY_TREE,
                               .help = "A name, the path of a Hugging Face config.json, or a mapping."};
 static const Key model_rows[] = {
@@ -82,6 +84,7 @@ json_t *scenario_schema(void) {
         json_pack("{s:s, s:i, s:i, s:o}", "type", "array", "minItems", 1, "maxItems", SCENARIO_LIMIT_CLUSTERS,
                   "items", cluster_schema(true)));
     add_sections(schema, false);
+    add(schema, sweep_key.name, sweep_key.help, json_pack("{s:s}", "type", "object"));
     return schema;
 }
 
@@ -108,5 +111,6 @@ KeyList scenario_keys(Arena *arena) {
         *row = (Key){section->name, KEY_SECTION, section->offset, section->help, .section = section->keys};
         keys_list(arena, &(KeyTable){row, 1, sizeof(Scenario)}, NULL, &list);
     }
+    list_key(arena, NULL, &sweep_key, &list);
     return list;
 }

@@ -1,6 +1,7 @@
 #include "scenarios/reader/sections.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "models/job_names.h"
 #include "models/workloads/cnn.h"
@@ -274,29 +275,55 @@ static int64_t least_common_multiple(int64_t a, int64_t b) {
     return a / divisor * b;
 }
 
-bool resolve_global_batch(Arena *arena, Scenarios *scenarios, Error *error) {
+int64_t scenario_batch_multiple(const Scenario *scenario) {
+    const Job *job = &scenario->job;
+    int micro_batch = job->training.micro_batch ? job->training.micro_batch : 1;
+    return needs_global_batch(&job->training) ? (int64_t)job->parallel.data * micro_batch : 0;
+}
+
+bool batch_suiting_all(const int64_t *multiples, int count, const Origin *training, int *batch, Error *error) {
     int64_t multiple = 1;
-    for (int i = 0; i < scenarios->count; i++) {
-        const Job *job = &scenarios->items[i].job;
-        if (!needs_global_batch(&job->training)) {
-            continue;
-        }
-        int64_t one_pass =
-            (int64_t)job->parallel.data * (job->training.micro_batch ? job->training.micro_batch : 1);
-        multiple = one_pass > MOST_SAMPLES_IN_BATCH ? one_pass : least_common_multiple(multiple, one_pass);
+    for (int i = 0; i < count; i++) {
+        int64_t own = multiples[i] ? multiples[i] : 1;
+        multiple = own > MOST_SAMPLES_IN_BATCH ? own : least_common_multiple(multiple, own);
         if (multiple > MOST_SAMPLES_IN_BATCH) {
-            return key_error(error, &job->training.origin, "global_batch",
+            return key_error(error, training, "global_batch",
                              "no batch within the limit of %d suits every cluster; give one, or accumulation",
                              MOST_SAMPLES_IN_BATCH);
         }
     }
-    int batch = (int)multiple * (int)fmax(1, round(DEFAULT_GLOBAL_BATCH / (double)multiple));
-    for (int i = 0; i < scenarios->count; i++) {
-        Scenario *scenario = &scenarios->items[i];
-        if (needs_global_batch(&scenario->job.training)) {
-            scenario->job.training.global_batch = batch;
-            notes_add(arena, &scenario->assumptions, "A global batch of %d (training.global_batch).", batch);
+    *batch = (int)multiple * (int)fmax(1, round(DEFAULT_GLOBAL_BATCH / (double)multiple));
+    return true;
+}
+
+void scenario_default_batch(Arena *arena, Scenario *scenario, int batch) {
+    static const char start[] = "A global batch of";
+    if (!needs_global_batch(&scenario->job.training)) {
+        return;
+    }
+    scenario->job.training.global_batch = batch;
+    Notes *assumptions = &scenario->assumptions;
+    const char *sentence = arena_format(arena, "%s %d (training.global_batch).", start, batch);
+    for (int i = 0; i < assumptions->count; i++) {
+        if (strncmp(assumptions->items[i], start, strlen(start)) == 0) {
+            assumptions->items[i] = sentence;
         }
+    }
+    notes_add(arena, assumptions, "%s", sentence);
+}
+
+bool resolve_global_batch(Arena *arena, Scenarios *scenarios, Error *error) {
+    int64_t *multiples = ARENA_NEW(arena, int64_t, scenarios->count);
+    for (int i = 0; i < scenarios->count; i++) {
+        multiples[i] = scenario_batch_multiple(&scenarios->items[i]);
+    }
+    int batch = 0;
+    if (!batch_suiting_all(multiples, scenarios->count, &scenarios->items[0].job.training.origin, &batch,
+                           error)) {
+        return false;
+    }
+    for (int i = 0; i < scenarios->count; i++) {
+        scenario_default_batch(arena, &scenarios->items[i], batch);
     }
     return true;
 }

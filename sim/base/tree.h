@@ -42,6 +42,9 @@ bool tree_parse(Arena *arena, const char *file, const char *text, size_t size, c
                 Error *error);
 /* `path` is a file, or "-" for standard input. */
 bool tree_load(Arena *arena, const char *path, const Node **root, Error *error);
+/* Only the bytes, with no NUL after them. It stops reading once `size` is past the limit. */
+bool tree_read_file(Arena *arena, const char *path, int limit_bytes, const char **text, size_t *size,
+                    Error *error);
 bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *path, const Node **root,
                         Error *error);
 

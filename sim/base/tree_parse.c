@@ -444,12 +444,13 @@ bool tree_parse(Arena *arena, const char *file, const char *text, size_t size, c
 typedef struct {
     FILE *stream;
     Node place;
+    int limit_bytes;
     ARRAY(char) bytes;
 } Source;
 
 static bool read_bytes(Arena *arena, void *context, Error *error) {
     Source *source = context;
-    while (!feof(source->stream) && source->bytes.count <= TREE_LIMIT_BYTES) {
+    while (!feof(source->stream) && source->bytes.count <= source->limit_bytes) {
         source->bytes.items = arena_grow(arena, source->bytes.items, &source->bytes.capacity, 1);
         size_t room = (size_t)(source->bytes.capacity - source->bytes.count);
         source->bytes.count += (int)fread(source->bytes.items + source->bytes.count, 1, room, source->stream);
@@ -460,10 +461,12 @@ static bool read_bytes(Arena *arena, void *context, Error *error) {
     return true;
 }
 
-bool tree_load(Arena *arena, const char *path, const Node **root, Error *error) {
+bool tree_read_file(Arena *arena, const char *path, int limit_bytes, const char **text, size_t *size,
+                    Error *error) {
     bool is_stdin = strcmp(path, "-") == 0;
     Source source = {.stream = is_stdin ? stdin : fopen(path, "rb"),
-                     .place.file = is_stdin ? TREE_STDIN_NAME : path};
+                     .place.file = is_stdin ? TREE_STDIN_NAME : path,
+                     .limit_bytes = limit_bytes};
     if (!source.stream) {
         return tree_error(error, &source.place, NULL, "cannot open it: %s", strerror(errno));
     }
@@ -471,8 +474,16 @@ bool tree_load(Arena *arena, const char *path, const Node **root, Error *error) 
     if (!is_stdin) {
         fclose(source.stream);
     }
-    const char *text = source.bytes.items ? source.bytes.items : "";
-    return succeeded && tree_parse(arena, source.place.file, text, (size_t)source.bytes.count, root, error);
+    *text = source.bytes.items ? source.bytes.items : "";
+    *size = (size_t)source.bytes.count;
+    return succeeded;
+}
+
+bool tree_load(Arena *arena, const char *path, const Node **root, Error *error) {
+    const char *text = NULL;
+    size_t size = 0;
+    return tree_read_file(arena, path, TREE_LIMIT_BYTES, &text, &size, error) &&
+           tree_parse(arena, strcmp(path, "-") == 0 ? TREE_STDIN_NAME : path, text, size, root, error);
 }
 
 bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *path, const Node **root,

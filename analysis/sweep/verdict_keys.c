@@ -1,0 +1,361 @@
+/* What each varied key is worth: its break-even, its best value, or why it changes nothing.
+ *
+ * A slice is the rows along one axis, with the others held still. */
+#include <math.h>
+#include <string.h>
+
+#include "analysis/sweep/verdict.h"
+#include "sim/base/text.h"
+
+/* With no more slices than this, the first axis gets a sentence for each. */
+#define FEW_SLICES 3
+/* Throughputs this close differ only by the rounding of the simulator's clock. */
+#define ROUNDING 1e-5
+/* Waiting for less of a step than this leaves a faster link nothing to win. */
+#define LITTLE_WAITING 0.05
+
+typedef struct {
+    const Judge *judge;
+    const bool *matters; /* for each axis, whether it changes the speed anywhere */
+    int axis;
+    SweepRows all;  /* done or not */
+    SweepRows rows; /* those that may win */
+    const SweepRow *fastest, *slowest;
+} Slice;
+
+static Slice slice_through(const Judge *judge, const bool *matters, int axis, int point) {
+    Slice slice = {.judge = judge,
+                   .matters = matters,
+                   .axis = axis,
+                   .all = rows_along(judge->arena, judge->answer, axis, point)};
+    for (int i = 0; i < slice.all.count; i++) {
+        const SweepRow *row = slice.all.items[i];
+        if (judge_admits(judge, row)) {
+            ARRAY_PUSH(judge->arena, &slice.rows, row);
+            slice.fastest = !slice.fastest || row_gain(row, slice.fastest) > 1 ? row : slice.fastest;
+            slice.slowest = !slice.slowest || row_gain(row, slice.slowest) < 1 ? row : slice.slowest;
+        }
+    }
+    return slice;
+}
+
+static const Axis *axis_of(const Slice *slice) {
+    return &slice->judge->answer->grid.items[slice->axis];
+}
+
+static bool is_ordered(const Slice *slice) {
+    return !isnan(axis_of(slice)->values.items[0].rank);
+}
+
+static const AxisValue *value_of(const Slice *slice, const SweepRow *row) {
+    return grid_value(&slice->judge->answer->grid, (int)(row - slice->judge->answer->rows), slice->axis);
+}
+
+static const char *phrase(const Slice *slice, const SweepRow *row) {
+    return value_of(slice, row)->phrase;
+}
+
+static double spread(const Slice *slice) {
+    return slice->rows.count > 1 ? row_gain(slice->fastest, slice->slowest) - 1 : 0;
+}
+
+static const char *keys_text(const Slice *slice) {
+    const Notes *keys = &axis_of(slice)->keys;
+    const char *text = keys->items[0];
+    for (int k = 1; k < keys->count; k++) {
+        text = arena_format(slice->judge->arena, "%s with %s", text, keys->items[k]);
+    }
+    return text;
+}
+
+/* Adds a sentence about one slice of a grid: "With zero=3: No gain ...". */
+static void say(const Slice *slice, const char *sentence) {
+    Arena *arena = slice->judge->arena;
+    SweepAnswer *answer = slice->judge->answer;
+    TextBuilder held = {0};
+    for (int a = 0; a < answer->grid.count; a++) {
+        if (a != slice->axis && slice->matters[a]) {
+            text_append(arena, &held, held.count ? ", " : "With ");
+            text_append(arena, &held,
+                        grid_value(&answer->grid, (int)(slice->all.items[0] - answer->rows), a)->phrase);
+        }
+    }
+    notes_add(arena, &answer->verdict, "%s%s%s", text_of(&held), held.count ? ": " : "", sentence);
+}
+
+static const char *faster_text(const Slice *slice, const SweepRow *row, const SweepRow *other) {
+    double gain = row_gain(row, other);
+    return gain < 1.995
+               ? arena_format(slice->judge->arena, "%.0f%% faster than %s", 100 * (gain - 1),
+                              phrase(slice, other))
+               : arena_format(slice->judge->arena, "%.3g× as fast as %s", gain, phrase(slice, other));
+}
+
+/* A speed is that of one NIC, and buyers are quoted whole nodes. */
+static const char *network_text(const Slice *slice, const SweepRow *row) {
+    bool varies = strcmp(row->network, slice->slowest->network) != 0 && *slice->slowest->network;
+    return varies && *row->network ? arena_format(slice->judge->arena, " That is %s.", row->network) : "";
+}
+
+static const char *why_slowest(const Slice *slice, const SweepRow *good) {
+    const char *loss = loss_text(slice->judge->arena, slice->slowest, good, phrase(slice, good));
+    return loss ? arena_format(slice->judge->arena, " At %s, %s.", phrase(slice, slice->slowest), loss) : "";
+}
+
+static bool is_as_fast(const Slice *slice, int index) {
+    return row_gain(slice->rows.items[index], slice->fastest) >= 1 - VERDICT_TOLERANCE;
+}
+
+/* Returns the row at the break-even, or NULL when there is none. */
+static const SweepRow *say_effect(const Slice *slice, bool with_cause) {
+    Arena *arena = slice->judge->arena;
+    int count = slice->rows.count, from = count, until = -1;
+    while (is_ordered(slice) && from > 0 && is_as_fast(slice, from - 1)) {
+        from--;
+    }
+    while (is_ordered(slice) && until + 1 < count && is_as_fast(slice, until + 1)) {
+        until++;
+    }
+    const SweepRow *const *rows = slice->rows.items;
+    const SweepRow *good = from < count ? rows[from] : until >= 0 ? rows[until] : slice->fastest;
+    const char *name = phrase(slice, good), *lead = faster_text(slice, good, slice->slowest);
+    const char *clause = NULL;
+    if (from < count - 1) {
+        clause = arena_format(arena, "No gain beyond %s. It is %s, and within %.0f%% of %s.", name, lead,
+                              100 * VERDICT_TOLERANCE, phrase(slice, rows[count - 1]));
+    } else if (from == count - 1 && count > 2) {
+        clause = arena_format(arena, "Still gaining at %s, the most tried. It is %s, and %s.", name, lead,
+                              faster_text(slice, good, rows[count - 2]));
+    } else if (until > 0) {
+        clause = arena_format(arena, "No loss up to %s. Throughput is %.0f%% lower at %s", name,
+                              100 * (1 - row_gain(rows[until + 1], slice->fastest)),
+                              phrase(slice, rows[until + 1]));
+        clause = rows[until + 1] == slice->slowest
+                     ? arena_format(arena, "%s.", clause)
+                     : arena_format(arena, "%s, and %.0f%% lower at %s.", clause,
+                                    100 * (1 - row_gain(slice->slowest, slice->fastest)),
+                                    phrase(slice, slice->slowest));
+    } else if (count == 2) {
+        clause = arena_format(arena, "%s is %s.", name, lead);
+    } else {
+        clause =
+            arena_format(arena, "The fastest is %s, at %s: %s.", name, throughput_text(arena, good), lead);
+    }
+    say(slice, arena_format(arena, "%s%s%s", clause, network_text(slice, good),
+                            with_cause ? why_slowest(slice, good) : ""));
+    return from < count - 1 || until > 0 ? good : NULL;
+}
+
+static bool mentions(const char *note, const char *key) {
+    for (size_t length = strlen(key); memchr(key, '.', length); length--) {
+        for (const char *at = note; (!key[length] || key[length] == '.') && *at; at++) {
+            if (strncmp(at, key, length) == 0 && at[length] == ' ') {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A note that names the key or a section above it; or else one that only some of its values bring. */
+static const char *explaining_note(const Slice *slice) {
+    const char *brought = NULL;
+    const SweepRow *first = slice->rows.items[0], *last = slice->rows.items[slice->rows.count - 1];
+    for (int side = 0; side < 2; side++) {
+        const Notes *notes = side ? &first->notes : &last->notes;
+        for (int i = 0; i < notes->count; i++) {
+            if (mentions(notes->items[i], axis_of(slice)->keys.items[0])) {
+                return notes->items[i];
+            }
+            bool own = !notes_hold(side ? &last->notes : &first->notes, notes->items[i]);
+            brought = !brought && own ? notes->items[i] : brought;
+        }
+    }
+    return brought;
+}
+
+static bool is_about_links(const char *key) {
+    static const char *const links[] = {
+        "cluster.network", "cluster.interconnect",       "cluster.pcie",
+        "cluster.tuning",  "cluster.gpu.peer_bandwidth", "software.collective_algorithm"};
+    for (int i = 0; i < COUNT_OF(links); i++) {
+        if (key_is_within(key, links[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *why_idle(const Slice *slice) {
+    static const struct {
+        const char *key, *reason;
+    } reasons[] = {
+        {"cluster.gpu.memory", "Memory decides which plans fit, and the plan is the same at each value."},
+        {"cluster.host.memory", "RAM decides what fits, and this job runs alike at each value."},
+        {"training.tokens", "It sets the length of the job, not the pace."},
+        {"training.samples", "It sets the length of the job, not the pace."},
+        {"training.steps", "It sets the length of the job, not the pace."},
+        {"training.epochs", "It sets the length of the job, not the pace."},
+        {"economics", "Prices change what the job costs, not its pace."},
+        {"reliability", "Failures and checkpoints lengthen the whole job, not a step."},
+        {"measured", "Measurements never change a prediction."},
+        {"simulation", "It changes how the job is simulated, not the job."},
+        {"name", "It is only a label."},
+    };
+    const char *key = axis_of(slice)->keys.items[0], *note = explaining_note(slice);
+    const SweepRow *row = slice->slowest;
+    for (int i = 0; !note && i < COUNT_OF(reasons); i++) {
+        note = key_is_within(key, reasons[i].key) ? reasons[i].reason : NULL;
+    }
+    double waiting = 0;
+    for (int account = ACCOUNT_TENSOR; account <= ACCOUNT_PIPELINE; account++) {
+        waiting += row->breakdown_s[account] / row->step_time_s;
+    }
+    if (note || !is_about_links(key) || !(waiting < LITTLE_WAITING)) {
+        return note ? note : row->bottleneck;
+    }
+    return row->gpus == 1
+               ? "One GPU exchanges nothing with others."
+               : arena_format(slice->judge->arena,
+                              "Even at %s, the GPUs wait for each other's data for only %.1f%% of a step.",
+                              phrase(slice, row), 100 * waiting);
+}
+
+/* What the values do change, when it is not the speed. */
+static const char *side_effects(const Slice *slice) {
+    Arena *arena = slice->judge->arena;
+    const SweepRow *first = slice->rows.items[0], *last = slice->rows.items[slice->rows.count - 1];
+    if (fabs(last->memory_bytes / first->memory_bytes - 1) > VERDICT_TOLERANCE) {
+        return arena_format(arena, " It does change memory: %s a GPU at %s, %s at %s.",
+                            units_format_memory(arena, first->memory_bytes), phrase(slice, first),
+                            units_format_memory(arena, last->memory_bytes), phrase(slice, last));
+    }
+    return NULL;
+}
+
+static const char *idle_text(const Slice *slice) {
+    Arena *arena = slice->judge->arena;
+    const char *effects = side_effects(slice);
+    const char *why = effects && !explaining_note(slice) ? "" : arena_format(arena, " %s", why_idle(slice));
+    if (spread(slice) < ROUNDING) {
+        return arena_format(arena, "Varying %s changes nothing in throughput.%s%s", keys_text(slice), why,
+                            effects ? effects : "");
+    }
+    const char *lead =
+        is_ordered(slice) && row_gain(slice->rows.items[slice->rows.count - 1], slice->rows.items[0]) > 1
+            ? arena_format(arena, "No gain beyond %s, the least tried. ", phrase(slice, slice->rows.items[0]))
+            : "";
+    return arena_format(arena, "%sVarying %s moves throughput by %s.%s%s", lead, keys_text(slice),
+                        spread(slice) < 0.001 ? "less than 0.1%"
+                                              : arena_format(arena, "only %.1f%%", 100 * spread(slice)),
+                        why, effects ? effects : "");
+}
+
+/* Where an ordered slice starts or stops fitting. */
+static void say_fit(const Slice *slice) {
+    const SweepRow *below = NULL, *above = NULL;
+    bool passed = false;
+    for (int i = 0; i < slice->all.count && is_ordered(slice); i++) {
+        const SweepRow *row = slice->all.items[i];
+        below = row->done && !row->fits && !passed ? row : below;
+        above = row->fits ? NULL : row->done && passed && !above ? row : above;
+        passed = passed || row->fits;
+    }
+    if (passed && below) {
+        say(slice, arena_format(slice->judge->arena, "The job fits in memory from %s, and not at %s.",
+                                phrase(slice, slice->rows.items[0]), phrase(slice, below)));
+    }
+    if (passed && above) {
+        say(slice,
+            arena_format(slice->judge->arena, "The job fits in memory up to %s, and not at %s.",
+                         phrase(slice, slice->rows.items[slice->rows.count - 1]), phrase(slice, above)));
+    }
+}
+
+/* Returns the row at the slice's break-even, or NULL. */
+static const SweepRow *say_slice(const Slice *slice, bool with_cause) {
+    const SweepRow *even = NULL;
+    if (slice->rows.count == 1) {
+        say(slice, arena_format(slice->judge->arena, "Only %s %s, at %s.", phrase(slice, slice->fastest),
+                                slice->judge->any_fits ? "can run and fits" : "can run",
+                                throughput_text(slice->judge->arena, slice->fastest)));
+    } else if (slice->rows.count > 1 && spread(slice) <= VERDICT_TOLERANCE) {
+        say(slice, idle_text(slice));
+    } else if (slice->rows.count > 1) {
+        even = say_effect(slice, with_cause);
+    }
+    say_fit(slice);
+    return even;
+}
+
+/* The slices that stand for an axis. */
+typedef struct {
+    Slice best;   /* through the fastest point */
+    Slice widest; /* where the axis matters most */
+} Views;
+
+static Views views_of(const Judge *judge, const bool *matters, int axis, const SweepRow *fastest) {
+    const Grid *grid = &judge->answer->grid;
+    Slice best = slice_through(judge, matters, axis, fastest->point), widest = best;
+    for (int point = 0, points = grid_points(grid); point < points; point++) {
+        if (grid_index(grid, point, axis) == 0) {
+            Slice slice = slice_through(judge, matters, axis, point);
+            widest = spread(&slice) > spread(&widest) ? slice : widest;
+        }
+    }
+    return (Views){best, widest};
+}
+
+static bool is_idle(const Views *views) {
+    return views->widest.rows.count > 1 && spread(&views->widest) <= VERDICT_TOLERANCE;
+}
+
+/* The leading axis is the user's question, so it gets its causes, and every slice when there are few. */
+static void say_axis(const Views *views, bool leading) {
+    const Slice *best = &views->best;
+    SweepAnswer *answer = best->judge->answer;
+    const Grid *grid = &answer->grid;
+    if (is_idle(views)) { /* on every slice, so none is named */
+        notes_add(best->judge->arena, &answer->verdict, "%s", idle_text(&views->widest));
+        say_fit(best);
+        return;
+    }
+    int points = grid_points(grid);
+    bool each = leading && points / axis_of(best)->values.count <= FEW_SLICES;
+    for (int point = 0; point < points && each; point++) {
+        if (grid_index(grid, point, best->axis) == 0) {
+            Slice slice = slice_through(best->judge, best->matters, best->axis, point);
+            say_slice(&slice, true);
+        }
+    }
+    const SweepRow *even = say_slice(best, leading); /* a sentence is never added twice */
+    answer->break_even[best->axis] = even ? value_of(best, even)->label : NULL;
+    if (leading && spread(&views->widest) > 2 * spread(best) + VERDICT_TOLERANCE) {
+        say_slice(&views->widest, true);
+    }
+}
+
+const SweepRow *verdict_of_keys(const Judge *judge) {
+    SweepAnswer *answer = judge->answer;
+    const Grid *grid = &answer->grid;
+    const SweepRow *fastest = sweep_fastest(answer);
+    Views *views = ARENA_NEW(judge->arena, Views, grid->count);
+    bool *matters = ARENA_NEW(judge->arena, bool, grid->count);
+    for (int a = 0; a < grid->count; a++) {
+        views[a] = views_of(judge, matters, a, fastest);
+        matters[a] = grid->items[a].values.count > 1 && !is_idle(&views[a]);
+    }
+    int mattering = 0;
+    for (int a = 0; a < grid->count; a++) {
+        if (grid->items[a].values.count > 1) {
+            say_axis(&views[a], mattering == 0);
+        }
+        mattering += matters[a];
+    }
+    if (mattering > 1 || grid_points(grid) == 1) {
+        notes_add(judge->arena, &answer->verdict, "%s %s, at %s.",
+                  mattering ? "Fastest of all is" : "The one point is", fastest->label,
+                  throughput_text(judge->arena, fastest));
+    }
+    return fastest;
+}

@@ -1,0 +1,169 @@
+#include "cli/sweep_output.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli/signals.h"
+#include "cli/study_output.h"
+#include "sim/base/names.h"
+
+/* The rows were turned into text on the threads that simulated them; each gets a line. */
+static bool write_json(FILE *stream, const SweepAnswer *answer, Error *error) {
+    json_t *header = sweep_header_json(answer);
+    char *text = header ? json_dumps(header, JSON_INDENT(2)) : NULL;
+    json_decref(header);
+    if (!text) {
+        return error_system(error, "the result could not be written as JSON");
+    }
+    text[strlen(text) - strlen("\n}")] = '\0';
+    print_json_text(stream, text);
+    free(text);
+    fputs(",\n  \"results\": [", stream);
+    for (int i = 0; i < answer->finished; i++) {
+        fputs(i ? ",\n    " : "\n    ", stream);
+        print_json_text(stream, sweep_row(answer, i)->json);
+    }
+    fputs("\n  ]\n}\n", stream);
+    return true;
+}
+
+/* From one row of each shape, since all of them as JSON trees would take much memory. */
+static StudyColumns sweep_columns(Arena *arena, const SweepAnswer *answer) {
+    ARRAY(uint32_t) shapes = {0};
+    json_t *samples = json_array();
+    for (int i = 0; i < answer->finished; i++) {
+        const SweepRow *row = sweep_row(answer, i);
+        int at = 0;
+        while (at < shapes.count && shapes.items[at] != row->shape) {
+            at++;
+        }
+        if (at == shapes.count) {
+            ARRAY_PUSH(arena, &shapes, row->shape);
+            json_array_append_new(samples, row_json(row));
+        }
+    }
+    StudyColumns columns = study_columns(arena, samples);
+    json_decref(samples);
+    return columns;
+}
+
+typedef struct {
+    const SweepAnswer *answer;
+    StudyColumns columns;
+    const char **cells;
+} Sheet;
+
+static bool fill_cells(const WorkItem *item, void *context, Error *error) {
+    const Sheet *sheet = context;
+    json_t *row = row_json(sweep_row(sheet->answer, item->index));
+    if (!row) {
+        return error_system(error, "out of memory while writing the table");
+    }
+    Table own = {0};
+    add_study_cells(item->scratch, &own, &sheet->columns, row);
+    json_decref(row);
+    for (int c = 0; c < own.cells.count; c++) {
+        sheet->cells[item->index * own.cells.count + c] =
+            arena_copy(item->kept, own.cells.items[c], strlen(own.cells.items[c]) + 1, 1);
+    }
+    return true;
+}
+
+static bool print_csv(Arena *arena, const SweepAnswer *answer, int threads, Error *error) {
+    Sheet sheet = {answer, sweep_columns(arena, answer), NULL};
+    Table table = {0};
+    for (int c = 0; c < sheet.columns.count; c++) {
+        table_column(arena, &table, ALIGN_LEFT, sheet.columns.items[c].name);
+    }
+    table.cells.count = table.cells.capacity = answer->finished * sheet.columns.count;
+    table.cells.items = sheet.cells = ARENA_NEW(arena, const char *, table.cells.count);
+    if (!workers_run(arena, &(Workers){.threads = threads}, answer->finished, fill_cells, &sheet, NULL,
+                     error)) {
+        return false;
+    }
+    table_print_csv(arena, &table);
+    return true;
+}
+
+static bool write_file(const char *path, const SweepAnswer *answer, Error *error) {
+    OutputFile file;
+    if (!output_open(&file, path, NULL, signals_pending_outputs(), error)) {
+        return false;
+    }
+    if (!write_json(file.stream, answer, error)) {
+        output_abandon(&file);
+        return false;
+    }
+    return output_commit(&file, error);
+}
+
+bool output_sweep(Arena *arena, const Arguments *arguments, SweepAnswer *answer, Error *error) {
+    if (!sweep_conclude(arena, answer, error)) {
+        return false;
+    }
+    /* A file that cannot be written must not cost the user the answer on the screen too. */
+    Error unwritten = {0};
+    bool written = !arguments->output || write_file(arguments->output, answer, &unwritten);
+    bool printed = true;
+    if (arguments->json) {
+        printed = write_json(stdout, answer, error);
+    } else if (arguments->csv) {
+        printed = print_csv(arena, answer, arguments->threads, error);
+    } else if (answer->shard.count && arguments->output && written) {
+        print_paragraph_to(arena, strcmp(arguments->output, "-") == 0 ? stderr : stdout, STYLE_PLAIN, "",
+                           arena_format(arena, "Shard %d/%d: %d of the %d points are in %s.",
+                                        answer->shard.number, answer->shard.count, answer->finished,
+                                        grid_points(&answer->grid), arguments->output));
+    } else if (!arguments->output || strcmp(arguments->output, "-") != 0) {
+        print_sweep(arena, answer);
+    }
+    if (!written) {
+        *error = unwritten;
+    }
+    return written && printed;
+}
+
+static const char *process_environment(const void *context, const char *name) {
+    (void)context;
+    return getenv(name);
+}
+
+/* Under a launcher every process has the same command line, so each puts its number into the file's name. */
+static bool read_shard(Arena *arena, Arguments *arguments, Shard *shard, Error *error) {
+    const char *text = arguments_value(arguments, "--shard");
+    if (!text) {
+        return true;
+    }
+    if (!shard_read(text, process_environment, NULL, shard, error)) {
+        return false;
+    }
+    if (names_equal(text, "auto") && arguments->output && strcmp(arguments->output, "-") != 0) {
+        arguments->output = shard_path(arena, arguments->output, *shard);
+    }
+    if (!arguments->output && !arguments->json) {
+        print_warning(arena, "this shard cannot be merged later; that needs -o FILE or --json");
+    }
+    return true;
+}
+
+bool run_sweep(Arena *arena, const Arguments *arguments, SweepMaker *make, Error *error) {
+    Arguments own = *arguments;
+    Shard shard = {0};
+    const Node *document = NULL;
+    Sweep sweep;
+    SweepAnswer answer;
+    if (!read_shard(arena, &own, &shard, error) || !arguments_document(arena, &own, &document, error) ||
+        !make(arena, &own, document, &sweep, error)) {
+        return false;
+    }
+    Workers workers = study_workers(&own);
+    if (!sweep_run(arena, &sweep, shard, &workers, &answer, error)) {
+        return false;
+    }
+    if (sweep_interrupted(&answer)) {
+        print_warning(arena, "interrupted with %d of %d rows finished; they are kept", answer.finished,
+                      shard_points(shard, grid_points(&sweep.grid)));
+    }
+    return output_sweep(arena, &own, &answer, error);
+}

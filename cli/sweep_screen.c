@@ -1,0 +1,209 @@
+/* The answer of `sweep`, `scale` or `merge` on the screen. */
+#include <math.h>
+#include <string.h>
+
+#include "analysis/sweep/verdict.h"
+#include "cli/sweep_output.h"
+#include "cli/table.h"
+
+/* Past this many rows the verdict has scrolled away, so it is repeated. */
+#define SCREEN_ROWS 40
+#define MOST_REASONS 20
+#define MOST_LABELS 3
+
+typedef struct {
+    const SweepAnswer *answer;
+    const SweepRow *reference; /* what the others are set against; NULL in a shard */
+    const SweepRow *first;     /* that is done */
+    bool tokens, models_differ, clusters_differ, plans_differ, batches_differ;
+} Layout;
+
+static Layout layout_of(const SweepAnswer *answer) {
+    Layout layout = {.answer = answer, .tokens = true};
+    if (!answer->shard.count) {
+        layout.reference = answer->kind == SWEEP_KEYS ? sweep_fastest(answer) : scaling_baseline(answer);
+    }
+    for (int i = 0; i < answer->finished; i++) {
+        const SweepRow *row = sweep_row(answer, i);
+        if (row->done) {
+            layout.first = layout.first ? layout.first : row;
+            layout.tokens = layout.tokens && row->tokens_per_s > 0;
+            layout.models_differ = layout.models_differ || strcmp(row->model, layout.first->model) != 0;
+            layout.clusters_differ =
+                layout.clusters_differ || strcmp(row->cluster, layout.first->cluster) != 0;
+            layout.plans_differ = layout.plans_differ || strcmp(row->plan, layout.first->plan) != 0;
+            layout.batches_differ =
+                layout.batches_differ || fabs(row->global_batch - layout.first->global_batch) > 0;
+        }
+    }
+    return layout;
+}
+
+/* The end of the key, unless another axis ends alike. */
+static const char *heading_of(Arena *arena, const Grid *grid, int axis) {
+    const Notes *keys = &grid->items[axis].keys;
+    const char *heading = "";
+    for (int k = 0; k < keys->count; k++) {
+        const char *part = key_last_part(keys->items[k]);
+        for (int a = 0; a < grid->count; a++) {
+            bool alike = a != axis && strcmp(key_last_part(grid->items[a].keys.items[0]), part) == 0;
+            part = alike ? keys->items[k] : part;
+        }
+        heading = arena_format(arena, "%s%s%s", heading, k ? ", " : "", part);
+    }
+    return heading;
+}
+
+/* Both add a cell or, without a row, its heading. */
+static void add(Arena *arena, Table *table, const SweepRow *row, Alignment alignment, const char *heading,
+                const char *cell) {
+    if (row) {
+        table_cell(arena, table, cell);
+    } else {
+        table_column(arena, table, alignment, heading);
+    }
+}
+
+static void add_figure(Arena *arena, Table *table, const SweepRow *row, const char *heading,
+                       const char *cell) {
+    add(arena, table, row, ALIGN_RIGHT, heading, row && row->done ? cell : "-");
+}
+
+static const char *memory_text(Arena *arena, const SweepRow *row) {
+    bool host = row->host_bytes > row->host_capacity_bytes;
+    double used = (host ? row->host_bytes : row->memory_bytes) / GIB;
+    double capacity = (host ? row->host_capacity_bytes : row->capacity_bytes) / GIB;
+    return arena_format(arena, "%.0f/%.0f%s%s", used, capacity, host ? " RAM" : "", row->fits ? "" : " over");
+}
+
+static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Table *table) {
+    const SweepAnswer *answer = layout->answer;
+    const SweepRow *done = row && row->done ? row : NULL, *reference = layout->reference;
+    bool scaling = answer->kind != SWEEP_KEYS;
+    for (int a = 0; a < answer->grid.count; a++) {
+        const Axis *axis = &answer->grid.items[a];
+        bool numbers = axis->keys.count == 1 && !isnan(axis->values.items[0].rank) &&
+                       strchr("0123456789", axis->values.items[0].label[0]);
+        add(arena, table, row, scaling || numbers ? ALIGN_RIGHT : ALIGN_LEFT,
+            scaling ? "GPUs"
+            : row   ? ""
+                    : heading_of(arena, &answer->grid, a),
+            row ? grid_value(&answer->grid, row->point, a)->label : "");
+    }
+    if (scaling) {
+        add_figure(arena, table, row, "nodes", done ? figure_text(arena, done->nodes) : "");
+    }
+    add_figure(arena, table, row, layout->tokens ? "tokens/s" : "samples/s",
+               done ? figure_text(arena, layout->tokens ? done->tokens_per_s : done->samples_per_s) : "");
+    bool compared = done && reference && (done->fits || !reference->fits);
+    if (reference && scaling) {
+        add_figure(arena, table, row, "speed-up",
+                   compared ? arena_format(arena, "%.3g×", row_gain(done, reference)) : "-");
+    }
+    if (reference) {
+        add_figure(arena, table, row, scaling ? "efficiency" : "of best",
+                   compared ? arena_format(arena, "%.0f%%",
+                                           100 * (scaling ? row_efficiency : row_gain)(done, reference))
+                            : "-");
+    }
+    if (scaling && layout->batches_differ) {
+        add_figure(arena, table, row, "batch", done ? figure_text(arena, done->global_batch) : "");
+    }
+    add_figure(arena, table, row, "step", done ? units_format(arena, done->step_time_s, UNIT_SECONDS) : "");
+    add(arena, table, row, ALIGN_RIGHT, "memory GiB", done ? memory_text(arena, done) : "impossible");
+    if (layout->plans_differ) {
+        add(arena, table, row, ALIGN_LEFT, "plan", done ? done->plan : "");
+    }
+}
+
+/* What all the rows have in common. */
+static void print_title(Arena *arena, const Layout *layout) {
+    const char *name = layout->answer->name;
+    const char *model = layout->first && !layout->models_differ ? layout->first->model : NULL;
+    const char *cluster = layout->first && !layout->clusters_differ ? layout->first->cluster : NULL;
+    const char *job = model && cluster ? arena_format(arena, "%s on %s", model, cluster)
+                      : model          ? model
+                                       : cluster;
+    putchar('\n');
+    if (name || job) {
+        print_paragraph(arena, STYLE_BOLD, "", "%s",
+                        name && job ? arena_format(arena, "%s (%s)", name, job)
+                        : name      ? name
+                                    : job);
+    }
+}
+
+static void print_table(Arena *arena, const SweepAnswer *answer) {
+    Layout layout = layout_of(answer);
+    Table table = {.indent = 2};
+    bool over = false;
+    add_row(arena, &layout, NULL, &table);
+    for (int i = 0; i < answer->finished; i++) {
+        const SweepRow *row = sweep_row(answer, i);
+        add_row(arena, &layout, row, &table);
+        over = over || (row->done && !row->fits);
+    }
+    print_title(arena, &layout);
+    table_print(arena, &table);
+    if (layout.first && !layout.plans_differ) {
+        print_paragraph(arena, STYLE_PLAIN, "  ", "Plan on every row: %s.", layout.first->plan);
+    }
+    if (over) {
+        print_paragraph(
+            arena, STYLE_PLAIN, "  ",
+            "A row marked 'over' does not fit in memory; its speed is what it would be if it did.");
+    }
+}
+
+/* Each reason once, with the points that share it. */
+static void print_reasons(Arena *arena, const SweepAnswer *answer) {
+    Notes reasons = {0}, lines = {0};
+    for (int i = 0; i < answer->finished && reasons.count <= MOST_REASONS; i++) {
+        if (!sweep_row(answer, i)->done) {
+            notes_add(arena, &reasons, "%s", sweep_row(answer, i)->reason);
+        }
+    }
+    for (int r = 0; r < reasons.count && r < MOST_REASONS; r++) {
+        const char *labels = "";
+        int count = 0;
+        for (int i = 0; i < answer->finished; i++) {
+            const SweepRow *row = sweep_row(answer, i);
+            if (!row->done && strcmp(row->reason, reasons.items[r]) == 0 && ++count <= MOST_LABELS) {
+                labels = arena_format(arena, "%s%s%s", labels, count > 1 ? "; " : "", row->label);
+            }
+        }
+        notes_add(arena, &lines, "%s%s: %s", labels,
+                  count > MOST_LABELS ? arena_format(arena, " and %d more", count - MOST_LABELS) : "",
+                  reasons.items[r]);
+    }
+    if (reasons.count > MOST_REASONS) {
+        notes_add(arena, &lines, "--csv has the reasons of the others.");
+    }
+    print_notes(arena, "Impossible", &lines);
+}
+
+static void print_sentences(Arena *arena, const Notes *verdict) {
+    for (int i = 0; i < verdict->count; i++) {
+        print_paragraph(arena, i == 0 ? STYLE_BOLD : STYLE_PLAIN, verdict->count > 1 ? "- " : "", "%s",
+                        verdict->items[i]);
+    }
+}
+
+void print_sweep(Arena *arena, const SweepAnswer *answer) {
+    if (answer->shard.count) {
+        print_paragraph(arena, STYLE_BOLD, "",
+                        "Shard %d/%d: %d of the %d points. The verdict needs them all.", answer->shard.number,
+                        answer->shard.count, answer->finished, grid_points(&answer->grid));
+    }
+    print_sentences(arena, &answer->verdict);
+    if (answer->finished > 0) {
+        print_table(arena, answer);
+    }
+    print_reasons(arena, answer);
+    print_notes(arena, "Assumes", &answer->assumptions);
+    print_notes(arena, "Notes", &answer->notes);
+    if (answer->finished > SCREEN_ROWS) {
+        putchar('\n');
+        print_sentences(arena, &answer->verdict);
+    }
+}
