@@ -1,10 +1,15 @@
 #include "analysis/answer.h"
 
+#include "analysis/faulty.h"
 #include "analysis/input_limit.h"
+#include "analysis/outlook.h"
 #include "analysis/search/search.h"
 
 bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions options, Result *result,
                      Error *error) {
+    if (faults_any(&scenario->job.faults)) {
+        return answer_with_faults(arena, scenario, options, result, error);
+    }
     if (scenario->impossible.kind == ERROR_NONE && search_is_needed(&scenario->job)) {
         Search search;
         if (!search_plans(arena, &scenario->job, (SearchOptions){.threads = options.threads}, &search,
@@ -14,5 +19,6 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
         scenario = search_scenario(arena, scenario, &search, 0);
     }
     return result_simulate(arena, scenario, options.recorder, result, error) &&
-           result_add_scaling(result, error) && result_add_input_cure(arena, result, error);
+           result_add_scaling(result, error) && result_add_input_cure(arena, result, error) &&
+           result_add_outlook(arena, result, error);
 }

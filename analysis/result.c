@@ -62,20 +62,41 @@ static void measure_ranks(const Simulation *simulation, Result *result) {
             result->breakdown.seconds[account] += seconds;
             accounted_s += seconds;
         }
-        result->activity.kernels +=
-            share * simulation->outcome.device_busy_s[s] / steps / result->step_time_s;
-        for (int t = 0; t < role->threads.count; t++) {
-            const Block *step = role->threads.items[t].step;
-            result->activity.arithmetic +=
-                role->threads.items[t].background ? 0 : share * step->arithmetic_s / result->step_time_s;
-            result->activity.memory +=
-                role->threads.items[t].background ? 0 : share * step->memory_bound_s / result->step_time_s;
-        }
     }
     for (int account = 0; account < ACCOUNT_COUNT; account++) {
         /* Behind a queue, a rank's own steps can end a little before or after everyone's. */
         result->breakdown.seconds[account] *= result->step_time_s / accounted_s;
         result->critical_path.seconds[account] = simulation->outcome.critical_path.seconds[account] / steps;
+    }
+}
+
+static void add_activity(Activity *sum, Activity more, double share) {
+    sum->kernels += share * more.kernels;
+    sum->arithmetic += share * more.arithmetic;
+    sum->memory += share * more.memory;
+}
+
+static void measure_activity(Arena *arena, const Simulation *simulation, Result *result) {
+    const Folding *folding = &simulation->folding;
+    const Cluster *cluster = &simulation->job->cluster;
+    result->kind_activity = ARENA_NEW(arena, Activity, cluster_kinds(cluster));
+    for (int s = 0; s < folding->simulated.count; s++) {
+        Representative ranks = folding->simulated.items[s];
+        const Participant *first = &simulation->cast.participants.items[ranks.first];
+        const Role *role = &simulation->cast.roles.items[first->role];
+        if (!role->device) {
+            continue;
+        }
+        Activity seconds = {.kernels = simulation->outcome.device_busy_s[s] / folding->world.steps};
+        for (int t = 0; t < role->threads.count; t++) {
+            const RoleThread *thread = &role->threads.items[t];
+            seconds.arithmetic += thread->background ? 0 : thread->step->arithmetic_s;
+            seconds.memory += thread->background ? 0 : thread->step->memory_bound_s;
+        }
+        int kind = cluster_kind_of(cluster, first->gpu);
+        double per_s = ranks.count / result->step_time_s;
+        add_activity(&result->activity, seconds, per_s / result->gpus);
+        add_activity(&result->kind_activity[kind], seconds, per_s / cluster_kind_gpus(cluster, kind));
     }
 }
 
@@ -109,6 +130,7 @@ static void measure(Arena *arena, const Simulation *simulation, Result *result) 
     result->events = simulation->outcome.events;
     result->simulated_ranks = simulation->folding.simulated.count;
     measure_ranks(simulation, result);
+    measure_activity(arena, simulation, result);
     measure_links(arena, simulation, result);
     result->bottleneck = bottleneck_sentence(arena, result);
     /* The scenario's own list may be shared with other results. */
@@ -158,6 +180,7 @@ static bool simulate_alone(Arena *scratch, void *context, Error *error) {
     TrainingSpec *training = &job->training;
     job->cluster.nodes = job->cluster.gpus_per_node = 1;
     job->cluster.other_gpus.count = 0;
+    job->faults = (FaultsSpec){0};
     job->parallel =
         (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
     job->simulation.jitter = 0;

@@ -19,7 +19,9 @@ typedef struct {
     double memory;     /* with kernels bound by memory */
 } Activity;
 
-typedef struct {
+typedef struct Outlook Outlook;
+
+typedef struct Result {
     Scenario scenario; /* with its plan complete, and the simulation's notes added */
     ModelFigures model;
     int gpus;
@@ -33,9 +35,12 @@ typedef struct {
     int cpu_cores_needed; /* on a node, by a starved input pipeline; 0 unless result_add_input_cure sets it */
     ARRAY(LinkUse) links; /* the busiest first */
     Activity activity;
+    Activity *kind_activity; /* the same for each kind of GPU in the cluster */
     MemoryReport memory;
     long events;
     int simulated_ranks;
+    const Outlook *outlook;       /* the whole job; NULL until result_add_outlook */
+    const struct Result *healthy; /* the same plan without its faults, or NULL */
 } Result;
 
 /* Watches a simulation. `open` comes before it runs, and `close` after it has, if it succeeded. */

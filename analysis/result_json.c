@@ -1,7 +1,9 @@
 #include "analysis/result_json.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "analysis/outlook_json.h"
 #include "models/parallel/plan.h"
 
 json_t *number_json(double value) {
@@ -93,6 +95,9 @@ json_t *result_json(Arena *arena, const Result *result) {
     };
     json_t *document = json_object();
     for (int i = 0; i < COUNT_OF(fields); i++) {
+        if (strcmp(fields[i].name, "model") == 0) {
+            json_object_update_new(document, outlook_json(result));
+        }
         json_object_set_new(document, fields[i].name, fields[i].value);
     }
     return document;

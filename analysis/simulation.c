@@ -19,6 +19,13 @@ bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
         return false;
     }
     fabric_note_unmeasured(arena, simulation->fabric, &simulation->notes);
+    faults_degrade(arena, &job->faults, simulation->fabric, &simulation->notes);
+    for (int p = 0; job->faults.slow_gpus.count > 0 && p < simulation->cast.participants.count; p++) {
+        Participant *participant = &simulation->cast.participants.items[p];
+        if (simulation->cast.roles.items[participant->role].device) {
+            participant->slowdown = faults_slowdown(&job->faults, participant->gpu);
+        }
+    }
     bool fold = job->simulation.fold && job->simulation.jitter == 0;
     simulation->folding =
         fold_cast(arena, &simulation->cast, simulation->fabric, job->software.collective_algorithm, fold);

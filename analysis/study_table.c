@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/outlook_json.h"
 #include "analysis/result_json.h"
 
 #define TEXT(name)                                                                                           \
@@ -24,6 +25,28 @@ static const StudyColumn result_columns[] = {
     NUMBER(NULL, "scaling_efficiency", "1"),
     {"memory_total_bytes", COLUMN_NUMBER, "B", "memory", "total_bytes"},
     {"memory_capacity_bytes", COLUMN_NUMBER, "B", "memory", "capacity_bytes"},
+    NUMBER("range", "step_time_low_s", "s"),
+    NUMBER("range", "step_time_high_s", "s"),
+    {"job_amount", COLUMN_NUMBER, "1", "job", "amount"},
+    {"job_unit", COLUMN_TEXT, NULL, "job", "unit"},
+    NUMBER("job", "days", "d"),
+    NUMBER("job", "time_s", "s"),
+    NUMBER("range", "time_low_s", "s"),
+    NUMBER("range", "time_high_s", "s"),
+    NUMBER("reliability", "goodput", "1"),
+    {"power_w", COLUMN_NUMBER, "W", "power", "mean_w"},
+    {"rated_power_w", COLUMN_NUMBER, "W", "power", "rated_w"},
+    NUMBER("power", "energy_kwh", "kW h"),
+    NUMBER("power", "tokens_per_kwh", "1/(kW h)"),
+    {"cost_basis", COLUMN_TEXT, NULL, "cost", "basis"},
+    {"cost_usd", COLUMN_NUMBER, "USD", "cost", "job_usd"},
+    NUMBER("range", "cost_low_usd", "USD"),
+    NUMBER("range", "cost_high_usd", "USD"),
+    NUMBER("cost", "on_demand_usd", "USD"),
+    NUMBER("cost", "owned_usd", "USD"),
+    NUMBER("cost", "rent_usd_per_h", "USD/h"),
+    NUMBER("cost", "price_usd", "USD"),
+    NUMBER("cost", "break_even_utilisation", "1"),
 };
 
 /* Only the rows of `scale` have these. */
@@ -51,6 +74,9 @@ json_t *point_json(Arena *arena, const StudyPoint *point) {
                             point_state_names[point->state], "reason", point->reason);
     json_object_update_new(row, point->state == POINT_DONE ? result_json(arena, point->result)
                                                            : unanswered_json(arena, point));
+    if (point->state != POINT_DONE) {
+        json_object_update_new(row, outlook_json(NULL));
+    }
     return row;
 }
 

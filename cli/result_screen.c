@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cli/outlook_screen.h"
 #include "cli/table.h"
 #include "models/parallel/plan.h"
 #include "sim/base/text.h"
@@ -103,6 +104,9 @@ void print_assumptions(Arena *arena, const Result *result) {
     notes_add(arena, &assumptions, "%s", software_sentence(arena, result));
     for (int i = 0; i < scenario->assumptions.count; i++) {
         notes_add(arena, &assumptions, "%s", scenario->assumptions.items[i]);
+    }
+    if (result->outlook) {
+        outlook_assumptions(arena, result, false, &assumptions);
     }
     print_notes(arena, "Assumes", &assumptions);
     print_notes(arena, "Notes", &scenario->notes);

@@ -3,6 +3,7 @@
 #define MODELS_JOB_H
 
 #include "models/collectives/transfer.h"
+#include "models/faults.h"
 #include "models/input/input.h"
 #include "models/stack.h"
 #include "models/workloads/model.h"
@@ -107,6 +108,7 @@ typedef struct {
     Stack stack;
     InputSpec input;
     SimulationSpec simulation;
+    FaultsSpec faults;
 } Job;
 
 extern const KeyTable training_keys, parallel_keys, software_keys, simulation_keys;

@@ -255,12 +255,28 @@ bool cluster_read(Arena *arena, const Node *node, const char *path, Cluster *clu
     return link_catalog_load(arena, links, error);
 }
 
-const Device *cluster_device(const Cluster *cluster, int gpu) {
+const Device *cluster_kind_device(const Cluster *cluster, int kind) {
+    return kind == 0 ? &cluster->gpu : &cluster->other_gpus.items[kind - 1].device;
+}
+
+int cluster_kind_gpus(const Cluster *cluster, int kind) {
+    int usual = cluster_gpus(cluster);
+    for (int i = 0; i < cluster->other_gpus.count; i++) {
+        usual -= cluster->other_gpus.items[i].count;
+    }
+    return kind == 0 ? usual : cluster->other_gpus.items[kind - 1].count;
+}
+
+int cluster_kind_of(const Cluster *cluster, int gpu) {
     for (int i = 0; i < cluster->other_gpus.count; i++) {
         const OtherGpus *other = &cluster->other_gpus.items[i];
         if (gpu >= other->first && gpu < other->first + other->count) {
-            return &other->device;
+            return i + 1;
         }
     }
-    return &cluster->gpu;
+    return 0;
+}
+
+const Device *cluster_device(const Cluster *cluster, int gpu) {
+    return cluster_kind_device(cluster, cluster_kind_of(cluster, gpu));
 }

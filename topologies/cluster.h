@@ -105,6 +105,14 @@ static inline int cluster_gpus(const Cluster *cluster) {
     return cluster->nodes * cluster->gpus_per_node;
 }
 
+/* Kind 0 is `gpu`, and each entry of `other_gpus` is one more. */
+static inline int cluster_kinds(const Cluster *cluster) {
+    return 1 + cluster->other_gpus.count;
+}
+
+const Device *cluster_kind_device(const Cluster *cluster, int kind);
+int cluster_kind_gpus(const Cluster *cluster, int kind);
+int cluster_kind_of(const Cluster *cluster, int gpu);
 /* The kind of GPU number `gpu`. */
 const Device *cluster_device(const Cluster *cluster, int gpu);
 /* The NICs next to a node's filled slots. */

@@ -1,4 +1,5 @@
 #include "analysis/result_json.h"
+#include "cli/outlook_screen.h"
 #include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/result_screen.h"
@@ -24,9 +25,11 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     if (arguments->json) {
         return print_json(result_json(arena, result), error);
     }
+    print_faults(arena, result);
     print_verdict(arena, result);
     print_breakdown(arena, result);
     print_memory(arena, result);
+    print_outlook(arena, result);
     print_assumptions(arena, result);
     return true;
 }

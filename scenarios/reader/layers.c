@@ -91,6 +91,8 @@ static const Node *without_rivals(Arena *arena, const Node *map, const char *pat
         {"training", {"global_batch", "accumulation"}},
         {"training", {"tokens", "samples", "steps", "epochs"}},
         {"cluster", {"gpus", "nodes"}},
+        {"economics", {"gpu_price", "node_price"}},
+        {"economics", {"gpu_rent", "node_rent"}},
     };
     for (int i = 0; i < COUNT_OF(rivals); i++) {
         int count = names_count(rivals[i].keys);

@@ -3,6 +3,8 @@
 #define SCENARIOS_READER_SCENARIO_H
 
 #include "models/job.h"
+#include "scenarios/reader/economics.h"
+#include "scenarios/reader/reliability.h"
 
 #define SCENARIO_LIMIT_CLUSTERS 256
 #define SCENARIO_LIMIT_FILES 64 /* overlays, counted each time they are included */
@@ -19,6 +21,8 @@ typedef struct {
     const char *name;         /* of the scenario, or NULL */
     const char *cluster_name; /* the entry's own name, or else the cluster's label */
     Job job;
+    EconomicsSpec economics;
+    ReliabilitySpec reliability;
     MeasuredSpec measured;
     Notes assumptions; /* the defaults that matter */
     Notes notes;       /* keys without effect, borrowed efficiencies */

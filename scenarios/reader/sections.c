@@ -18,15 +18,11 @@
 
 #define DEFAULT_TO(spec, field, value) ((spec)->field = GIVEN(spec, field) ? (spec)->field : (value))
 
-static const Device *device_at(const Cluster *cluster, int kind) {
-    return kind == 0 ? &cluster->gpu : &cluster->other_gpus.items[kind - 1].device;
-}
-
 /* A device of the cluster that lacks the type, or NULL. */
 static const Device *lacking(const Cluster *cluster, Precision precision) {
     for (int kind = 0; kind <= cluster->other_gpus.count; kind++) {
-        if (device_at(cluster, kind)->flops.per_s[precision] <= 0) {
-            return device_at(cluster, kind);
+        if (cluster_kind_device(cluster, kind)->flops.per_s[precision] <= 0) {
+            return cluster_kind_device(cluster, kind);
         }
     }
     return NULL;
@@ -46,7 +42,7 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
     DEFAULT_TO(software, overlap_tensor, defaults->overlap_tensor);
     const Device *oldest = &job->cluster.gpu;
     for (int kind = 1; kind <= job->cluster.other_gpus.count; kind++) {
-        const Device *device = device_at(&job->cluster, kind);
+        const Device *device = cluster_kind_device(&job->cluster, kind);
         oldest = attention_newest(device) < attention_newest(oldest) ? device : oldest;
     }
     AttentionKernel newest = attention_newest(oldest);
@@ -281,7 +277,8 @@ int64_t scenario_batch_multiple(const Scenario *scenario) {
     return needs_global_batch(&job->training) ? (int64_t)job->parallel.data * micro_batch : 0;
 }
 
-bool batch_suiting_all(const int64_t *multiples, int count, const Origin *training, int *batch, Error *error) {
+bool batch_suiting_all(const int64_t *multiples, int count, const Origin *training, int *batch,
+                       Error *error) {
     int64_t multiple = 1;
     for (int i = 0; i < count; i++) {
         int64_t own = multiples[i] ? multiples[i] : 1;
@@ -372,6 +369,24 @@ static const Node *write_input(Arena *arena, const Scenario *scenario) {
     return input_write(arena, &scenario->job.input);
 }
 
+static bool resolve_faults(Arena *arena, Scenario *scenario, Error *error) {
+    (void)arena;
+    return faults_resolve(&scenario->job.faults, &scenario->job.cluster, &scenario->impossible, error);
+}
+
+static bool read_economics(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
+    return economics_read(arena, node, &scenario->job.cluster, &scenario->economics, &scenario->notes, error);
+}
+
+static bool read_reliability(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
+    return reliability_read(arena, node, &scenario->reliability, &scenario->notes, error);
+}
+
+static const Node *write_reliability(Arena *arena, const Scenario *scenario) {
+    return scenario->reliability.enabled ? keys_write(arena, &reliability_keys, &scenario->reliability)
+                                         : NULL;
+}
+
 static const Key measured_rows[] = {
     {KEY("step_time", KEY_NUMBER, MeasuredSpec, step_time_s), .unit = UNIT_SECONDS, .minimum = 1e-6,
      .maximum = 1e7, .help = "The time that one optimizer step really took."},
@@ -394,6 +409,13 @@ const Section scenario_sections[] = {
      .resolve = resolve_parallel, .write = write_parallel},
     {"simulation", "How the simulator runs.", &simulation_keys, offsetof(Scenario, job.simulation),
      .hardware = true, .resolve = resolve_simulation},
+    {"faults", "Slow GPUs and degraded links.", &faults_keys, offsetof(Scenario, job.faults),
+     .per_entry = true, .resolve = resolve_faults},
+    {"reliability", "Failures, checkpoints and restarts over the whole job.", &reliability_keys,
+     offsetof(Scenario, reliability), .per_entry = true, .read = read_reliability,
+     .write = write_reliability},
+    {"economics", "Prices, electricity and the terms of owning.", &economics_keys,
+     offsetof(Scenario, economics), .per_entry = true, .read = read_economics},
     {"measured", "What a real run gave. It never changes a prediction.", &measured_keys,
      .offset = offsetof(Scenario, measured)},
 };

@@ -70,3 +70,8 @@ egpu-guide: https://unanswered.io/guide/egpu-bandwidth-requirements
 tb5-test: https://nowhyderabad.com/index.php/2025/10/05/oculink-outpaces-thunderbolt-5-in-nvidia-rtx-5070-ti-tests-latter-up-to-14-slower-on-average-in-gaming-benchmarks
 runpod-survey: https://deploybase.ai/articles/runpod-gpu-pricing
 amd-econ: https://www.cliffcenter.com/research/amd-inference-economics
+mle-storage: https://github.com/stas00/ml-engineering at 744d01e, storage/README.md
+zeus: https://github.com/ml-energy/zeus at 75a8b93, examples/research_reproducibility/zeus_nsdi23/trace
+pue-uptime: https://upsite.com/brand/powerlok/page/23
+llama3-dcd: https://direct.datacenterdynamics.com/en/news/meta-report-details-hundreds-of-gpu-and-hbm3-related-interruptions-to-llama-3-training-run
+meta-rel: https://arxiv.org/html/2410.21680v2

@@ -1,0 +1,82 @@
+#include "scenarios/reader/economics.h"
+
+#include <math.h>
+
+#include "topologies/operation.h"
+
+const char *const basis_names[] = {"on-demand", "reserved", "spot", "owned", "purchase", NULL};
+
+#define NUMBER(name, field, least, most, sentence)                                                           \
+    KEY(name, KEY_NUMBER, EconomicsSpec, field), .minimum = (least), .maximum = (most), .help = (sentence)
+
+static const Key rows[] = {
+    {KEY("basis", KEY_CHOICE, EconomicsSpec, basis), .choices = basis_names,
+     .help = "What the job's cost means: rent (on-demand, reserved, spot), its share of a machine that is "
+             "owned, or the purchase of one."},
+    {NUMBER("gpu_price", gpu_price_usd, 0, 1e9, "US dollars to buy one GPU; the rest of the node is added.")},
+    {NUMBER("node_price", node_price_usd, 0, 1e10, "US dollars to buy one whole node, GPUs included.")},
+    {NUMBER("port_price", port_price_usd, 0, 1e6, "US dollars for one switch port with its optics.")},
+    {NUMBER("bridge_price", bridge_price_usd, 0, 1e6,
+            "US dollars for the NVLink bridges of a pair of cards.")},
+    {NUMBER("gpu_rent", gpu_rent_usd_per_h, 0, 1e6, "US dollars an hour for one GPU, on demand.")},
+    {NUMBER("node_rent", node_rent_usd_per_h, 0, 1e7, "US dollars an hour for one whole node, on demand.")},
+    {KEY("price_date", KEY_TEXT, EconomicsSpec, price_date),
+     .help = "When the prices given here were quoted."},
+    {NUMBER("reserved_discount", reserved_discount, 0, 0.99,
+            "What a reservation takes off the on-demand rent.")},
+    {NUMBER("spot_discount", spot_discount, 0, 0.99, "What an interruptible machine takes off it.")},
+    {NUMBER("electricity_price", electricity_usd_per_kwh, 0, 5, "US dollars a kWh.")},
+    {NUMBER("pue", pue, 1, 5, "The building's power over the machines' own; 1 for a room without cooling.")},
+    {NUMBER("host_power", host_power_w, 0, 1e7, "The most that a node draws besides its GPUs."),
+     .unit = UNIT_WATTS},
+    {NUMBER("voltage", voltage_v, 90, 1000, "Of the single-phase circuit that feeds a node, in volts.")},
+    {NUMBER("lifetime", lifetime_s, 86400, 50 * 365.25 * 86400, "How long a bought machine is kept."),
+     .unit = UNIT_SECONDS},
+    {NUMBER("utilisation", utilisation, 0.001, 1, "The share of that time in which it works.")},
+    {NUMBER("maintenance", maintenance_per_year, 0, 1,
+            "Support and repairs each year, as a share of the price.")},
+    {NUMBER("resale", resale, 0, 1, "What it sells for in the end, as a share of the price.")},
+};
+const KeyTable economics_keys = KEY_TABLE(EconomicsSpec, rows);
+
+static void note_idle_keys(Arena *arena, const EconomicsSpec *economics, const EconomicsSpec *defaults,
+                           const Cluster *cluster, Notes *notes) {
+    if (GIVEN(economics, port_price_usd) && cluster->nodes == 1) {
+        notes_add(arena, notes, "economics.port_price has no effect on one node.");
+    }
+    if (economics->bridge_price_usd != defaults->bridge_price_usd &&
+        (cluster->interconnect != INTERCONNECT_NVLINK_PAIRS || GIVEN(economics, node_price_usd))) {
+        notes_add(arena, notes,
+                  "economics.bridge_price has no effect without nvlink-pairs, or with economics.node_price.");
+    }
+    if (economics->price_date && isnan(economics->gpu_price_usd) && isnan(economics->node_price_usd) &&
+        isnan(economics->gpu_rent_usd_per_h) && isnan(economics->node_rent_usd_per_h)) {
+        notes_add(arena, notes, "economics.price_date has no effect unless a price or a rent is given too.");
+    }
+}
+
+bool economics_read(Arena *arena, const Node *node, const Cluster *cluster, EconomicsSpec *economics,
+                    Notes *notes, Error *error) {
+    EconomicsSpec defaults = {.gpu_price_usd = NAN,
+                              .node_price_usd = NAN,
+                              .port_price_usd = NAN,
+                              .gpu_rent_usd_per_h = NAN,
+                              .node_rent_usd_per_h = NAN,
+                              .host_power_w = NAN};
+    if (!operation_load(arena, "economics", &economics_keys, &defaults, error)) {
+        return false;
+    }
+    *economics = defaults;
+    if (!keys_read(arena, &economics_keys, node, "economics", economics, error)) {
+        return false;
+    }
+    if (GIVEN(economics, gpu_price_usd) && GIVEN(economics, node_price_usd)) {
+        return key_error(error, &economics->origin, "node_price",
+                         "it includes the GPUs; give it or gpu_price");
+    }
+    if (GIVEN(economics, gpu_rent_usd_per_h) && GIVEN(economics, node_rent_usd_per_h)) {
+        return key_error(error, &economics->origin, "node_rent", "it includes the GPUs; give it or gpu_rent");
+    }
+    note_idle_keys(arena, economics, &defaults, cluster, notes);
+    return true;
+}

@@ -1,0 +1,42 @@
+/* The `economics` section: prices that replace the catalogue's, electricity, and the terms of owning. */
+#ifndef SCENARIOS_READER_ECONOMICS_H
+#define SCENARIOS_READER_ECONOMICS_H
+
+#include "topologies/cluster.h"
+
+typedef enum {
+    BASIS_ON_DEMAND,
+    BASIS_RESERVED,
+    BASIS_SPOT,
+    BASIS_OWNED,    /* the job's share of the machine's life, and its electricity */
+    BASIS_PURCHASE, /* the whole price, and the job's electricity */
+    BASIS_COUNT
+} CostBasis;
+
+extern const char *const basis_names[];
+
+static inline bool basis_is_rent(CostBasis basis) {
+    return basis < BASIS_OWNED;
+}
+
+/* In US dollars. The first six are NAN unless they were given. */
+typedef struct {
+    Origin origin;
+    double gpu_price_usd, node_price_usd, port_price_usd;
+    double gpu_rent_usd_per_h, node_rent_usd_per_h;
+    double host_power_w;
+    const char *price_date;
+    CostBasis basis;
+    double reserved_discount, spot_discount;
+    double bridge_price_usd;
+    double electricity_usd_per_kwh, pue, voltage_v;
+    double lifetime_s, utilisation, maintenance_per_year, resale;
+} EconomicsSpec;
+
+extern const KeyTable economics_keys;
+
+/* Reads `node`, which may be NULL, over the defaults. Keys without effect go to `notes`. */
+bool economics_read(Arena *arena, const Node *node, const Cluster *cluster, EconomicsSpec *economics,
+                    Notes *notes, Error *error);
+
+#endif
