@@ -1,5 +1,6 @@
 #include "models/stack.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "models/job_names.h"
@@ -171,6 +172,7 @@ Notes stack_names(Arena *arena) {
 
 bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack, Error *error) {
     Notes names = stack_names(arena);
+    assert(names.items);
     const char *wanted = !name ? DEFAULT_STACK : name->kind == NODE_SCALAR ? name->text : "";
     int index = names_find(wanted, names.items, names.count);
     if (index < 0) {

@@ -1,5 +1,6 @@
 #include "models/input/input.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "sim/base/names.h"
@@ -124,6 +125,7 @@ static bool resolve_dataset(Arena *arena, InputSpec *input, bool images, Error *
         return true;
     }
     Notes names = dataset_names(arena);
+    assert(names.items);
     const char *wanted = own.name ? own.name : DEFAULT_IMAGE_DATASET;
     int index = names_find(wanted, names.items, names.count);
     if (index < 0) {
@@ -154,6 +156,7 @@ static bool resolve_loader(Arena *arena, InputSpec *input, bool images, Error *e
         wanted = images ? DEFAULT_IMAGE_LOADER : described ? "custom" : "synthetic";
     }
     Notes names = loader_names(arena);
+    assert(names.items);
     int index = names_find(wanted, names.items, names.count);
     if (index < 0) {
         return key_error(error, &input->origin, "loader",
