@@ -38,6 +38,36 @@ const char *help_flag_text(Arena *arena, const Flag *flag) {
     return arena_format(arena, "%s%s", flag->help, flag->repeats ? " (may be repeated)" : "");
 }
 
+/* The last space within `columns` that is outside quotes and before a flag, or NULL. */
+static const char *last_break(const char *line, int columns) {
+    const char *found = NULL;
+    char quote = '\0';
+    for (const char *at = line; *at && at - line <= columns; at++) {
+        if (*at == quote) {
+            quote = '\0';
+        } else if (!quote && strchr("'\"", *at)) {
+            quote = *at;
+        } else if (!quote && strncmp(at, " -", 2) == 0) {
+            found = at;
+        }
+    }
+    return found;
+}
+
+const char *help_example(Arena *arena, const char *example) {
+    const char *done = "";
+    for (int indent = 2;; indent = 6) {
+        int room = SCREEN_COLUMNS - indent;
+        bool too_wide = !strchr(example, '\n') && print_width(example) > room;
+        const char *end = too_wide ? last_break(example, room - 2) : NULL;
+        if (!end) {
+            return arena_format(arena, "%s%*s%s", done, indent, "", example);
+        }
+        done = arena_format(arena, "%s%*s%.*s \\\n", done, indent, "", (int)(end - example), example);
+        example = end + 1;
+    }
+}
+
 static void print_heading(const char *text) {
     putchar('\n');
     print_styled(stdout, STYLE_BOLD, text);
@@ -67,7 +97,7 @@ void help_print_overview(Arena *arena) {
     print_heading("Examples");
     const int shown = 3;
     for (int i = 0; i < command_count && i < shown; i++) {
-        printf("  %s\n", sorted[i].command->examples[0]);
+        puts(help_example(arena, sorted[i].command->examples[0]));
     }
     puts("\n" HELP_EXIT_STATUS);
 }
@@ -97,6 +127,6 @@ void help_print_command(Arena *arena, const NamedCommand *named) {
     table_print(arena, &table);
     print_heading("Examples");
     for (const char *const *example = command->examples; *example; example++) {
-        printf("  %s\n", *example);
+        puts(help_example(arena, *example));
     }
 }

@@ -17,6 +17,8 @@ Notes help_forms(Arena *arena, const NamedCommand *named);
 /* "-o, --output FILE.h5" */
 const char *help_flag_form(Arena *arena, const Flag *flag);
 const char *help_flag_text(Arena *arena, const Flag *flag);
+/* An indented example. One too wide for the screen continues after a backslash, so it can still be pasted. */
+const char *help_example(Arena *arena, const char *example);
 
 void help_print_overview(Arena *arena);
 void help_print_command(Arena *arena, const NamedCommand *named);

@@ -52,11 +52,11 @@ static void print_command(Arena *arena, const NamedCommand *named) {
             print_item(help_flag_form(arena, &flags.items[i]), help_flag_text(arena, &flags.items[i]));
         }
     }
-    puts(".PP\nExamples:\n.RS 2\n.nf");
+    puts(".PP\nExamples:\n.nf");
     for (const char *const *example = command->examples; *example; example++) {
-        print_text(*example);
+        print_text(help_example(arena, *example));
     }
-    puts(".fi\n.RE");
+    puts(".fi");
 }
 
 void help_print_man_page(Arena *arena) {
