@@ -63,3 +63,13 @@ def test_a_short_name_takes_on_loose_keys_but_replaces_a_whole_cluster(rigsim, f
 def test_a_fault_in_an_overlay_names_that_file(rigsim, files, overlay, message):
     files({"job.yaml": f"{JOB}include: a.yaml", "a.yaml": overlay})
     assert message in rigsim.refuses("run", "job.yaml")
+
+
+@pytest.mark.parametrize("flag", ["-o", "--trace"])
+@pytest.mark.parametrize("path", ["job.yaml", "sub/a.yaml", "sub/../sub/net/config.json"])
+def test_no_file_that_a_scenario_reads_is_overwritten(rigsim, files, tmp_path, flag, path):
+    texts = {"job.yaml": "include: sub/a.yaml\ncluster: a100", "sub/a.yaml": "model: net"}
+    files({**texts, "sub/net/config.json": '{"model_type": "gpt2"}'})
+    before = (tmp_path / path).read_text()
+    assert "would overwrite the input" in rigsim.refuses("run", "job.yaml", flag, path)
+    assert (tmp_path / path).read_text() == before
