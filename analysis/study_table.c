@@ -152,3 +152,17 @@ const char *column_text(Arena *arena, const StudyColumn *column, const json_t *r
     json_dumpb(cell, text, size, flags);
     return text;
 }
+
+StudySheet sheet_new(Arena *arena, StudyColumns columns, int rows) {
+    return (StudySheet){columns, rows, ARENA_NEW(arena, StudyCell, (size_t)rows * (size_t)columns.count)};
+}
+
+void sheet_fill(Arena *arena, const StudySheet *sheet, int index, const json_t *row) {
+    StudyCell *cells = sheet->cells + (ptrdiff_t)index * sheet->columns.count;
+    for (int c = 0; c < sheet->columns.count; c++) {
+        const StudyColumn *column = &sheet->columns.items[c];
+        cells[c] = column->type == COLUMN_TEXT   ? (StudyCell){.text = column_text(arena, column, row)}
+                   : column->type == COLUMN_BOOL ? (StudyCell){.flag = column_number(column, row) == 1}
+                                                 : (StudyCell){.number = column_number(column, row)};
+    }
+}

@@ -35,4 +35,21 @@ double column_number(const StudyColumn *column, const json_t *row);
 /* Of a COLUMN_TEXT; "" when it is unknown. */
 const char *column_text(Arena *arena, const StudyColumn *column, const json_t *row);
 
+typedef union {
+    int flag;
+    double number;
+    const char *text;
+} StudyCell;
+
+/* The whole table, without the JSON that it was read from. */
+typedef struct {
+    StudyColumns columns;
+    int rows;
+    StudyCell *cells; /* row by row */
+} StudySheet;
+
+StudySheet sheet_new(Arena *arena, StudyColumns columns, int rows);
+/* Different rows may be filled on different threads, each with its own arena. */
+void sheet_fill(Arena *arena, const StudySheet *sheet, int index, const json_t *row);
+
 #endif

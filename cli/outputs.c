@@ -1,5 +1,6 @@
 #include "cli/outputs.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -138,24 +139,40 @@ static bool add_timelines(Arena *arena, const Arguments *arguments, const Study 
     return true;
 }
 
-bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,
-                         Error *error) {
-    if (!arguments->output) {
-        return true;
-    }
-    /* An interrupted study keeps its finished rows, but not in place of a file that may hold them all. */
-    bool interrupted = signals_stop_deferring();
-    if (interrupted && access(arguments->output, F_OK) == 0) {
+/* An interrupted study keeps its finished rows, but not in place of a file that may hold them all. */
+bool outputs_may_write_study(Arena *arena, const Arguments *arguments) {
+    bool spared = arguments->output && signals_stop_deferring() && access(arguments->output, F_OK) == 0;
+    if (spared) {
         print_warning(arena, "%s is unchanged, because the run was interrupted", arguments->output);
-        return true;
     }
+    return arguments->output && !spared;
+}
+
+bool outputs_write_sheet(Arena *arena, const Arguments *arguments, const Study *study,
+                         const StudySheet *sheet, const char *summary, Error *error) {
     OutputFile *output = NULL;
     if (!open_output(arena, arguments->output, &output, error)) {
         return false;
     }
     ResultFile *file = result_file_create(arena, output, arguments->name);
-    result_file_add_study(file, document);
-    bool timelines = study && !interrupted && arguments_value(arguments, "--timelines");
+    result_file_add_sheet(file, sheet, summary);
+    bool timelines = study && !signals_stop_deferring() && arguments_value(arguments, "--timelines");
     return (!timelines || add_timelines(arena, arguments, study, file, error)) &&
            result_file_close(file, error) && output_commit(output, error);
+}
+
+bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,
+                         Error *error) {
+    if (!outputs_may_write_study(arena, arguments)) {
+        return true;
+    }
+    const json_t *rows = json_object_get(document, "results");
+    StudySheet sheet = sheet_new(arena, study_columns(arena, rows), (int)json_array_size(rows));
+    for (int row = 0; row < sheet.rows; row++) {
+        sheet_fill(arena, &sheet, row, json_array_get(rows, (size_t)row));
+    }
+    char *summary = document ? json_dumps(document, JSON_COMPACT) : NULL;
+    bool written = outputs_write_sheet(arena, arguments, study, &sheet, summary, error);
+    free(summary);
+    return written;
 }

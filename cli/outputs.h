@@ -3,7 +3,7 @@
 #define CLI_OUTPUTS_H
 
 #include "analysis/answer.h"
-#include "analysis/study.h"
+#include "analysis/study_table.h"
 #include "analysis/timeline/timeline.h"
 #include "cli/command.h"
 
@@ -21,5 +21,9 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
  * it is NULL in a command that does not take that flag. */
 bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,
                          Error *error);
+/* Its two halves, for a study too large to hold as one JSON tree. `summary` is the text of its JSON. */
+bool outputs_may_write_study(Arena *arena, const Arguments *arguments);
+bool outputs_write_sheet(Arena *arena, const Arguments *arguments, const Study *study,
+                         const StudySheet *sheet, const char *summary, Error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "cli/outputs.h"
 #include "cli/signals.h"
 #include "cli/study_output.h"
 #include "sim/base/names.h"
@@ -52,10 +53,10 @@ typedef struct {
     const SweepAnswer *answer;
     StudyColumns columns;
     const char **cells;
-} Sheet;
+} CsvCells;
 
 static bool fill_cells(const WorkItem *item, void *context, Error *error) {
-    const Sheet *sheet = context;
+    const CsvCells *sheet = context;
     json_t *row = row_json(sweep_row(sheet->answer, item->index));
     if (!row) {
         return error_system(error, "out of memory while writing the table");
@@ -71,7 +72,7 @@ static bool fill_cells(const WorkItem *item, void *context, Error *error) {
 }
 
 static bool print_csv(Arena *arena, const SweepAnswer *answer, int threads, Error *error) {
-    Sheet sheet = {answer, sweep_columns(arena, answer), NULL};
+    CsvCells sheet = {answer, sweep_columns(arena, answer), NULL};
     Table table = {0};
     for (int c = 0; c < sheet.columns.count; c++) {
         table_column(arena, &table, ALIGN_LEFT, sheet.columns.items[c].name);
@@ -86,7 +87,7 @@ static bool print_csv(Arena *arena, const SweepAnswer *answer, int threads, Erro
     return true;
 }
 
-static bool write_file(const char *path, const SweepAnswer *answer, Error *error) {
+static bool write_json_file(const char *path, const SweepAnswer *answer, Error *error) {
     OutputFile file;
     if (!output_open(&file, path, NULL, signals_pending_outputs(), error)) {
         return false;
@@ -98,24 +99,78 @@ static bool write_file(const char *path, const SweepAnswer *answer, Error *error
     return output_commit(&file, error);
 }
 
+typedef struct {
+    const SweepAnswer *answer;
+    StudySheet sheet;
+} Filling;
+
+static bool fill_sheet(const WorkItem *item, void *context, Error *error) {
+    const Filling *filling = context;
+    json_t *row = row_json(sweep_row(filling->answer, item->index));
+    sheet_fill(item->kept, &filling->sheet, item->index, row);
+    bool read = row != NULL;
+    json_decref(row);
+    return read || error_system(error, "out of memory while writing the table");
+}
+
+static bool write_hdf5_file(Arena *arena, const Arguments *arguments, const SweepAnswer *answer,
+                            Error *error) {
+    Workers workers = {.threads = arguments->threads};
+    Filling filling = {answer, sheet_new(arena, sweep_columns(arena, answer), answer->finished)};
+    Study study = {0};
+    bool timelines = arguments_value(arguments, "--timelines") && !sweep_interrupted(answer);
+    if (!workers_run(arena, &workers, answer->finished, fill_sheet, &filling, NULL, error) ||
+        (timelines && !sweep_replay(arena, answer, &workers, &study, error))) {
+        return false;
+    }
+    char *summary = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&summary, &size);
+    bool made = stream && write_json(stream, answer, error) && !ferror(stream);
+    made = stream && fclose(stream) == 0 && made;
+    /* A merged file is that of the command whose shards it joins. */
+    Arguments named = *arguments;
+    named.name = answer->kind == SWEEP_KEYS ? "sweep" : "scale";
+    bool written = outputs_write_sheet(arena, &named, &study, &filling.sheet, made ? summary : NULL, error);
+    free(summary);
+    return written;
+}
+
+static bool writes_json(const Arguments *arguments) {
+    const char *ending = arguments->output ? strrchr(arguments->output, '.') : NULL;
+    return ending && strcasecmp(ending, ".json") == 0;
+}
+
+bool check_sweep_outputs(const Arguments *arguments, Error *error) {
+    const char *ending = arguments->output ? strrchr(arguments->output, '.') : NULL;
+    if (ending && strcasecmp(ending, ".csv") == 0) {
+        return error_input(error, "-o writes FILE.h5 or FILE.json; for a table, use --csv > %.200s",
+                           arguments->output);
+    }
+    return !writes_json(arguments) || !arguments_value(arguments, "--timelines") ||
+           error_input(error, "--timelines go in an HDF5 file; use -o FILE.h5");
+}
+
 bool output_sweep(Arena *arena, const Arguments *arguments, SweepAnswer *answer, Error *error) {
     if (!sweep_conclude(arena, answer, error)) {
         return false;
     }
     /* A file that cannot be written must not cost the user the answer on the screen too. */
     Error unwritten = {0};
-    bool written = !arguments->output || write_file(arguments->output, answer, &unwritten);
+    bool writes = outputs_may_write_study(arena, arguments);
+    bool written =
+        !writes || (writes_json(arguments) ? write_json_file(arguments->output, answer, &unwritten)
+                                           : write_hdf5_file(arena, arguments, answer, &unwritten));
     bool printed = true;
     if (arguments->json) {
         printed = write_json(stdout, answer, error);
     } else if (arguments->csv) {
         printed = print_csv(arena, answer, arguments->threads, error);
-    } else if (answer->shard.count && arguments->output && written) {
-        print_paragraph_to(arena, strcmp(arguments->output, "-") == 0 ? stderr : stdout, STYLE_PLAIN, "",
-                           arena_format(arena, "Shard %d/%d: %d of the %d points are in %s.",
-                                        answer->shard.number, answer->shard.count, answer->finished,
-                                        grid_points(&answer->grid), arguments->output));
-    } else if (!arguments->output || strcmp(arguments->output, "-") != 0) {
+    } else if (answer->shard.count && writes && written) {
+        print_paragraph(arena, STYLE_PLAIN, "", "Shard %d/%d: %d of the %d points are in %s.",
+                        answer->shard.number, answer->shard.count, answer->finished,
+                        grid_points(&answer->grid), arguments->output);
+    } else {
         print_sweep(arena, answer);
     }
     if (!written) {
@@ -138,7 +193,7 @@ static bool read_shard(Arena *arena, Arguments *arguments, Shard *shard, Error *
     if (!shard_read(text, process_environment, NULL, shard, error)) {
         return false;
     }
-    if (names_equal(text, "auto") && arguments->output && strcmp(arguments->output, "-") != 0) {
+    if (names_equal(text, "auto") && arguments->output) {
         arguments->output = shard_path(arena, arguments->output, *shard);
     }
     if (!arguments->output && !arguments->json) {
@@ -153,8 +208,8 @@ bool run_sweep(Arena *arena, const Arguments *arguments, SweepMaker *make, Error
     const Node *document = NULL;
     Sweep sweep;
     SweepAnswer answer;
-    if (!read_shard(arena, &own, &shard, error) || !arguments_document(arena, &own, &document, error) ||
-        !make(arena, &own, document, &sweep, error)) {
+    if (!check_sweep_outputs(arguments, error) || !read_shard(arena, &own, &shard, error) ||
+        !arguments_document(arena, &own, &document, error) || !make(arena, &own, document, &sweep, error)) {
         return false;
     }
     Workers workers = study_workers(&own);

@@ -5,7 +5,7 @@
 #include "analysis/sweep/answer.h"
 #include "cli/command.h"
 
-#define SWEEP_ACCEPTS (ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_THREADS)
+#define SWEEP_ACCEPTS (ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES | ACCEPTS_THREADS)
 #define SWEEP_OUTPUT_FLAG                                                                                    \
     {                                                                                                        \
         .name = "--output", .letter = "-o", .value = "FILE.h5",                                              \
@@ -23,6 +23,8 @@ typedef bool SweepMaker(Arena *arena, const Arguments *arguments, const Node *do
 /* The whole of a command: reads the scenario and --shard, runs what `make` describes, and gives the answer.
  */
 bool run_sweep(Arena *arena, const Arguments *arguments, SweepMaker *make, Error *error);
+/* Fails, before any long work, on an -o that cannot hold what is asked for. */
+bool check_sweep_outputs(const Arguments *arguments, Error *error);
 /* Concludes an answer, writes it to the file of -o, and prints it as the flags ask. */
 bool output_sweep(Arena *arena, const Arguments *arguments, SweepAnswer *answer, Error *error);
 /* The verdict, the table, the points without an answer, and the assumptions. */

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/prices.h"
 #include "analysis/sweep/verdict.h"
 #include "cli/sweep_output.h"
 #include "cli/table.h"
@@ -15,10 +16,34 @@ typedef struct {
     const SweepAnswer *answer;
     const SweepRow *reference; /* what the others are set against; NULL in a shard */
     const SweepRow *first;     /* that is done */
+    Notes shared_plan;         /* the parts that all their plans have */
     bool tokens, models_differ, clusters_differ, plans_differ, batches_differ;
+    bool whole_job, jobs_differ; /* whether time and cost are shown, and whether on one footing */
 } Layout;
 
-static Layout layout_of(const SweepAnswer *answer) {
+/* The parts of a plan, between its commas, that are among `others`; or those that are not. */
+static Notes plan_parts(Arena *arena, const char *plan, const Notes *others, bool among) {
+    Notes parts = {0};
+    while (*plan) {
+        size_t length = strcspn(plan, ",");
+        const char *part = arena_format(arena, "%.*s", (int)length, plan);
+        if (notes_hold(others, part) == among) {
+            ARRAY_PUSH(arena, &parts, part);
+        }
+        plan += length + strspn(plan + length, ", ");
+    }
+    return parts;
+}
+
+static const char *joined(Arena *arena, Notes parts) {
+    const char *text = "";
+    for (int i = 0; i < parts.count; i++) {
+        text = arena_format(arena, "%s%s%s", text, i ? ", " : "", parts.items[i]);
+    }
+    return text;
+}
+
+static Layout layout_of(Arena *arena, const SweepAnswer *answer) {
     Layout layout = {.answer = answer, .tokens = true};
     if (!answer->shard.count) {
         layout.reference = answer->kind == SWEEP_KEYS ? sweep_fastest(answer) : scaling_baseline(answer);
@@ -26,15 +51,26 @@ static Layout layout_of(const SweepAnswer *answer) {
     for (int i = 0; i < answer->finished; i++) {
         const SweepRow *row = sweep_row(answer, i);
         if (row->done) {
+            if (!layout.first || strcmp(row->plan, layout.first->plan) != 0) {
+                layout.shared_plan = plan_parts(arena, row->plan, &layout.shared_plan, layout.first != NULL);
+            }
             layout.first = layout.first ? layout.first : row;
             layout.tokens = layout.tokens && row->tokens_per_s > 0;
             layout.models_differ = layout.models_differ || strcmp(row->model, layout.first->model) != 0;
             layout.clusters_differ =
                 layout.clusters_differ || strcmp(row->cluster, layout.first->cluster) != 0;
+            layout.whole_job = layout.whole_job || row->length_stated;
+            layout.jobs_differ = layout.jobs_differ || row->job_amount != layout.first->job_amount ||
+                                 strcmp(row->cost_basis, layout.first->cost_basis) != 0;
             layout.plans_differ = layout.plans_differ || strcmp(row->plan, layout.first->plan) != 0;
             layout.batches_differ =
                 layout.batches_differ || fabs(row->global_batch - layout.first->global_batch) > 0;
         }
+    }
+    for (int a = 0; a < answer->grid.count; a++) {
+        const char *key = answer->grid.items[a].keys.items[0];
+        layout.whole_job =
+            layout.whole_job || key_is_within(key, "economics") || key_is_within(key, "reliability");
     }
     return layout;
 }
@@ -110,9 +146,14 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
         add_figure(arena, table, row, "batch", done ? figure_text(arena, done->global_batch) : "");
     }
     add_figure(arena, table, row, "step", done ? units_format(arena, done->step_time_s, UNIT_SECONDS) : "");
+    if (layout->whole_job) {
+        add_figure(arena, table, row, "job", done ? units_format(arena, done->job_time_s, UNIT_SECONDS) : "");
+        add_figure(arena, table, row, "cost", done ? dollars_text(arena, done->job_cost_usd) : "");
+    }
     add(arena, table, row, ALIGN_RIGHT, "memory GiB", done ? memory_text(arena, done) : "impossible");
     if (layout->plans_differ) {
-        add(arena, table, row, ALIGN_LEFT, "plan", done ? done->plan : "");
+        add(arena, table, row, ALIGN_LEFT, "plan",
+            done ? joined(arena, plan_parts(arena, done->plan, &layout->shared_plan, false)) : "");
     }
 }
 
@@ -134,7 +175,7 @@ static void print_title(Arena *arena, const Layout *layout) {
 }
 
 static void print_table(Arena *arena, const SweepAnswer *answer) {
-    Layout layout = layout_of(answer);
+    Layout layout = layout_of(arena, answer);
     Table table = {.indent = 2};
     bool over = false;
     add_row(arena, &layout, NULL, &table);
@@ -145,14 +186,31 @@ static void print_table(Arena *arena, const SweepAnswer *answer) {
     }
     print_title(arena, &layout);
     table_print(arena, &table);
-    if (layout.first && !layout.plans_differ) {
-        print_paragraph(arena, STYLE_PLAIN, "  ", "Plan on every row: %s.", layout.first->plan);
+    if (layout.shared_plan.count > 0) {
+        print_paragraph(arena, STYLE_PLAIN, "  ", "%s: %s.",
+                        layout.plans_differ ? "Every plan also has" : "Plan on every row",
+                        joined(arena, layout.shared_plan));
+    }
+    if (layout.first && layout.whole_job) {
+        const SweepRow *row = layout.first;
+        print_paragraph(arena, STYLE_PLAIN, "  ",
+                        "Job and cost are for %s; 'rigsim run' gives their range and the prices.",
+                        layout.jobs_differ ? "each row's own length and cost basis"
+                                           : arena_format(arena, "%s %s, on the %s basis",
+                                                          units_format(arena, row->job_amount, UNIT_NONE),
+                                                          row->job_unit, row->cost_basis));
     }
     if (over) {
         print_paragraph(
             arena, STYLE_PLAIN, "  ",
             "A row marked 'over' does not fit in memory; its speed is what it would be if it did.");
     }
+}
+
+/* The label beside it says where the value came from. */
+static const char *without_flag(const char *reason) {
+    static const char flag[] = "--vary: ";
+    return strncmp(reason, flag, strlen(flag)) == 0 ? reason + strlen(flag) : reason;
 }
 
 /* Each reason once, with the points that share it. */
@@ -174,7 +232,7 @@ static void print_reasons(Arena *arena, const SweepAnswer *answer) {
         }
         notes_add(arena, &lines, "%s%s: %s", labels,
                   count > MOST_LABELS ? arena_format(arena, " and %d more", count - MOST_LABELS) : "",
-                  reasons.items[r]);
+                  without_flag(reasons.items[r]));
     }
     if (reasons.count > MOST_REASONS) {
         notes_add(arena, &lines, "--csv has the reasons of the others.");

@@ -1,11 +1,12 @@
 #include "analysis/files/result_file.h"
 
 #include <errno.h>
+#include <hdf5_hl.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/files/hdf5_timeline.h"
 #include "analysis/result_json.h"
-#include "analysis/study_table.h"
 
 struct ResultFile {
     OutputFile *output;
@@ -60,13 +61,11 @@ bool result_file_close(ResultFile *file, Error *error) {
     return !file->writer.failure || output_fail(file->output, file->writer.failure, error);
 }
 
-static void write_summary(Hdf5 *writer, hid_t group, const json_t *document) {
-    char *text = document ? json_dumps(document, JSON_COMPACT) : NULL;
+static void write_summary(Hdf5 *writer, hid_t group, const char *text) {
     if (!text && !writer->failure) {
         writer->failure = ENOMEM;
     }
     hdf5_text(writer, group, "summary", text, "what --json prints");
-    free(text);
 }
 
 static void write_result(Hdf5 *writer, hid_t group, const Result *result) {
@@ -74,8 +73,10 @@ static void write_result(Hdf5 *writer, hid_t group, const Result *result) {
     hdf5_text(writer, group, "scenario", tree_to_yaml(arena, scenario_write(arena, &result->scenario)),
               "the resolved scenario, as YAML");
     json_t *document = result_json(arena, result);
-    write_summary(writer, group, document);
+    char *text = document ? json_dumps(document, JSON_COMPACT) : NULL;
     json_decref(document);
+    write_summary(writer, group, text);
+    free(text);
 }
 
 TimelineSink result_file_sink(ResultFile *file) {
@@ -86,46 +87,27 @@ void result_file_add_result(ResultFile *file, const Result *result) {
     write_result(&file->writer, file->writer.file, result);
 }
 
-typedef union {
-    int flag;
-    double number;
-    const char *text;
-} Cell;
-
-static Cell read_cell(Arena *arena, const StudyColumn *column, const json_t *row) {
-    if (column->type == COLUMN_TEXT) {
-        return (Cell){.text = column_text(arena, column, row)};
-    }
-    double number = column_number(column, row);
-    return column->type == COLUMN_BOOL ? (Cell){.flag = number == 1} : (Cell){.number = number};
-}
-
-void result_file_add_study(ResultFile *file, const json_t *document) {
+void result_file_add_sheet(ResultFile *file, const StudySheet *sheet, const char *summary) {
     static const FieldType types[] = {
         [COLUMN_TEXT] = FIELD_TEXT, [COLUMN_NUMBER] = FIELD_DOUBLE, [COLUMN_BOOL] = FIELD_INT8};
     Hdf5 *writer = &file->writer;
     Arena *arena = writer->arena;
-    const json_t *rows = json_object_get(document, "results");
-    StudyColumns columns = study_columns(arena, rows);
+    StudyColumns columns = sheet->columns;
     Field *fields = ARENA_NEW(arena, Field, columns.count + 1);
     fields[0] = (Field){"point", FIELD_ROW_NUMBER, 0, "1", NULL};
     for (int c = 0; c < columns.count; c++) {
         const StudyColumn *column = &columns.items[c];
         fields[c + 1] =
-            (Field){column->name, types[column->type], (size_t)c * sizeof(Cell), column->unit, NULL};
+            (Field){column->name, types[column->type], (size_t)c * sizeof(StudyCell), column->unit, NULL};
     }
     Hdf5Table table = hdf5_table(writer, hdf5_group(writer, writer->file, "results"), fields,
-                                 columns.count + 1, (int)json_array_size(rows));
-    Cell *cells = ARENA_NEW(arena, Cell, columns.count);
-    for (size_t r = 0; r < json_array_size(rows); r++) {
-        for (int c = 0; c < columns.count; c++) {
-            cells[c] = read_cell(arena, &columns.items[c], json_array_get(rows, r));
-        }
-        hdf5_append(&table, cells);
+                                 columns.count + 1, sheet->rows);
+    for (int r = 0; r < sheet->rows; r++) {
+        hdf5_append(&table, sheet->cells + (ptrdiff_t)r * columns.count);
     }
     hdf5_finish(&table);
     hdf5_release(writer, table.group);
-    write_summary(writer, writer->file, document);
+    write_summary(writer, writer->file, summary);
 }
 
 typedef struct {
@@ -163,4 +145,28 @@ bool result_file_add_timeline(ResultFile *file, int row, const Result *result, T
     writer->arena = arena;
     hdf5_release(writer, group);
     return replayed;
+}
+
+bool result_file_has_magic(const char *bytes, size_t size) {
+    static const char magic[] = "\x89HDF\r\n\x1a\n";
+    return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+}
+
+char *result_file_read_summary(const char *bytes, size_t size) {
+    H5dont_atexit();
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    /* Read-only and borrowed, so the library neither changes nor frees the bytes. */
+    hid_t file =
+        H5LTopen_file_image((void *)bytes, size, H5LT_FILE_IMAGE_DONT_COPY | H5LT_FILE_IMAGE_DONT_RELEASE);
+    hid_t dataset = H5Dopen2(file, "summary", H5P_DEFAULT);
+    hid_t type = H5Dget_type(dataset), space = H5Dget_space(dataset);
+    char *held = NULL;
+    bool is_text = H5Tget_class(type) == H5T_STRING && H5Tis_variable_str(type) > 0 &&
+                   H5Sget_simple_extent_npoints(space) == 1;
+    bool read = is_text && H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, (void *)&held) >= 0;
+    H5Sclose(space);
+    H5Tclose(type);
+    H5Dclose(dataset);
+    H5Fclose(file);
+    return read ? held : NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_FILES_RESULT_FILE_H
 #define ANALYSIS_FILES_RESULT_FILE_H
 
+#include "analysis/study_table.h"
 #include "analysis/timeline/timeline.h"
 #include "sim/base/output_file.h"
 
@@ -18,10 +19,15 @@ bool result_file_close(ResultFile *file, Error *error);
 TimelineSink result_file_sink(ResultFile *file);
 void result_file_add_result(ResultFile *file, const Result *result);
 
-/* For a study: `document` is its JSON, whose "results" become the table. */
-void result_file_add_study(ResultFile *file, const json_t *document);
+/* For a study: its table, and the text of its JSON. A NULL `summary` is a failure to make that. */
+void result_file_add_sheet(ResultFile *file, const StudySheet *sheet, const char *summary);
 /* Simulates the result of that row of the table again, for its timeline. */
 bool result_file_add_timeline(ResultFile *file, int row, const Result *result, TimelineFilter filter,
                               Error *error);
+
+/* Whether these are the bytes of an HDF5 file. */
+bool result_file_has_magic(const char *bytes, size_t size);
+/* The JSON in such a file, for the caller to free; NULL when it is damaged or has none. */
+char *result_file_read_summary(const char *bytes, size_t size);
 
 #endif

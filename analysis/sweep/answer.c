@@ -52,6 +52,24 @@ bool sweep_run(Arena *arena, const Sweep *sweep, Shard shard, const Workers *wor
     return ran;
 }
 
+bool sweep_replay(Arena *arena, const SweepAnswer *answer, const Workers *workers, Study *study,
+                  Error *error) {
+    for (int i = 0; i < answer->finished; i++) {
+        const SweepRow *row = sweep_row(answer, i);
+        const Node *tree = NULL;
+        Scenarios scenarios;
+        if (!row->done) {
+            study_add_impossible(arena, study, row->label, row->reason);
+        } else if (tree_parse(arena, row->label, row->json, strlen(row->json), &tree, error) &&
+                   scenario_read(arena, tree_get(tree, "scenario"), &scenarios, error)) {
+            study_add(arena, study, row->label, &scenarios.items[0]);
+        } else {
+            return false;
+        }
+    }
+    return study_run(arena, study, workers, error);
+}
+
 bool notes_hold(const Notes *notes, const char *sentence) {
     for (int i = 0; i < notes->count; i++) {
         if (strcmp(notes->items[i], sentence) == 0) {
@@ -121,7 +139,8 @@ static bool add_speedups(Arena *arena, SweepAnswer *answer, Error *error) {
         }
         bool known = baseline && row->done;
         json_t *json = row_json(row);
-        json_object_set_new(json, "gpus", json_integer((json_int_t)grid_value(&answer->grid, point, 0)->rank));
+        json_object_set_new(json, "gpus",
+                            json_integer((json_int_t)grid_value(&answer->grid, point, 0)->rank));
         json_object_set_new(json, "speedup", number_json(known ? row_gain(row, baseline) : NAN));
         json_object_set_new(json, "relative_efficiency",
                             number_json(known ? row_efficiency(row, baseline) : NAN));
@@ -159,8 +178,8 @@ static json_t *axis_json(const Axis *axis, const char *break_even) {
 json_t *sweep_header_json(const SweepAnswer *answer) {
     json_t *axes = json_array();
     for (int a = 0; a < answer->grid.count; a++) {
-        json_array_append_new(axes,
-                              axis_json(&answer->grid.items[a], answer->break_even ? answer->break_even[a] : NULL));
+        json_array_append_new(
+            axes, axis_json(&answer->grid.items[a], answer->break_even ? answer->break_even[a] : NULL));
     }
     json_t *shard = answer->shard.count ? json_pack("{si si ss}", "number", answer->shard.number, "count",
                                                     answer->shard.count, "fingerprint", answer->fingerprint)
@@ -185,7 +204,8 @@ static bool read_axis(Arena *arena, const json_t *json, Axis *axis) {
         AxisValue read = {.label = text_of_json(arena, value, "label"),
                           .phrase = text_of_json(arena, value, "phrase"),
                           .rank = json_is_number(rank) ? json_number_value(rank) : NAN};
-        if (!read.label || !read.phrase || (i > 0 && !isnan(read.rank) != !isnan(axis->values.items[0].rank))) {
+        if (!read.label || !read.phrase ||
+            (i > 0 && !isnan(read.rank) != !isnan(axis->values.items[0].rank))) {
             return false;
         }
         ARRAY_PUSH(arena, &axis->values, read);

@@ -26,6 +26,11 @@ bool sweep_run(Arena *arena, const Sweep *sweep, Shard shard, const Workers *wor
 /* Draws the verdict, and gathers the rows' assumptions and notes. A shard gets none of these. */
 bool sweep_conclude(Arena *arena, SweepAnswer *answer, Error *error);
 
+/* The finished rows with their full results, for timelines: each is simulated again from its resolved
+ * scenario. */
+bool sweep_replay(Arena *arena, const SweepAnswer *answer, const Workers *workers, Study *study,
+                  Error *error);
+
 /* A new reference: the JSON document without its "results". */
 json_t *sweep_header_json(const SweepAnswer *answer);
 /* Reads that back, and leaves `rows` NULL. False when it is no such header. */

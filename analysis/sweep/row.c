@@ -39,6 +39,7 @@ static uint64_t shape_of(json_t *object, uint64_t shape) {
 
 static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
     const json_t *scenario = json_object_get(json, "scenario"), *memory = json_object_get(json, "memory");
+    const json_t *job = json_object_get(json, "job"), *cost = json_object_get(json, "cost");
     const json_t *link = json_array_get(json_object_get(json, "busiest_links"), 0);
     *row = (SweepRow){
         .fits = json_is_true(json_object_get(json, "fits")),
@@ -62,8 +63,12 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .host_capacity_bytes = number_at(memory, "host_capacity_bytes"),
         .busiest_link = text_at(arena, link, "kind"),
         .busiest_link_use = number_at(link, "utilisation"),
-        .days = NAN,
-        .cost_usd = NAN,
+        .job_time_s = number_at(job, "time_s"),
+        .job_cost_usd = number_at(cost, "job_usd"),
+        .job_amount = number_at(job, "amount"),
+        .length_stated = json_is_true(json_object_get(job, "length_stated")),
+        .job_unit = text_at(arena, job, "unit"),
+        .cost_basis = text_at(arena, cost, "basis"),
         .assumptions = sentences_of_json(arena, json_object_get(json, "assumptions")),
         .notes = sentences_of_json(arena, json_object_get(json, "notes")),
         .shape = (uint32_t)shape_of(json, shape_of(json_object_get(json, "varied"), 0)),

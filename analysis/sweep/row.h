@@ -20,7 +20,9 @@ typedef struct {
     double breakdown_s[ACCOUNT_COUNT];
     const char *busiest_link;
     double busiest_link_use;
-    double days, cost_usd;
+    double job_time_s, job_cost_usd, job_amount; /* for the whole job, or else for a standard amount of it */
+    bool length_stated;
+    const char *job_unit, *cost_basis;
     Notes assumptions, notes;
     uint32_t shape; /* equal for rows that bring the same columns to a table */
 } SweepRow;

@@ -117,11 +117,13 @@ const char *loss_text(Arena *arena, const SweepRow *row, const SweepRow *better,
         return NULL;
     }
     if (worst == ACCOUNT_COMPUTE) {
+        double longer = largest / share_of(better, worst);
         bool replanned = strcmp(row->plan, better->plan) != 0;
-        return arena_format(arena,
-                            "the GPUs spend %.0f%% more time computing for the same work than at %s%s%s",
-                            100 * largest / share_of(better, worst), name, replanned ? ", on the plan " : "",
-                            replanned ? row->plan : "");
+        return arena_format(
+            arena, "a %s takes %s computing time %s at %s%s%s", row->tokens_per_s > 0 ? "token" : "sample",
+            longer < 1 ? arena_format(arena, "%.0f%% more", 100 * longer)
+                       : arena_format(arena, "%.3g× as much", 1 + longer),
+            longer < 1 ? "than" : "as", name, replanned ? "; its plan is " : "", replanned ? row->plan : "");
     }
     bool on_links = (worst >= ACCOUNT_TENSOR && worst <= ACCOUNT_PIPELINE) || worst == ACCOUNT_OFFLOAD;
     const char *link = on_links && row->busiest_link_use >= BUSY_LINK

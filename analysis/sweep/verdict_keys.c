@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/prices.h"
 #include "analysis/sweep/verdict.h"
 #include "sim/base/text.h"
 
@@ -11,6 +12,8 @@
 #define FEW_SLICES 3
 /* Throughputs this close differ only by the rounding of the simulator's clock. */
 #define ROUNDING 1e-5
+/* Three figures can show a change of this share. */
+#define SMALLEST_EFFECT 0.01
 /* Waiting for less of a step than this leaves a faster link nothing to win. */
 #define LITTLE_WAITING 0.05
 
@@ -102,6 +105,37 @@ static const char *why_slowest(const Slice *slice, const SweepRow *good) {
     return loss ? arena_format(slice->judge->arena, " At %s, %s.", phrase(slice, slice->slowest), loss) : "";
 }
 
+static bool is_about_links(const char *key) {
+    static const char *const links[] = {
+        "cluster.network", "cluster.interconnect",       "cluster.pcie",
+        "cluster.tuning",  "cluster.gpu.peer_bandwidth", "software.collective_algorithm"};
+    for (int i = 0; i < COUNT_OF(links); i++) {
+        if (key_is_within(key, links[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double waiting_share(const SweepRow *row) {
+    double waiting = 0;
+    for (int account = ACCOUNT_TENSOR; account <= ACCOUNT_PIPELINE; account++) {
+        waiting += row->breakdown_s[account] / row->step_time_s;
+    }
+    return waiting;
+}
+
+/* A faster link that gains nothing while the GPUs still wait has met another limit. */
+static const char *next_limit(const Slice *slice, const SweepRow *last) {
+    if (!is_about_links(axis_of(slice)->keys.items[0]) || !(waiting_share(last) > 2 * LITTLE_WAITING)) {
+        return "";
+    }
+    return arena_format(slice->judge->arena,
+                        " At %s the GPUs still wait for each other's data for %.0f%% of a step, held back by "
+                        "something else: the busiest link is %s.",
+                        phrase(slice, last), 100 * waiting_share(last), last->busiest_link);
+}
+
 static bool is_as_fast(const Slice *slice, int index) {
     return row_gain(slice->rows.items[index], slice->fastest) >= 1 - VERDICT_TOLERANCE;
 }
@@ -141,8 +175,9 @@ static const SweepRow *say_effect(const Slice *slice, bool with_cause) {
         clause =
             arena_format(arena, "The fastest is %s, at %s: %s.", name, throughput_text(arena, good), lead);
     }
-    say(slice, arena_format(arena, "%s%s%s", clause, network_text(slice, good),
-                            with_cause ? why_slowest(slice, good) : ""));
+    say(slice, arena_format(arena, "%s%s%s%s", clause, network_text(slice, good),
+                            with_cause ? why_slowest(slice, good) : "",
+                            with_cause && from < count - 1 ? next_limit(slice, rows[count - 1]) : ""));
     return from < count - 1 || until > 0 ? good : NULL;
 }
 
@@ -174,18 +209,46 @@ static const char *explaining_note(const Slice *slice) {
     return brought;
 }
 
-static bool is_about_links(const char *key) {
-    static const char *const links[] = {
-        "cluster.network", "cluster.interconnect",       "cluster.pcie",
-        "cluster.tuning",  "cluster.gpu.peer_bandwidth", "software.collective_algorithm"};
-    for (int i = 0; i < COUNT_OF(links); i++) {
-        if (key_is_within(key, links[i])) {
-            return true;
-        }
-    }
-    return false;
+static const char *memory_text(Arena *arena, double bytes) {
+    return arena_format(arena, "%s a GPU", units_format_memory(arena, bytes));
 }
 
+static const char *time_text(Arena *arena, double seconds) {
+    return units_format(arena, seconds, UNIT_SECONDS);
+}
+
+/* What the values do change, when it is not the throughput; or NULL. */
+static const char *side_effects(const Slice *slice) {
+    static const struct {
+        const char *name;
+        size_t offset;
+        const char *(*text)(Arena *arena, double value);
+    } figures[] = {{"memory", offsetof(SweepRow, memory_bytes), memory_text},
+                   {"the job's time", offsetof(SweepRow, job_time_s), time_text},
+                   {"the job's cost", offsetof(SweepRow, job_cost_usd), dollars_text}};
+    Arena *arena = slice->judge->arena;
+    TextBuilder effects = {0};
+    for (int f = 0; f < COUNT_OF(figures); f++) {
+        const SweepRow *lowest = NULL, *highest = NULL;
+        double low = INFINITY, high = 0;
+        for (int i = 0; i < slice->rows.count; i++) {
+            double value = *(const double *)((const char *)slice->rows.items[i] + figures[f].offset);
+            lowest = value < low ? slice->rows.items[i] : lowest;
+            highest = value > high ? slice->rows.items[i] : highest;
+            low = fmin(low, value);
+            high = fmax(high, value);
+        }
+        if (lowest && highest && high > low * (1 + spread(slice) + SMALLEST_EFFECT)) {
+            text_append(arena, &effects,
+                        arena_format(arena, " It changes %s, from %s at %s to %s at %s.", figures[f].name,
+                                     figures[f].text(arena, low), phrase(slice, lowest),
+                                     figures[f].text(arena, high), phrase(slice, highest)));
+        }
+    }
+    return effects.count ? text_of(&effects) : NULL;
+}
+
+/* NULL when what the key changes instead says it all. */
 static const char *why_idle(const Slice *slice) {
     static const struct {
         const char *key, *reason;
@@ -207,12 +270,13 @@ static const char *why_idle(const Slice *slice) {
     for (int i = 0; !note && i < COUNT_OF(reasons); i++) {
         note = key_is_within(key, reasons[i].key) ? reasons[i].reason : NULL;
     }
-    double waiting = 0;
-    for (int account = ACCOUNT_TENSOR; account <= ACCOUNT_PIPELINE; account++) {
-        waiting += row->breakdown_s[account] / row->step_time_s;
+    double waiting = waiting_share(row);
+    if (note || !is_about_links(key)) {
+        return note ? note : side_effects(slice) ? NULL : row->bottleneck;
     }
-    if (note || !is_about_links(key) || !(waiting < LITTLE_WAITING)) {
-        return note ? note : row->bottleneck;
+    if (!(waiting < LITTLE_WAITING)) {
+        return arena_format(slice->judge->arena, "Something else holds the traffic back. %s",
+                            row->bottleneck);
     }
     return row->gpus == 1
                ? "One GPU exchanges nothing with others."
@@ -221,22 +285,11 @@ static const char *why_idle(const Slice *slice) {
                               phrase(slice, row), 100 * waiting);
 }
 
-/* What the values do change, when it is not the speed. */
-static const char *side_effects(const Slice *slice) {
-    Arena *arena = slice->judge->arena;
-    const SweepRow *first = slice->rows.items[0], *last = slice->rows.items[slice->rows.count - 1];
-    if (fabs(last->memory_bytes / first->memory_bytes - 1) > VERDICT_TOLERANCE) {
-        return arena_format(arena, " It does change memory: %s a GPU at %s, %s at %s.",
-                            units_format_memory(arena, first->memory_bytes), phrase(slice, first),
-                            units_format_memory(arena, last->memory_bytes), phrase(slice, last));
-    }
-    return NULL;
-}
-
 static const char *idle_text(const Slice *slice) {
     Arena *arena = slice->judge->arena;
     const char *effects = side_effects(slice);
-    const char *why = effects && !explaining_note(slice) ? "" : arena_format(arena, " %s", why_idle(slice));
+    const char *why = why_idle(slice);
+    why = why ? arena_format(arena, " %s", why) : "";
     if (spread(slice) < ROUNDING) {
         return arena_format(arena, "Varying %s changes nothing in throughput.%s%s", keys_text(slice), why,
                             effects ? effects : "");
@@ -277,7 +330,7 @@ static const SweepRow *say_slice(const Slice *slice, bool with_cause) {
     const SweepRow *even = NULL;
     if (slice->rows.count == 1) {
         say(slice, arena_format(slice->judge->arena, "Only %s %s, at %s.", phrase(slice, slice->fastest),
-                                slice->judge->any_fits ? "can run and fits" : "can run",
+                                slice->judge->any_fits ? "runs and fits" : "runs",
                                 throughput_text(slice->judge->arena, slice->fastest)));
     } else if (slice->rows.count > 1 && spread(slice) <= VERDICT_TOLERANCE) {
         say(slice, idle_text(slice));
@@ -308,6 +361,17 @@ static Views views_of(const Judge *judge, const bool *matters, int axis, const S
 
 static bool is_idle(const Views *views) {
     return views->widest.rows.count > 1 && spread(&views->widest) <= VERDICT_TOLERANCE;
+}
+
+static bool offers_a_choice(const Judge *judge, int axis, const SweepRow *fastest) {
+    const Grid *grid = &judge->answer->grid;
+    for (int point = 0, points = grid_points(grid); point < points; point++) {
+        if (judge_admits(judge, &judge->answer->rows[point]) &&
+            grid_index(grid, point, axis) != grid_index(grid, fastest->point, axis)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The leading axis is the user's question, so it gets its causes, and every slice when there are few. */
@@ -343,7 +407,7 @@ const SweepRow *verdict_of_keys(const Judge *judge) {
     bool *matters = ARENA_NEW(judge->arena, bool, grid->count);
     for (int a = 0; a < grid->count; a++) {
         views[a] = views_of(judge, matters, a, fastest);
-        matters[a] = grid->items[a].values.count > 1 && !is_idle(&views[a]);
+        matters[a] = offers_a_choice(judge, a, fastest) && !is_idle(&views[a]);
     }
     int mattering = 0;
     for (int a = 0; a < grid->count; a++) {

@@ -1,5 +1,9 @@
 #include "analysis/sweep/merge.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/files/result_file.h"
 #include "cli/sweep_output.h"
 
 typedef struct {
@@ -12,8 +16,14 @@ static bool add_file(Arena *scratch, void *context, Error *error) {
     const Addition *addition = context;
     const char *text = NULL;
     size_t size = 0;
-    return tree_read_file(scratch, addition->path, SHARD_LIMIT_BYTES, &text, &size, error) &&
-           merge_add(addition->arena, addition->merge, addition->path, text, size, error);
+    if (!tree_read_file(scratch, addition->path, SHARD_LIMIT_BYTES, &text, &size, error)) {
+        return false;
+    }
+    char *summary = result_file_has_magic(text, size) ? result_file_read_summary(text, size) : NULL;
+    bool added = merge_add(addition->arena, addition->merge, addition->path, summary ? summary : text,
+                           summary ? strlen(summary) : size, error);
+    free(summary);
+    return added;
 }
 
 static bool merge(Arena *arena, const Arguments *arguments, Error *error) {
@@ -21,7 +31,7 @@ static bool merge(Arena *arena, const Arguments *arguments, Error *error) {
     if (files->count == 0) {
         return error_input(error, "give the files of all the shards, as in 'rigsim merge out.shard-*.h5'");
     }
-    if (!arguments_check_outputs(arguments, files, error)) {
+    if (!check_sweep_outputs(arguments, error) || !arguments_check_outputs(arguments, files, error)) {
         return false;
     }
     Merge merged = {0};
@@ -36,9 +46,9 @@ static bool merge(Arena *arena, const Arguments *arguments, Error *error) {
 static const Flag flags[] = {SWEEP_OUTPUT_FLAG, {0}};
 
 static const char *const examples[] = {
-    "for i in 1 2; do rigsim scale --model gpt2 --cluster 8xa100 --gpus 1,2,4,8 --shard $i/2 -o part$i.json; "
+    "for i in 1 2; do rigsim scale --model gpt2 --cluster 8xa100 --gpus 1,2,4,8 --shard $i/2 -o part$i.h5; "
     "done",
-    "rigsim merge part1.json part2.json",
+    "rigsim merge part1.h5 part2.h5",
     NULL,
 };
 
