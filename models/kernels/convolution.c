@@ -23,6 +23,8 @@ static const Key rows[] = {
            "What reading a value again for another window costs, over reading it from memory."),
     NUMBER(transpose_traffic, 0.1, 4,
            "The traffic of turning NCHW tensors for the tensor cores, over one read and one write of each."),
+    NUMBER(cache_reuse, 0, 0.8,
+           "The share of a small kernel's traffic that the L2 cache keeps from the kernel before."),
     NUMBER(depthwise_traffic, 1, 10, "A depthwise convolution's traffic, over the size of its tensors."),
     NUMBER(depthwise_steps, 1, 100, "Instructions for each of its multiply-adds."),
     NUMBER(plain_depthwise_steps, 1, 100, "The same on 32-bit NCHW tensors, which get no tuned kernel."),
@@ -72,9 +74,15 @@ static double steps_per_s(const Device *device, SustainedRates rates) {
     return multiply_adds_per_s * rates.clock / (doubled ? 2 : 1);
 }
 
-KernelCost indexed_memory_cost(const Device *device, double bytes, double steps) {
+/* What a kernel saves tends to a share of its bytes when they fit the cache, and else of the cache. */
+static double uncached_bytes(const Device *device, const ConvolutionTuning *tuning, double bytes) {
+    return bytes * (1 - tuning->cache_reuse * device->cache_bytes / fmax(1, bytes + device->cache_bytes));
+}
+
+KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes, double steps) {
     SustainedRates rates = sustained_rates(device);
     KernelCost work = memory_cost(device, bytes);
+    work.bytes = uncached_bytes(device, tuning, bytes);
     work.seconds = steps / steps_per_s(device, rates);
     return roofline_join(device, rates, work);
 }
@@ -119,9 +127,10 @@ static ConvolutionCost dense_cost(const Device *device, const ConvolutionTuning 
     double reread = fmax(0, window(shape) * shape->output_pixels - shape->input_pixels) * shape->inputs;
     work.bytes = tensor_bytes(shape) +
                  (weights(shape) + reread * tuning->window_traffic) * element_bytes(shape->precision);
+    work.bytes = uncached_bytes(device, tuning, work.bytes);
     ConvolutionCost cost = {.product = roofline_join(device, rates, work)};
     if (tensor_cores && !shape->channels_last) {
-        cost.transposes = memory_cost(device, 2 * tensor_bytes(shape) * tuning->transpose_traffic);
+        cost.transposes = image_stream_cost(device, tuning, 2 * tensor_bytes(shape) * tuning->transpose_traffic, 0);
     }
     return cost;
 }
@@ -133,7 +142,7 @@ ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *
     if (is_depthwise(&shape)) {
         bool tuned = shape.channels_last || element_bytes(shape.precision) < 4;
         double steps = tuned ? tuning->depthwise_steps : tuning->plain_depthwise_steps;
-        cost.product = indexed_memory_cost(device, tensor_bytes(&shape) * tuning->depthwise_traffic,
+        cost.product = image_stream_cost(device, tuning, tensor_bytes(&shape) * tuning->depthwise_traffic,
                                            multiply_adds * steps);
     } else {
         cost = dense_cost(device, tuning, &shape, pass);

@@ -11,7 +11,7 @@
 typedef struct {
     Origin origin;
     double tensor_time, fp32_time, winograd_gain, window_traffic;
-    double transpose_traffic;
+    double transpose_traffic, cache_reuse;
     double depthwise_traffic, plain_depthwise_steps, depthwise_steps;
     double nchw_norm_traffic, nchw_norm_steps, nhwc_norm_traffic;
     double indexing_steps, fused_traffic;
@@ -47,6 +47,6 @@ typedef struct {
 ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *tuning,
                                  ConvolutionShape shape, ConvolutionPass pass);
 /* A kernel that streams `bytes`, and spends `steps` scalar instructions on finding and using them. */
-KernelCost indexed_memory_cost(const Device *device, double bytes, double steps);
+KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes, double steps);
 
 #endif

@@ -105,8 +105,8 @@ static void stream(Builder *builder, const char *name, Access access, double byt
     };
     if (bytes > 0) {
         KernelCost cost =
-            builder->fused ? memory_cost(device, bytes * tuning->fused_traffic)
-                           : indexed_memory_cost(device, bytes * eager[access].traffic,
+            builder->fused ? image_stream_cost(device, tuning, bytes * tuning->fused_traffic, 0)
+                           : image_stream_cost(device, tuning, bytes * eager[access].traffic,
                                                  bytes / builder->tape.element_bytes * eager[access].steps);
         double memory_s = cost.memory_bound * cost.seconds;
         cost.seconds += (launches - 1) * device->efficiency.kernel_floor_s;
