@@ -33,9 +33,12 @@ const char *bottleneck_sentence(Arena *arena, const Result *result) {
     double share = held_s(result, account) / result->step_time_s;
     bool on_links = (account >= ACCOUNT_TENSOR && account <= ACCOUNT_PIPELINE) || account == ACCOUNT_OFFLOAD;
     const char *link = "";
-    if (on_links && result->links.count > 0) {
-        link = arena_format(arena, "; the busiest link is %s, at %.0f%% of its capacity",
-                            result->links.items[0].kind, 100 * result->links.items[0].busy);
+    for (int i = 0; on_links && i < result->links.count && !*link; i++) {
+        const LinkUse *use = &result->links.items[i];
+        if (use->joins_devices || account == ACCOUNT_OFFLOAD) {
+            link = arena_format(arena, "; the busiest link is %s, at %.0f%% of its capacity", use->kind,
+                                100 * use->busy);
+        }
     }
     return arena_format(arena, "The %s is %s, which takes %.0f%% of each step%s.",
                         share > 0.5 ? "limit" : "main loss", account_labels[account], 100 * share, link);

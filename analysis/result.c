@@ -25,13 +25,16 @@ static void measure_links(Arena *arena, const Simulation *simulation, Result *re
     for (int r = 0; r < folding->links.count; r++) {
         int link = folding->links.items[r].first;
         LinkUse use = {fabric_link_kind(simulation->fabric, link), NULL,
-                       simulation->outcome.resource_busy_s[r] / recorded_s};
+                       simulation->outcome.resource_busy_s[r] / recorded_s,
+                       fabric_link_joins_devices(simulation->fabric, link)};
         int at = 0;
         while (at < result->links.count && strcmp(result->links.items[at].kind, use.kind) != 0) {
             at++;
         }
         if (at == result->links.count && use.busy > 0) {
-            ARRAY_PUSH(arena, &result->links, (LinkUse){.kind = arena_format(arena, "%s", use.kind)});
+            ARRAY_PUSH(
+                arena, &result->links,
+                (LinkUse){.kind = arena_format(arena, "%s", use.kind), .joins_devices = use.joins_devices});
         }
         /* Equal links differ by rounding, which must not decide the one that is named. */
         if (use.busy > 0 && use.busy > result->links.items[at].busy * (1 + 1e-5)) {

@@ -10,6 +10,7 @@
 typedef struct {
     const char *kind, *name;
     double busy; /* its traffic, over what it could carry in the same time */
+    bool joins_devices;
 } LinkUse;
 
 /* Shares of a step, averaged over the GPUs. */

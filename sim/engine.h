@@ -40,6 +40,7 @@ typedef struct {
     double slowdown;     /* its kernels take this much longer: 0.25 for a quarter */
     double resident_bytes;
     bool background; /* it feeds the others, and goes on until they finish */
+    bool runs_ahead; /* a background thread whose step does the work for one of theirs, but earlier */
 } Thread;
 
 /* A task that ran on a stream, or a wait of the main stream. */

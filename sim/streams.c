@@ -15,6 +15,13 @@ static int recorded_step(const Engine *engine, const Host *host) {
     return step < world->steps ? step : world->steps - 1;
 }
 
+/* Whether its traffic counts towards the recorded steps. Work that only fills a queue does not. */
+static bool is_measured(const Engine *engine, const Host *host) {
+    int own_step = host->done_steps - engine->world->warmup_steps;
+    return host->thread->runs_ahead ? own_step >= 0 && own_step < engine->world->steps
+                                    : recorded_step(engine, host) >= 0;
+}
+
 static void book(Engine *engine, Stream *stream, Span span) {
     const Host *host = stream->host;
     span.start_ps = stream->accounted_ps;
@@ -219,12 +226,12 @@ static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
     meeting_report_traffic(engine, meeting);
     share_remove(engine->share, engine->stream_count + channel);
     reserve(engine, meeting, -1);
-    if (recorded_step(engine, member->host) >= 0) {
+    if (is_measured(engine, member->host)) {
         meeting->full_speed_s[op->amount] += meeting->work_ps / PS_PER_S;
-        if (engine->observer.flow) {
-            engine->observer.flow(engine->observer.context, meeting->flow, meeting->work_start_ps,
-                                  engine->now_ps);
-        }
+    }
+    if (engine->observer.flow && recorded_step(engine, member->host) >= 0) {
+        engine->observer.flow(engine->observer.context, meeting->flow, meeting->work_start_ps,
+                              engine->now_ps);
     }
     engine->cause = meeting->path;
     engine->cause.ps[op->account] += engine->now_ps - meeting->start_ps;

@@ -114,7 +114,10 @@ static void add_threads(Feeder *feeder) {
 static void join_role(const Feeder *feeder, Role *role) {
     const InputSpec *input = &feeder->job->input;
     for (int i = 0; i < feeder->threads.count; i++) {
-        ARRAY_PUSH(feeder->arena, &role->threads, (RoleThread){feeder->threads.items[i], .background = true});
+        Block *step = ARENA_NEW(feeder->arena, Block, 1);
+        block_call(feeder->arena, step, feeder->threads.items[i],
+                   (Loop){job_micro_batches(feeder->job), NO_LABEL, 0, 0, 1});
+        ARRAY_PUSH(feeder->arena, &role->threads, (RoleThread){step, .background = true, .runs_ahead = true});
     }
     double batch_bytes = feeder->samples * feeder->work.copied_bytes;
     double device_bytes =

@@ -14,6 +14,7 @@
 typedef struct {
     const Block *step;
     bool background; /* it feeds the others, and goes on until they finish */
+    bool runs_ahead; /* as in a Thread */
 } RoleThread;
 
 typedef struct {

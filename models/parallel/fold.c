@@ -158,6 +158,7 @@ static void add_threads(Folder *folder) {
         for (int t = 0; t < role->threads.count; t++) {
             thread.step = role->threads.items[t].step;
             thread.background = role->threads.items[t].background;
+            thread.runs_ahead = role->threads.items[t].runs_ahead;
             thread.resident_bytes = t == 0 ? role->resident.total_bytes : 0;
             ARRAY_PUSH(folder->arena, &folding->world.threads, thread);
             ARRAY_PUSH(folder->arena, &owners, s);

@@ -8,7 +8,6 @@
 #include "models/workloads/tape.h"
 
 #define INDEX_BYTES 8 /* of the place of a window's maximum */
-#define PIXEL_BYTES 4 /* of one channel, as the host hands it over */
 
 typedef struct {
     int readers; /* so far */
@@ -104,10 +103,10 @@ static void stream(Builder *builder, const char *name, Access access, double byt
         [ACCESS_NHWC_NORM] = {tuning->nhwc_norm_traffic, 0},
     };
     if (bytes > 0) {
-        KernelCost cost =
-            builder->fused ? image_stream_cost(device, tuning, bytes * tuning->fused_traffic, 0)
-                           : image_stream_cost(device, tuning, bytes * eager[access].traffic,
-                                                 bytes / builder->tape.element_bytes * eager[access].steps);
+        KernelCost cost = builder->fused
+                              ? image_stream_cost(device, tuning, bytes * tuning->fused_traffic, 0)
+                              : image_stream_cost(device, tuning, bytes * eager[access].traffic,
+                                                  bytes / builder->tape.element_bytes * eager[access].steps);
         double memory_s = cost.memory_bound * cost.seconds;
         cost.seconds += (launches - 1) * device->efficiency.kernel_floor_s;
         cost.memory_bound = fmin(1, memory_s / cost.seconds);
@@ -344,8 +343,7 @@ Network cnn_network(Arena *arena, const Job *job, const Device *device) {
                        .ranks = job->parallel.tensor,
                        .fused = job->software.compile};
     builder.tensors[0].channels_last = job->software.layout == LAYOUT_NHWC || cnn_layout_is_chosen(job);
-    Network network = {.uneven = true,
-                       .input_bytes = builder.samples * image_elements(spec->input) * PIXEL_BYTES};
+    Network network = {.uneven = true};
     while (builder.end < spec->operations.count) {
         builder.first = builder.end++;
         while (builder.end < spec->operations.count && !spec->operations.items[builder.end].layer_name) {

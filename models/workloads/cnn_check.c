@@ -69,5 +69,10 @@ bool cnn_check(Arena *arena, const Job *job, Notes *notes, Error *error) {
             notes_add(arena, notes, "%s has no effect: %s.", idle[i].key, idle[i].reason);
         }
     }
+    bool tensor_cores = job->training.precision != PRECISION_FP32;
+    if (!GIVEN(software, layout) && !cnn_layout_is_chosen(job) && tensor_cores &&
+        job->model.cnn.input.height > 1) {
+        notes_add(arena, notes, "Images are taken to be in NCHW; software.layout: nhwc is usually faster.");
+    }
     return check_training(&job->training, error) && check_plan(&job->model.cnn, &job->parallel, error);
 }

@@ -64,9 +64,8 @@ typedef struct {
 /* The layers in order. Equal layers are the same object. */
 typedef struct {
     ARRAY(const Layer *) layers;
-    bool has_ends;      /* the first and last are an embedding and a head, which a pipeline does not count */
-    bool uneven;        /* the layers differ so much that stages must be balanced by cost */
-    double input_bytes; /* that one micro-batch brings from the host */
+    bool has_ends; /* the first and last are an embedding and a head, which a pipeline does not count */
+    bool uneven;   /* the layers differ so much that stages must be balanced by cost */
 } Network;
 
 /* The time that a layer's kernels take, forward and backward. */

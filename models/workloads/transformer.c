@@ -187,8 +187,7 @@ Network transformer_network(Arena *arena, const Job *job, const Device *device) 
     shard.outer_tokens = plan->sequence ? shard_of(&shard, shard.tokens) : shard.tokens;
 
     Tape blank = tape_new(arena, job, device);
-    double token_bytes = spec->patch_size ? 4.0 * spec->channels * spec->patch_size * spec->patch_size : 8;
-    Network network = {.has_ends = true, .input_bytes = shard.tokens * token_bytes};
+    Network network = {.has_ends = true};
     const Layer *built[8] = {0};
     ARRAY_PUSH(arena, &network.layers, embedding_layer(blank, &shard));
     for (int index = 0; index < spec->encoder_layers + spec->layers; index++) {

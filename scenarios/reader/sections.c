@@ -211,6 +211,10 @@ static bool resolve_input(Arena *arena, Scenario *scenario, Error *error) {
                          "needs the data set's size; add input: {dataset: {samples: N}}, or give "
                          "training.tokens");
     }
+    if (job->input.dataset_node && job->input.loader.synthetic && job->training.epochs == 0) {
+        notes_add(arena, &scenario->notes,
+                  "input.dataset has no effect without a loader or training.epochs.");
+    }
     if (job->training.epochs > 0 && dataset->name && !GIVEN(dataset, samples)) {
         notes_add(arena, &scenario->assumptions, "An epoch is %s's %.0f images (input.dataset).",
                   dataset->name, dataset->samples);

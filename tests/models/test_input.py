@@ -92,7 +92,12 @@ def test_the_copy_crosses_pcie_unless_the_loader_hides_it(run):
 
 def test_copies_and_gradients_share_pcie(run):
     document = scenario(2, model="vgg-16", input={"loader": "custom", "cpu_time_per_sample": "1 us"})
-    slow = ("cluster.gpu=rtx-4090", "cluster.pcie.lanes=1", "cluster.pcie.generation=3", "training.accumulation=1")
+    slow = (
+        "cluster.gpu=rtx-4090",
+        "cluster.pcie.lanes=1",
+        "cluster.pcie.generation=3",
+        "training.accumulation=1",
+    )
     both = run(document, *slow)["step_time_s"]
     gradients_only = run({**document, "input": {"loader": "synthetic"}}, *slow)["step_time_s"]
     assert both > gradients_only
@@ -122,12 +127,28 @@ def test_the_first_recorded_step_is_steady(run, cores):
     )
 
 
+def test_filling_the_queue_does_not_count_as_load(run):
+    document = scenario(host={"cpu_cores": 128}, input={"cpu_time_per_sample": "4 ms", "prefetch": 16})
+    answer = run(document, "training.accumulation=1")
+    cores = next(link for link in answer["busiest_links"] if link["kind"] == "CPU cores")
+    assert cores["utilisation"] == pytest.approx(answer["samples_per_s"] * 0.004 / 128)
+
+
+def test_the_loaders_cores_are_not_blamed_for_traffic(run):
+    verdict = run(scenario(host={"cpu_cores": 64}), "parallel.tensor=4", "input.loader=dali-cpu")[
+        "bottleneck"
+    ]
+    assert "the busiest link is NVLink" in verdict
+
+
 def test_text_has_a_pipeline_only_when_it_is_described(run):
     document = scenario(model="gpt2")
     document["training"] = {"micro_batch": 4, "accumulation": 2}
     assert run(document)["breakdown_s"]["input_wait"] == 0
     assert run(document, "input.cpu_time_per_sample=1s")["samples_per_s"] == pytest.approx(16)
-    assert any("workers_per_node has no effect" in n for n in run(document, "input.workers_per_node=2")["notes"])
+    assert any(
+        "workers_per_node has no effect" in n for n in run(document, "input.workers_per_node=2")["notes"]
+    )
 
 
 def test_the_resolved_scenario_gives_the_same_answer(run):
