@@ -42,7 +42,7 @@ include(cmake/folders.cmake)
 # Each folder may use only those before it.
 rigsim_folder(sim USES GSL::gsl PkgConfig::YAML PkgConfig::JANSSON Threads::Threads m)
 rigsim_folder(topologies USES sim DATA catalog/*.yaml)
-rigsim_folder(models USES topologies DATA input/*.yaml kernels/*.yaml zoo/*.yaml stacks/*.yaml)
+rigsim_folder(models USES topologies DATA input/*.yaml kernels/*.yaml rl/*.yaml zoo/*.yaml stacks/*.yaml)
 rigsim_folder(scenarios USES models DATA published/*.yaml)
 rigsim_folder(analysis USES scenarios DATA *.yaml)
 

@@ -15,7 +15,9 @@ Work work_of(const Job *job) {
     double samples = training->tokens / per_sample + training->samples +
                      training->steps * training->global_batch + training->epochs * job->input.dataset.samples;
     Work work = {.stated = training->tokens + training->samples + training->steps + training->epochs > 0,
-                 .unit = tokens_per_sample > 0 ? "tokens" : "images"};
+                 .unit = tokens_per_sample > 0 ? "tokens"
+                         : job->rl.enabled     ? "environment steps"
+                                               : "images"};
     work.amount = training->tokens > 0    ? training->tokens
                   : work.stated           ? samples * per_sample
                   : tokens_per_sample > 0 ? 1e9

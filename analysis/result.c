@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/bottleneck.h"
+#include "analysis/rl/measure.h"
 #include "models/job_names.h"
 
 typedef struct {
@@ -135,7 +136,10 @@ static void measure(Arena *arena, const Simulation *simulation, Result *result) 
     measure_ranks(simulation, result);
     measure_activity(arena, simulation, result);
     measure_links(arena, simulation, result);
-    result->bottleneck = bottleneck_sentence(arena, result);
+    if (job->rl.enabled) {
+        rl_measure(simulation, result);
+    }
+    result->bottleneck = (job->rl.enabled ? rl_bottleneck_sentence : bottleneck_sentence)(arena, result);
     /* The scenario's own list may be shared with other results. */
     Notes notes = {0};
     const Notes *lists[] = {&result->scenario.notes, &simulation->notes};
@@ -193,6 +197,9 @@ static bool simulate_alone(Arena *scratch, void *context, Error *error) {
     training->global_batch =
         training->micro_batch *
         (int)fmax(1, round((double)training->global_batch / result->gpus / training->micro_batch));
+    if (job->rl.enabled) {
+        rl_take_share(job, result->gpus);
+    }
     Simulation simulation;
     if (!simulation_prepare(scratch, job, &simulation, error) ||
         !simulation_fold(scratch, &simulation, error)) {

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_RESULT_H
 #define ANALYSIS_RESULT_H
 
+#include "analysis/rl/figures.h"
 #include "analysis/simulation.h"
 #include "models/workloads/workload.h"
 #include "scenarios/reader/scenario.h"
@@ -36,6 +37,7 @@ typedef struct Result {
     int cpu_cores_needed; /* on a node, by a starved input pipeline; 0 unless result_add_input_cure sets it */
     ARRAY(LinkUse) links; /* the busiest first */
     Activity activity;
+    RlFigures rl;            /* for a job with an `rl` section, whose samples are environment steps */
     Activity *kind_activity; /* the same for each kind of GPU in the cluster */
     MemoryReport memory;
     long events;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/outlook_json.h"
+#include "analysis/rl/measure.h"
 #include "models/parallel/plan.h"
 
 json_t *number_json(double value) {
@@ -81,6 +82,7 @@ json_t *result_json(Arena *arena, const Result *result) {
         {"critical_path_s", accounts_json(&result->critical_path)},
         {"step_times_s", steps},
         {"gpu_utilisation", number_json(result->activity.kernels)},
+        {"rl", rl_json(result)},
         {"busiest_links", links_json(result)},
         {"memory", memory_json(&result->memory)},
         {"model",

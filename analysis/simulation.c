@@ -2,20 +2,27 @@
 
 #include "models/input/feeder.h"
 #include "models/parallel/plan.h"
+#include "models/rl/loop.h"
 
 bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
     *simulation = (Simulation){.job = job};
-    if (!plan_check(arena, job, cluster_gpus(&job->cluster), &simulation->notes, error)) {
+    if (job->rl.enabled ? !rl_cast(arena, job, &simulation->cast, &simulation->notes, error)
+                        : !plan_check(arena, job, cluster_gpus(&job->cluster), &simulation->notes, error)) {
         return false;
     }
-    feeder_cast(arena, job, &simulation->cast, &simulation->notes);
+    if (!job->rl.enabled) {
+        feeder_cast(arena, job, &simulation->cast, &simulation->notes);
+    }
     simulation->memory = memory_report(arena, job, &simulation->cast);
     return true;
 }
 
 bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
     const Job *job = simulation->job;
-    if (!fabric_build(arena, &job->cluster, &simulation->fabric, error)) {
+    /* Nodes without GPUs are wired as the others are. */
+    Cluster *wired = arena_copy(arena, &job->cluster, 1, sizeof *wired);
+    wired->nodes = job_nodes(job);
+    if (!fabric_build(arena, wired, &simulation->fabric, error)) {
         return false;
     }
     fabric_note_unmeasured(arena, simulation->fabric, &simulation->notes);

@@ -38,7 +38,7 @@ typedef struct {
 } Shelf;
 
 extern const Shelf device_shelf, system_shelf, link_shelf, model_shelf, stack_shelf, loader_shelf,
-    dataset_shelf;
+    dataset_shelf, environment_shelf;
 /* Ends in NULL. */
 extern const Shelf *const shelves[];
 

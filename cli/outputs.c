@@ -1,4 +1,5 @@
 #include "cli/outputs.h"
+#include "analysis/rl/splits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,7 +99,8 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
     }
     Recorder recorder = timelines_recorder(&timelines);
     AnswerOptions options = {.threads = arguments->threads, .recorder = timelines.count ? &recorder : NULL};
-    if (!answer_scenario(arena, scenario, options, result, error)) {
+    if (!answer_scenario(arena, scenario, options, result, error) ||
+        !result_add_rl_splits(arena, result, arguments->threads, error)) {
         return false;
     }
     if (file) {

@@ -16,7 +16,10 @@ void print_verdict(Arena *arena, const Result *result) {
     bool text = result->model.tokens_per_sample > 0;
     const char *speed =
         arena_format(arena, "%s a step, %.0f %s/s", units_format(arena, result->step_time_s, UNIT_SECONDS),
-                     text ? result->tokens_per_s : result->samples_per_s, text ? "tokens" : "samples");
+                     text ? result->tokens_per_s : result->samples_per_s,
+                     text                       ? "tokens"
+                     : scenario->job.rl.enabled ? "environment steps"
+                                                : "samples");
     if (memory->fits) {
         print_paragraph(arena, STYLE_BOLD, "", "%s fits on %s and takes %s.", scenario->job.model.name,
                         scenario->cluster_name, speed);

@@ -22,6 +22,9 @@ const char *const account_names[ACCOUNT_COUNT + 1] = {
     [ACCOUNT_INPUT] = "input_wait",
     [ACCOUNT_ENVIRONMENT] = "environment_wait",
     [ACCOUNT_INFERENCE] = "policy_inference",
+    [ACCOUNT_ROLLOUT_COPY] = "rollout_communication",
+    [ACCOUNT_ROLLOUT_WAIT] = "actor_wait",
+    [ACCOUNT_LEARNER_WAIT] = "learner_wait",
 };
 
 const char *const account_labels[ACCOUNT_COUNT + 1] = {
@@ -38,16 +41,22 @@ const char *const account_labels[ACCOUNT_COUNT + 1] = {
     [ACCOUNT_INPUT] = "waiting for input data",
     [ACCOUNT_ENVIRONMENT] = "waiting for environments",
     [ACCOUNT_INFERENCE] = "choosing actions",
+    [ACCOUNT_ROLLOUT_COPY] = "moving observations and rollouts",
+    [ACCOUNT_ROLLOUT_WAIT] = "waiting for the actors",
+    [ACCOUNT_LEARNER_WAIT] = "waiting for the learners",
 };
 
 /* Okabe and Ito's colours for the commonest work. The others were chosen to stay apart from them, and from
  * each other, under each kind of colour blindness. */
 const char *const account_colours[ACCOUNT_COUNT + 1] = {
-    [ACCOUNT_COMPUTE] = "#0072B2",   [ACCOUNT_TENSOR] = "#E69F00",    [ACCOUNT_CONTEXT] = "#F0E442",
-    [ACCOUNT_EXPERT] = "#CC79A7",    [ACCOUNT_DATA] = "#D55E00",      [ACCOUNT_PIPELINE] = "#882255",
-    [ACCOUNT_BUBBLE] = "#E0E0E0",    [ACCOUNT_OPTIMIZER] = "#009E73", [ACCOUNT_OFFLOAD] = "#5B2BB5",
-    [ACCOUNT_HOST] = "#1A1A1A",      [ACCOUNT_INPUT] = "#6B4A14",     [ACCOUNT_ENVIRONMENT] = "#99E699",
-    [ACCOUNT_INFERENCE] = "#9977FF",
+    [ACCOUNT_COMPUTE] = "#0072B2",      [ACCOUNT_TENSOR] = "#E69F00",
+    [ACCOUNT_CONTEXT] = "#F0E442",      [ACCOUNT_EXPERT] = "#CC79A7",
+    [ACCOUNT_DATA] = "#D55E00",         [ACCOUNT_PIPELINE] = "#882255",
+    [ACCOUNT_BUBBLE] = "#E0E0E0",       [ACCOUNT_OPTIMIZER] = "#009E73",
+    [ACCOUNT_OFFLOAD] = "#5B2BB5",      [ACCOUNT_HOST] = "#1A1A1A",
+    [ACCOUNT_INPUT] = "#6B4A14",        [ACCOUNT_ENVIRONMENT] = "#99E699",
+    [ACCOUNT_INFERENCE] = "#9977FF",    [ACCOUNT_ROLLOUT_COPY] = "#FF3355",
+    [ACCOUNT_ROLLOUT_WAIT] = "#8A8A8A", [ACCOUNT_LEARNER_WAIT] = "#FFD9B3",
 };
 
 const char *work_colour(Account account, Phase phase) {
@@ -57,8 +66,8 @@ const char *work_colour(Account account, Phase phase) {
     return account == ACCOUNT_COMPUTE && phase == PHASE_RECOMPUTE ? "#1B3F73" : account_colours[account];
 }
 
-const char *const pool_names[POOL_COUNT + 1] = {"weights",     "gradients", "optimizer",
-                                                "activations", "logits",    "buffers"};
+const char *const pool_names[POOL_COUNT + 1] = {"weights", "gradients", "optimizer", "activations",
+                                                "logits",  "buffers",   "rollouts",  "environments"};
 const char *const phase_names[PHASE_COUNT + 1] = {"other",     "forward", "recompute", "backward",
                                                   "optimizer", "input",   "rollout"};
 const char *const stream_names[STREAM_COUNT + 1] = {

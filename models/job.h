@@ -5,6 +5,7 @@
 #include "models/collectives/transfer.h"
 #include "models/faults.h"
 #include "models/input/input.h"
+#include "models/rl/spec.h"
 #include "models/stack.h"
 #include "models/workloads/model.h"
 
@@ -107,6 +108,7 @@ typedef struct {
     SoftwareSpec software;
     Stack stack;
     InputSpec input;
+    RlSpec rl;
     SimulationSpec simulation;
     FaultsSpec faults;
 } Job;
@@ -124,6 +126,16 @@ static inline double job_element_bytes(const Job *job) {
 
 static inline double job_gradient_bytes(const Job *job) {
     return job->training.gradients == GRADIENTS_FP32 ? 4 : 2;
+}
+
+/* Those that `parallel` divides: all but the ones that only act. */
+static inline int job_training_gpus(const Job *job) {
+    return cluster_gpus(&job->cluster) - (job->rl.actor_gpus > 0 ? job->rl.actor_gpus : 0);
+}
+
+/* With those that have no GPUs. */
+static inline int job_nodes(const Job *job) {
+    return job->cluster.nodes + job->rl.cpu_nodes;
 }
 
 /* The rest need a complete plan. */

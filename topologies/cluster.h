@@ -6,6 +6,7 @@
 #include "topologies/links.h"
 
 #define CLUSTER_LIMIT_GPUS 1048576
+#define NO_EFFECT_ON_ONE_NODE "no effect on one node." /* how the notes on an unused network end */
 
 typedef enum {
     INTERCONNECT_NVSWITCH,
@@ -55,6 +56,7 @@ typedef struct {
 typedef struct {
     Origin origin;
     int cpu_cores;
+    double core_speed; /* of one thread, over that on a server's core */
     double memory_bytes;
     double memory_bytes_per_s;
     double storage_bytes_per_s;

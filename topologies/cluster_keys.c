@@ -44,6 +44,8 @@ const KeyTable network_keys = KEY_TABLE(NetworkSpec, network_rows);
 static const Key host_rows[] = {
     {KEY("cpu_cores", KEY_INT, HostSpec, cpu_cores), .help = "Physical CPU cores in a node.", .minimum = 1,
      .maximum = 1e6},
+    {KEY("core_speed", KEY_NUMBER, HostSpec, core_speed), .minimum = 0.05, .maximum = 20,
+     .help = "One core's speed over that of an EPYC 7742's, for reinforcement learning; 1.74 in a desktop."},
     {KEY("memory", KEY_NUMBER, HostSpec, memory_bytes), .help = "RAM in a node.", .minimum = 256 * MIB,
      .maximum = 1e16, .unit = UNIT_BYTES},
     {KEY("memory_bandwidth", KEY_NUMBER, HostSpec, memory_bytes_per_s),
@@ -108,6 +110,9 @@ const Node *cluster_write(Arena *arena, const Cluster *cluster) {
     /* Defaults that play no part are left out, or reading them back would remark on each. */
     if (cluster->nodes == 1 && !GIVEN(cluster, network)) {
         written = tree_set(arena, written, "network", NULL);
+    }
+    if (!GIVEN(&cluster->host, core_speed)) {
+        written = tree_set(arena, written, "host.core_speed", NULL);
     }
     if (cluster->gpu.unified_memory && !GIVEN(cluster, pcie)) {
         written = tree_set(arena, written, "pcie", NULL);

@@ -135,6 +135,7 @@ bool cluster_fill_node(Arena *arena, const Board *board, Cluster *cluster, Notes
     fill_network(&board->network, hosts, &cluster->network);
     HostSpec *host = &cluster->host;
     DEFAULT(host, cpu_cores, board->host.cpu_cores * hosts);
+    DEFAULT(host, core_speed, board->host.core_speed > 0 ? board->host.core_speed : 1);
     DEFAULT(host, memory_bytes, board->host.memory_bytes * hosts);
     DEFAULT(host, memory_bytes_per_s, board->host.memory_bytes_per_s * hosts);
     DEFAULT(host, storage_bytes_per_s, board->host.storage_bytes_per_s * hosts);

@@ -76,10 +76,10 @@ static void note_network(Arena *arena, const Cluster *cluster, const char *path,
     const NetworkSpec *network = &cluster->network;
     if (cluster->nodes == 1) {
         if (GIVEN(cluster, network)) {
-            notes_add(arena, notes, "%s.network has no effect on one node.", path);
+            notes_add(arena, notes, "%s.network has " NO_EFFECT_ON_ONE_NODE, path);
         }
         if (cluster->tuning.network_bandwidth != 1 || cluster->tuning.network_latency != 1) {
-            notes_add(arena, notes, "The network's keys under %s.tuning have no effect on one node.", path);
+            notes_add(arena, notes, "The network's keys under %s.tuning have " NO_EFFECT_ON_ONE_NODE, path);
         }
     } else if (network->oversubscription != 1 && network->topology == TOPOLOGY_SINGLE_SWITCH) {
         notes_add(arena, notes, "%s.network.oversubscription has no effect on a single switch.", path);

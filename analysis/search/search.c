@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/rl/plans.h"
 #include "analysis/search/estimate.h"
 #include "analysis/search/listing.h"
 #include "analysis/search/scan.h"
@@ -293,6 +294,9 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
 }
 
 bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error) {
+    if (job->rl.enabled) {
+        return rl_search_plans(arena, job, options, search, error);
+    }
     options.keep = options.keep ? options.keep : 1;
     options.finalists = options.finalists ? options.finalists : USUAL_FINALISTS;
     options.most_work = options.exhaustive  ? INFINITY

@@ -46,7 +46,7 @@ static IntList tensors(Arena *arena, const Job *job) {
     if (PINNED(job, tensor) || !job->stack.offers.tensor || !is_transformer(job)) {
         return only(arena, job->parallel.tensor);
     }
-    return divisors(arena, job->model.transformer.heads, cluster_gpus(&job->cluster));
+    return divisors(arena, job->model.transformer.heads, job_training_gpus(job));
 }
 
 static IntList contexts(Arena *arena, const Job *job) {
@@ -62,7 +62,7 @@ static IntList experts(Arena *arena, const Job *job) {
         !job->model.transformer.experts) {
         return only(arena, job->parallel.expert);
     }
-    return divisors(arena, job->model.transformer.experts, cluster_gpus(&job->cluster));
+    return divisors(arena, job->model.transformer.experts, job_training_gpus(job));
 }
 
 static void add_variants(Arena *arena, const Job *job, Plan plan, Splits *splits) {
@@ -80,7 +80,7 @@ static void add_variants(Arena *arena, const Job *job, Plan plan, Splits *splits
 
 Splits space_splits(Arena *arena, const Job *job) {
     IntList tensor = tensors(arena, job), context = contexts(arena, job), expert = experts(arena, job);
-    int gpus = cluster_gpus(&job->cluster);
+    int gpus = job_training_gpus(job);
     Splits splits = {0};
     for (int c = 0; c < context.count; c++) {
         for (int t = 0; t < tensor.count; t++) {
@@ -132,7 +132,7 @@ IntList space_micro_batches(Arena *arena, const Job *job) {
 
 IntList space_pipelines(Arena *arena, const Job *job, const Plan *plan) {
     const StackOffers *offers = &job->stack.offers;
-    int ranks = cluster_gpus(&job->cluster) / plan->tensor / plan->context;
+    int ranks = job_training_gpus(job) / plan->tensor / plan->context;
     bool zero_forbids =
         job->parallel.zero > offers->highest_zero_with_pipeline && job->parallel.zero <= offers->highest_zero;
     IntList all = PINNED(job, pipeline) || !offers->pipeline || zero_forbids

@@ -3,6 +3,7 @@
 #include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/result_screen.h"
+#include "cli/rl_screen.h"
 
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     const Node *document = NULL;
@@ -27,6 +28,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     }
     print_faults(arena, result);
     print_verdict(arena, result);
+    print_rl(arena, result);
     print_breakdown(arena, result);
     print_memory(arena, result);
     print_outlook(arena, result);

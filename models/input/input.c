@@ -75,24 +75,12 @@ static const Key input_rows[] = {
 };
 const KeyTable input_keys = KEY_TABLE(InputSpec, input_rows);
 
-static Notes names_in(Arena *arena, const char *path, const char *key) {
-    const Node *file = NULL;
-    Error error;
-    Notes names = {0};
-    const Node *map =
-        tree_load_embedded(arena, &models_files, path, &file, &error) ? tree_get(file, key) : NULL;
-    for (int i = 0; map && i < map->children.count; i++) {
-        ARRAY_PUSH(arena, &names, map->children.items[i]->key);
-    }
-    return names;
-}
-
 Notes loader_names(Arena *arena) {
-    return names_in(arena, LOADERS_FILE, "loaders");
+    return tree_embedded_keys(arena, &models_files, LOADERS_FILE, "loaders");
 }
 
 Notes dataset_names(Arena *arena) {
-    return names_in(arena, DATASETS_FILE, "datasets");
+    return tree_embedded_keys(arena, &models_files, DATASETS_FILE, "datasets");
 }
 
 static bool load(Arena *arena, const char *path, const char *key, const KeyTable *table, void *spec,

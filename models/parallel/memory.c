@@ -27,7 +27,7 @@ static MemoryReport report_role(const Job *job, const Role *role) {
 }
 
 static double fullest_host_bytes(Arena *arena, const Job *job, const Cast *cast) {
-    double *node_bytes = ARENA_NEW(arena, double, job->cluster.nodes);
+    double *node_bytes = ARENA_NEW(arena, double, job_nodes(job));
     double most_bytes = 0;
     for (int p = 0; p < cast->participants.count; p++) {
         const Participant *participant = &cast->participants.items[p];

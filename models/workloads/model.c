@@ -32,11 +32,16 @@ static double count_cnn(const Model *model) {
     return cnn_parameters(&model->cnn);
 }
 
+static bool complete_mlp(Arena *arena, Model *model, Notes *notes, Error *error) {
+    return mlp_complete(arena, &model->mlp, &model->cnn, notes, error);
+}
+
 /* Both are indexed by ModelType. */
-const char *const model_type_names[] = {"transformer", "cnn", NULL};
+const char *const model_type_names[] = {"transformer", "cnn", "mlp", NULL};
 static const ModelKind kinds[] = {
     {&transformer_keys, offsetof(Model, transformer), complete_transformer, count_transformer},
     {&cnn_keys, offsetof(Model, cnn), complete_cnn, count_cnn},
+    {&mlp_keys, offsetof(Model, mlp), complete_mlp, count_cnn},
 };
 _Static_assert(COUNT_OF(model_type_names) == COUNT_OF(kinds) + 1, "every kind of model has a name");
 
@@ -133,6 +138,10 @@ static bool merge_base(Arena *arena, const Node **mapping, Notes *notes, Error *
     return true;
 }
 
+bool model_flatten(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error) {
+    return model_expand(arena, node, mapping, notes, error) && merge_base(arena, mapping, notes, error);
+}
+
 static bool read_type(Arena *arena, const Node *node, ModelType *type, Error *error) {
     if (!node) {
         *type = MODEL_TRANSFORMER;
@@ -152,7 +161,7 @@ static bool read_type(Arena *arena, const Node *node, ModelType *type, Error *er
 bool model_read(Arena *arena, const Node *node, Model *model, Notes *notes, Error *error) {
     const Node *mapping = NULL;
     *model = (Model){0};
-    if (!model_expand(arena, node, &mapping, notes, error) || !merge_base(arena, &mapping, notes, error) ||
+    if (!model_flatten(arena, node, &mapping, notes, error) ||
         !read_type(arena, tree_stated(mapping, "type"), &model->type, error)) {
         return false;
     }

@@ -3,23 +3,28 @@
 #define MODELS_WORKLOADS_MODEL_H
 
 #include "models/workloads/cnn_spec.h"
+#include "models/workloads/mlp_spec.h"
 #include "models/workloads/transformer_spec.h"
 
 typedef enum {
     MODEL_TRANSFORMER,
-    MODEL_CNN
+    MODEL_CNN,
+    MODEL_MLP
 } ModelType;
 
 typedef struct {
     ModelType type;
     const char *name; /* a label only */
     TransformerSpec transformer;
-    CnnSpec cnn;
+    CnnSpec cnn; /* also what an MLP amounts to */
+    MlpSpec mlp;
 } Model;
 
 /* A name or a path (relative to the file that gives it) as the mapping that means the same, so that keys
  * can be set beneath it. A mapping stays as it is. */
 bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error);
+/* The same, with the keys of its `base` merged in. */
+bool model_flatten(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error);
 bool model_read(Arena *arena, const Node *node, Model *model, Notes *notes, Error *error);
 /* A mapping that model_read turns into an equal model. */
 const Node *model_write(Arena *arena, const Model *model);

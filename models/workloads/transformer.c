@@ -77,10 +77,10 @@ static const Layer *embedding_layer(Tape tape, const Shard *shard) {
     const TransformerSpec *spec = shard->spec;
     double rows = spec->token_types +
                   (spec->positions == POSITIONS_LEARNED ? fmax(spec->max_seq_len, shard->length) : 0);
-    if (spec->patch_size) {
-        double pixels = (double)spec->channels * spec->patch_size * spec->patch_size;
-        tape_linear(&tape, (Linear){"patches", shard->outer_tokens, pixels, spec->hidden, .bias = true,
-                                    .plain = true});
+    if (!spec->vocab) {
+        double values = spec->features + (double)spec->channels * spec->patch_size * spec->patch_size;
+        tape_linear(&tape, (Linear){spec->features ? "observations" : "patches", shard->outer_tokens, values,
+                                    spec->hidden, .bias = true, .plain = true});
     } else {
         double table = local_vocabulary(&tape, shard) * spec->hidden;
         double bytes = shard->tokens * spec->hidden * tape.element_bytes;
@@ -150,7 +150,8 @@ static const Layer *head_layer(Tape tape, const Shard *shard) {
     }
     Linear head = {"classifier",           shard->sequences, spec->hidden,
                    fmax(spec->classes, 1), .bias = true,     .plain = true};
-    if (!spec->patch_size) {
+    head.tokens = spec->features ? shard->outer_tokens : head.tokens;
+    if (spec->vocab) {
         head = (Linear){"logits",
                         shard->tokens,
                         spec->hidden,

@@ -105,6 +105,7 @@ static double table_parameters(const TransformerSpec *spec) {
 static double parameters_with(const TransformerSpec *spec, int experts) {
     Weights sum = body(spec, experts);
     add(&sum, 1, spec->patch_size ? patch_embedding(spec) : language_head(spec));
+    add(&sum, spec->features ? 1 : 0, linear(spec->features, spec->hidden, true));
     add(&sum, 1, first_token_head(spec));
     return sum.matrices + sum.vectors + table_parameters(spec);
 }
@@ -129,6 +130,9 @@ double transformer_forward_flops(const TransformerSpec *spec, int tokens) {
     double scores = keys_met(spec, tokens) * spec->heads * (spec->head_dim + spec->value_dim);
     double ends = spec->patch_size ? patch_embedding(spec).matrices * (tokens - 1)
                                    : language_head(spec).matrices * tokens;
+    if (spec->features) { /* its classifier is for every token, and not just the first */
+        ends = ((double)spec->features * tokens + (double)spec->classes * (tokens - 1)) * spec->hidden;
+    }
     return 2 *
            ((body(spec, spec->top_k).matrices + scores) * tokens + ends + first_token_head(spec).matrices);
 }

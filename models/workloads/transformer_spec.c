@@ -60,6 +60,7 @@ static const Key keys[] = {
     COUNT(image_size, 1, 16384, "Pixels a side of the images that the model was made for."),
     COUNT(channels, 1, 1024, "Channels of an image."),
     COUNT(classes, 0, 16 * LIMIT_WIDTH, "Outputs of an image model's classifier."),
+    COUNT(features, 1, LIMIT_TOKENS, "Values in each token of a policy, which takes it from rl.env."),
     COUNT(relative_buckets, 0, 65536, "Distance buckets of relative positions."),
     COUNT(token_types, 0, 65536, "Rows of a token-type embedding, as in BERT."),
     FLAG(pooler, "Whether a square layer pools the first token, as in BERT."),
@@ -93,7 +94,7 @@ static void complete_block(Arena *arena, TransformerSpec *spec, Notes *notes) {
     DEFAULT(spec, output_bias, !gated);
     DEFAULT(spec, mlp_bias, !gated);
     DEFAULT(spec, fp32_loss, gated);
-    DEFAULT(spec, tied_embeddings, !gated && !spec->patch_size);
+    DEFAULT(spec, tied_embeddings, !gated && !spec->patch_size && !spec->features);
     DEFAULT(spec, causal, !spec->patch_size);
     /* Llama's rule: three matrices as large as GPT's two, rounded up to a multiple of 256. */
     DEFAULT(spec, ffn, gated ? (8 * spec->hidden / 3 + 255) / 256 * 256 : 4 * spec->hidden);
@@ -200,6 +201,26 @@ static bool complete_images(TransformerSpec *spec, Error *error) {
     return true;
 }
 
+static bool complete_policy(const TransformerSpec *spec, Error *error) {
+    const struct {
+        bool set;
+        const char *key;
+    } others[] = {{spec->vocab, "vocab"},
+                  {spec->tied_embeddings, "tied_embeddings"},
+                  {spec->encoder_layers, "encoder_layers"},
+                  {spec->masked_lm_head, "masked_lm_head"},
+                  {spec->patch_size, "patch_size"},
+                  {spec->image_size, "image_size"},
+                  {spec->channels, "channels"}};
+    for (int i = 0; i < COUNT_OF(others); i++) {
+        if (others[i].set) {
+            return key_error(error, &spec->origin, others[i].key,
+                             "does not apply to a policy whose tokens are whole observations; remove it");
+        }
+    }
+    return true;
+}
+
 static bool complete_text(Arena *arena, TransformerSpec *spec, Notes *notes, Error *error) {
     if (spec->image_size || spec->channels || spec->classes) {
         const char *key = spec->image_size ? "image_size" : spec->channels ? "channels" : "classes";
@@ -224,5 +245,7 @@ bool transformer_complete(Arena *arena, TransformerSpec *spec, Notes *notes, Err
     note_unused(arena, notes, spec->relative_buckets && spec->positions != POSITIONS_RELATIVE,
                 "relative_buckets", "unless positions are relative");
     return complete_experts(arena, spec, notes, error) &&
-           (spec->patch_size ? complete_images(spec, error) : complete_text(arena, spec, notes, error));
+           (spec->features     ? complete_policy(spec, error)
+            : spec->patch_size ? complete_images(spec, error)
+                               : complete_text(arena, spec, notes, error));
 }

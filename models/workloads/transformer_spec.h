@@ -27,7 +27,7 @@ typedef struct {
     int encoder_layers; /* before the `layers` of an encoder-decoder, which then attend to them too */
     int hidden, heads, kv_heads, head_dim;
     int ffn;         /* for each expert */
-    int vocab;       /* 0 for an image model */
+    int vocab;       /* 0 for an image model or a policy */
     int max_seq_len; /* 0 when the model sets no limit */
     Activation activation;
     Norm norm;
@@ -55,6 +55,8 @@ typedef struct {
     /* An image model, when patch_size is not 0. */
     int patch_size, image_size, classes;
     int channels;
+    /* A policy, when this is not 0: each token is a vector of so many values, and gives `classes` outputs. */
+    int features;
 
     /* Small parts, which make the parameter count exact. */
     int relative_buckets; /* of POSITIONS_RELATIVE: one table for the encoder, one for the decoder */

@@ -9,8 +9,7 @@ static ModelFigures transformer_figures(const Job *job) {
     double side = job->training.image_size;
     double input_bytes = spec->patch_size ? 4 * side * side * spec->channels : 8.0 * tokens;
     return (ModelFigures){transformer_parameters(spec), transformer_active_parameters(spec),
-                          transformer_forward_flops(spec, tokens), spec->patch_size ? 0 : tokens,
-                          input_bytes};
+                          transformer_forward_flops(spec, tokens), spec->vocab ? tokens : 0, input_bytes};
 }
 
 static ModelFigures cnn_figures(const Job *job) {
@@ -26,6 +25,7 @@ static const struct {
 } workloads[] = {
     [MODEL_TRANSFORMER] = {transformer_figures, transformer_check, transformer_network},
     [MODEL_CNN] = {cnn_figures, cnn_check, cnn_network},
+    [MODEL_MLP] = {cnn_figures, cnn_check, cnn_network},
 };
 
 ModelFigures workload_figures(const Job *job) {

@@ -27,8 +27,8 @@ static bool is_whole_model(const Node *model) {
            (tree_get(model, "layers") && tree_get(model, "hidden") && tree_get(model, "heads"));
 }
 
-static bool is_whole_dataset(const Node *dataset) {
-    return dataset != NULL;
+static bool is_always_whole(const Node *node) {
+    return node != NULL;
 }
 
 static bool expand_to_base(Arena *arena, const Node *node, const char *path, const Node **mapping,
@@ -52,7 +52,8 @@ static const Named named_keys[] = {
     {"cluster", cluster_expand, layers_is_whole_cluster, {"gpu.efficiency", "tuning"}},
     {"cluster.gpu", expand_to_base, is_whole_gpu, {"efficiency"}},
     {"model", expand_to_base, is_whole_model, {NULL}},
-    {"input.dataset", expand_to_base, is_whole_dataset, {NULL}},
+    {"input.dataset", expand_to_base, is_always_whole, {NULL}},
+    {"rl.env", expand_to_base, is_always_whole, {NULL}},
 };
 
 static const Named *named_at(const char *path) {

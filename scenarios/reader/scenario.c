@@ -147,8 +147,10 @@ static bool read_all(Arena *arena, const Node *document, bool needs_model, Scena
     }
     Scenario *common = ARENA_NEW(arena, Scenario, 1);
     Notes model_notes = {0};
+    common->model_node = model;
+    bool is_policy = tree_stated(document, "rl") != NULL; /* then that section reads it */
     if (!read_name(arena, tree_stated(document, "name"), "name", &common->name, error) ||
-        (model && !model_read(arena, model, &common->job.model, &model_notes, error))) {
+        (model && !is_policy && !model_read(arena, model, &common->job.model, &model_notes, error))) {
         return false;
     }
     if (!note_sweep(arena, document, &model_notes, error)) {

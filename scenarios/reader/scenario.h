@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *name;         /* of the scenario, or NULL */
     const char *cluster_name; /* the entry's own name, or else the cluster's label */
+    const Node *model_node;   /* as it was written */
     Job job;
     EconomicsSpec economics;
     ReliabilitySpec reliability;

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "models/job_names.h"
+#include "models/rl/layout.h"
 #include "models/workloads/cnn.h"
+#include "scenarios/reader/rl_section.h"
 #include "sim/base/names.h"
 
 #define DEFAULT_SEQ_LEN 4096
@@ -51,9 +53,6 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
         key_error_set(&scenario->impossible, &software->origin, "attention",
                       "the %s cannot run %s; use %s, or leave the key out", oldest->label,
                       attention_names[software->attention], attention_names[newest]);
-    }
-    if (software->layout != LAYOUT_NCHW && job->model.type == MODEL_TRANSFORMER) {
-        notes_add(arena, &scenario->notes, "software.layout has no effect: only convolutions depend on it.");
     }
     return true;
 }
@@ -181,10 +180,14 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
         }
         stated = values[i] > 0 ? lengths[i] : stated;
     }
-    if (!takes_images(&scenario->job.model)) {
+    const Job *job = &scenario->job;
+    if (!job->rl.enabled && !takes_images(&job->model)) {
         resolve_sequences(arena, scenario);
-    } else if (!resolve_images(arena, scenario, error)) {
+    } else if (!job->rl.enabled && !resolve_images(arena, scenario, error)) {
         return false;
+    }
+    if (job->software.layout != LAYOUT_NCHW && job->model.type != MODEL_CNN) {
+        notes_add(arena, &scenario->notes, "software.layout has no effect: only convolutions depend on it.");
     }
     resolve_precision(scenario);
     if (training->finetune != FINETUNE_FULL && !GIVEN(training, lora_rank)) {
@@ -196,13 +199,13 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
         notes_add(arena, &scenario->notes,
                   "training.lora_rank has no effect unless training.finetune is lora or qlora.");
     }
-    return check_batch(&scenario->job, error);
+    return job->rl.enabled || check_batch(job, error);
 }
 
 static bool resolve_input(Arena *arena, Scenario *scenario, Error *error) {
     Job *job = &scenario->job;
-    if (!input_resolve(arena, &job->input, takes_images(&job->model), &job->cluster.host,
-                       &scenario->assumptions, &scenario->notes, error)) {
+    if (!job->rl.enabled && !input_resolve(arena, &job->input, takes_images(&job->model), &job->cluster.host,
+                                           &scenario->assumptions, &scenario->notes, error)) {
         return false;
     }
     const Dataset *dataset = &job->input.dataset;
@@ -229,7 +232,9 @@ static bool read_parallel(Arena *arena, const Node *node, Scenario *scenario, Er
                           "expected auto, or a mapping such as {tensor: 2, zero: 1}, not '%.60s'",
                           node->text);
     }
-    parallel->search = !node || node->kind == NODE_SCALAR || node->kind == NODE_NULL;
+    /* Learners are data-parallel unless they are told otherwise. */
+    parallel->search =
+        node ? node->kind == NODE_SCALAR || node->kind == NODE_NULL : !scenario->job.rl.enabled;
     parallel->origin.node = node;
     return keys_read(arena, &parallel_keys, parallel->search ? NULL : node, "parallel", parallel, error);
 }
@@ -243,8 +248,7 @@ static bool resolve_parallel(Arena *arena, Scenario *scenario, Error *error) {
     DEFAULT_TO(parallel, context, 1);
     DEFAULT_TO(parallel, expert, 1);
     DEFAULT_TO(parallel, chunks, 1);
-    int left =
-        cluster_gpus(&scenario->job.cluster) / parallel->tensor / parallel->pipeline / parallel->context;
+    int left = job_training_gpus(&scenario->job) / parallel->tensor / parallel->pipeline / parallel->context;
     DEFAULT_TO(parallel, data, left > 0 ? left : 1);
     return true;
 }
@@ -252,17 +256,20 @@ static bool resolve_parallel(Arena *arena, Scenario *scenario, Error *error) {
 static bool resolve_simulation(Arena *arena, Scenario *scenario, Error *error) {
     (void)error;
     SimulationSpec *simulation = &scenario->job.simulation;
-    DEFAULT_TO(simulation, steps, simulation->jitter > 0 ? STEPS_WITH_JITTER : 1);
+    const Job *job = &scenario->job;
+    int steps = job->rl.rollout_steps > 0 ? rl_recorded_steps(job) : 1;
+    DEFAULT_TO(simulation, steps,
+               simulation->jitter > 0 && steps < STEPS_WITH_JITTER ? STEPS_WITH_JITTER : steps);
     DEFAULT_TO(simulation, seed, DEFAULT_SEED);
     DEFAULT_TO(simulation, fold, true);
-    if (simulation->seed != DEFAULT_SEED && simulation->jitter == 0) {
+    if (simulation->seed != DEFAULT_SEED && simulation->jitter == 0 && !rl_is_random(&job->rl)) {
         notes_add(arena, &scenario->notes, "simulation.seed has no effect while simulation.jitter is 0.");
     }
     return true;
 }
 
 static bool needs_global_batch(const TrainingSpec *training) {
-    return !GIVEN(training, global_batch) && !GIVEN(training, accumulation);
+    return training->global_batch == 0 && !GIVEN(training, accumulation);
 }
 
 static int64_t least_common_multiple(int64_t a, int64_t b) {
@@ -338,6 +345,9 @@ static const Node *write_training(Arena *arena, const Scenario *scenario) {
     }
     training.accumulation = training.global_batch ? 0 : training.accumulation;
     training.seq_len = takes_images(&job->model) ? 0 : training.seq_len;
+    if (job->rl.enabled) { /* these follow from the `rl` section */
+        training.global_batch = training.image_size = 0;
+    }
     const Node *map = keys_write(arena, &training_keys, &training);
     return job->parallel.search && !GIVEN(&training, recompute) ? tree_set(arena, map, "recompute", NULL)
                                                                 : map;
@@ -360,17 +370,17 @@ static const Node *write_software(Arena *arena, const Scenario *scenario) {
     SoftwareSpec software = scenario->job.software;
     software.stack_name = tree_scalar(arena, scenario->job.stack.name, true);
     const Node *map = keys_write(arena, &software_keys, &software);
-    if (scenario->job.model.type != MODEL_CNN) {
+    if (scenario->job.model.type == MODEL_TRANSFORMER) {
         return map;
     }
-    map = cnn_layout_is_chosen(&scenario->job)
+    map = scenario->job.model.type == MODEL_CNN && cnn_layout_is_chosen(&scenario->job)
               ? tree_set(arena, map, "layout", tree_scalar(arena, "nhwc", true))
               : map;
     return tree_set(arena, map, "attention", NULL);
 }
 
 static const Node *write_input(Arena *arena, const Scenario *scenario) {
-    return input_write(arena, &scenario->job.input);
+    return scenario->job.rl.enabled ? NULL : input_write(arena, &scenario->job.input);
 }
 
 static bool resolve_faults(Arena *arena, Scenario *scenario, Error *error) {
@@ -403,6 +413,9 @@ static const KeyTable measured_keys = KEY_TABLE(MeasuredSpec, measured_rows);
 const Section scenario_sections[] = {
     {"software", "The training software and its options.", &software_keys, offsetof(Scenario, job.software),
      .per_entry = true, .hardware = true, .resolve = resolve_software, .write = write_software},
+    {"rl", "Reinforcement learning: the environments, and the loop of acting and learning.", &rl_keys,
+     offsetof(Scenario, job.rl), .per_entry = true, .read = rl_section_read, .resolve = rl_section_resolve,
+     .write = rl_section_write},
     {"training", "The batch, the arithmetic and the length of the job.", &training_keys,
      offsetof(Scenario, job.training), .per_entry = true, .resolve = resolve_training,
      .write = write_training},

@@ -4,14 +4,13 @@
 #include "scenarios/reader/sections.h"
 #include "sim/base/names.h"
 
-#define LANGUAGE_MODEL_RL "reinforcement learning of language models"
-
 static const struct {
     const char *what;
     const char *words[10];
 } subjects[] = {
     {"inference serving", {"inference", "serving", "serve", "vllm", "sglang", "tensorrt-llm", "kv-cache"}},
-    {LANGUAGE_MODEL_RL, {"rlhf", "rlvr", "grpo", "dpo", "verl", "openrlhf", "reward-model"}},
+    {"reinforcement learning of language models",
+     {"rlhf", "rlvr", "grpo", "dpo", "verl", "openrlhf", "reward-model"}},
     {"diffusion models", {"diffusion"}},
     {"FP4 arithmetic", {"fp4", "nvfp4", "mxfp4"}},
 };
@@ -46,13 +45,5 @@ static bool check_tree(Arena *arena, const Node *node, const char *path, Error *
 }
 
 bool refuse_unmodelled(Arena *arena, const Node *document, Error *error) {
-    const Node *rl = tree_get(document, "rl");
-    const Node *node = tree_get(document, "model");
-    Model model;
-    Error unreadable; /* reported later, in its turn */
-    if (rl && node && model_read(arena, node, &model, &(Notes){0}, &unreadable) &&
-        model.type == MODEL_TRANSFORMER && model.transformer.vocab > 0) {
-        return tree_error(error, rl, "rl", "rigsim does not model " LANGUAGE_MODEL_RL);
-    }
     return check_tree(arena, document, "", error);
 }

@@ -47,6 +47,8 @@ bool tree_read_file(Arena *arena, const char *path, int limit_bytes, const char 
                     Error *error);
 bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *path, const Node **root,
                         Error *error);
+/* The keys of the map at the top-level `key` of such a file. */
+Notes tree_embedded_keys(Arena *arena, const EmbeddedFiles *files, const char *path, const char *key);
 
 /* The child of a map, or NULL. `map` may be NULL or no map. */
 const Node *tree_get(const Node *map, const char *key);

@@ -494,3 +494,14 @@ bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *pa
     }
     return tree_parse(arena, file->path, file->text, file->size, root, error);
 }
+
+Notes tree_embedded_keys(Arena *arena, const EmbeddedFiles *files, const char *path, const char *key) {
+    const Node *file = NULL;
+    Error error;
+    Notes names = {0};
+    const Node *map = tree_load_embedded(arena, files, path, &file, &error) ? tree_get(file, key) : NULL;
+    for (int i = 0; map && i < map->children.count; i++) {
+        ARRAY_PUSH(arena, &names, map->children.items[i]->key);
+    }
+    return names;
+}

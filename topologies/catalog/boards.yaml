@@ -4,6 +4,8 @@
 #
 #   largest       slots that it may be stretched to; a switched board or a slice gains hosts and NICs with them
 #   shared_lanes  PCIe lanes that its cards divide between them
+#   core_speed    over a server's: in sail-sg/envpool's benchmark a step of Atari in Python takes 517 us on a
+#                 Ryzen 5950X and 899 us on an EPYC 7742
 #   rest_price    US dollars for the node without its GPUs, NICs included
 #   rest_power    the most that the node draws besides its GPUs
 
@@ -15,7 +17,7 @@ desktop:
   rest_power: 200 W
   interconnect: pcie
   pcie: {gpus_per_switch: 1, sockets: 1}
-  host: {cpu_cores: 16, memory: 128 GiB, memory_bandwidth: 80 GB/s, storage: 7 GB/s}
+  host: {cpu_cores: 16, core_speed: 1.74, memory: 128 GiB, memory_bandwidth: 80 GB/s, storage: 7 GB/s}
   network: {type: ethernet, speed: 10 Gb/s, nics_per_node: 1}
 
 laptop:

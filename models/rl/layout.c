@@ -1,0 +1,197 @@
+#include "models/rl/layout.h"
+
+#include <math.h>
+
+#include "models/parallel/plan.h"
+#include "models/rl/policy.h"
+#include "models/workloads/workload.h"
+
+#define MOST_MICRO_BATCH (1 << 20)
+#define NOTABLE_PADDING 1.02
+/* Enough random steps for a mean within about 1%, but few where there are many actors to average over. */
+#define WANTED_GROUP_STEPS 2048
+#define AFFORDABLE_GROUP_STEPS 1e5
+#define FEWEST_RECORDED_STEPS 2
+#define USUAL_RECORDED_STEPS 4
+#define MOST_RECORDED_STEPS 32
+
+/* While one group's environments step, the other's actions are chosen. CPU-only nodes get equal numbers. */
+static int usual_groups(const RlSpec *rl, const RlLayout *layout) {
+    int most = rl->envs / layout->actors;
+    int groups = rl->mode == RL_ASYNC && rl->env.device == ENVIRONMENT_ON_CPU ? 2 : 1;
+    while (layout->remote_envs && (int64_t)groups * layout->actors % rl->cpu_nodes != 0) {
+        groups++;
+    }
+    groups = groups > RL_LIMIT_GROUPS ? RL_LIMIT_GROUPS : groups;
+    return groups <= most ? groups : most > 1 ? most : 1;
+}
+
+RlLayout rl_layout(const Job *job) {
+    const RlSpec *rl = &job->rl;
+    RlLayout layout = {
+        .beside_learners = rl->actor_gpus == RL_GPUS_SHARED || (rl->actor_gpus == 0 && rl->cpu_nodes == 0),
+        .policy_on_cores = rl->actor_gpus == 0,
+        .remote_envs = rl->cpu_nodes > 0 && rl->actor_gpus != 0,
+        .learners = job_training_gpus(job),
+        .env_node_cores = rl->cpu_nodes > 0 ? rl->cpu_node_cores : job->cluster.host.cpu_cores,
+    };
+    layout.actors = layout.beside_learners   ? layout.learners
+                    : layout.policy_on_cores ? rl->cpu_nodes
+                                             : rl->actor_gpus;
+    layout.groups = rl->groups ? rl->groups : usual_groups(rl, &layout);
+    layout.group_envs = (double)rl->envs / layout.actors / layout.groups;
+    return layout;
+}
+
+/* Actors are dealt round the nodes from the last slots down, so that all the cores get work, in runs that
+ * leave each node whole tensor-parallel groups. */
+void rl_places(const Job *job, const RlLayout *layout, int *places) {
+    const Cluster *cluster = &job->cluster;
+    int per_node = cluster->gpus_per_node, run = per_node % job->parallel.tensor ? 1 : job->parallel.tensor;
+    int acting = cluster_gpus(cluster) - layout->learners;
+    int *learners = places, *actors = places + layout->learners;
+    for (int gpu = 0; gpu < cluster_gpus(cluster); gpu++) {
+        int node_from_end = cluster->nodes - 1 - gpu / per_node,
+            slot_from_end = per_node - 1 - gpu % per_node;
+        int turn = (slot_from_end / run * cluster->nodes + node_from_end) * run + slot_from_end % run;
+        *(turn < acting ? actors++ : learners++) = gpu;
+    }
+    for (int node = 0; layout->policy_on_cores && node < job->rl.cpu_nodes; node++) {
+        *actors++ = (cluster->nodes + node) * per_node;
+    }
+}
+
+int rl_sample_steps(const Job *job) {
+    return policy_has_memory(&job->model) ? job->training.seq_len : 1;
+}
+
+static double minibatch_samples(const Job *job) {
+    return (double)job->rl.envs * job->rl.rollout_steps / rl_sample_steps(job) / job->rl.minibatches;
+}
+
+int rl_learner_samples(const Job *job) {
+    return (int)ceil(minibatch_samples(job) / job->parallel.data);
+}
+
+static bool check_actors(const Job *job, Error *error) {
+    const RlSpec *rl = &job->rl;
+    int gpus = cluster_gpus(&job->cluster);
+    if (rl->actor_gpus >= gpus) {
+        return key_error(error, &rl->origin, "actor_gpus",
+                         "%d of %d GPUs leaves none to learn; use fewer, or remove the key so that every GPU "
+                         "acts and learns",
+                         rl->actor_gpus, gpus);
+    }
+    RlLayout layout = rl_layout(job);
+    double groups = (double)layout.actors * layout.groups;
+    if (gpus + (layout.remote_envs ? groups : rl->cpu_nodes) > RL_LIMIT_ACTORS ||
+        groups > 8 * RL_LIMIT_ACTORS) {
+        return key_error(error, &rl->origin, "groups",
+                         "%d GPUs with %.0f groups of environments are past rigsim's limit for reinforcement "
+                         "learning: %d GPUs and remote groups, and %d groups in all",
+                         gpus, groups, RL_LIMIT_ACTORS, 8 * RL_LIMIT_ACTORS);
+    }
+    if (layout.group_envs < 1 || (layout.remote_envs && rl->envs < rl->cpu_nodes)) {
+        return key_error(error, &rl->origin, "envs",
+                         "%d is the count in all, and leaves some actors without any; use at least %.0f",
+                         rl->envs, fmax(groups, rl->cpu_nodes));
+    }
+    if (layout.remote_envs && groups < rl->cpu_nodes) {
+        return key_error(error, &rl->origin, "groups",
+                         "%.0f groups in all leave some of the %d CPU-only nodes idle; use at least %.0f, or "
+                         "leave the key out",
+                         groups, rl->cpu_nodes, ceil((double)rl->cpu_nodes / layout.actors));
+    }
+    return true;
+}
+
+static bool check_samples(const Job *job, Error *error) {
+    const RlSpec *rl = &job->rl;
+    if (minibatch_samples(job) < job->parallel.data) {
+        return key_error(error, &rl->origin, "minibatches",
+                         "a rollout has %.0f samples, too few for %d minibatches on %d data-parallel "
+                         "learners; use fewer of those, or more envs",
+                         minibatch_samples(job) * rl->minibatches, rl->minibatches, job->parallel.data);
+    }
+    if (job->training.micro_batch > rl_learner_samples(job)) {
+        return key_error(error, &job->training.origin, "micro_batch",
+                         "a learner has only %d samples of each minibatch; use at most that, or fewer "
+                         "rl.minibatches",
+                         rl_learner_samples(job));
+    }
+    return true;
+}
+
+/* The loop's own code stands in for that of a training script, and all of it runs at the cores' speed. */
+static void tune_update(Job *update) {
+    const RlTuning *loop = &update->rl.tuning;
+    StackTuning *tuning = &update->stack.tuning;
+    tuning->step_s = loop->update_s + (job_training_gpus(update) > 1 ? loop->agree_s : 0);
+    double *host_times[] = {&tuning->step_s,         &tuning->micro_batch_s,     &tuning->collective_launch_s,
+                            &tuning->eager.launch_s, &tuning->compiled.launch_s, &tuning->sharded_tensor_s};
+    for (int i = 0; i < COUNT_OF(host_times); i++) {
+        *host_times[i] /= update->cluster.host.core_speed;
+    }
+}
+
+bool rl_check(Arena *arena, Job *job, Job *update, Notes *notes, Error *error) {
+    if (!check_actors(job, error) || !check_samples(job, error)) {
+        return false;
+    }
+    double samples = rl_learner_samples(job);
+    if (job->training.micro_batch == 0) {
+        job->training.micro_batch = (int)ceil(samples / ceil(samples / MOST_MICRO_BATCH));
+    }
+    job->training.global_batch = job->rl.envs * job->rl.rollout_steps;
+    *update = *job;
+    TrainingSpec *training = &update->training;
+    training->global_batch = 0;
+    training->accumulation = (int)ceil(samples / training->micro_batch);
+    tune_update(update);
+    if (!plan_check(arena, update, job_training_gpus(job), notes, error)) {
+        return false;
+    }
+    if (training->global_batch > NOTABLE_PADDING * minibatch_samples(job)) {
+        notes_add(arena, notes,
+                  "Each minibatch of %.4g samples is padded to %d, to give whole micro-batches.",
+                  minibatch_samples(job), training->global_batch);
+    }
+    return true;
+}
+
+double rl_env_cores(const Job *job, const RlLayout *layout) {
+    return (double)layout->env_node_cores * (job->rl.cpu_nodes > 0 ? job->rl.cpu_nodes : job->cluster.nodes);
+}
+
+/* A core runs the policy for all its environments in one call. */
+double rl_policy_core_s(const Job *job, const RlLayout *layout) {
+    const RlSpec *rl = &job->rl;
+    if (!layout->policy_on_cores) {
+        return 0;
+    }
+    double flops = workload_figures(job).forward_flops_per_sample / rl_sample_steps(job);
+    double calls = fmin(1, rl_env_cores(job, layout) / rl->envs);
+    return (flops / rl->tuning.core_flops_per_s + calls * rl->tuning.act_s) / job->cluster.host.core_speed;
+}
+
+double rl_core_s(const Job *job, const RlLayout *layout) {
+    const RlEnvironment *env = &job->rl.env;
+    return environment_core_s(env) +
+           (layout->policy_on_cores ? rl_policy_core_s(job, layout) : env->dispatch_s);
+}
+
+double rl_gpu_env_scale(const Job *job, const RlLayout *layout) {
+    return job->rl.env.batch > 0 ? fmax(1, layout->group_envs / job->rl.env.batch) : 1;
+}
+
+int rl_recorded_steps(const Job *job) {
+    const RlSpec *rl = &job->rl;
+    if (!rl_is_random(rl)) {
+        return rl->mode == RL_ASYNC ? USUAL_RECORDED_STEPS : 1;
+    }
+    RlLayout layout = rl_layout(job);
+    double drawn = layout.policy_on_cores ? 1 : rl->rollout_steps;
+    double wanted = fmin(MOST_RECORDED_STEPS, fmax(USUAL_RECORDED_STEPS, WANTED_GROUP_STEPS / drawn));
+    double affordable = AFFORDABLE_GROUP_STEPS / (drawn * layout.actors * layout.groups);
+    return (int)fmax(FEWEST_RECORDED_STEPS, fmin(wanted, affordable));
+}

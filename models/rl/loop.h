@@ -1,0 +1,16 @@
+/* The programs of an actor-learner loop.
+ *
+ * Each group of environments is a thread that takes a ticket, makes a rollout and hands it in. The learners
+ * wait for one rollout from every group, run their updates, and publish the weights, which brings each group
+ * a new ticket. The groups start with 1 + rl.queue tickets, so a synchronous loop is one without a queue. */
+#ifndef MODELS_RL_LOOP_H
+#define MODELS_RL_LOOP_H
+
+#include "models/job.h"
+#include "models/parallel/cast.h"
+
+/* Checks the job and fills an empty cast: the learners by rank, then the actors that are not beside them,
+ * then the groups of environments that a GPU drives on CPU-only nodes. */
+bool rl_cast(Arena *arena, Job *job, Cast *cast, Notes *notes, Error *error);
+
+#endif
