@@ -92,13 +92,19 @@ static void bill_gpus(Bill *bill, const Scenario *scenario, bool rent, double gi
     }
 }
 
+static const char *node_item(Arena *arena, const Scenario *scenario) {
+    const Cluster *cluster = &scenario->job.cluster;
+    return cluster->nodes > 1 ? arena_format(arena, "each node of %s", cluster->label) : cluster->label;
+}
+
 static void bill_rent(Bill *bill, const Scenario *scenario) {
     const Cluster *cluster = &scenario->job.cluster;
     const EconomicsSpec *economics = &scenario->economics;
     if (!isnan(economics->node_rent_usd_per_h)) {
-        bill_add(bill, cluster->nodes, own_price(economics, economics->node_rent_usd_per_h), "each node", "");
+        bill_add(bill, cluster->nodes, own_price(economics, economics->node_rent_usd_per_h),
+                 node_item(bill->arena, scenario), "");
     } else if (isnan(economics->gpu_rent_usd_per_h) && price_known(cluster->costs.system_rent)) {
-        bill_add(bill, cluster->nodes, cluster->costs.system_rent, "each node", "");
+        bill_add(bill, cluster->nodes, cluster->costs.system_rent, node_item(bill->arena, scenario), "");
     } else {
         bill_gpus(bill, scenario, true, economics->gpu_rent_usd_per_h);
     }
@@ -109,13 +115,14 @@ static void bill_nodes(Bill *bill, const Scenario *scenario) {
     const EconomicsSpec *economics = &scenario->economics;
     const NodeCosts *costs = &cluster->costs;
     if (!isnan(economics->node_price_usd)) {
-        bill_add(bill, cluster->nodes, own_price(economics, economics->node_price_usd), "each node", "");
+        bill_add(bill, cluster->nodes, own_price(economics, economics->node_price_usd),
+                 node_item(bill->arena, scenario), "");
         return;
     }
     /* A cloud's instance has a rent and no price, since it is not for sale. */
     if (isnan(economics->gpu_price_usd) &&
         (price_known(costs->system_price) || price_known(costs->system_rent))) {
-        bill_add(bill, cluster->nodes, costs->system_price, "each node", "node_price");
+        bill_add(bill, cluster->nodes, costs->system_price, node_item(bill->arena, scenario), "node_price");
     } else {
         bill_gpus(bill, scenario, false, economics->gpu_price_usd);
         bill_add(bill, cluster->nodes, costs->rest_price, "the rest of a node", "node_price");

@@ -115,7 +115,8 @@ bool arguments_document(Arena *arena, const Arguments *arguments, const Node **d
                 error, "'%.200s' is a second scenario; list the clusters under 'clusters' in one", word);
         }
     }
-    if (!path && clusters.count == 0 && !arguments_value(arguments, "--set")) {
+    bool may_choose = takes_clusters && arguments_value(arguments, "--model"); /* from the catalogue */
+    if (!path && clusters.count == 0 && !arguments_value(arguments, "--set") && !may_choose) {
         return error_input(error, "give a scenario file, or the job in flags, as in '%s'",
                            arguments->command->examples[0]);
     }

@@ -18,15 +18,14 @@ TimeUnit time_unit_for(double time_s) {
     return units[at];
 }
 
-/* A third figure would claim more than a range can know. */
-static const char *bound_text(Arena *arena, double value) {
+const char *rough_text(Arena *arena, double value) {
     return value < 99.5 ? arena_format(arena, "%.2g", value) : figures_text(arena, value);
 }
 
 const char *time_range_text(Arena *arena, const Outlook *outlook, TimeUnit unit) {
     return arena_format(arena, "%s (%s-%s)", figures_text(arena, outlook->time_s / unit.seconds),
-                        bound_text(arena, outlook->time_low_s / unit.seconds),
-                        bound_text(arena, outlook->time_high_s / unit.seconds));
+                        rough_text(arena, outlook->time_low_s / unit.seconds),
+                        rough_text(arena, outlook->time_high_s / unit.seconds));
 }
 
 const char *break_even_text(Arena *arena, const Costs *costs) {
@@ -165,7 +164,7 @@ void print_outlook(Arena *arena, const Result *result) {
     print_money(arena, result);
 }
 
-static void add_range(Arena *arena, const Range *range, const char *name, Notes *assumptions) {
+void range_assumptions(Arena *arena, const Range *range, const char *cluster, Notes *assumptions) {
     if (range->runs > 0) {
         notes_add(arena, assumptions,
                   "Ranges allow an error of %.0f%%, which held for %.0f%% of %d published runs.",
@@ -177,34 +176,39 @@ static void add_range(Arena *arena, const Range *range, const char *name, Notes 
                     arena_format(arena, "%s%s", i ? "; " : "", range->doubts.items[i].reason));
     }
     if (range->doubts.count > 0) {
-        notes_add(arena, assumptions, "The range%s is widened to %.0f%%: %s.", name, 100 * range->error,
-                  text_of(&reasons));
+        notes_add(arena, assumptions, "Widened to %.0f%%%s%s: %s.", 100 * range->error,
+                  cluster ? " for " : "", cluster ? cluster : "", text_of(&reasons));
     }
 }
 
-void outlook_assumptions(Arena *arena, const Result *result, bool named, Notes *assumptions) {
-    const Outlook *outlook = result->outlook;
-    const Prices *prices = &outlook->prices;
+void terms_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
     const EconomicsSpec *economics = &result->scenario.economics;
-    const char *name = named ? arena_format(arena, " of %s", result->scenario.cluster_name) : "";
-    add_range(arena, &outlook->range, name, assumptions);
-    if (named || !isnan(prices->rent_usd_per_h)) {
-        notes_add(arena, assumptions, "Rent%s: %s.", name, prices->rent_source);
+    if (!isnan(result->outlook->costs.ownership_usd)) {
+        notes_add(
+            arena, assumptions,
+            "Owned: the job's share of %.3g years at %g%% use, with %g%% a year for upkeep, %g%% resale, "
+            "and $%g a kWh at a PUE of %g. Prices are indicative; set your own under economics.",
+            economics->lifetime_s / YEAR_S, 100 * economics->utilisation,
+            100 * economics->maintenance_per_year, 100 * economics->resale,
+            economics->electricity_usd_per_kwh, economics->pue);
     }
-    if (named || !isnan(prices->price_usd)) {
-        notes_add(arena, assumptions, "Price%s: %s.", name, prices->price_source);
+    if (economics->basis == BASIS_SPOT || economics->basis == BASIS_RESERVED) {
+        bool spot = economics->basis == BASIS_SPOT;
+        notes_add(arena, assumptions, "%g%% off the on-demand rent (economics.%s_discount)%s.",
+                  100 * (spot ? economics->spot_discount : economics->reserved_discount),
+                  basis_names[economics->basis],
+                  spot && !result->scenario.reliability.enabled ? ", and no machine is taken away" : "");
     }
-    if (!isnan(outlook->costs.ownership_usd)) {
-        notes_add(arena, assumptions,
-                  "Owned is the job's share of %.3g years at %g%% use, with %g%% a year for upkeep, %g%% "
-                  "resale and "
-                  "$%g a kWh at a PUE of %g. Prices are indicative: set your own under economics.",
-                  economics->lifetime_s / YEAR_S, 100 * economics->utilisation,
-                  100 * economics->maintenance_per_year, 100 * economics->resale,
-                  economics->electricity_usd_per_kwh, economics->pue);
+}
+
+void outlook_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
+    const Prices *prices = &result->outlook->prices;
+    range_assumptions(arena, &result->outlook->range, NULL, assumptions);
+    if (!isnan(prices->rent_usd_per_h)) {
+        notes_add(arena, assumptions, "Hourly rent: %s.", prices->rent_source);
     }
-    if (economics->basis == BASIS_SPOT && !result->scenario.reliability.enabled) {
-        notes_add(arena, assumptions,
-                  "Spot machines are never taken away; reliability.gpu_mtbf counts that.");
+    if (!isnan(prices->price_usd)) {
+        notes_add(arena, assumptions, "Price: %s.", prices->price_source);
     }
+    terms_assumptions(arena, result, assumptions);
 }

@@ -109,7 +109,7 @@ void print_assumptions(Arena *arena, const Result *result) {
         notes_add(arena, &assumptions, "%s", scenario->assumptions.items[i]);
     }
     if (result->outlook) {
-        outlook_assumptions(arena, result, false, &assumptions);
+        outlook_assumptions(arena, result, &assumptions);
     }
     print_notes(arena, "Assumes", &assumptions);
     print_notes(arena, "Notes", &scenario->notes);

@@ -1,5 +1,7 @@
 #include "cli/study_output.h"
 
+#include <string.h>
+
 #include "cli/outputs.h"
 #include "cli/result_screen.h"
 #include "cli/signals.h"
@@ -105,11 +107,32 @@ static void add_all(Arena *arena, Notes *notes, const Notes *more) {
     }
 }
 
+static bool assumed_by_all(const Study *study, const char *sentence) {
+    for (int i = 0; i < study->count; i++) {
+        const Result *result = study->items[i].result;
+        bool found = !result;
+        for (int j = 0; !found && j < result->scenario.assumptions.count; j++) {
+            found = strcmp(result->scenario.assumptions.items[j], sentence) == 0;
+        }
+        if (!found) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void print_study_assumptions(Arena *arena, const Study *study, const Notes *more) {
     Notes assumptions = {0}, notes = {0};
+    const Notes *first = NULL;
     for (int i = 0; i < study->count; i++) {
         if (study->items[i].state == POINT_DONE) {
             notes_add(arena, &assumptions, "%s", software_sentence(arena, study->items[i].result));
+            first = first ? first : &study->items[i].result->scenario.assumptions;
+        }
+    }
+    for (int i = 0; first && i < first->count; i++) {
+        if (assumed_by_all(study, first->items[i])) {
+            notes_add(arena, &assumptions, "%s", first->items[i]);
         }
     }
     for (int i = 0; i < study->count; i++) {

@@ -62,6 +62,10 @@ static void narrow(Arena *arena, const Table *table, int *widths, int excess) {
             floors[column] = word > floors[column] ? word : floors[column];
         }
     }
+    while (table->wraps_last && excess > 0 && widths[count - 1] > floors[count - 1]) {
+        widths[count - 1]--;
+        excess--;
+    }
     for (; excess > 0; excess--) {
         int widest = 0;
         for (int column = 1; column < count; column++) {

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     ARRAY(TableColumn) columns;
     Notes cells;
-    int indent; /* columns before each line on the screen */
+    bool wraps_last; /* the last column gives way before the others */
+    int indent;      /* columns before each line on the screen */
 } Table;
 
 void table_column(Arena *arena, Table *table, Alignment alignment, const char *heading);

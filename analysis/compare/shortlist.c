@@ -1,0 +1,309 @@
+#include "analysis/compare/shortlist.h"
+
+#include "topologies/system.h"
+
+#define CARDS_IN_A_MACHINE 8
+#define MOST_GPUS 32768
+/* Families that are simulated side by side. It is fixed, so that the threads do not change the answer. */
+#define WAVE 4
+#define MOST_TRIES 10 /* sizes of one family */
+/* What a plan may gain over the probe, by a luckier shape or by sharding what the probe holds whole. */
+#define BOUND_SHARE 0.9
+#define PROBE_TOKENS 32768
+#define PROBE_IMAGES 128
+
+/* Cards or systems: 1 to 8, then 12, 16, 24, 32, 48 and so on. */
+static int next_count(int count) {
+    return count < CARDS_IN_A_MACHINE ? count + 1 : count & (count - 1) ? count / 3 * 4 : count / 2 * 3;
+}
+
+typedef struct {
+    const char *name;
+    double sample_s;       /* one GPU's kernels; 0 when unknown */
+    double resident_bytes; /* weights and optimizer, which the GPUs must hold between them */
+    int count;             /* of the candidate; 0 before the first */
+    Scenario *candidate;   /* the size to simulate next; NULL when none is left */
+    double bound;          /* on the candidate's time or cost, whichever is the goal */
+    int tries;
+    double least_gpus, least_cost_usd; /* what the tries so far imply */
+    StudyPoint fastest, best;          /* of the tries that fit, and of those that keep the limits */
+} Family;
+
+typedef struct {
+    Arena *arena;
+    const Node *document;
+    Limits limits;
+    Measure goal;
+    bool grows; /* to many nodes, from the smallest size up; otherwise from one full machine down */
+    ARRAY(Family) families;
+    int unpriced, simulated;
+} Lister;
+
+static bool read_size(const Lister *lister, const char *name, int count, Scenario **scenario) {
+    Arena *arena = lister->arena;
+    const Node *document = lister->document;
+    Scenarios scenarios = {0};
+    Error refusal; /* most often a count that fills no whole nodes */
+    const Node *cluster = tree_scalar(arena, arena_format(arena, "%dx%s", count, name), true);
+    bool read = scenario_set(arena, &document, "cluster", cluster, &refusal) &&
+                scenario_read(arena, document, &scenarios, &refusal);
+    *scenario = scenarios.items;
+    return read && (*scenario)->impossible.kind == ERROR_NONE;
+}
+
+typedef struct {
+    const Job *job;
+    Family *family;
+} Probe;
+
+static bool probe_one_gpu(Arena *scratch, void *context, Error *error) {
+    const Probe *probe = context;
+    Job *job = arena_copy(scratch, probe->job, 1, sizeof *job);
+    TrainingSpec *training = &job->training;
+    job->cluster.nodes = job->cluster.gpus_per_node = 1;
+    job->parallel =
+        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
+    int tokens = workload_figures(job).tokens_per_sample;
+    if (!training->micro_batch) {
+        training->micro_batch = tokens > 0 ? (PROBE_TOKENS + tokens - 1) / tokens : PROBE_IMAGES;
+    }
+    training->global_batch = training->micro_batch;
+    Simulation simulation;
+    if (!simulation_prepare(scratch, job, &simulation, error)) {
+        return false;
+    }
+    const Role *role = &simulation.cast.roles.items[simulation.cast.participants.items[0].role];
+    probe->family->sample_s =
+        role->threads.items[0].step->account_s[ACCOUNT_COMPUTE] / training->global_batch;
+    probe->family->resident_bytes = role->resident.total_bytes;
+    return true;
+}
+
+static double cost_bound_usd(Arena *arena, const Scenario *scenario, double time_s) {
+    Prices prices = prices_of(arena, scenario);
+    return costs_of(&scenario->economics, &prices, 0, time_s).job_usd[scenario->economics.basis];
+}
+
+/* Makes the scenario the family's candidate, unless its bounds rule it out. */
+static bool consider(const Lister *lister, Family *family, Scenario *scenario) {
+    const Cluster *cluster = &scenario->job.cluster;
+    int gpus = cluster_gpus(cluster);
+    double time_s = BOUND_SHARE * work_of(&scenario->job).samples * family->sample_s / gpus;
+    double cost_usd = cost_bound_usd(lister->arena, scenario, time_s);
+    bool priced = !isnan(cost_usd);
+    cost_usd = fmax(cost_usd, family->least_cost_usd);
+    family->bound = lister->goal == MEASURE_TIME ? time_s : cost_usd;
+    family->candidate = scenario;
+    return priced && gpus >= family->least_gpus && (lister->grows || cluster->nodes == 1) &&
+           time_s <= lister->limits.deadline_s && cost_usd <= lister->limits.budget_usd &&
+           gpus * cluster->gpu.memory_bytes >= BOUND_SHARE * family->resident_bytes &&
+           (!family->best.result || family->bound < point_measure(&family->best, lister->goal));
+}
+
+static void find_candidate(const Lister *lister, Family *family) {
+    while (family->tries < MOST_TRIES) {
+        family->count = lister->grows ? next_count(family->count) : family->count - 1;
+        Scenario *scenario = NULL;
+        if (family->count < 1 || family->count > MOST_GPUS) {
+            break;
+        }
+        if (!read_size(lister, family->name, family->count, &scenario)) {
+            continue;
+        }
+        if (cluster_gpus(&scenario->job.cluster) > MOST_GPUS) {
+            break;
+        }
+        if (consider(lister, family, scenario)) {
+            return;
+        }
+        if (lister->grows && family->best.result &&
+            family->bound >= point_measure(&family->best, lister->goal)) {
+            break; /* the bound on cost never falls with size */
+        }
+    }
+    family->candidate = NULL;
+}
+
+/* A system without a price of its own would repeat its card's row. */
+static void add_family(Lister *lister, const char *name, bool is_system) {
+    Scenario *one = NULL;
+    if (!read_size(lister, name, 1, &one)) {
+        return;
+    }
+    const NodeCosts *costs = &one->job.cluster.costs;
+    if (is_system &&
+        !price_known(basis_is_rent(one->economics.basis) ? costs->system_rent : costs->system_price)) {
+        return;
+    }
+    if (isnan(cost_bound_usd(lister->arena, one, 1))) {
+        lister->unpriced++;
+        return;
+    }
+    Family family = {.name = name, .count = lister->grows ? 0 : is_system ? 2 : CARDS_IN_A_MACHINE + 1};
+    Error unbounded; /* a job that one GPU cannot run alone has no bound, and is simply tried */
+    (void)arena_with_scratch(probe_one_gpu, &(Probe){&one->job, &family}, &unbounded);
+    find_candidate(lister, &family);
+    ARRAY_PUSH(lister->arena, &lister->families, family);
+}
+
+/* Returns whether a further size may still be better. */
+static bool learn_growing(const Lister *lister, Family *family, const StudyPoint *point) {
+    double gpus = point->result->gpus, time_s = point_measure(point, MEASURE_TIME);
+    if (!point_fits(point)) {
+        family->least_gpus = gpus * 1.25;
+        return true;
+    }
+    const Result *fastest = family->fastest.result;
+    bool stalled = fastest && gpus >= 2 * fastest->gpus && time_s > BOUND_SHARE * fastest->outlook->time_s;
+    if (!fastest || time_s < BOUND_SHARE * fastest->outlook->time_s) {
+        family->fastest = *point;
+    }
+    /* More GPUs cost more, except that their memory may spare them recomputation and sharding. */
+    const Job *job = &point->result->scenario.job;
+    bool cramped = job->training.recompute != RECOMPUTE_NONE || job->parallel.zero > 1 || gpus < 2;
+    double relief = cramped ? 0.7 : 1;
+    family->least_cost_usd = relief * point_measure(point, MEASURE_COST);
+    if (time_s > lister->limits.deadline_s) {
+        family->least_gpus = gpus * fmax(1, relief * time_s / lister->limits.deadline_s);
+        return !stalled;
+    }
+    family->least_gpus = 2 * gpus;
+    /* Past this size the default batch would grow too, and a larger batch is another job. */
+    return 2 * gpus <= job->training.global_batch &&
+           (!family->best.result || family->best.result == point->result);
+}
+
+static void learn(const Lister *lister, Family *family, const StudyPoint *point) {
+    family->tries++;
+    if (point_qualifies(point, lister->limits) &&
+        (!family->best.result ||
+         point_measure(point, lister->goal) < point_measure(&family->best, lister->goal))) {
+        family->best = *point;
+    }
+    if (point->state != POINT_DONE || !lister->grows || learn_growing(lister, family, point)) {
+        find_candidate(lister, family);
+    } else {
+        family->candidate = NULL;
+    }
+}
+
+static int families_better_than(const Lister *lister, double value) {
+    int count = 0;
+    for (int i = 0; i < lister->families.count; i++) {
+        const StudyPoint *best = &lister->families.items[i].best;
+        count += best->result && point_measure(best, lister->goal) < value;
+    }
+    return count;
+}
+
+/* Takes the candidate with the lowest bound from its family; NULL when none can reach the list. */
+static Family *take_candidate(const Lister *lister, Study *wave) {
+    Family *lowest = NULL;
+    for (int i = 0; i < lister->families.count; i++) {
+        Family *family = &lister->families.items[i];
+        lowest = family->candidate && (!lowest || family->bound < lowest->bound) ? family : lowest;
+    }
+    if (!lowest || families_better_than(lister, lowest->bound) >= SHORTLIST_ROWS) {
+        return NULL;
+    }
+    study_add(lister->arena, wave, lowest->candidate->cluster_name, lowest->candidate);
+    lowest->candidate = NULL;
+    return lowest;
+}
+
+static bool search(Lister *lister, const Workers *workers, Error *error) {
+    for (EntryFile file = ENTRIES_DEVICES; file <= ENTRIES_SYSTEMS;
+         file += ENTRIES_SYSTEMS - ENTRIES_DEVICES) {
+        Notes names = {0};
+        entries_names(lister->arena, file, false, &names);
+        for (int i = 0; i < names.count; i++) {
+            add_family(lister, names.items[i], file == ENTRIES_SYSTEMS);
+        }
+    }
+    while (!workers->stop || !atomic_load(workers->stop)) {
+        Study wave = {0};
+        Family *families[WAVE];
+        for (int i = 0; i < WAVE && wave.count == i; i++) {
+            families[i] = take_candidate(lister, &wave);
+        }
+        if (wave.count == 0) {
+            break;
+        }
+        if (!study_run(lister->arena, &wave, workers, error)) {
+            return false;
+        }
+        for (int i = 0; i < wave.count; i++) {
+            learn(lister, families[i], &wave.items[i]);
+        }
+        lister->simulated += wave.count;
+    }
+    return true;
+}
+
+static int add_best(const Lister *lister, Study *study) {
+    int added = 0;
+    for (int i = 0; i < lister->families.count; i++) {
+        const StudyPoint *best = &lister->families.items[i].best;
+        if (best->result &&
+            families_better_than(lister, point_measure(best, lister->goal)) < SHORTLIST_ROWS) {
+            ARRAY_PUSH(lister->arena, study, *best);
+            added++;
+        }
+    }
+    return added;
+}
+
+bool shortlist_add(Arena *arena, const Node *document, const Workers *workers, Comparison *comparison,
+                   Error *error) {
+    Limits limits = comparison->limits;
+    bool hurried = isfinite(limits.deadline_s);
+    /* What is asked; then the cheapest, whatever the budget; then the fastest single machines. */
+    Lister listers[] = {
+        {arena, document, limits, limits_goal(limits), .grows = hurried},
+        {arena, document, {limits.deadline_s, INFINITY}, MEASURE_COST, .grows = hurried},
+        {arena, document, NO_LIMITS, MEASURE_TIME, .grows = false},
+    };
+    bool worth_trying[] = {true, isfinite(limits.budget_usd), hurried};
+    int simulated = 0, added = 0;
+    for (int i = 0; i < COUNT_OF(listers) && added == 0; i++) {
+        if (worth_trying[i] && !search(&listers[i], workers, error)) {
+            return false;
+        }
+        simulated += listers[i].simulated;
+        added = add_best(&listers[i], &comparison->study);
+    }
+    comparison->of_catalogue = true;
+    notes_add(
+        arena, &comparison->assumptions,
+        "The best size of each of %d cards and systems, %s; %d were simulated, and bounds ruled out the "
+        "rest. %d cards have no %s in the catalogue.",
+        listers[0].families.count, hurried ? "on as many nodes as it takes" : "in one machine", simulated,
+        listers[0].unpriced, basis_is_rent(comparison->basis) ? "rent" : "price");
+    return true;
+}
+
+static bool ranks_before(const Comparison *comparison, const StudyPoint *a, const StudyPoint *b) {
+    Limits limits = comparison->limits;
+    if (point_qualifies(a, limits) != point_qualifies(b, limits) || !point_fits(a) || !point_fits(b)) {
+        return point_qualifies(a, limits) || (point_fits(a) && !point_fits(b));
+    }
+    /* Those that miss are ordered by what they miss. */
+    Measure measure = point_qualifies(a, limits) ? limits_goal(limits)
+                      : point_measure(a, MEASURE_TIME) > limits.deadline_s ||
+                              point_measure(b, MEASURE_TIME) > limits.deadline_s
+                          ? MEASURE_TIME
+                          : MEASURE_COST;
+    return point_measure(a, measure) < point_measure(b, measure) ||
+           (isnan(point_measure(b, measure)) && !isnan(point_measure(a, measure)));
+}
+
+void shortlist_sort(Comparison *comparison) {
+    StudyPoint *points = comparison->study.items;
+    for (int i = 1; i < comparison->study.count; i++) {
+        for (int at = i; at > 0 && ranks_before(comparison, &points[at], &points[at - 1]); at--) {
+            StudyPoint moved = points[at];
+            points[at] = points[at - 1];
+            points[at - 1] = moved;
+        }
+    }
+}

@@ -1,0 +1,9 @@
+/* A comparison on the screen: the verdict, the two tables, what would change it, and the assumptions. */
+#ifndef CLI_COMPARE_SCREEN_H
+#define CLI_COMPARE_SCREEN_H
+
+#include "analysis/compare/comparison.h"
+
+void print_comparison(Arena *arena, const Comparison *comparison);
+
+#endif
