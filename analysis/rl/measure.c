@@ -33,11 +33,35 @@ static void measure_gpus(const Simulation *simulation, const RlLayout *layout, R
                                                           : acting / layout->actors;
 }
 
+/* The breakdown follows a shared GPU's learner. While that waits for the GPU's own actor, the time is better
+ * described by what the actor does. */
+static void explain_actor_wait(const Simulation *simulation, Result *result) {
+    const Folding *folding = &simulation->folding;
+    Accounts acting = {0};
+    double acting_s = 0;
+    for (int s = 0; s < folding->simulated.count && folding->simulated.items[s].first < result->gpus; s++) {
+        const Accounts *first_group = &simulation->outcome.thread_accounts[folding->first_threads[s] + 1];
+        for (int account = 0; account < ACCOUNT_COUNT; account++) {
+            double seconds = folding->simulated.items[s].count * first_group->seconds[account];
+            acting.seconds[account] += account == ACCOUNT_LEARNER_WAIT ? 0 : seconds;
+            acting_s += account == ACCOUNT_LEARNER_WAIT ? 0 : seconds;
+        }
+    }
+    double waited_s = result->breakdown.seconds[ACCOUNT_ROLLOUT_WAIT];
+    for (int account = 0; acting_s > 0 && account < ACCOUNT_COUNT; account++) {
+        result->breakdown.seconds[account] +=
+            waited_s * (acting.seconds[account] / acting_s - (account == ACCOUNT_ROLLOUT_WAIT));
+    }
+}
+
 void rl_measure(const Simulation *simulation, Result *result) {
     const Job *job = simulation->job;
     RlLayout layout = rl_layout(job);
     RlFigures *figures = &result->rl;
     measure_gpus(simulation, &layout, result);
+    if (layout.beside_learners && job->rl.mode == RL_ASYNC) {
+        explain_actor_wait(simulation, result);
+    }
     figures->groups = layout.groups;
     figures->env_cores_busy = NAN;
     if (job->rl.env.device == ENVIRONMENT_ON_CPU) {

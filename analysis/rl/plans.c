@@ -8,8 +8,8 @@
 #include "models/rl/layout.h"
 #include "sim/base/workers.h"
 
-/* When the actors are the limit, all plans are this close, and the simplest wins. */
-#define TIE 1e-3
+/* Of plans this close, the simplest wins. */
+#define TIE 1e-4
 
 typedef struct {
     Plan plan;
@@ -45,7 +45,12 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
         tried->step_s = simulation.memory.fits ? 0 : INFINITY;
         return true;
     }
-    if (!simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
+    /* Slow actors would hide the differences between plans from an asynchronous loop. */
+    job->rl.groups = rl_layout(job).groups;
+    job->rl.mode = RL_SYNC;
+    job->rl.queue = 0;
+    if (!simulation_prepare(scratch, job, &simulation, error) ||
+        !simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
         return false;
     }
     tried->step_s = simulation_step_s(&simulation);
@@ -126,7 +131,7 @@ static Job *steady_job(Arena *arena, const Job *job) {
     RlEnvironment *env = &steady->rl.env;
     env->step_s = environment_core_s(env);
     env->variation = env->reset_s = 0;
-    steady->simulation.steps = rl_recorded_steps(steady);
+    steady->simulation.steps = 1;
     return steady;
 }
 

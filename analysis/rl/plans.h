@@ -1,5 +1,6 @@
 /* The plan search for an actor-learner loop's learners. Their space is small, so the whole loop is simulated
- * for each layout, with environments that always take their mean time. */
+ * for each layout, with environments that always take their mean time and actors that wait for each update.
+ */
 #ifndef ANALYSIS_RL_PLANS_H
 #define ANALYSIS_RL_PLANS_H
 

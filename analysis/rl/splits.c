@@ -1,6 +1,7 @@
 #include "analysis/rl/splits.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "models/rl/layout.h"
 #include "sim/base/workers.h"
@@ -129,7 +130,13 @@ static bool count_cores(Arena *arena, Result *result, Error *error) {
         ARRAY_PUSH(arena, &figures->core_counts, ladder[rung]);
     }
     figures->best = ladder[enough];
-    result->cpu_cores_needed = enough > own ? ladder[enough].cpu_cores : 0;
+    if (enough > own && figures->best.actor_gpus == result->scenario.job.rl.actor_gpus) {
+        result->cpu_cores_needed = figures->best.cpu_cores;
+        result->bottleneck =
+            arena_format(arena, "%.*s; %d cores a node would train %.1f× as fast.",
+                         (int)strlen(result->bottleneck) - 1, result->bottleneck, figures->best.cpu_cores,
+                         figures->best.env_steps_per_s / result->samples_per_s);
+    }
     return true;
 }
 

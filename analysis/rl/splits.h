@@ -5,7 +5,7 @@
 #include "analysis/result.h"
 
 /* Twice the cores are not worth having for less than this. */
-#define RL_WORTHWHILE_GAIN 1.05
+#define RL_WORTHWHILE_GAIN 1.1
 
 /* Fills in the splits of a result with an `rl` section, and does nothing to any other. */
 bool result_add_rl_splits(Arena *arena, Result *result, int threads, Error *error);

@@ -87,12 +87,40 @@ static bool settle_plan(Scaling *scaling, Error *error) {
     return !GIVEN(parallel, data) || set(scaling, "parallel.data", NULL, error);
 }
 
+/* An actor-learner loop's batch is its environments. */
+static void settle_envs(Scaling *scaling) {
+    const RlSpec *rl = &scaling->job->rl;
+    Notes *assumptions = &scaling->sweep->assumptions;
+    int gpus = cluster_gpus(&scaling->job->cluster);
+    scaling->batch = rl->envs;
+    if (scaling->sweep->kind == SWEEP_WEAK_SCALING) {
+        notes_add(scaling->arena, assumptions,
+                  "Weak scaling: rl.envs grows with the GPUs, at %g for each (%d on the scenario's own %d).",
+                  (double)rl->envs / gpus, rl->envs, gpus);
+    } else {
+        notes_add(scaling->arena, assumptions,
+                  "Strong scaling: every count shares out the same %d environments; --weak adds more with "
+                  "the GPUs.",
+                  rl->envs);
+    }
+    if (rl->actor_gpus > 0) {
+        notes_add(scaling->arena, assumptions,
+                  "About %.0f%% of the GPUs only act, as in the scenario; where that leaves too few, all act "
+                  "and learn.",
+                  100.0 * rl->actor_gpus / gpus);
+    }
+}
+
 static bool settle_batch(Scaling *scaling, Error *error) {
     const Job *job = scaling->job;
     const TrainingSpec *training = &job->training;
     Sweep *sweep = scaling->sweep;
     int gpus = cluster_gpus(&job->cluster);
     bool weak = sweep->kind == SWEEP_WEAK_SCALING;
+    if (job->rl.enabled) {
+        settle_envs(scaling);
+        return true;
+    }
     scaling->batch = weak || GIVEN(training, global_batch) ? training->global_batch : 0;
     if (GIVEN(training, accumulation)) {
         double batch = (double)training->accumulation * fmax(1, training->micro_batch) * job->parallel.data;
@@ -116,6 +144,19 @@ static bool settle_batch(Scaling *scaling, Error *error) {
            set(scaling, "training.global_batch", count_node(scaling->arena, scaling->batch), error);
 }
 
+static const char *batch_key(const Scaling *scaling) {
+    return scaling->job->rl.enabled ? "rl.envs" : "training.global_batch";
+}
+
+/* The GPUs that only act, which leave the learners whole replicas; 0 for none. */
+static int actor_gpus(const Scaling *scaling, int gpus) {
+    const Job *job = scaling->job;
+    int replica = replica_gpus(&job->parallel);
+    double learning = (double)gpus * job_training_gpus(job) / cluster_gpus(&job->cluster);
+    double replicas = fmin(fmax(1, round(learning / replica)), floor((gpus - 1.0) / replica));
+    return job->rl.actor_gpus > 0 && replicas > 0 ? gpus - (int)replicas * replica : 0;
+}
+
 static const char *why_impossible(const Scaling *scaling, int gpus, double batch) {
     const ParallelSpec *parallel = &scaling->job->parallel;
     int size = scaling->node_gpus;
@@ -123,7 +164,7 @@ static const char *why_impossible(const Scaling *scaling, int gpus, double batch
         return arena_format(scaling->arena, "that many do not fill nodes of %d; use %d or %d", size,
                             gpus / size * size, (gpus / size + 1) * size);
     }
-    if (gpus % replica_gpus(parallel) != 0) {
+    if ((gpus - actor_gpus(scaling, gpus)) % replica_gpus(parallel) != 0) {
         return arena_format(
             scaling->arena,
             "the layout under parallel needs a multiple of %d GPUs (tensor × pipeline × context); "
@@ -132,9 +173,8 @@ static const char *why_impossible(const Scaling *scaling, int gpus, double batch
     }
     if (scaling->sweep->kind == SWEEP_WEAK_SCALING && batch != floor(batch)) {
         return arena_format(scaling->arena,
-                            "its share of the batch is %.3g, which is no whole number; give a larger "
-                            "training.global_batch",
-                            batch);
+                            "its share of the batch is %.3g, which is no whole number; give a larger %s",
+                            batch, batch_key(scaling));
     }
     return NULL;
 }
@@ -154,6 +194,11 @@ static AxisValue count_value(const Scaling *scaling, const Notes *keys, int gpus
     *next++ = count_node(arena, in_node);
     if (scaling->sweep->kind == SWEEP_WEAK_SCALING) {
         *next++ = count_node(arena, batch);
+    }
+    if (scaling->job->rl.actor_gpus > 0) {
+        int actors = actor_gpus(scaling, gpus);
+        *next++ = actors > 0 ? count_node(arena, actors) : tree_new(arena, NODE_NULL);
+        gpus -= actors;
     }
     if (scaling->shard_group) { /* a group cannot be larger than all the ranks that there are to shard over */
         double ranks = fmax(1, floor((double)gpus / parallel->tensor / parallel->pipeline));
@@ -202,7 +247,8 @@ bool sweep_of_gpus(Arena *arena, const Node *document, const char *counts, bool 
         return false;
     }
     Axis axis = {.place = values};
-    const char *keys[] = {"cluster.gpus", "cluster.gpus_per_node", weak ? "training.global_batch" : NULL,
+    const char *keys[] = {"cluster.gpus", "cluster.gpus_per_node", weak ? batch_key(&scaling) : NULL,
+                          scaling.job->rl.actor_gpus > 0 ? "rl.actor_gpus" : NULL,
                           scaling.shard_group ? "parallel.shard_group" : NULL};
     for (int k = 0; k < COUNT_OF(keys); k++) {
         if (keys[k]) {

@@ -122,7 +122,7 @@ const char *plan_text(Arena *arena, const Job *job) {
     const ParallelSpec *plan = &job->parallel;
     TextBuilder text = {0};
     if (job->rl.enabled && job->rl.actor_gpus > 0) {
-        text_append(arena, &text, arena_format(arena, "%d acting, ", job->rl.actor_gpus));
+        text_append(arena, &text, arena_format(arena, "actors %d, ", job->rl.actor_gpus));
     }
     add_degree(arena, &text, "data", plan->data);
     add_degree(arena, &text, plan->sequence ? "tensor+sequence" : "tensor", plan->tensor);

@@ -211,6 +211,7 @@ Role stage_role(Stage *stage) {
     issue_host_work(stage, step, tuning->step_s);
     replicas_prefetch(stage, step, 0);
     call_actions(&builder);
+    issue_host_work(stage, step, stage->closing_host_s);
     replicas_finish_gradients(stage, step, &all);
     reduce_tied_weights(stage, step);
     barrier(stage, step, "gradient_norm");

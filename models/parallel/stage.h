@@ -55,6 +55,7 @@ typedef struct {
     Sharding sharding;
     const int *boundaries;
     const Block *feed;
+    double closing_host_s;
     Actions actions; /* scratch */
 
     DeviceModel *model;

@@ -67,6 +67,7 @@ void training_cast(Arena *arena, const Job *job, TrainingSetup setup, Cast *cast
         .ranks = stage_ranks * job->parallel.pipeline,
         .pipeline = pipeline_of(job),
         .feed = setup.feed,
+        .closing_host_s = setup.closing_host_s,
     };
     cast->first_rank = stage.first;
     cast->ranks = stage.ranks;

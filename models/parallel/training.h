@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
     const int *gpus;   /* for each rank; NULL when rank r is on GPU r */
     const Block *feed; /* the first stage calls it before each forward pass; NULL for synthetic input */
+    double
+        closing_host_s; /* of the host's time after it has issued the passes, and so beside their kernels */
 } TrainingSetup;
 
 RankPlace training_place(const ParallelSpec *plan, int rank);

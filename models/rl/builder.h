@@ -3,7 +3,7 @@
 #ifndef MODELS_RL_BUILDER_H
 #define MODELS_RL_BUILDER_H
 
-#include "models/parallel/cast.h"
+#include "models/parallel/training.h"
 #include "models/rl/layout.h"
 #include "models/rl/step_times.h"
 
@@ -72,8 +72,8 @@ void acting_hold(const LoopBuilder *builder, Role *role);
 void role_hold(Role *role, Pool pool, double bytes);
 
 /* learning.c */
-/* What the first stage does before each micro-batch. */
-const Block *learning_feed(const LoopBuilder *builder);
+/* For learners on `gpus`, by rank. */
+TrainingSetup learning_setup(const LoopBuilder *builder, const int *gpus);
 /* From the rollouts' arrival to the new weights. `update` is the stage's program for one minibatch. */
 void learning_step(const LoopBuilder *builder, Block *block, const Block *update, int stage);
 

@@ -124,18 +124,44 @@ static bool check_samples(const Job *job, Error *error) {
 
 /* The loop's own code stands in for that of a training script, and all of it runs at the cores' speed. */
 static void tune_update(Job *update) {
-    const RlTuning *loop = &update->rl.tuning;
     StackTuning *tuning = &update->stack.tuning;
-    tuning->step_s = loop->update_s + (job_training_gpus(update) > 1 ? loop->agree_s : 0);
-    double *host_times[] = {&tuning->step_s,         &tuning->micro_batch_s,     &tuning->collective_launch_s,
-                            &tuning->eager.launch_s, &tuning->compiled.launch_s, &tuning->sharded_tensor_s};
+    tuning->step_s = 0;
+    double *host_times[] = {&tuning->micro_batch_s, &tuning->collective_launch_s, &tuning->eager.launch_s,
+                            &tuning->compiled.launch_s, &tuning->sharded_tensor_s};
     for (int i = 0; i < COUNT_OF(host_times); i++) {
         *host_times[i] /= update->cluster.host.core_speed;
     }
 }
 
+/* It runs as a layer list, whose own check would speak of a CNN. */
+static bool check_mlp(const Job *job, Error *error) {
+    const ParallelSpec *plan = &job->parallel;
+    const TrainingSpec *training = &job->training;
+    const MlpSpec *mlp = &job->model.mlp;
+    int layers = mlp->separate_critic ? 1 : mlp->hidden.count + 1;
+    if (plan->context > 1 || plan->sequence || plan->expert > 1) {
+        return key_error(error, &plan->origin,
+                         plan->sequence      ? "sequence"
+                         : plan->context > 1 ? "context"
+                                             : "expert",
+                         "an MLP has no sequence and no experts to split; use data, tensor or pipeline");
+    }
+    if (training->precision == PRECISION_FP8 || training->recompute == RECOMPUTE_SELECTIVE) {
+        return key_error(error, &training->origin,
+                         training->precision == PRECISION_FP8 ? "precision" : "recompute",
+                         "this value is for transformers, and the policy is an MLP; remove the key");
+    }
+    if ((double)plan->pipeline * plan->chunks > layers) {
+        return key_error(error, &plan->origin, plan->pipeline > layers ? "pipeline" : "chunks",
+                         "this MLP makes at most %d stage%s; use fewer", layers,
+                         mlp->separate_critic ? ", as its separate critic runs beside the actor" : "s");
+    }
+    return true;
+}
+
 bool rl_check(Arena *arena, Job *job, Job *update, Notes *notes, Error *error) {
-    if (!check_actors(job, error) || !check_samples(job, error)) {
+    if (!check_actors(job, error) || !check_samples(job, error) ||
+        (job->model.type == MODEL_MLP && !check_mlp(job, error))) {
         return false;
     }
     double samples = rl_learner_samples(job);

@@ -3,7 +3,7 @@
 
 #include "models/rl/builder.h"
 
-const Block *learning_feed(const LoopBuilder *builder) {
+static const Block *feed(const LoopBuilder *builder) {
     const Job *job = builder->job;
     const RlEnvironment *env = &job->rl.env;
     double step_bytes =
@@ -12,6 +12,13 @@ const Block *learning_feed(const LoopBuilder *builder) {
     loop_stream(builder, block, &job->cluster.gpu, "minibatch.gather", ACCOUNT_COMPUTE,
                 step_bytes * job->training.micro_batch * rl_sample_steps(job));
     return block;
+}
+
+TrainingSetup learning_setup(const LoopBuilder *builder, const int *gpus) {
+    const Job *job = builder->job;
+    double host_s = job->rl.tuning.update_s + (builder->layout.learners > 1 ? job->rl.tuning.agree_s : 0);
+    return (TrainingSetup){
+        .gpus = gpus, .feed = feed(builder), .closing_host_s = host_s / job->cluster.host.core_speed};
 }
 
 static void learner_transfer(const LoopBuilder *builder, Block *block, const char *name, Groups groups,

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "models/parallel/training.h"
 #include "models/rl/builder.h"
 
 /* The rounds of deliveries that a participant takes part in. */
@@ -280,8 +279,7 @@ bool rl_cast(Arena *arena, Job *job, Cast *cast, Notes *notes, Error *error) {
     }
     int *places = ARENA_NEW(arena, int, builder.first_remote);
     rl_places(job, layout, places);
-    training_cast(arena, update, (TrainingSetup){.gpus = places, .feed = learning_feed(&builder)}, cast,
-                  notes);
+    training_cast(arena, update, learning_setup(&builder, places), cast, notes);
     Parts parts = {0};
     recast_learners(&builder, &parts);
     if (!layout->beside_learners) {

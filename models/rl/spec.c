@@ -23,7 +23,7 @@ static const Key tuning_rows[] = {
               "The host's time to sample and store a batch of actions, besides launching the policy."),
     HOST_TIME("advantage_time", advantage_s, "The host's time to work out returns, for each rollout step."),
     HOST_TIME("update_time", update_s,
-              "The host's time for the loss and the optimizer of one minibatch, besides their launches."),
+              "The host's time for the loss and the optimizer of one minibatch, beside its kernels."),
     HOST_TIME("agree_time", agree_s,
               "What several learners add to that, to pack their gradients and agree on statistics."),
     {KEY("copy_rate", KEY_NUMBER, RlTuning, copy_bytes_per_s), .unit = UNIT_BYTES_PER_S, .minimum = 1e6,

@@ -35,6 +35,13 @@ def images(model, precision="bf16", software="", loader="synthetic"):
     )
 
 
+def loop(model, env, more=""):
+    return (
+        f"model: {model}\ncluster: 2xa100\nsimulation: {{steps: 2}}\n"
+        f"rl: {{env: {env}, envs: 64, rollout_steps: 4, {more}}}"
+    )
+
+
 SCENARIOS = [
     job("{base: gpt2, vocab: 200000}", parallel="pipeline: 4"),
     job(GPT.replace("}", ", ffn: 4100}"), training="dropout: true", more="measured: {step_time: 1 s}"),
@@ -81,6 +88,9 @@ SCENARIOS = [
     images("mobilenet-v2", "fp16", "compile: true"),
     images("{type: cnn, layers: [{conv: 8, kernel: 3}, {pool: average}, {linear: classes}]}"),
     "{model: gpt2, cluster: 4xa100, training: {global_batch: 8}}",
+    loop("{type: mlp, hidden: [64]}", "{step_time: 1 ms, observation: [8], actions: 4}", "mode: async"),
+    loop("nature-cnn", "{base: atari, episode_steps: 10}", "actor_gpus: 0, cpu_nodes: 1"),
+    loop("{type: mlp, hidden: [64]}", "{base: isaac-cartpole, batch: 16}"),
 ]
 VALUES = {
     "model.base": ["gpt2", "bert-base"],
@@ -92,6 +102,7 @@ VALUES = {
     "cluster.gpu.host_link": ["pcie3-x4"],
     "cluster.pcie.link": ["thunderbolt5"],
     "input.dataset.base": ["cifar-10"],
+    "rl.env.base": ["atari", "vizdoom"],
     "software.stack": ["pytorch", "megatron"],
 }
 # What an entry of each list needs beside the key that is tried.
@@ -101,7 +112,8 @@ ENTRIES = {
     "faults.degraded_links": {"link": "peer", "speed": 0.1},
 }
 # Labels, citations and dates; what only other commands read; and tables that are walked under another name.
-UNWALKED = r"(.*\.)?(name|source|price_date)|measured\..*|sweep|include|clusters|model\.type|.*\[\]\.gpu\..*"
+# A policy's `features` always follow from its environment.
+UNWALKED = r"(.*\.)?(name|source|price_date|features)|measured\..*|sweep|include|clusters|model\.type|.*\[\]\.gpu\..*"
 
 
 def candidates(row, resolved):
