@@ -10,15 +10,18 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
     if (faults_any(&scenario->job.faults)) {
         return answer_with_faults(arena, scenario, options, result, error);
     }
+    Search search = {0};
     if (scenario->impossible.kind == ERROR_NONE && search_is_needed(&scenario->job)) {
-        Search search;
         if (!search_plans(arena, &scenario->job, (SearchOptions){.threads = options.threads}, &search,
                           error)) {
             return false;
         }
         scenario = search_scenario(arena, scenario, &search, 0);
     }
-    return result_simulate(arena, scenario, options.recorder, result, error) &&
-           result_add_scaling(result, error) && result_add_input_cure(arena, result, error) &&
+    if (!result_simulate(arena, scenario, options.recorder, result, error)) {
+        return false;
+    }
+    result->search_work = search.work;
+    return result_add_scaling(result, error) && result_add_input_cure(arena, result, error) &&
            result_add_outlook(arena, result, error);
 }

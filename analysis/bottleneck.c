@@ -1,16 +1,40 @@
 #include "analysis/bottleneck.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "analysis/input_limit.h"
 
 /* A part of the step smaller than this is not worth a buyer's attention. */
 #define NOTABLE_SHARE 0.1
 
-/* The critical path runs through the computing of every stage in turn, so only the ranks see a bubble. */
+bool account_is_traffic(Account account) {
+    return (account >= ACCOUNT_TENSOR && account <= ACCOUNT_PIPELINE) || account == ACCOUNT_OFFLOAD;
+}
+
+/* Other stages see a stage's delay as a bubble: this is how much of the bubble the account explains. */
+static double passed_on_s(const Result *result, Account account) {
+    const double *waited_s = result->breakdown.seconds;
+    bool passes_on = account_is_traffic(account) || account == ACCOUNT_HOST;
+    double beyond_s = result->critical_path.seconds[account] - waited_s[account];
+    return passes_on ? fmax(0, fmin(beyond_s, waited_s[ACCOUNT_BUBBLE])) : 0;
+}
+
+/* A cause must be both on the critical path and waited for. Traffic that barely outlasts the kernels beside
+ * it fills the path and costs little; a wait for a slow neighbour is long and is not the traffic's fault. */
 static double held_s(const Result *result, Account account) {
+    double waited_s = result->breakdown.seconds[account];
     if (account == ACCOUNT_INPUT) {
         return input_wait_s(result);
     }
-    return (account == ACCOUNT_BUBBLE ? &result->breakdown : &result->critical_path)->seconds[account];
+    if (account != ACCOUNT_BUBBLE) {
+        return fmin(result->critical_path.seconds[account], waited_s + passed_on_s(result, account));
+    }
+    /* The critical path runs through the computing of every stage in turn, so only the ranks see a bubble. */
+    for (Account cause = ACCOUNT_COMPUTE; cause < ACCOUNT_COUNT; cause++) {
+        waited_s -= passed_on_s(result, cause);
+    }
+    return waited_s;
 }
 
 Account bottleneck_account(const Result *result) {
@@ -21,25 +45,115 @@ Account bottleneck_account(const Result *result) {
     return held_s(result, largest) >= NOTABLE_SHARE * result->step_time_s ? largest : ACCOUNT_COMPUTE;
 }
 
+static const char *bytes_text(Arena *arena, double bytes) {
+    return units_format(arena, bytes, UNIT_BYTES);
+}
+
+static const char *data_cause(Arena *arena, const Result *result) {
+    const Job *job = &result->scenario.job;
+    const BlamedTraffic *traffic = &result->traffic;
+    const char *gradients = bytes_text(arena, traffic->gradient_bytes);
+    if (traffic->weight_bytes == 0) {
+        return arena_format(arena, "the copies of the model must add up %s of gradients a step", gradients);
+    }
+    return arena_format(
+        arena,
+        "ZeRO-%d leaves each GPU a part of the model, so they gather %s of weights and add up %s "
+        "of gradients a step",
+        job->parallel.zero, bytes_text(arena, traffic->weight_bytes), gradients);
+}
+
+/* Why there is such a loss, as a clause; NULL when its label says it all. */
+static const char *cause_of(Arena *arena, const Result *result, Account account) {
+    const Job *job = &result->scenario.job;
+    const ParallelSpec *plan = &job->parallel;
+    switch (account) {
+    case ACCOUNT_TENSOR:
+        return arena_format(arena, "%d GPUs share every layer and must swap partial results inside each one",
+                            plan->tensor);
+    case ACCOUNT_CONTEXT:
+        return arena_format(arena, "%d GPUs share every sequence and must swap their parts for attention",
+                            plan->context);
+    case ACCOUNT_EXPERT:
+        return arena_format(arena, "tokens travel to experts on %d GPUs and back in every layer",
+                            plan->expert);
+    case ACCOUNT_DATA:
+        return data_cause(arena, result);
+    case ACCOUNT_PIPELINE:
+        return arena_format(arena, "every micro-batch is handed through %d stages and back", plan->pipeline);
+    case ACCOUNT_BUBBLE:
+        return arena_format(arena,
+                            "%d stages idle while the pipeline fills, drains or waits for its slowest, with "
+                            "%d micro-batch%s a step to keep them busy",
+                            plan->pipeline, job_micro_batches(job), job_micro_batches(job) == 1 ? "" : "es");
+    case ACCOUNT_OPTIMIZER:
+        return "the batch is small beside the number of weights";
+    case ACCOUNT_OFFLOAD:
+        return job->training.offload == OFFLOAD_ALL ? "the weights live in RAM, and the CPU updates them"
+                                                    : "gradients go to RAM, and the CPU updates the weights";
+    case ACCOUNT_HOST:
+        return "the kernels are so short that the GPUs finish them faster than the CPU can launch them";
+    default:
+        return NULL;
+    }
+}
+
+static const char *link_text(Arena *arena, const Result *result) {
+    const Cluster *cluster = &result->scenario.job.cluster;
+    const char *link = result->traffic.link;
+    if (strstr(link, "NIC")) {
+        return cluster_network_text(arena, cluster);
+    }
+    const char *name = strcmp(link, "PCIe") == 0 ? cluster_host_link_text(arena, cluster)
+                       : strstr(link, "link")    ? arena_format(arena, "each %s", link)
+                                                 : link;
+    return result->traffic.crosses_nodes ? arena_format(arena, "%s on the way between nodes", name) : name;
+}
+
+/* Where the traffic is held up, as the end of a sentence. */
+static const char *place_of(Arena *arena, const Result *result) {
+    const BlamedTraffic *traffic = &result->traffic;
+    if (!traffic->link) {
+        return "";
+    }
+    if (traffic->latency_share > 0.5) {
+        return arena_format(arena, ", in %.0f small transfers %s whose delay matters more than their size",
+                            traffic->transfers, traffic->crosses_nodes ? "between nodes" : "within a node");
+    }
+    return arena_format(arena, ", over %s", link_text(arena, result));
+}
+
+static double percent_of(const Result *result, double seconds) {
+    return 100 * seconds / result->step_time_s;
+}
+
+static const char *computing_sentence(Arena *arena, const Result *result) {
+    double own_s = result->breakdown.seconds[ACCOUNT_COMPUTE];
+    double lag_s =
+        result->critical_path.seconds[ACCOUNT_COMPUTE] - own_s - result->breakdown.seconds[ACCOUNT_BUBBLE];
+    return arena_format(
+        arena, "The GPUs' own speed is the limit: they compute for %.0f%% of each step%s.",
+        percent_of(result, own_s),
+        lag_s >= NOTABLE_SHARE * result->step_time_s ? ", and then wait for the slowest of them" : "");
+}
+
 const char *bottleneck_sentence(Arena *arena, const Result *result) {
     Account account = bottleneck_account(result);
     if (account == ACCOUNT_COMPUTE) {
-        return arena_format(arena, "The GPUs' own speed is the limit: they compute for %.0f%% of each step.",
-                            100 * result->breakdown.seconds[account] / result->step_time_s);
+        return computing_sentence(arena, result);
     }
     if (account == ACCOUNT_INPUT && !result->scenario.job.input.loader.synthetic) {
         return input_limit_sentence(arena, result);
     }
-    double share = held_s(result, account) / result->step_time_s;
-    bool on_links = (account >= ACCOUNT_TENSOR && account <= ACCOUNT_PIPELINE) || account == ACCOUNT_OFFLOAD;
-    const char *link = "";
-    for (int i = 0; on_links && i < result->links.count && !*link; i++) {
-        const LinkUse *use = &result->links.items[i];
-        if (use->joins_devices || account == ACCOUNT_OFFLOAD) {
-            link = arena_format(arena, "; the busiest link is %s, at %.0f%% of its capacity", use->kind,
-                                100 * use->busy);
-        }
-    }
-    return arena_format(arena, "The %s is %s, which takes %.0f%% of each step%s.",
-                        share > 0.5 ? "limit" : "main loss", account_labels[account], 100 * share, link);
+    double passed_percent = percent_of(result, passed_on_s(result, account));
+    const char *passed_on =
+        passed_percent >= 1
+            ? arena_format(arena, ", and %.0f%% more in stages that it holds up", passed_percent)
+            : "";
+    const char *cause = cause_of(arena, result, account);
+    return arena_format(arena, "The %s is %s (%.0f%% of each step%s)%s%s%s.",
+                        held_s(result, account) > result->step_time_s / 2 ? "limit" : "main loss",
+                        account_labels[account], percent_of(result, result->breakdown.seconds[account]),
+                        passed_on, cause ? ": " : "", cause ? cause : "",
+                        account == ACCOUNT_OFFLOAD ? "" : place_of(arena, result));
 }

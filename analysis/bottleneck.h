@@ -4,7 +4,8 @@
 
 #include "analysis/result.h"
 
-/* ACCOUNT_COMPUTE when little of the critical path is anything else; otherwise its largest other part. */
+bool account_is_traffic(Account account);
+/* The largest loss that is both on the critical path and waited for; ACCOUNT_COMPUTE when all are small. */
 Account bottleneck_account(const Result *result);
 const char *bottleneck_sentence(Arena *arena, const Result *result);
 

@@ -18,6 +18,7 @@ bool answer_with_faults(Arena *arena, const Scenario *scenario, AnswerOptions op
         return false;
     }
     result->healthy = healthy;
+    result->search_work = healthy->search_work;
     result->scaling_efficiency = healthy->scaling_efficiency * healthy->step_time_s / result->step_time_s;
     return result_add_outlook(arena, result, error);
 }

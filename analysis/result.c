@@ -26,19 +26,15 @@ static void measure_links(Arena *arena, const Simulation *simulation, Result *re
     for (int r = 0; r < folding->links.count; r++) {
         int link = folding->links.items[r].first;
         LinkUse use = {fabric_link_kind(simulation->fabric, link), NULL,
-                       simulation->outcome.resource_busy_s[r] / recorded_s,
-                       fabric_link_joins_devices(simulation->fabric, link)};
+                       simulation->outcome.resource_busy_s[r] / recorded_s};
         int at = 0;
         while (at < result->links.count && strcmp(result->links.items[at].kind, use.kind) != 0) {
             at++;
         }
         if (at == result->links.count && use.busy > 0) {
-            ARRAY_PUSH(
-                arena, &result->links,
-                (LinkUse){.kind = arena_format(arena, "%s", use.kind), .joins_devices = use.joins_devices});
+            ARRAY_PUSH(arena, &result->links, (LinkUse){.kind = arena_format(arena, "%s", use.kind)});
         }
-        /* Equal links differ by rounding, which must not decide the one that is named. */
-        if (use.busy > 0 && use.busy > result->links.items[at].busy * (1 + 1e-5)) {
+        if (use.busy > 0 && use.busy > result->links.items[at].busy * (1 + LINK_ROUNDING)) {
             result->links.items[at].name = fabric_link_name(arena, simulation->fabric, link);
             result->links.items[at].busy = use.busy;
         }
@@ -115,7 +111,7 @@ static double cluster_flops_per_s(const Job *job) {
     return total;
 }
 
-static void measure(Arena *arena, const Simulation *simulation, Result *result) {
+static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, Result *result) {
     const Job *job = simulation->job;
     result->model = workload_figures(job);
     result->gpus = cluster_gpus(&job->cluster);
@@ -138,6 +134,8 @@ static void measure(Arena *arena, const Simulation *simulation, Result *result) 
     measure_links(arena, simulation, result);
     if (job->rl.enabled) {
         rl_measure(simulation, result);
+    } else if (account_is_traffic(bottleneck_account(result))) {
+        result->traffic = blame_traffic(scratch, simulation, bottleneck_account(result));
     }
     result->bottleneck = (job->rl.enabled ? rl_bottleneck_sentence : bottleneck_sentence)(arena, result);
     /* The scenario's own list may be shared with other results. */
@@ -167,7 +165,7 @@ static bool simulate(Arena *scratch, void *context, Error *error) {
         return error_input(error, "a step of this job takes no time at all; check the figures under "
                                   "cluster.gpu and software.tuning");
     }
-    measure(request->arena, &simulation, request->result);
+    measure(request->arena, scratch, &simulation, request->result);
     return true;
 }
 

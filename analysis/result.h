@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_RESULT_H
 #define ANALYSIS_RESULT_H
 
+#include "analysis/blame.h"
 #include "analysis/rl/figures.h"
-#include "analysis/simulation.h"
 #include "models/workloads/workload.h"
 #include "scenarios/reader/scenario.h"
 
@@ -11,7 +11,6 @@
 typedef struct {
     const char *kind, *name;
     double busy; /* its traffic, over what it could carry in the same time */
-    bool joins_devices;
 } LinkUse;
 
 /* Shares of a step, averaged over the GPUs. */
@@ -22,6 +21,7 @@ typedef struct {
 } Activity;
 
 typedef struct Outlook Outlook;
+typedef struct Advice Advice;
 
 typedef struct Result {
     Scenario scenario; /* with its plan complete, and the simulation's notes added */
@@ -34,6 +34,7 @@ typedef struct Result {
     Accounts breakdown;        /* of a step, averaged over the ranks */
     Accounts critical_path;
     const char *bottleneck;
+    BlamedTraffic traffic; /* when the bottleneck is traffic */
     int cpu_cores_needed; /* on a node, by a starved input pipeline; 0 unless result_add_input_cure sets it */
     ARRAY(LinkUse) links; /* the busiest first */
     Activity activity;
@@ -42,6 +43,8 @@ typedef struct Result {
     MemoryReport memory;
     long events;
     int simulated_ranks;
+    double search_work;           /* that choosing its plan took, as search/trial.h counts it */
+    const Advice *advice;         /* NULL until result_add_advice */
     const Outlook *outlook;       /* the whole job; NULL until result_add_outlook */
     const struct Result *healthy; /* the same plan without its faults, or NULL */
 } Result;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/advice/advice.h"
 #include "analysis/outlook_json.h"
 #include "analysis/rl/measure.h"
 #include "models/parallel/plan.h"
@@ -20,7 +21,7 @@ json_t *sentences_json(const Notes *sentences) {
 }
 
 /* Counts can pass what an integer holds only in absurd jobs, and then stay as they are. */
-static json_t *count_json(double value) {
+json_t *count_json(double value) {
     return fabs(value) < 9e18 ? json_integer((json_int_t)llround(value)) : number_json(value);
 }
 
@@ -78,6 +79,7 @@ json_t *result_json(Arena *arena, const Result *result) {
         {"scaling_efficiency", number_json(result->scaling_efficiency)},
         {"bottleneck", json_string(result->bottleneck)},
         {"cpu_cores_needed", result->cpu_cores_needed ? json_integer(result->cpu_cores_needed) : json_null()},
+        {"advice", advice_json(result->advice)},
         {"breakdown_s", accounts_json(&result->breakdown)},
         {"critical_path_s", accounts_json(&result->critical_path)},
         {"step_times_s", steps},

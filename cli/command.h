@@ -3,7 +3,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "sim/base/tree.h"
+#include "scenarios/reader/scenario.h"
 
 /* The common flags, as bits of Command.accepts. Every command takes --help. */
 enum {
@@ -88,6 +88,9 @@ bool arguments_read_setting(Arena *arena, const char *setting, const char **key,
 /* The scenario document that the operands, --model, --cluster and --set describe, ready for scenario_read.
  * It also calls arguments_check_outputs with the files that the scenario reads. */
 bool arguments_document(Arena *arena, const Arguments *arguments, const Node **document, Error *error);
+/* That document and its scenario, for a command that takes one cluster. */
+bool arguments_scenario(Arena *arena, const Arguments *arguments, const Node **document, Scenario **scenario,
+                        Error *error);
 /* Fails, before any long work, when -o, --trace or --report cannot be written or is one of `inputs`. */
 bool arguments_check_outputs(const Arguments *arguments, const Notes *inputs, Error *error);
 

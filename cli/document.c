@@ -138,3 +138,16 @@ bool arguments_document(Arena *arena, const Arguments *arguments, const Node **d
     }
     return arguments_check_outputs(arguments, &inputs, error);
 }
+
+bool arguments_scenario(Arena *arena, const Arguments *arguments, const Node **document, Scenario **scenario,
+                        Error *error) {
+    Scenarios scenarios = {0};
+    if (!arguments_document(arena, arguments, document, error) ||
+        !scenario_read(arena, *document, &scenarios, error)) {
+        return false;
+    }
+    *scenario = &scenarios.items[0];
+    return scenarios.count == 1 ||
+           tree_error(error, tree_get(*document, "clusters"), "clusters",
+                      "%s takes one cluster; use 'rigsim compare' for several", arguments->name);
+}

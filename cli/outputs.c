@@ -75,8 +75,8 @@ static bool open_output(Arena *arena, const char *path, OutputFile **output, Err
     return !path || output_open(*output, path, NULL, signals_pending_outputs(), error);
 }
 
-bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, Timelines timelines,
-                    Result *result, Error *error) {
+bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, AdviceRequest advice,
+                    Timelines timelines, Result *result, Error *error) {
     TimelineFilter filter;
     OutputFile *hdf5 = NULL, *json = NULL;
     if (!outputs_filter(arena, arguments, &filter, error) ||
@@ -103,6 +103,7 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
         !result_add_rl_splits(arena, result, arguments->threads, error)) {
         return false;
     }
+    result_add_advice(arena, advice, arguments->threads, scenario, result);
     if (file) {
         result_file_add_result(file, result);
     }

@@ -2,6 +2,7 @@
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
+#include "analysis/advice/advice.h"
 #include "analysis/answer.h"
 #include "analysis/study_table.h"
 #include "analysis/timeline/timeline.h"
@@ -14,9 +15,10 @@ bool outputs_check_flags(const Arguments *arguments, Error *error);
 /* Whether a file goes to standard output, which leaves no room for the answer. */
 bool outputs_fill_stdout(const Arguments *arguments);
 
-/* answer_scenario, which also writes the files. `timelines` holds any others that watch the run. */
-bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, Timelines timelines,
-                    Result *result, Error *error);
+/* answer_scenario, which also adds advice and writes the files. `timelines` holds any others that watch the
+ * run. */
+bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, AdviceRequest advice,
+                    Timelines timelines, Result *result, Error *error);
 /* Writes -o, if it was given. `document` is the study's JSON. `study` has the same rows, for --timelines;
  * it is NULL in a command that does not take that flag. */
 bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/advice/advice.h"
 #include "cli/outlook_screen.h"
 #include "cli/table.h"
 #include "models/parallel/plan.h"
@@ -34,6 +35,15 @@ void print_verdict(Arena *arena, const Result *result) {
     }
     if (!memory->fits) {
         print_paragraph(arena, STYLE_PLAIN, "", "If it did, it would take %s.", speed);
+    }
+    double gain = result->advice ? result->advice->gain_over_one_node : NAN;
+    if (isfinite(gain)) {
+        print_paragraph(arena, gain < 1 ? STYLE_BAD : STYLE_PLAIN, "",
+                        "%d nodes deliver %.*f× the throughput of 1%s.", scenario->job.cluster.nodes,
+                        gain < 0.1  ? 3
+                        : gain < 10 ? 2
+                                    : 0,
+                        gain, gain < 1 ? ": one alone is faster" : "");
     }
     print_paragraph(arena, STYLE_PLAIN, "", "%s", result->bottleneck);
     print_paragraph(arena, STYLE_PLAIN, "",

@@ -28,10 +28,6 @@ bool fabric_link_carries_bytes(const Fabric *fabric, int link) {
     return class_of(fabric, link) != LINK_CORES;
 }
 
-bool fabric_link_joins_devices(const Fabric *fabric, int link) {
-    return class_of(fabric, link) != LINK_CORES && class_of(fabric, link) != LINK_STORAGE;
-}
-
 const char *fabric_link_kind(const Fabric *fabric, int link) {
     static const char *const nics[] = {"InfiniBand NIC", "RoCE NIC", "EFA NIC", "Omni-Path NIC",
                                        "Ethernet NIC"};

@@ -34,7 +34,5 @@ extern const char *const degraded_part_names[]; /* "peer", "pcie", "nic", NULL *
 /* Multiplies the capacity of that part by `factor` (above 0), in both directions. False, with nothing
  * changed, when the GPU has no such part. */
 bool fabric_degrade(Fabric *fabric, int gpu, DegradedPart which, double factor);
-/* False for a host's cores and storage, which no traffic between GPUs crosses. */
-bool fabric_link_joins_devices(const Fabric *fabric, int link);
 
 #endif

@@ -5,6 +5,11 @@
 #include "models/parallel/plan.h"
 #include "sim/base/workers.h"
 
+#define WORK_PER_PLAN 20
+#define WORK_PER_SPLIT 1200 /* for each recomputation, with the few micro-batches that may fit */
+#define USUAL_MICRO_BATCHES 4
+#define USUAL_LAYERS 64
+
 typedef struct {
     const Job *job;
     bool complete;
@@ -140,4 +145,28 @@ bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Cand
         }
     }
     return true;
+}
+
+double listing_work(Arena *arena, const Job *job, double count) {
+    return WORK_PER_PLAN * count +
+           (double)WORK_PER_SPLIT * space_splits(arena, job).count * space_recomputes(arena, job).count;
+}
+
+double listing_guess_count(Arena *arena, const Job *job) {
+    Splits splits = space_splits(arena, job);
+    double count = 0;
+    for (int s = 0; s < splits.count; s++) {
+        Plan plan = splits.items[s];
+        plan.schedule = (int)job->parallel.schedule;
+        IntList pipelines = space_pipelines(arena, job, &plan);
+        for (int p = 0; p < pipelines.count; p++) {
+            plan.pipeline = pipelines.items[p];
+            plan.data = job_training_gpus(job) / plan.tensor / plan.context / plan.pipeline;
+            IntList zeros = space_zeros(arena, job, &plan);
+            plan.zero = zeros.items[zeros.count - 1];
+            count += (double)space_chunks(arena, job, &plan, USUAL_LAYERS).count * zeros.count *
+                     space_shard_groups(arena, job, &plan).count;
+        }
+    }
+    return count * space_recomputes(arena, job).count * (job->training.micro_batch ? 1 : USUAL_MICRO_BATCHES);
 }

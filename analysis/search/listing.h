@@ -9,4 +9,9 @@
 bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Candidates *candidates,
                   Error *error);
 
+/* What it takes to list `count` plans, in the units of trial.h. */
+double listing_work(Arena *arena, const Job *job, double count);
+/* About how many there would be, at a small part of the cost. */
+double listing_guess_count(Arena *arena, const Job *job);
+
 #endif

@@ -17,7 +17,8 @@
 #define MOST_FOLLOWED_PASSES 1e6
 #define WORK_PER_FOLLOWED_PASS 0.15
 #define WORK_PER_PROFILE 500
-#define WORK_PER_LISTED_PLAN 25
+/* Folding a finalist, for each GPU. */
+#define WORK_PER_GPU 10
 /* Below this, the doubt is smaller than any prediction's own error, and goes unsaid. */
 #define NOTABLE_DOUBT 0.02
 
@@ -37,8 +38,12 @@ bool search_is_needed(const Job *job) {
     return job->parallel.search || !job->training.micro_batch;
 }
 
-/* With a micro-batch, `accumulation` says what the batch is, and that stays whatever the plan. */
-static void hold_batch(Job *job) {
+double search_expected_work(Arena *arena, const Job *job) {
+    return listing_work(arena, job, listing_guess_count(arena, job)) +
+           (double)USUAL_FINALISTS * WORK_PER_GPU * cluster_gpus(&job->cluster);
+}
+
+void search_hold_batch(Job *job) {
     TrainingSpec *training = &job->training;
     double batch = (double)training->accumulation * training->micro_batch * job->parallel.data;
     if (batch > 0 && batch <= 1e9) {
@@ -276,14 +281,14 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
     Searcher *searcher = context;
     Search *search = searcher->search;
     Job *job = trial_job(scratch, searcher->job);
-    hold_batch(job);
+    search_hold_batch(job);
     searcher->job = job;
     if (!listing_make(scratch, job, searcher->options.threads, searcher->options.exhaustive, &searcher->all,
                       error)) {
         return false;
     }
     search->listed = searcher->all.count;
-    search->work = WORK_PER_LISTED_PLAN * searcher->all.count;
+    search->work = listing_work(scratch, job, searcher->all.count);
     /* A large space has many close contenders, and took long to list anyway. */
     searcher->options.most_work = fmax(searcher->options.most_work, search->work / 2);
     if (!find_fastest(scratch, searcher, error) ||
@@ -332,7 +337,7 @@ Scenario *search_scenario(Arena *arena, const Scenario *scenario, const Search *
     Notes *assumptions = &planned->assumptions;
     /* The list is shared with the original, so the next push must move it. */
     assumptions->capacity = assumptions->count;
-    hold_batch(&planned->job);
+    search_hold_batch(&planned->job);
     plan_apply(&search->plans.items[rank], &planned->job);
     explain_batch(arena, &scenario->job, &planned->job, assumptions);
     if (!scenario->job.parallel.search) {
@@ -342,8 +347,8 @@ Scenario *search_scenario(Arena *arena, const Scenario *scenario, const Search *
         notes_add(arena, assumptions, "No plan that %s offers fits; this one needs least memory (parallel).",
                   scenario->job.stack.label);
     } else {
-        notes_add(arena, assumptions, "The fastest %s among those that %s offers (parallel).",
-                  search->doubt < NOTABLE_DOUBT ? "plan that fits" : "fitting plan that a short search found",
+        notes_add(arena, assumptions, "The fastest plan that fits, among %s that %s offers (parallel).",
+                  search->doubt < NOTABLE_DOUBT ? "those" : "the likeliest of those",
                   scenario->job.stack.label);
     }
     return planned;

@@ -29,6 +29,10 @@ typedef struct {
 
 /* Whether the job leaves anything to choose. */
 bool search_is_needed(const Job *job);
+/* About the least that a search of it takes. */
+double search_expected_work(Arena *arena, const Job *job);
+/* With a micro-batch, `accumulation` says what the global batch is, and that then stays whatever the plan. */
+void search_hold_batch(Job *job);
 /* Fails with the reason when the job has no plan at all. */
 bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error);
 /* A copy of the scenario with one of the search's plans written out, and with what the search assumed. */

@@ -99,7 +99,8 @@ Splits space_splits(Arena *arena, const Job *job) {
 IntList space_recomputes(Arena *arena, const Job *job) {
     IntList values = only(arena, (int)job->training.recompute);
     if (job->parallel.search && !GIVEN(&job->training, recompute)) {
-        if (job->stack.offers.selective_recompute) {
+        /* A fused attention kernel keeps no scores, so there is nothing to save. */
+        if (job->stack.offers.selective_recompute && job->software.attention == ATTENTION_UNFUSED) {
             ARRAY_PUSH(arena, &values, RECOMPUTE_SELECTIVE);
         }
         if (job->stack.offers.per_op_recompute) {

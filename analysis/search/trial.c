@@ -6,6 +6,7 @@
 #define WORK_PER_ROLE 1500
 #define WORK_PER_RANK 0.2
 #define WORK_PER_PASS 0.3
+#define WORK_PER_OP 0.5
 #define WORK_PER_LAID_RANK 2
 
 Job *trial_job(Arena *arena, const Job *job) {
@@ -24,10 +25,21 @@ double trial_preparing_work(const Simulation *simulation) {
            WORK_PER_RANK * simulation->cast.participants.count + WORK_PER_PASS * passes;
 }
 
+static double folding_work(const Cast *cast) {
+    return WORK_PER_LAID_RANK * (double)cast->participants.count * cast->meshes.count;
+}
+
 double trial_running_work(const Simulation *simulation) {
+    return (double)simulation->outcome.events + folding_work(&simulation->cast);
+}
+
+double trial_expected_work(const Simulation *simulation) {
     const Cast *cast = &simulation->cast;
-    return (double)simulation->outcome.events +
-           WORK_PER_LAID_RANK * (double)cast->participants.count * cast->meshes.count;
+    double ops = 0;
+    for (int r = 0; r < cast->roles.count; r++) {
+        ops += cast->roles.items[r].threads.items[0].step->executed_ops;
+    }
+    return WORK_PER_OP * ops * (cast->warmup_steps + simulation->job->simulation.steps) + folding_work(cast);
 }
 
 double memory_fullness(const MemoryReport *memory) {

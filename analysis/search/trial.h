@@ -12,6 +12,8 @@ Job *trial_job(Arena *arena, const Job *job);
 /* What simulation_prepare took, and what simulation_fold and simulation_run did. */
 double trial_preparing_work(const Simulation *simulation);
 double trial_running_work(const Simulation *simulation);
+/* A guess at the second, for a simulation that is only prepared. */
+double trial_expected_work(const Simulation *simulation);
 /* What a job needs of the fullest GPU or host, over what that has. */
 double memory_fullness(const MemoryReport *memory);
 

@@ -1,23 +1,32 @@
 #include "analysis/result_json.h"
+#include "cli/advice_screen.h"
 #include "cli/outlook_screen.h"
 #include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/result_screen.h"
 #include "cli/rl_screen.h"
+#include "sim/base/names.h"
+
+static bool read_level(Arena *arena, const Arguments *arguments, AdviceLevel *level, Error *error) {
+    const char *name = arguments_value(arguments, "--advice");
+    int count = names_count(advice_level_names);
+    int found = name ? names_find(name, advice_level_names, count) : ADVICE_USUAL;
+    *level = (AdviceLevel)found;
+    return found >= 0 || error_input(error, "--advice %.60s: %s", name,
+                                     names_suggest(arena, name, advice_level_names, count));
+}
 
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     const Node *document = NULL;
-    Scenarios scenarios = {0};
-    if (!arguments_document(arena, arguments, &document, error) ||
-        !scenario_read(arena, document, &scenarios, error)) {
+    Scenario *scenario = NULL;
+    AdviceLevel level = ADVICE_USUAL;
+    if (!read_level(arena, arguments, &level, error) ||
+        !arguments_scenario(arena, arguments, &document, &scenario, error)) {
         return false;
     }
-    if (scenarios.count > 1) {
-        return tree_error(error, tree_get(document, "clusters"), "clusters",
-                          "run takes one cluster; use 'rigsim compare' for several");
-    }
     Result *result = ARENA_NEW(arena, Result, 1);
-    if (!outputs_answer(arena, arguments, &scenarios.items[0], (Timelines){0}, result, error)) {
+    if (!outputs_answer(arena, arguments, scenario, (AdviceRequest){level, document}, (Timelines){0}, result,
+                        error)) {
         return false;
     }
     if (outputs_fill_stdout(arguments)) {
@@ -28,13 +37,26 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     }
     print_faults(arena, result);
     print_verdict(arena, result);
+    if (!result->memory.fits) {
+        print_memory(arena, result);
+    }
+    print_advice(arena, result);
     print_rl(arena, result);
     print_breakdown(arena, result);
-    print_memory(arena, result);
+    if (result->memory.fits) {
+        print_memory(arena, result);
+    }
     print_outlook(arena, result);
     print_assumptions(arena, result);
     return true;
 }
+
+static const Flag flags[] = {
+    {.name = "--advice",
+     .value = "LEVEL",
+     .help = "How many remedies to simulate: none, usual (the default) or more"},
+    {0},
+};
 
 static const char *const examples[] = {
     "rigsim run --model llama-3.1-8b --cluster 8xa100",
@@ -48,6 +70,7 @@ const Command run_command = {
     .usage = "SCENARIO\n--model MODEL --cluster CLUSTER",
     .examples = examples,
     .accepts = ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_OUTPUT | ACCEPTS_TRACE | ACCEPTS_THREADS,
+    .flags = flags,
     .order = 10,
     .run = run,
 };

@@ -87,7 +87,8 @@ static Flow flow_of(Folder *folder, const Footprint *footprint, const GroupClass
     }
     flow.latency_ps = clock_from_s(cost.latency_s * traffic.times);
     flow.work_ps *= traffic.times;
-    flow.label = arena_copy(folder->arena, &(FlowLabel){traffic, cost, footprint->shape.members}, 1,
+    flow.label = arena_copy(folder->arena,
+                            &(FlowLabel){traffic, cost, footprint->shape.members, footprint->shape.nodes}, 1,
                             sizeof(FlowLabel));
     return flow;
 }

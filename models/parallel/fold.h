@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Traffic traffic;
     TransferCost cost; /* of one of its `times` */
-    int members;
+    int members, nodes;
 } FlowLabel;
 
 typedef struct {

@@ -1,0 +1,198 @@
+#include <math.h>
+
+#include "analysis/result_json.h"
+#include "analysis/search/obvious.h"
+#include "analysis/search/search.h"
+#include "analysis/sweep/verdict.h"
+#include "cli/study_output.h"
+#include "models/parallel/plan.h"
+
+#define USUAL_TOP 5
+#define MOST_TOP 1000
+/* Several times a run's, since choosing is all that this command is for. */
+#define PLAN_WORK (8 * SEARCH_USUAL_WORK)
+#define TIGHT_FULLNESS 0.97
+
+typedef struct {
+    Search search;
+    Study best, obvious;
+} Plans;
+
+static double rank_of(const StudyPoint *point) {
+    return point->result ? point->result->samples_per_s : 0;
+}
+
+/* The rows have the scenario's jitter and faults, which the search left out, so they may change places. */
+static void sort_rows(Study *rows) {
+    for (int i = 1; i < rows->count; i++) {
+        StudyPoint moved = rows->items[i];
+        int at = i;
+        for (; at > 0 && rank_of(&moved) > rank_of(&rows->items[at - 1]); at--) {
+            rows->items[at] = rows->items[at - 1];
+        }
+        rows->items[at] = moved;
+    }
+}
+
+static bool find_plans(Arena *arena, const Arguments *arguments, Scenario *scenario, Plans *plans,
+                       Error *error) {
+    SearchOptions options = {.threads = arguments->threads,
+                             .keep = USUAL_TOP,
+                             .most_work = arguments_value(arguments, "--thorough") ? INFINITY : PLAN_WORK};
+    if (scenario->impossible.kind != ERROR_NONE) {
+        *error = scenario->impossible;
+        return false;
+    }
+    scenario->job.parallel.search = true;
+    if (!arguments_int(arena, arguments, "--top", 1, MOST_TOP, &options.keep, error) ||
+        !search_plans(arena, &scenario->job, options, &plans->search, error)) {
+        return false;
+    }
+    Study study = {0};
+    int count = plans->search.plans.count;
+    for (int rank = 0; rank < count; rank++) {
+        const Scenario *planned = search_scenario(arena, scenario, &plans->search, rank);
+        study_add(arena, &study, plan_text(arena, &planned->job), planned);
+    }
+    obvious_add(arena, scenario, &plans->search.plans.items[0], &study);
+    if (!run_study(arena, arguments, &study, error)) {
+        return false;
+    }
+    plans->best = (Study){study.items, count, count};
+    plans->obvious = (Study){study.items + count, study.count - count, study.count - count};
+    sort_rows(&plans->best);
+    const StudyPoint *first = &plans->best.items[0];
+    return first->result || error_input(error, "%s", first->reason ? first->reason : "no plan was simulated");
+}
+
+static json_t *plans_json(Arena *arena, const Plans *plans) {
+    json_t *document = study_json(arena, &plans->best), *obvious = json_array();
+    for (int i = 0; i < plans->obvious.count; i++) {
+        const StudyPoint *point = &plans->obvious.items[i];
+        json_t *row = point_json(arena, point);
+        json_object_set_new(row, "why", json_string(why_it_loses(arena, point, plans->best.items[0].result)));
+        json_array_append_new(obvious, row);
+    }
+    json_object_set_new(document, "alternatives", obvious);
+    json_object_set_new(document, "search",
+                        json_pack("{si si so}", "plans_considered", plans->search.listed, "plans_simulated",
+                                  plans->search.simulated, "most_time_missed",
+                                  number_json(plans->search.doubt)));
+    return document;
+}
+
+static void print_headline(Arena *arena, const Result *best) {
+    const Scenario *scenario = &best->scenario;
+    const MemoryReport *memory = &best->memory;
+    const char *plan = plan_text(arena, &scenario->job);
+    if (!memory->fits) {
+        print_paragraph(arena, STYLE_BAD, "", "No plan fits %s on %s. The least memory is needed by %s.",
+                        scenario->job.model.name, scenario->cluster_name, plan);
+        print_paragraph(arena, STYLE_PLAIN, "", "'rigsim run' shows the changes to the job that would fit.");
+        return;
+    }
+    print_paragraph(arena, STYLE_BOLD, "", "Fastest for %s on %s: %s.", scenario->job.model.name,
+                    scenario->cluster_name, plan);
+    print_paragraph(arena, STYLE_PLAIN, "", "%s", best->bottleneck);
+    if (memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
+        print_paragraph(arena, STYLE_PLAIN, "",
+                        "It fits with only %s to spare, so keep a smaller plan in reserve.",
+                        units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes));
+    }
+}
+
+static void print_rows(Arena *arena, const Study *rows) {
+    const Result *best = rows->items[0].result;
+    bool text = best->model.tokens_per_sample > 0;
+    Table table = {.indent = 2};
+    table_column(arena, &table, ALIGN_RIGHT, "step");
+    table_column(arena, &table, ALIGN_RIGHT, text ? "tokens/s" : "samples/s");
+    table_column(arena, &table, ALIGN_RIGHT, "behind");
+    table_column(arena, &table, ALIGN_RIGHT, "memory");
+    table_column(arena, &table, ALIGN_LEFT, "plan");
+    for (int i = 0; i < rows->count && rows->items[i].result; i++) {
+        const Result *result = rows->items[i].result;
+        table_cell(arena, &table, units_format(arena, result->step_time_s, UNIT_SECONDS));
+        table_cell(arena, &table, figure_text(arena, text ? result->tokens_per_s : result->samples_per_s));
+        table_format(arena, &table, i ? "%.1f%%" : "-",
+                     100 * (1 - result->samples_per_s / best->samples_per_s));
+        table_format(arena, &table, "%.1f/%.0f GiB", result->memory.total_bytes / GIB,
+                     result->memory.capacity_bytes / GIB);
+        table_cell(arena, &table, rows->items[i].label);
+    }
+    putchar('\n');
+    table_print(arena, &table);
+}
+
+static void print_plans(Arena *arena, const Plans *plans) {
+    const Result *best = plans->best.items[0].result;
+    const Search *search = &plans->search;
+    print_headline(arena, best);
+    print_rows(arena, &plans->best);
+    if (search->fits) {
+        const char *rest =
+            search->doubt > 0
+                ? arena_format(arena, "No other can save more than %.1f%% (--thorough makes sure).",
+                               ceil(1000 * search->doubt) / 10)
+                : "The rest do not fit, or cannot beat the first.";
+        print_paragraph(arena, STYLE_FAINT, "  ", "Simulated %d of %d plans. %s", search->simulated,
+                        search->listed, search->simulated < search->listed ? rest : "");
+    }
+    Notes lines = {0};
+    for (int i = 0; i < plans->obvious.count; i++) {
+        const StudyPoint *point = &plans->obvious.items[i];
+        notes_add(arena, &lines, "%s%s: %s.", point->label,
+                  point_fits(point)
+                      ? arena_format(arena, " (%s)", plan_text(arena, &point->result->scenario.job))
+                      : "",
+                  why_it_loses(arena, point, best));
+    }
+    print_notes(arena, "The usual plans, each at its best", &lines);
+    print_unanswered(arena, &plans->best);
+    print_study_assumptions(arena, &plans->best, NULL);
+}
+
+static bool plan(Arena *arena, const Arguments *arguments, Error *error) {
+    const Node *document = NULL;
+    Scenario *scenario = NULL;
+    Plans plans;
+    if (!arguments_scenario(arena, arguments, &document, &scenario, error) ||
+        !find_plans(arena, arguments, scenario, &plans, error)) {
+        return false;
+    }
+    if (study_needs_document(arguments) &&
+        !output_study(arena, arguments, &plans.best, plans_json(arena, &plans), error)) {
+        return false;
+    }
+    if (!arguments->json && !arguments->csv) {
+        print_plans(arena, &plans);
+    }
+    return true;
+}
+
+static const Flag flags[] = {
+    {.name = "--top", .value = "N", .help = "Show the N fastest plans; by default 5"},
+    {.name = "--thorough", .help = "Simulate until no other plan can be faster, however long that takes"},
+    {0},
+};
+
+static const char *const examples[] = {
+    "rigsim plan --model llama-3.1-8b --cluster 8xa100",
+    "rigsim plan --model llama-3.1-70b --cluster 4xdgx-h100 --set software.stack=megatron --set "
+    "parallel.tensor=8",
+    NULL,
+};
+
+const Command plan_command = {
+    .summary = "Which parallel layout and micro-batch are fastest here?",
+    .usage = "SCENARIO\n--model MODEL --cluster CLUSTER",
+    .description =
+        "Searches the degrees of parallelism, the schedule, ZeRO, the micro-batch and recomputation, among "
+        "what the stack offers. Keys that the scenario gives stay as they are, and so does the job itself.",
+    .examples = examples,
+    .accepts =
+        ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES | ACCEPTS_THREADS,
+    .flags = flags,
+    .order = 50,
+    .run = plan,
+};
