@@ -149,47 +149,13 @@ void print_warning(Arena *arena, const char *format, ...) {
     print_paragraph_to(arena, stderr, STYLE_PLAIN, "rigsim: warning: ", text);
 }
 
-/* Jansson writes 17 digits, so 0.1 would read 0.10000000000000001; fewer do when they read back alike. */
-static void write_number(FILE *stream, const char *start, size_t length) {
-    const size_t always_short = 16;
-    for (int digits = 15; length > always_short && memchr(start, '.', length) && digits <= 16; digits++) {
-        char shorter[32];
-        double value = strtod(start, NULL);
-        snprintf(shorter, sizeof shorter, "%.*g", digits, value);
-        if (strtod(shorter, NULL) == value && strpbrk(shorter, ".e")) {
-            fputs(shorter, stream);
-            return;
-        }
-    }
-    fwrite(start, 1, length, stream);
-}
-
-void print_json_text(FILE *stream, const char *text) {
-    while (*text) {
-        size_t length = strcspn(text, "\"0123456789");
-        if (*text == '"') {
-            for (length = 1; text[length] != '"';) {
-                length += text[length] == '\\' ? 2 : 1;
-            }
-            length++;
-        }
-        if (length > 0) {
-            fwrite(text, 1, length, stream);
-        } else {
-            length = strspn(text, "0123456789.eE+-");
-            write_number(stream, text, length);
-        }
-        text += length;
-    }
-}
-
 bool print_json(json_t *document, Error *error) {
-    char *text = document ? json_dumps(document, JSON_INDENT(2) | JSON_ENCODE_ANY) : NULL;
+    char *text = text_of_json(document, JSON_INDENT(2) | JSON_ENCODE_ANY);
     json_decref(document);
     if (!text) {
         return error_system(error, "the result could not be written as JSON");
     }
-    print_json_text(stdout, text);
+    fputs(text, stdout);
     free(text);
     putchar('\n');
     return print_finish(error);

@@ -41,8 +41,6 @@ void print_warning(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 /* Prints the document and releases it. Keys keep their order, and numbers read back exactly. NULL, which is
  * what Jansson gives when it cannot build a value, is an error. */
 bool print_json(json_t *document, Error *error);
-/* The same for a part of a document that Jansson has written already. */
-void print_json_text(FILE *stream, const char *text);
 /* Flushes standard output, and fails if anything written to it was lost. */
 bool print_finish(Error *error);
 

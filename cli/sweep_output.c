@@ -12,18 +12,18 @@
 /* The rows were turned into text on the threads that simulated them; each gets a line. */
 static bool write_json(FILE *stream, const SweepAnswer *answer, Error *error) {
     json_t *header = sweep_header_json(answer);
-    char *text = header ? json_dumps(header, JSON_INDENT(2)) : NULL;
+    char *text = text_of_json(header, JSON_INDENT(2));
     json_decref(header);
     if (!text) {
         return error_system(error, "the result could not be written as JSON");
     }
     text[strlen(text) - strlen("\n}")] = '\0';
-    print_json_text(stream, text);
+    fputs(text, stream);
     free(text);
     fputs(",\n  \"results\": [", stream);
     for (int i = 0; i < answer->finished; i++) {
         fputs(i ? ",\n    " : "\n    ", stream);
-        print_json_text(stream, sweep_row(answer, i)->json);
+        fputs(sweep_row(answer, i)->json, stream);
     }
     fputs("\n  ]\n}\n", stream);
     return true;

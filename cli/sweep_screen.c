@@ -127,10 +127,10 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
             row ? grid_value(&answer->grid, row->point, a)->label : "");
     }
     if (scaling) {
-        add_figure(arena, table, row, "nodes", done ? figure_text(arena, done->nodes) : "");
+        add_figure(arena, table, row, "nodes", done ? arena_format(arena, "%.0f", done->nodes) : "");
     }
     add_figure(arena, table, row, layout->tokens ? "tokens/s" : "samples/s",
-               done ? figure_text(arena, layout->tokens ? done->tokens_per_s : done->samples_per_s) : "");
+               done ? figures_text(arena, layout->tokens ? done->tokens_per_s : done->samples_per_s) : "");
     bool compared = done && reference && (done->fits || !reference->fits);
     if (reference && scaling) {
         add_figure(arena, table, row, "speed-up",
@@ -143,7 +143,7 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
                             : "-");
     }
     if (scaling && layout->batches_differ) {
-        add_figure(arena, table, row, "batch", done ? figure_text(arena, done->global_batch) : "");
+        add_figure(arena, table, row, "batch", done ? arena_format(arena, "%.0f", done->global_batch) : "");
     }
     add_figure(arena, table, row, "step", done ? units_format(arena, done->step_time_s, UNIT_SECONDS) : "");
     if (layout->whole_job) {

@@ -191,7 +191,7 @@ json_t *sweep_header_json(const SweepAnswer *answer) {
                      "axes", axes);
 }
 
-static const char *text_of_json(Arena *arena, const json_t *object, const char *key) {
+static const char *copy_of_text(Arena *arena, const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? arena_format(arena, "%s", text) : NULL;
 }
@@ -201,8 +201,8 @@ static bool read_axis(Arena *arena, const json_t *json, Axis *axis) {
     *axis = (Axis){.keys = sentences_of_json(arena, json_object_get(json, "keys"))};
     for (size_t i = 0; i < json_array_size(values); i++) {
         const json_t *value = json_array_get(values, i), *rank = json_object_get(value, "rank");
-        AxisValue read = {.label = text_of_json(arena, value, "label"),
-                          .phrase = text_of_json(arena, value, "phrase"),
+        AxisValue read = {.label = copy_of_text(arena, value, "label"),
+                          .phrase = copy_of_text(arena, value, "phrase"),
                           .rank = json_is_number(rank) ? json_number_value(rank) : NAN};
         if (!read.label || !read.phrase ||
             (i > 0 && !isnan(read.rank) != !isnan(axis->values.items[0].rank))) {
@@ -228,8 +228,8 @@ bool sweep_header_read(Arena *arena, const json_t *header, SweepAnswer *answer) 
     int kind = study ? names_find(study, kind_names, COUNT_OF(kind_names)) : -1;
     json_int_t number = json_integer_value(json_object_get(shard, "number"));
     json_int_t count = json_integer_value(json_object_get(shard, "count"));
-    *answer = (SweepAnswer){.name = text_of_json(arena, header, "name"),
-                            .fingerprint = text_of_json(arena, shard, "fingerprint"),
+    *answer = (SweepAnswer){.name = copy_of_text(arena, header, "name"),
+                            .fingerprint = copy_of_text(arena, shard, "fingerprint"),
                             .assumptions = sentences_of_json(arena, json_object_get(header, "assumptions")),
                             .notes = sentences_of_json(arena, json_object_get(header, "notes"))};
     bool sound_shard = answer->fingerprint && number >= 1 && number <= count && count <= SHARD_LIMIT;

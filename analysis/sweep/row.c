@@ -88,7 +88,7 @@ bool row_read(Arena *arena, json_t *json, SweepRow *row) {
     sound = sound && json_is_integer(point) && json_integer_value(point) >= 0 &&
             json_integer_value(point) <= INT32_MAX;
     row->point = sound ? (int)json_integer_value(point) : 0;
-    char *text = sound ? json_dumps(json, 0) : NULL;
+    char *text = sound ? text_of_json(json, 0) : NULL;
     json_decref(json);
     row->json = text ? arena_copy(arena, text, strlen(text) + 1, 1) : NULL;
     free(text);

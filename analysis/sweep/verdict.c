@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/prices.h"
+
 /* A link with less traffic than this is not the limit, even when it is the busiest. */
 #define BUSY_LINK 0.3
 
@@ -82,21 +84,9 @@ SweepRows rows_along(Arena *arena, const SweepAnswer *answer, int axis, int poin
     return rows;
 }
 
-const char *figure_text(Arena *arena, double value) {
-    if (!(value >= 999.5 && value < 1e15)) {
-        return arena_format(arena, "%.3g", value);
-    }
-    long long whole = llround(value);
-    const char *groups = "";
-    for (; whole >= 1000; whole /= 1000) {
-        groups = arena_format(arena, ",%03lld%s", whole % 1000, groups);
-    }
-    return arena_format(arena, "%lld%s", whole, groups);
-}
-
 const char *throughput_text(Arena *arena, const SweepRow *row) {
     bool text = row->tokens_per_s > 0;
-    return arena_format(arena, "%s %s/s", figure_text(arena, text ? row->tokens_per_s : row->samples_per_s),
+    return arena_format(arena, "%s %s/s", figures_text(arena, text ? row->tokens_per_s : row->samples_per_s),
                         text ? "tokens" : "samples");
 }
 

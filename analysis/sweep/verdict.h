@@ -42,8 +42,6 @@ double row_gain(const SweepRow *row, const SweepRow *other);
 /* The same for each GPU. */
 double row_efficiency(const SweepRow *row, const SweepRow *other);
 
-/* "31,500", "12.5" */
-const char *figure_text(Arena *arena, double value);
 /* "31,500 tokens/s" */
 const char *throughput_text(Arena *arena, const SweepRow *row);
 /* Why a GPU delivers less at `row` than at `better`, which is called `name`, as a clause; NULL when it does

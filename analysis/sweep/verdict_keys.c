@@ -125,15 +125,26 @@ static double waiting_share(const SweepRow *row) {
     return waiting;
 }
 
-/* A faster link that gains nothing while the GPUs still wait has met another limit. */
-static const char *next_limit(const Slice *slice, const SweepRow *last) {
-    if (!is_about_links(axis_of(slice)->keys.items[0]) || !(waiting_share(last) > 2 * LITTLE_WAITING)) {
-        return "";
+/* Why the GPUs still wait at `row`, when the slice shows that its key is not the cause. A NIC that stays busy
+ * however fast its wire is must be fed too slowly. */
+static const char *other_limit(const Slice *slice, const SweepRow *row) {
+    Arena *arena = slice->judge->arena;
+    bool varies_speed = false;
+    for (int k = 0; k < axis_of(slice)->keys.count; k++) {
+        varies_speed = varies_speed || key_is_within("cluster.network.speed", axis_of(slice)->keys.items[k]);
     }
-    return arena_format(slice->judge->arena,
-                        " At %s the GPUs still wait for each other's data for %.0f%% of a step, held back by "
-                        "something else: the busiest link is %s.",
-                        phrase(slice, last), 100 * waiting_share(last), last->busiest_link);
+    bool starved = varies_speed && strstr(row->busiest_link, "NIC") && row->busiest_link_use > 0.5;
+    const char *cause = strstr(row->busiest_link, "Ethernet") && varies_speed
+                            ? "TCP is held back by the host, not by the wire"
+                        : starved ? "a NIC cannot outrun its PCIe slot, so only more NICs would help"
+                                  : arena_format(arena, "the busiest link there is %s", row->busiest_link);
+    return arena_format(arena, "At %s the GPUs still wait for each other's data for %.0f%% of a step: %s.",
+                        phrase(slice, row), 100 * waiting_share(row), cause);
+}
+
+static const char *next_limit(const Slice *slice, const SweepRow *last) {
+    bool waits = is_about_links(axis_of(slice)->keys.items[0]) && waiting_share(last) > 2 * LITTLE_WAITING;
+    return waits ? arena_format(slice->judge->arena, " %s", other_limit(slice, last)) : "";
 }
 
 static bool is_as_fast(const Slice *slice, int index) {
@@ -275,8 +286,7 @@ static const char *why_idle(const Slice *slice) {
         return note ? note : side_effects(slice) ? NULL : row->bottleneck;
     }
     if (!(waiting < LITTLE_WAITING)) {
-        return arena_format(slice->judge->arena, "Something else holds the traffic back. %s",
-                            row->bottleneck);
+        return other_limit(slice, slice->rows.items[slice->rows.count - 1]);
     }
     return row->gpus == 1
                ? "One GPU exchanges nothing with others."

@@ -268,8 +268,9 @@ static bool resolve_simulation(Arena *arena, Scenario *scenario, Error *error) {
     return true;
 }
 
-static bool needs_global_batch(const TrainingSpec *training) {
-    return training->global_batch == 0 && !GIVEN(training, accumulation);
+/* Also once it has a default, which a sweep replaces with one that suits all its points. */
+static bool needs_global_batch(const Job *job) {
+    return !job->rl.enabled && !GIVEN(&job->training, global_batch) && !GIVEN(&job->training, accumulation);
 }
 
 static int64_t least_common_multiple(int64_t a, int64_t b) {
@@ -285,7 +286,7 @@ static int64_t least_common_multiple(int64_t a, int64_t b) {
 int64_t scenario_batch_multiple(const Scenario *scenario) {
     const Job *job = &scenario->job;
     int micro_batch = job->training.micro_batch ? job->training.micro_batch : 1;
-    return needs_global_batch(&job->training) ? (int64_t)job->parallel.data * micro_batch : 0;
+    return needs_global_batch(job) ? (int64_t)job->parallel.data * micro_batch : 0;
 }
 
 bool batch_suiting_all(const int64_t *multiples, int count, const Origin *training, int *batch,
@@ -306,7 +307,7 @@ bool batch_suiting_all(const int64_t *multiples, int count, const Origin *traini
 
 void scenario_default_batch(Arena *arena, Scenario *scenario, int batch) {
     static const char start[] = "A global batch of";
-    if (!needs_global_batch(&scenario->job.training)) {
+    if (!needs_global_batch(&scenario->job)) {
         return;
     }
     scenario->job.training.global_batch = batch;

@@ -72,6 +72,9 @@ void tree_add(Arena *arena, Node *parent, const char *key, const Node *child);
 
 /* A new reference. Unquoted numbers and booleans become JSON numbers and booleans. */
 json_t *tree_to_json(const Node *root);
+/* json_dumps, with each number as short as it can be and still read back exactly. The caller frees it. NULL
+ * when `json` is, or memory runs out. */
+char *text_of_json(const json_t *json, size_t flags);
 const char *tree_to_yaml(Arena *arena, const Node *root);
 
 /* An input error that reads "FILE:LINE: KEY: message". `node` and `key` may be NULL. */

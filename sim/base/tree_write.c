@@ -1,6 +1,7 @@
 /* Trees as JSON and as YAML. */
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,44 @@ json_t *tree_to_json(const Node *root) {
         }
     }
     return json;
+}
+
+/* Jansson writes 17 digits, so 0.1 would read 0.10000000000000001. Returns 0 when no fewer will do. */
+static size_t shorten(const char *number, size_t length, char *shorter, size_t size) {
+    const size_t always_short = 16;
+    double value = length > always_short && memchr(number, '.', length) ? strtod(number, NULL) : NAN;
+    for (int digits = 15; !isnan(value) && digits <= 16; digits++) {
+        snprintf(shorter, size, "%.*g", digits, value);
+        if (strlen(shorter) < length && strtod(shorter, NULL) == value && strpbrk(shorter, ".e")) {
+            return strlen(shorter);
+        }
+    }
+    return 0;
+}
+
+char *text_of_json(const json_t *json, size_t flags) {
+    char *text = json ? json_dumps(json, flags) : NULL, *out = text;
+    if (!text) {
+        return NULL;
+    }
+    for (const char *in = text; *in;) {
+        char shorter[32];
+        size_t length = strcspn(in, "\"0123456789"), short_length = 0;
+        if (*in == '"') {
+            for (length = 1; in[length] != '"';) {
+                length += in[length] == '\\' ? 2 : 1;
+            }
+            length++;
+        } else if (length == 0) {
+            length = strspn(in, "0123456789.eE+-");
+            short_length = shorten(in, length, shorter, sizeof shorter);
+        }
+        memmove(out, short_length ? shorter : in, short_length ? short_length : length);
+        out += short_length ? short_length : length;
+        in += length;
+    }
+    *out = '\0';
+    return text;
 }
 
 /* The code of a character that YAML must escape, or 0. */

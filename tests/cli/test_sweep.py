@@ -1,0 +1,280 @@
+"""rigsim sweep: its grid, its rows, and what it says about them."""
+
+import csv
+import io
+import json
+import os
+import pty
+import signal
+import subprocess
+
+import h5py
+import pytest
+
+SPEED = "cluster.network.speed"
+# A fixed layout, so that no plan search slows the tests.
+JOB = ["--model", "gpt2", "--set", "parallel={zero: 3}", "--set", "training.micro_batch=4"]
+ONE_NODE = [*JOB, "--cluster", "8xa100"]
+TWO_NODES = [*JOB, "--cluster", "16xa100"]
+
+
+def vary(*axes):
+    return [word for axis in axes for word in ("--vary", axis)]
+
+
+def column(answer, field):
+    return [row[field] for row in answer["results"]]
+
+
+@pytest.mark.parametrize(
+    ("axis", "expected"),
+    [
+        ("training.seq_len=128..1024:x2", [128, 256, 512, 1024]),
+        ("training.seq_len=100..399:+100,7", [100, 200, 300, 7]),
+        ("simulation.seed=3..5", [3, 4, 5]),
+        ("cluster.network.oversubscription=1.1..1.3:+0.1", [1.1, 1.2, 1.3]),
+        (f"{SPEED}=10Gb/s..100Gb/s:x3", ["10Gb/s", "30Gb/s", "90Gb/s"]),
+        (f"{SPEED}=800 Gb/s .. 0.2 TB/s:+50 GB/s", ["800 Gb/s", "1200 Gb/s", "1600 Gb/s"]),
+        ("cluster.host.memory=512GiB..1TiB:+256GiB", ["512GiB", "768GiB", "1024GiB"]),
+        ("cluster.pcie={lanes: 8, p2p: false},{lanes: 4}", [{"lanes": 8, "p2p": False}, {"lanes": 4}]),
+        (r"""name="a,\"b",'c,''d',it's,null""", ['a,"b', "c,'d", "it's", None]),
+    ],
+)
+def test_lists_and_ranges(rigsim, axis, expected):
+    answer = rigsim.json("sweep", *ONE_NODE, *vary(axis))
+    assert [varied[axis.split("=")[0]] for varied in column(answer, "varied")] == expected
+
+
+def test_each_row_is_what_run_gives_in_the_order_asked_for(rigsim):
+    job = ["--model", "gpt2", "--cluster", "16xa100"]
+    answer = rigsim.json("sweep", *job, *vary(f"{SPEED}=400Gb/s,1Gb/s", "training.seq_len=512,256"))
+    points = [(speed, length) for speed in ("400Gb/s", "1Gb/s") for length in (512, 256)]
+    assert len(answer["results"]) == len(points)
+    for row, (speed, length) in zip(answer["results"], points, strict=True):
+        alone = rigsim.json("run", *job, "--set", f"{SPEED}={speed}", "--set", f"training.seq_len={length}")
+        for field in ("step_time_s", "plan", "memory", "breakdown_s", "scenario"):
+            assert row[field] == alone[field]
+
+
+def test_keys_move_together_and_outer_keys_are_set_first(rigsim):
+    axes = vary(f"cluster.network.type,{SPEED}=[ethernet,10Gb/s],[roce,80Gb/s]", "cluster=16xa100,16xh100")
+    clusters = [each["cluster"] for each in column(rigsim.json("sweep", *JOB, *axes), "scenario")]
+    assert [(each["network"]["type"], each["network"]["speed"]) for each in clusters] == (
+        2 * [("ethernet", "1.25 GB/s")] + 2 * [("roce", "10 GB/s")]
+    )
+
+
+def test_the_default_batch_suits_every_point(rigsim):
+    answer = rigsim.json("sweep", *ONE_NODE, *vary("cluster.nodes=1,3", "training.micro_batch=1,5"))
+    # The least common multiple of 8, 24, 40 and 120 is 120, and 240 is its multiple nearest to 256.
+    assert {each["training"]["global_batch"] for each in column(answer, "scenario")} == {240}
+    assert set(column(answer, "status")) == {"done"}
+    assert [line for line in answer["assumptions"] if "global batch" in line] == [
+        "A global batch of 240 (training.global_batch)."
+    ]
+
+
+SECTION = """\
+model: gpt2
+cluster: 8xa100
+parallel: {zero: 1}
+sweep:
+  training.seq_len: 128..256:x2
+  training: {micro_batch: [1, 2]}
+"""
+
+
+def test_the_section_and_flags_make_one_grid(rigsim):
+    assert column(rigsim.json("sweep", "-", stdin=SECTION), "label") == [
+        f"seq_len={length}, micro_batch={micro}" for length in (128, 256) for micro in (1, 2)
+    ]
+    answer = rigsim.json("sweep", "-", *vary("parallel.zero=2", "training.seq_len=64"), stdin=SECTION)
+    assert column(answer, "label") == [f"seq_len=64, micro_batch={micro}, zero=2" for micro in (1, 2)]
+    assert not any("not run" in note for note in answer["notes"])
+
+
+@pytest.mark.parametrize("command", [["run"], ["compare"], ["scale", "--gpus", "8"]])
+def test_other_commands_say_that_they_skip_the_section_and_check_it(rigsim, command):
+    assert "sweep section is not run" in " ".join(rigsim(*command, "-", stdin=SECTION).stdout.split())
+    message = rigsim.refuses(*command, "-", stdin=SECTION.replace("seq_len", "seqlen"))
+    assert ":5: training.seqlen: unknown key; did you mean 'training.seq_len'?" in message
+
+
+def test_each_of_several_clusters_is_swept(rigsim):
+    scenario = "{model: gpt2, clusters: [2xa100, {name: big, gpu: h100, gpus: 4, parallel: {zero: 2}}]}"
+    answer = rigsim.json("sweep", "-", *vary("training.seq_len=128,256"), stdin=scenario)
+    assert column(answer, "gpus") == [2, 2, 4, 4]
+    assert answer["results"][3]["varied"] == {"cluster": "big", "training.seq_len": 256}
+    assert "ZeRO-2" in answer["results"][3]["plan"]
+
+
+def test_what_a_varied_key_overrides_is_noted(rigsim):
+    fixed = [*TWO_NODES, "--set", "cluster.network.nics_per_node=2"]
+    notes = rigsim.json("sweep", *fixed, *vary("cluster.network={type: roce},{type: efa}"))["notes"]
+    assert any(note.startswith("cluster.network.nics_per_node is dropped") for note in notes)
+    notes = rigsim.json("sweep", *fixed, *vary("cluster.network.nics_per_node=1,4"))["notes"]
+    assert any(note.startswith("--set cluster.network.nics_per_node has no effect") for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("axis", "reason"),
+    [
+        ("training.precision=fp8,bf16", "no fp8"),
+        ("parallel.tensor=3,1", "does not divide"),
+        ("cluster=12xh100,8xh100", "do not fill nodes of 8"),
+        ("cluster.interconnect=xgmi,pcie", "cannot be joined"),
+    ],
+)
+def test_an_impossible_point_is_a_row(rigsim, axis, reason):
+    impossible, done = rigsim.json("sweep", *ONE_NODE, *vary(axis))["results"]
+    assert (impossible["status"], impossible["step_time_s"], impossible["fits"]) == (
+        "impossible",
+        None,
+        False,
+    )
+    assert reason in impossible["reason"]
+    assert done["step_time_s"] > 0
+    assert reason in " ".join(rigsim("sweep", *ONE_NODE, *vary(axis)).stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("axes", "message"),
+    [
+        ([], "nothing is varied"),
+        (["cluster.network.sped=1Gb/s"], f"did you mean '{SPEED}'?"),
+        (["speed=1Gb/s"], f"did you mean '{SPEED}'?"),
+        (["parallel={zero: 1},{zer: 2}"], "did you mean 'zero'?"),
+        (["cluster={gpu: h100},{gpu: h100, node: 2}"], "did you mean 'nodes'?"),
+        (["cluster.network.type=roce,infinband"], "did you mean 'infiniband'?"),
+        (["training.seq_len=1,2", "model=gpt2,gpt7"], "unknown model 'gpt7'"),
+        (["software.stack=pytorch,nope"], "unknown stack"),
+        ([f"{SPEED}=100Gb/s,200"], "needs a unit"),
+        ([f"{SPEED}=1Gb/s..4Gb/s:+1"], "needs a unit"),
+        ([f"{SPEED}=1Gb/s..4Gb/s"], "needs a step"),
+        (["training.seq_len=8..1:+1"], "runs backwards"),
+        (["training.seq_len=1..8:+0"], "never ends"),
+        (["training.seq_len=1..8:x1"], "never ends"),
+        (["parallel.zero=0..3:x2"], "never ends"),
+        (["training.seq_len=1..8:x1.5"], "whole number"),
+        (["training.seq_len=1,,2"], "empty value"),
+        (["training.seq_len"], "expected KEY=A,B,C"),
+        (["training.seq_len=1", "training.seq_len=2"], "varied twice"),
+        (["training.global_batch=64", "training.accumulation=2"], "vary only one"),
+        (["parallel.zero,cluster.nodes=[1,2],[3]"], "a list of 2"),
+        (["training.seq_len=1..1e15"], "limit of 100000"),
+        (["training.seq_len=1..1000", "simulation.seed=1..101"], "101000 points, more than the limit"),
+    ],
+)
+def test_mistakes_are_refused_before_any_work(rigsim, axes, message):
+    assert message in rigsim.refuses("sweep", *ONE_NODE, *vary(*axes))
+
+
+def test_a_fault_of_the_scenario_is_an_error_and_not_a_table_of_reasons(rigsim):
+    message = rigsim.refuses(
+        "sweep", *ONE_NODE, "--set", "training.seq_len=-1", *vary("simulation.seed=1..3")
+    )
+    assert "training.seq_len" in message
+
+
+def test_the_break_even_is_the_first_value_within_two_percent_of_the_best(rigsim):
+    speeds = [10000, 1, 100, 10, 1000, 5000]
+    answer = rigsim.json("sweep", *TWO_NODES, *vary(f"{SPEED}=" + ",".join(f"{s}Gb/s" for s in speeds)))
+    rates = dict(zip(speeds, column(answer, "tokens_per_s"), strict=True))
+    enough = min(speed for speed, rate in rates.items() if rate >= 0.98 * max(rates.values()))
+    assert answer["axes"][0]["break_even"] == f"{enough} Gb/s"
+    assert answer["verdict"][0].startswith(f"No gain beyond {enough} Gb/s.")
+    assert f"{8 * enough} Gb/s a node" in answer["verdict"][0]
+    assert "of each step goes to sharing gradients and weights" in answer["verdict"][0]
+
+
+@pytest.mark.parametrize(
+    ("job", "axis", "phrases"),
+    [
+        (TWO_NODES, f"{SPEED}=1Gb/s..4Gb/s:x2", ["Still gaining at 4 Gb/s"]),
+        (TWO_NODES, f"{SPEED}=2000Gb/s,4000Gb/s", ["changes nothing"]),
+        (ONE_NODE, f"{SPEED}=1Gb/s,4Gb/s", ["changes nothing", "no effect on one node"]),
+        (ONE_NODE, "cluster.pcie.generation=4,5", ["changes nothing", "is a PCIe Gen4 device"]),
+        (ONE_NODE, "training.tokens=1B,2B", ["changes nothing", "It changes the job's time"]),
+        (ONE_NODE, "cluster.interconnect=pcie,nvswitch", ["nvswitch is ", " pcie."]),
+        (ONE_NODE, "cluster.gpu.memory=1GiB,80GiB,90GiB", ["fits in memory from 80 GiB, and not at 1 GiB"]),
+        (ONE_NODE, "cluster.gpu.memory=1GiB,2GiB", ["Nothing here fits in memory. The nearest, 2 GiB,"]),
+        (ONE_NODE, "parallel.tensor=3,5", ["No point can run"]),
+        (
+            [*JOB, "--cluster", "{gpu: a100, nodes: 2, network: {topology: fat-tree, nodes_per_leaf: 1}}"],
+            "cluster.network.oversubscription=1,1.001,1000",
+            ["No loss up to oversubscription=1.001."],
+        ),
+    ],
+)
+def test_verdicts(rigsim, job, axis, phrases):
+    verdict = " ".join(rigsim.json("sweep", *job, *vary(axis))["verdict"])
+    assert all(phrase in verdict for phrase in phrases), verdict
+    screen = rigsim("sweep", *job, *vary(axis)).stdout
+    assert " ".join(word for word in screen.split() if word != "-").startswith(verdict)
+    assert max(map(len, screen.splitlines())) <= 100
+
+
+def test_a_row_that_does_not_fit_never_wins(rigsim):
+    axes = vary("cluster.gpu={base: h100, memory: 1 GiB},a100,v100")
+    answer = rigsim.json("sweep", *ONE_NODE, *axes)
+    assert answer["results"][0]["tokens_per_s"] == max(column(answer, "tokens_per_s"))
+    assert answer["verdict"][0].startswith("a100 is ")
+
+
+GRID = [*TWO_NODES, *vary(f"{SPEED}=1Gb/s..64Gb/s:x4", "training.precision=fp8,bf16", "parallel.zero=1,null")]
+
+
+def test_every_format_holds_the_same_rows_at_any_thread_count(rigsim, tmp_path):
+    outputs = []
+    for threads in (1, 3):
+        command = ["sweep", *GRID, "--threads", threads]
+        results = [rigsim(*command, *flags) for flags in (["--json"], ["--csv"], ["-o", "out.h5"])]
+        assert all(result.stderr == "" for result in results)
+        outputs.append([*(result.stdout for result in results), (tmp_path / "out.h5").read_bytes()])
+    assert outputs[0] == outputs[1]
+    answer = json.loads(outputs[0][0])
+    times = column(answer, "step_time_s")
+    table = list(csv.DictReader(io.StringIO(outputs[0][1])))
+    assert [float(row["step_time_s"]) if row["step_time_s"] else None for row in table] == times
+    assert [row["parallel.zero"] for row in table] == 8 * ["1", ""]
+    with h5py.File(tmp_path / "out.h5") as file:
+        assert [time if time > 0 else None for time in file["results/step_time_s"]] == times
+        assert json.loads(file["summary"][()]) == answer
+
+
+def test_timelines_are_those_of_the_rows(rigsim, tmp_path):
+    axes = vary("training.precision=fp8,bf16")
+    answer = rigsim.json("sweep", *ONE_NODE, *axes, "-o", "out.h5", "--timelines")
+    with h5py.File(tmp_path / "out.h5") as file:
+        assert list(file["timelines"]) == ["1"]
+        assert file["timelines/1/step_time_s"][0] == pytest.approx(answer["results"][1]["step_time_s"])
+
+
+def test_ctrl_c_keeps_the_finished_rows(rigsim, tmp_path):
+    """The progress bar, which only a terminal gets, tells when some rows are finished."""
+    terminal, end = pty.openpty()
+    environment = {key: value for key, value in rigsim.environment.items() if key != "NO_COLOR"}
+    command = [rigsim.path, "sweep", *TWO_NODES, *vary("simulation.seed=1..20000"), "--shard", "1/1"]
+    with subprocess.Popen(
+        [*command, "--json", "-o", "part.h5"],
+        stdout=subprocess.PIPE,
+        stderr=end,
+        cwd=tmp_path,
+        env={**environment, "TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        shown = b""
+        while b" 3 of 20000" not in shown:
+            shown += os.read(terminal, 4096)
+        process.send_signal(signal.SIGINT)
+        answer = json.loads(process.communicate(timeout=60)[0])
+    while b"rows finished" not in shown:
+        shown += os.read(terminal, 4096)
+    os.close(terminal)
+    os.close(end)
+    finished = len(answer["results"])
+    assert process.returncode == -signal.SIGINT
+    assert answer["interrupted"] and 3 <= finished < 20000
+    assert column(answer, "point") == list(range(finished))
+    assert f"interrupted with {finished} of 20000 rows finished".encode() in shown
+    assert f"unfinished, with {finished} of its 20000" in rigsim.refuses("merge", "part.h5")
