@@ -95,6 +95,9 @@ static const Key tuning_rows[] = {
            "The share of a tensor-parallel collective that software.overlap_tensor runs beside a product."),
     NUMBER(StackTuning, "pipeline_time", pipeline_time, 0.5, 20,
            "The time of its pipeline sends, over that in nccl-tests."),
+    NUMBER(StackTuning, "long_softmax_traffic", long_softmax_traffic, 1, 10,
+           "The time that its fused softmax takes for each score in rows of over 1,024, over that in shorter "
+           "ones."),
     NUMBER(StackTuning, "expert_load_spread", expert_load_spread, 0, 2,
            "The coefficient of variation of the experts' loads when routing is not forced to balance."),
     QUANTITY(StackTuning, "bucket_size", bucket_bytes, UNIT_BYTES, 1e12,
@@ -108,7 +111,7 @@ static const Key tuning_rows[] = {
     {KEY("host_update_rate", KEY_NUMBER, StackTuning, host_update_bytes_per_s), .unit = UNIT_BYTES_PER_S,
      .minimum = 1e6, .maximum = 1e12, .help = "The optimizer state that one CPU core streams under offload."},
     QUANTITY(StackTuning, "sharding_buffers", sharding_buffer_bytes, UNIT_BYTES, 1e11,
-             "Device memory that ZeRO 2 and 3 set aside for buckets and prefetched weights."),
+             "Device memory that ZeRO sets aside for buckets and prefetched weights."),
     NUMBER(StackTuning, "update_scratch_bytes", update_scratch_bytes, 0, 16,
            "Temporary bytes for each parameter while the optimizer updates it."),
     QUANTITY(StackTuning, "communicator_memory", communicator_bytes, UNIT_BYTES, 1e10,

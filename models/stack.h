@@ -36,7 +36,7 @@ typedef struct {
     StackKernels eager, compiled;
     double collective_launch_s, micro_batch_s, step_s;
     double matmul_time, optimizer_traffic, collective_time, overlapped_collective_time, tensor_overlap_share;
-    double pipeline_time, expert_load_spread;
+    double pipeline_time, long_softmax_traffic, expert_load_spread;
     double sharded_tensor_s, sharded_copies, host_update_bytes_per_s;
     double bucket_bytes, bucket_bytes_per_rank;
     double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;

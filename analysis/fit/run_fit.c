@@ -14,9 +14,10 @@
 #define TYPICAL_ERROR 0.04 /* of a run that is modelled well; larger ones count linearly */
 #define NUDGE 0.04         /* of a constant's logarithm, to measure an exponent */
 #define LONGEST_MOVE 1.6   /* the factor within which one set of exponents is trusted */
-#define SETTLED_GAIN 0.003 /* of the loss, in a round */
+#define SETTLED_GAIN 0.01  /* of the loss, in a round */
 #define MOST_ROUNDS 12
-#define FULL_WEIGHT_RUNS 25 /* a larger source counts by the root of its size */
+#define FULL_WEIGHT_RUNS 15
+#define SHARED_ERROR 0.7 /* the runs of one source err together, so more of them add less and less */
 #define WORST_SHOWN 12
 
 bool predict_step_time(Arena *scratch, Job *job, double *seconds, Error *error) {
@@ -114,7 +115,7 @@ void run_fit_balance(RunFit *fit) {
             peers += fit->runs.items[j].weight > 0 &&
                      strcmp(fit->runs.items[i].source, fit->runs.items[j].source) == 0;
         }
-        fit->runs.items[i].weight *= sqrt(FULL_WEIGHT_RUNS / fmax(peers, FULL_WEIGHT_RUNS));
+        fit->runs.items[i].weight *= pow(FULL_WEIGHT_RUNS / fmax(peers, FULL_WEIGHT_RUNS), SHARED_ERROR);
     }
 }
 
@@ -224,7 +225,7 @@ static bool solve_power_laws(Arena *arena, const RunFit *fit, const char *left_o
             left_out && strcmp(fit->runs.items[i].source, left_out) == 0 ? 0 : fit->runs.items[i].weight;
     }
     FitProblem problem = {parameters,      count,   power_law_residuals, &laws,
-                          fit->runs.count, weights, TYPICAL_ERROR,       .iterations = 25};
+                          fit->runs.count, weights, TYPICAL_ERROR,       .iterations = 12};
     *values = laws.values;
     return count == 0 || least_squares_solve(arena, &problem, NULL, error);
 }

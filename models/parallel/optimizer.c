@@ -106,7 +106,7 @@ void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
     if (tuning->caches_fp8_weights) {
         hold(role, POOL_WEIGHTS, 2 * all->fp8_parameters); /* and their transposes */
     }
-    if (sharding->sheds_gradients) {
+    if (sharding->sheds_gradients || sharding->replicas[WEIGHTS_DENSE].shards > 1) {
         hold(role, POOL_BUFFERS,
              fmin(tuning->sharding_buffer_bytes, 2 * all->trained * job_gradient_bytes(job)));
     }

@@ -20,11 +20,11 @@ offers:
   highest_zero_with_pipeline: 1
 tuning:
   eager:
-    launch_time: 20 us # time: 20 us x2
-    pointwise_traffic: 1 # time: 1 x1.25
+    launch_time: 20.1 us # time: 20 us x2
+    pointwise_traffic: 1.164 # time: 1 x1.25
     saved_activations: 1 # memory: 1 x1.06
     fp8_cast_bytes: 10 # time: 10 x1.5
-    loss_traffic_bytes: 50 # time: 50 x1.4
+    loss_traffic_bytes: 83.38 # time: 50 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 10 # memory: 10 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
@@ -41,15 +41,16 @@ tuning:
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
-  collective_launch_time: 80 us # time: 80 us x2
-  micro_batch_time: 1 ms # time: 1 ms x3
-  step_time: 5 ms # time: 5 ms x4
-  matmul_time: 1 # time: 1 x1.05
-  optimizer_traffic: 2.5 # time: 2.5 x1.5
-  collective_time: 1 # time: 1 x1.25
-  overlapped_collective_time: 1.2 # time: 1.2 x1.25
+  collective_launch_time: 80.76 us # time: 80 us x2
+  micro_batch_time: 2.353 ms # time: 1 ms x3
+  step_time: 5.479 ms # time: 5 ms x1.6
+  matmul_time: 1.052 # time: 1 x1.05
+  optimizer_traffic: 2.575 # time: 2.5 x1.5
+  collective_time: 1.049 # time: 1 x1.25
+  overlapped_collective_time: 1.175 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
-  pipeline_time: 1 # time: 1 x1.6
+  pipeline_time: 1.027 # time: 1 x1.6
+  long_softmax_traffic: 1
   expert_load_spread: 0.25
   bucket_size: 25 MiB
   bucket_size_per_rank: 0 B
@@ -60,7 +61,7 @@ tuning:
   update_scratch_bytes: 0
   communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0.1 # memory: 0.1 x2
-  runtime_memory: 1 GiB # memory: 1 GiB x1.7
+  runtime_memory: 1 GiB # memory: 1 GiB x1.3
   fused_projections: true
   persistent_gradients: true
   overlaps_tensor_backward: true

@@ -29,10 +29,10 @@ tuning:
     fused_softmax: true
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 1 # time: 1 x1.25
-    saved_activations: 1 # memory: 1 x1.06
-    fp8_cast_bytes: 5 # time: 5 x1.5
-    loss_traffic_bytes: 6 # time: 6 x1.4
+    pointwise_traffic: 0.9072 # time: 1 x1.25
+    saved_activations: 0.9025 # memory: 1 x1.06
+    fp8_cast_bytes: 5.55 # time: 5 x1.5
+    loss_traffic_bytes: 5.777 # time: 6 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
@@ -40,14 +40,15 @@ tuning:
     fused_rotary: true
     fused_softmax: true
   collective_launch_time: 10 us # time: 10 us x2
-  micro_batch_time: 20 us # time: 20 us x3
-  step_time: 1 ms # time: 1 ms x4
-  matmul_time: 1 # time: 1 x1.05
-  optimizer_traffic: 1.2 # time: 1.2 x1.5
-  collective_time: 1 # time: 1 x1.25
-  overlapped_collective_time: 1.2 # time: 1.2 x1.25
+  micro_batch_time: 20.03 us # time: 20 us x3
+  step_time: 1.012 ms # time: 1 ms x1.6
+  matmul_time: 0.9672 # time: 1 x1.05
+  optimizer_traffic: 1.195 # time: 1.2 x1.5
+  collective_time: 0.8627 # time: 1 x1.25
+  overlapped_collective_time: 1.172 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
   pipeline_time: 1 # time: 1 x1.6
+  long_softmax_traffic: 1
   expert_load_spread: 0.25
   bucket_size: 25 MiB
   bucket_size_per_rank: 0 B
@@ -56,9 +57,9 @@ tuning:
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
   update_scratch_bytes: 0
-  communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
+  communicator_memory: 0.3826 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0
-  runtime_memory: 0.6 GiB # memory: 0.6 GiB x1.7
+  runtime_memory: 0.5829 GiB # memory: 0.6 GiB x1.3
   fused_projections: true
   fused_accumulation: true
   persistent_gradients: true

@@ -31,10 +31,10 @@ tuning:
     chunked_loss_bytes: 2 # memory: 2 x1.3
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 1 # time: 1 x1.25
+    pointwise_traffic: 0.9563 # time: 1 x1.25
     saved_activations: 1 # memory: 1 x1.06
-    fp8_cast_bytes: 4 # time: 4 x1.5
-    loss_traffic_bytes: 14 # time: 14 x1.4
+    fp8_cast_bytes: 3.644 # time: 4 x1.5
+    loss_traffic_bytes: 13.82 # time: 14 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 6 # memory: 6 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
@@ -42,14 +42,15 @@ tuning:
     fused_rotary: true
     fused_softmax: true
   collective_launch_time: 10 us # time: 10 us x2
-  micro_batch_time: 50 us # time: 50 us x3
-  step_time: 1 ms # time: 1 ms x4
-  matmul_time: 1 # time: 1 x1.05
-  optimizer_traffic: 1.2 # time: 1.2 x1.5
-  collective_time: 1 # time: 1 x1.25
-  overlapped_collective_time: 1.2 # time: 1.2 x1.25
+  micro_batch_time: 49.99 us # time: 50 us x3
+  step_time: 0.9992 ms # time: 1 ms x1.6
+  matmul_time: 0.9738 # time: 1 x1.05
+  optimizer_traffic: 1.196 # time: 1.2 x1.5
+  collective_time: 0.9829 # time: 1 x1.25
+  overlapped_collective_time: 1.179 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
   pipeline_time: 1 # time: 1 x1.6
+  long_softmax_traffic: 1
   expert_load_spread: 0.25
   bucket_size: 256 MiB
   bucket_size_per_rank: 0 B
@@ -60,6 +61,6 @@ tuning:
   update_scratch_bytes: 0
   communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0.02 # memory: 0.02 x2
-  runtime_memory: 1 GiB # memory: 1 GiB x1.7
+  runtime_memory: 1 GiB # memory: 1 GiB x1.3
   recompute_stops_early: true
   casts_master_weights: true

@@ -1,6 +1,9 @@
 /* From a layer's normalised input to the attention block's output, with context parallelism. */
 #include "models/workloads/transformer_parts.h"
 
+/* A fused softmax keeps a row in one warp's registers, and longer rows leave few warps running. */
+#define KEYS_IN_ONE_WARP 1024
+
 static double local_heads(const Shard *shard) {
     return shard_of(shard, shard->spec->heads);
 }
@@ -78,9 +81,11 @@ static void prepare_heads(Tape *tape, const Shard *shard) {
 static Pointwise score_work(const Tape *tape, const AttentionShape *shape) {
     double matrices = shape->batch * shape->heads;
     bool refused = tape->job->stack.tuning.softmax_needs_four_heads && fmod(matrices, 4) != 0;
-    Pointwise work = tape->kernels->fused_softmax && !refused ? (Pointwise){"softmax", 0, 4, 6, 2, 1, 1}
-                     : refused                                ? (Pointwise){"softmax", 0, 12, 14, 2, 3, 3}
-                                                              : (Pointwise){"softmax", 0, 28, 28, 6, 5, 4};
+    Pointwise work = {"softmax", 0, 28, 28, 6, 5, 4}; /* scaled, masked and normalised in fp32 */
+    if (tape->kernels->fused_softmax && !refused) {
+        double traffic = shape->keys > KEYS_IN_ONE_WARP ? tape->job->stack.tuning.long_softmax_traffic : 1;
+        work = (Pointwise){"softmax", 0, 4 * traffic, 6 * traffic, 2, 1, 1};
+    }
     work.elements = matrices * shape->queries * shape->keys;
     if (shape->dropout) {
         work.forward_bytes += 5;

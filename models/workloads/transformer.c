@@ -115,13 +115,13 @@ static void loss(Tape *tape, double rows, double classes) {
     bool chunked = tape->job->software.chunked_loss;
     bool halved = tape->job->stack.tuning.loss_follows_model && !tape->job->model.transformer.fp32_loss &&
                   tape->element_bytes < 4;
-    double logits = rows * classes / (halved ? 2 : 1);
+    double logits = rows * classes, held = halved ? logits / 2 : logits;
     double saved_bytes = chunked ? kernels->chunked_loss_bytes : kernels->loss_saved_bytes;
     double peak_bytes =
         chunked ? saved_bytes + kernels->loss_peak_bytes / LOSS_CHUNKS : kernels->loss_peak_bytes;
-    TapeEntry *entry = tape_entry(tape, logits * saved_bytes);
+    TapeEntry *entry = tape_entry(tape, held * saved_bytes);
     entry->pool = POOL_LOGITS;
-    entry->scratch_bytes = logits * fmax(peak_bytes - saved_bytes, 0);
+    entry->scratch_bytes = held * fmax(peak_bytes - saved_bytes, 0);
     int launches = (tape->job->software.compile ? 1 : 4) * (chunked ? LOSS_CHUNKS : 1);
     double half_bytes = logits * kernels->loss_traffic_bytes / 2 / kernels->pointwise_traffic;
     tape_stream(tape, "loss", half_bytes, launches);
