@@ -94,7 +94,7 @@ void result_file_add_sheet(ResultFile *file, const StudySheet *sheet, const char
     Arena *arena = writer->arena;
     StudyColumns columns = sheet->columns;
     Field *fields = ARENA_NEW(arena, Field, columns.count + 1);
-    fields[0] = (Field){"point", FIELD_ROW_NUMBER, 0, "1", NULL};
+    fields[0] = (Field){"row", FIELD_ROW_NUMBER, 0, "1", NULL};
     for (int c = 0; c < columns.count; c++) {
         const StudyColumn *column = &columns.items[c];
         fields[c + 1] =

@@ -141,6 +141,10 @@ static void record_span(Tap *tap, const Span *span) {
         row.kind = ROW_WAIT;
         row.name = name_code(tap, account_names[span->account]);
         emit_row(tap, track, span, &row);
+        if (span->step != track->reported_step) {
+            emit_memory(tap, track, span, span->start_ps,
+                        folding->world.threads.items[span->thread].resident_bytes);
+        }
     }
 }
 

@@ -1,0 +1,8 @@
+"""Plots. Each takes a `Result` or the path of a file, and returns a matplotlib figure."""
+
+from .lanes import gantt
+from .resources import links, memory
+from .shares import breakdown
+from .studies import cost, heatmap, scaling, sweep
+
+__all__ = ["breakdown", "cost", "gantt", "heatmap", "links", "memory", "scaling", "sweep"]
