@@ -28,7 +28,7 @@ DIGIT = 14  # columns
 PIXELS_PER_IN = 85
 
 
-def _work(result: Result, rows: pd.DataFrame) -> tuple[NDArray[np.int64], list[tuple[str, str]]]:
+def _work(result: Result, rows: pd.DataFrame) -> tuple[NDArray[Any], list[tuple[str, str]]]:
     """Each row's index into a list of descriptions and colours. Computing is split by its shades."""
     categories, phases = result.categories, result.phases
     compute = list(categories.index).index("compute")
