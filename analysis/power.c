@@ -65,7 +65,8 @@ static double node_gpus_rating_w(const Cluster *cluster) {
 }
 
 bool power_of(Arena *arena, const Result *result, double busy, Power *power, Error *error) {
-    const Cluster *cluster = &result->scenario.job.cluster;
+    const Job *job = &result->scenario.job;
+    const Cluster *cluster = &job->cluster;
     const EconomicsSpec *economics = &result->scenario.economics;
     Draws draws = {0};
     if (!operation_load(arena, "power", &draw_keys, &draws, error)) {
@@ -73,9 +74,9 @@ bool power_of(Arena *arena, const Result *result, double busy, Power *power, Err
     }
     double host_w = host_rating_w(&result->scenario);
     double port_w = draws.port_w + draws.port_per_100_gbit_w * cluster->network.bytes_per_s * 8 / 100e9;
-    *power = (Power){.hosts_w = cluster->nodes * host_w * draws.host,
-                     .network_w = network_ports(cluster) * port_w};
-    power->rated_w = cluster->nodes * host_w + power->network_w;
+    *power =
+        (Power){.hosts_w = job_nodes(job) * host_w * draws.host, .network_w = network_ports(job) * port_w};
+    power->rated_w = job_nodes(job) * host_w + power->network_w;
     for (int kind = 0; kind < cluster_kinds(cluster); kind++) {
         const Device *device = cluster_kind_device(cluster, kind);
         int count = cluster_kind_gpus(cluster, kind);

@@ -29,9 +29,11 @@ const char *dollars_text(Arena *arena, double usd) {
                                       : arena_format(arena, "$%s", figures_text(arena, usd));
 }
 
-double network_ports(const Cluster *cluster) {
+double network_ports(const Job *job) {
+    const Cluster *cluster = &job->cluster;
     const NetworkSpec *network = &cluster->network;
-    double nics = cluster->nodes > 1 ? (double)cluster->nodes * cluster_nics_in_use(cluster) : 0;
+    double nics =
+        job_nodes(job) > 1 ? (double)cluster->nodes * cluster_nics_in_use(cluster) + job->rl.cpu_nodes : 0;
     /* Half of a leaf's ports face its nodes. Two tiers of such switches reach radix² / 2 NICs. */
     double radix = 2.0 * network->nodes_per_leaf;
     bool one_switch = network->topology == TOPOLOGY_SINGLE_SWITCH || nics <= radix;
@@ -155,8 +157,16 @@ Prices prices_of(Arena *arena, const Scenario *scenario) {
     Bill rent = {.arena = arena}, price = {.arena = arena};
     bill_rent(&rent, scenario);
     bill_nodes(&price, scenario);
-    double ports = network_ports(&scenario->job.cluster);
-    Price port = own_price(&scenario->economics, scenario->economics.port_price_usd);
+    const EconomicsSpec *economics = &scenario->economics;
+    int cpu_nodes = scenario->job.rl.cpu_nodes;
+    if (cpu_nodes > 0) {
+        bill_add(&rent, cpu_nodes, own_price(economics, economics->cpu_node_rent_usd_per_h),
+                 "each CPU-only node", "cpu_node_rent");
+        bill_add(&price, cpu_nodes, own_price(economics, economics->cpu_node_price_usd), "each CPU-only node",
+                 "cpu_node_price");
+    }
+    double ports = network_ports(&scenario->job);
+    Price port = own_price(economics, economics->port_price_usd);
     if (ports > 0) {
         port = price_known(port) ? port : port_price(arena, &scenario->job.cluster);
         bill_add(&price, ports, port, arena_format(arena, "each of %.0f switch ports", ports), "port_price");

@@ -14,7 +14,7 @@ typedef struct {
 
 Prices prices_of(Arena *arena, const Scenario *scenario);
 /* The ports of the switches that join the nodes, with those between the switches. */
-double network_ports(const Cluster *cluster);
+double network_ports(const Job *job);
 /* The hourly rent on a basis of rent. */
 double rent_on_basis(const Prices *prices, const EconomicsSpec *economics, CostBasis basis);
 /* For people: "$0.34", "$1,430", "$2.15M"; "unknown" for NAN. */

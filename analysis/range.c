@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "models/workloads/workload.h"
+
 extern const EmbeddedFiles analysis_files;
 
 /* At an error of 1 the slow end would be infinite. */
@@ -100,12 +102,9 @@ static void doubt_settings(Arena *arena, const Node *written, const Node *settin
 }
 
 bool range_from(Arena *arena, const Node *errors, const Scenario *scenario, Range *range, Error *error) {
-    const Node *written = scenario_write(arena, scenario);
-    const char *workload =
-        tree_get(written, "rl") ? "rl"
-        : scenario->job.training.image_size > 0 || scenario->job.model.type != MODEL_TRANSFORMER
-            ? "vision"
-            : "transformer";
+    const char *workload = scenario->job.rl.enabled                                 ? "rl"
+                           : workload_figures(&scenario->job).tokens_per_sample > 0 ? "transformer"
+                                                                                    : "vision";
     Allowances allowances = {0};
     Checked checked = {.most_gpus = 1};
     if (!keys_read(arena, &allowance_keys, tree_get(errors, "allowances"), "allowances", &allowances,
@@ -120,7 +119,8 @@ bool range_from(Arena *arena, const Node *errors, const Scenario *scenario, Rang
                      .error = checked.time_error};
     if (checked.runs > 0) {
         doubt_cluster(arena, &scenario->job.cluster, &checked, &allowances, range);
-        doubt_settings(arena, written, checked.settings, allowances.unchecked_setting, range);
+        doubt_settings(arena, scenario_write(arena, scenario), checked.settings, allowances.unchecked_setting,
+                       range);
     } else {
         add_doubt(arena, range, 0, "no run of this kind was checked");
     }

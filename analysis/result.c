@@ -90,8 +90,11 @@ static void measure_activity(Arena *arena, const Simulation *simulation, Result 
         Activity seconds = {.kernels = simulation->outcome.device_busy_s[s] / folding->world.steps};
         for (int t = 0; t < role->threads.count; t++) {
             const RoleThread *thread = &role->threads.items[t];
-            seconds.arithmetic += thread->background ? 0 : thread->step->arithmetic_s;
-            seconds.memory += thread->background ? 0 : thread->step->memory_bound_s;
+            /* In an actor-learner loop, background threads too run their program once a step. */
+            if (!thread->background || simulation->job->rl.enabled) {
+                seconds.arithmetic += thread->step->arithmetic_s;
+                seconds.memory += thread->step->memory_bound_s;
+            }
         }
         int kind = cluster_kind_of(cluster, first->gpu);
         double per_s = ranks.count / result->step_time_s;

@@ -144,6 +144,11 @@ void cluster_describe(Arena *arena, const Board *board, const System *system, Cl
     for (int i = 0; i < cluster->other_gpus.count; i++) {
         device_notes(arena, &cluster->other_gpus.items[i].device, notes);
     }
+    if (cluster->other_gpus.count > 0) {
+        notes_add(arena, assumptions,
+                  "Unlike cards get equal shares of the work. The faster wait for the slower, and that wait "
+                  "counts as communication.");
+    }
     note_node(arena, board, cluster, path, notes);
     note_network(arena, cluster, path, notes);
 }

@@ -114,12 +114,20 @@ void fabric_note_unmeasured(Arena *arena, const Fabric *fabric, Notes *notes) {
     }
 }
 
+static void degrade_link(Fabric *fabric, int link, double factor) {
+    double before = fabric->degraded_to[link] > 0 ? fabric->degraded_to[link] : 1;
+    if (factor < before) {
+        fabric->capacity[link] *= factor / before;
+        fabric->degraded_to[link] = factor;
+    }
+}
+
 static bool degrade_both_ways(Fabric *fabric, LinkClass out, int node, int index, double factor) {
     if (fabric->per_node[out] == 0) {
         return false;
     }
-    fabric->capacity[wiring_link(fabric, out, node, index)] *= factor;
-    fabric->capacity[wiring_link(fabric, out + 1, node, index)] *= factor;
+    degrade_link(fabric, wiring_link(fabric, out, node, index), factor);
+    degrade_link(fabric, wiring_link(fabric, out + 1, node, index), factor);
     return true;
 }
 
@@ -134,14 +142,14 @@ bool fabric_degrade(Fabric *fabric, int gpu, DegradedPart which, double factor) 
         return degrade_both_ways(fabric, LINK_PCIE_OUT, node, slot, factor);
     }
     for (int axis = 0; axis < fabric->torus.axes; axis++) {
-        fabric->capacity[wiring_link(fabric, LINK_TORUS, node, slot * fabric->torus.axes + axis)] *= factor;
+        degrade_link(fabric, wiring_link(fabric, LINK_TORUS, node, slot * fabric->torus.axes + axis), factor);
     }
     for (int peer = 0; fabric->mesh && peer < fabric->gpus_per_node; peer++) {
         if (wiring_edge(fabric, slot, peer).width > 0) {
-            fabric->capacity[wiring_link(fabric, LINK_MESH, node, wiring_edge(fabric, slot, peer).link)] *=
-                factor;
-            fabric->capacity[wiring_link(fabric, LINK_MESH, node, wiring_edge(fabric, peer, slot).link)] *=
-                factor;
+            degrade_link(fabric, wiring_link(fabric, LINK_MESH, node, wiring_edge(fabric, slot, peer).link),
+                         factor);
+            degrade_link(fabric, wiring_link(fabric, LINK_MESH, node, wiring_edge(fabric, peer, slot).link),
+                         factor);
         }
     }
     degrade_both_ways(fabric, LINK_PEER_OUT, node, slot, factor);

@@ -31,8 +31,8 @@ typedef enum {
 
 extern const char *const degraded_part_names[]; /* "peer", "pcie", "nic", NULL */
 
-/* Multiplies the capacity of that part by `factor` (above 0), in both directions. False, with nothing
- * changed, when the GPU has no such part. */
+/* Leaves that part `factor` (above 0) of its healthy capacity, in both directions. A link that several GPUs
+ * share keeps the lowest. False, with nothing changed, when the GPU has no such part. */
 bool fabric_degrade(Fabric *fabric, int gpu, DegradedPart which, double factor);
 
 #endif

@@ -175,6 +175,7 @@ static void number_links(Arena *arena, Fabric *fabric) {
         fabric->first[link_class + 1] = fabric->first[link_class] + owners * fabric->per_node[link_class];
     }
     fabric->capacity = ARENA_NEW(arena, double, fabric->first[LINK_CLASS_COUNT]);
+    fabric->degraded_to = ARENA_NEW(arena, double, fabric->first[LINK_CLASS_COUNT]);
     fabric->load_index = ARENA_NEW(arena, int, fabric->first[LINK_CLASS_COUNT]);
     fabric->sorted_gpus = ARENA_NEW(arena, int, fabric->nodes * fabric->gpus_per_node);
 }

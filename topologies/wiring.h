@@ -72,6 +72,7 @@ struct Fabric {
     int first[LINK_CLASS_COUNT + 1];
     int per_node[LINK_CLASS_COUNT];
     double *capacity;
+    double *degraded_to; /* the share of its healthy capacity; 0 while it is healthy */
 
     /* Scratch space for one footprint at a time. */
     int *load_index; /* for each link, where it may stand in the footprint */

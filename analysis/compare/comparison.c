@@ -78,16 +78,15 @@ static const char *first_difference(Arena *arena, const Node *own, const Node *o
 }
 
 /* Entries that share a name are told apart by a key, or else by their places. */
-static const char *label_of(Arena *arena, const Scenarios *scenarios, int index, const Study *earlier) {
-    const Scenario *own = &scenarios->items[index];
-    const char *label = own->cluster_name;
-    for (int i = 0; i < scenarios->count && label == own->cluster_name; i++) {
-        if (i != index && strcmp(scenarios->items[i].cluster_name, label) == 0) {
-            const char *difference = first_difference(arena, scenario_write(arena, own),
-                                                      scenario_write(arena, &scenarios->items[i]));
-            label = difference ? arena_format(arena, "%s (%s)", label, difference) : label;
+static const char *label_of(Arena *arena, const Scenarios *scenarios, const Node *const *written, int index,
+                            const Study *earlier) {
+    const char *name = scenarios->items[index].cluster_name, *difference = NULL;
+    for (int i = 0; i < scenarios->count && !difference; i++) {
+        if (i != index && strcmp(scenarios->items[i].cluster_name, name) == 0) {
+            difference = first_difference(arena, written[index], written[i]);
         }
     }
+    const char *label = difference ? arena_format(arena, "%s (%s)", name, difference) : name;
     for (int i = 0; i < earlier->count; i++) {
         if (strcmp(earlier->items[i].label, label) == 0) {
             return arena_format(arena, "%s #%d", label, index + 1);
@@ -100,6 +99,10 @@ bool comparison_start(Arena *arena, const Scenarios *scenarios, Limits limits, C
                       Error *error) {
     const EconomicsSpec *first = &scenarios->items[0].economics;
     *comparison = (Comparison){.limits = limits, .basis = first->basis};
+    ARRAY(const Node *) written = {0};
+    for (int i = 0; i < scenarios->count; i++) {
+        ARRAY_PUSH(arena, &written, scenario_write(arena, &scenarios->items[i]));
+    }
     for (int i = 0; i < scenarios->count; i++) {
         const EconomicsSpec *economics = &scenarios->items[i].economics;
         if (economics->basis != first->basis) {
@@ -108,7 +111,7 @@ bool comparison_start(Arena *arena, const Scenarios *scenarios, Limits limits, C
                              "level, so that the rows compare",
                              basis_names[first->basis], basis_names[economics->basis]);
         }
-        const char *label = label_of(arena, scenarios, i, &comparison->study);
+        const char *label = label_of(arena, scenarios, written.items, i, &comparison->study);
         study_add(arena, &comparison->study, label, &scenarios->items[i]);
     }
     return true;

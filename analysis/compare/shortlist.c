@@ -19,13 +19,13 @@ static int next_count(int count) {
 
 typedef struct {
     const char *name;
-    double sample_s;       /* one GPU's kernels; 0 when unknown */
-    double resident_bytes; /* weights and optimizer, which the GPUs must hold between them */
-    int count;             /* of the candidate; 0 before the first */
-    Scenario *candidate;   /* the size to simulate next; NULL when none is left */
-    double bound;          /* on the candidate's time or cost, whichever is the goal */
+    int unit_gpus;       /* in one card or system */
+    double alone_s;      /* the whole job's kernels on one GPU; 0 when unknown */
+    int count;           /* of the candidate; 0 before the first */
+    Scenario *candidate; /* the size to simulate next; NULL when none is left */
+    double bound;        /* on the candidate's time or cost, whichever is the goal */
     int tries;
-    double least_gpus, least_cost_usd; /* what the tries so far imply */
+    double least_gpus, least_cost_usd; /* what the probe and the tries so far imply */
     StudyPoint fastest, best;          /* of the tries that fit, and of those that keep the limits */
 } Family;
 
@@ -73,9 +73,10 @@ static bool probe_one_gpu(Arena *scratch, void *context, Error *error) {
         return false;
     }
     const Role *role = &simulation.cast.roles.items[simulation.cast.participants.items[0].role];
-    probe->family->sample_s =
-        role->threads.items[0].step->account_s[ACCOUNT_COMPUTE] / training->global_batch;
-    probe->family->resident_bytes = role->resident.total_bytes;
+    double batches = work_of(probe->job).samples / training->global_batch;
+    probe->family->alone_s = batches * role->threads.items[0].step->account_s[ACCOUNT_COMPUTE];
+    /* The GPUs must hold the weights and the optimizer between them. */
+    probe->family->least_gpus = BOUND_SHARE * role->resident.total_bytes / job->cluster.gpu.memory_bytes;
     return true;
 }
 
@@ -84,41 +85,38 @@ static double cost_bound_usd(Arena *arena, const Scenario *scenario, double time
     return costs_of(&scenario->economics, &prices, 0, time_s).job_usd[scenario->economics.basis];
 }
 
-/* Makes the scenario the family's candidate, unless its bounds rule it out. */
-static bool consider(const Lister *lister, Family *family, Scenario *scenario) {
-    const Cluster *cluster = &scenario->job.cluster;
-    int gpus = cluster_gpus(cluster);
-    double time_s = BOUND_SHARE * work_of(&scenario->job).samples * family->sample_s / gpus;
-    double cost_usd = cost_bound_usd(lister->arena, scenario, time_s);
-    bool priced = !isnan(cost_usd);
-    cost_usd = fmax(cost_usd, family->least_cost_usd);
-    family->bound = lister->goal == MEASURE_TIME ? time_s : cost_usd;
-    family->candidate = scenario;
-    return priced && gpus >= family->least_gpus && (lister->grows || cluster->nodes == 1) &&
-           time_s <= lister->limits.deadline_s && cost_usd <= lister->limits.budget_usd &&
-           gpus * cluster->gpu.memory_bytes >= BOUND_SHARE * family->resident_bytes &&
-           (!family->best.result || family->bound < point_measure(&family->best, lister->goal));
+static double time_bound_s(const Family *family) {
+    return BOUND_SHARE * family->alone_s / family->count / family->unit_gpus;
+}
+
+/* What can be said of the family's present size without reading it. */
+static bool is_too_small(const Lister *lister, const Family *family) {
+    double gpus = (double)family->count * family->unit_gpus;
+    return gpus < family->least_gpus || time_bound_s(family) > lister->limits.deadline_s;
 }
 
 static void find_candidate(const Lister *lister, Family *family) {
+    double best = family->best.result ? point_measure(&family->best, lister->goal) : INFINITY;
     while (family->tries < MOST_TRIES) {
         family->count = lister->grows ? next_count(family->count) : family->count - 1;
-        Scenario *scenario = NULL;
-        if (family->count < 1 || family->count > MOST_GPUS) {
+        if (family->count < 1 || family->count * family->unit_gpus > MOST_GPUS) {
             break;
         }
-        if (!read_size(lister, family->name, family->count, &scenario)) {
+        if (is_too_small(lister, family) ||
+            !read_size(lister, family->name, family->count, &family->candidate) ||
+            (!lister->grows && family->candidate->job.cluster.nodes > 1)) {
             continue;
         }
-        if (cluster_gpus(&scenario->job.cluster) > MOST_GPUS) {
+        double cost_usd = cost_bound_usd(lister->arena, family->candidate, time_bound_s(family));
+        cost_usd = isnan(cost_usd) ? INFINITY : fmax(cost_usd, family->least_cost_usd);
+        bool too_dear = isinf(cost_usd) || cost_usd > lister->limits.budget_usd;
+        family->bound = lister->goal == MEASURE_TIME ? time_bound_s(family) : cost_usd;
+        /* Further sizes only raise the bound on the goal, and larger ones the bound on cost. */
+        if (family->bound >= best || (lister->grows && too_dear)) {
             break;
         }
-        if (consider(lister, family, scenario)) {
+        if (!too_dear) {
             return;
-        }
-        if (lister->grows && family->best.result &&
-            family->bound >= point_measure(&family->best, lister->goal)) {
-            break; /* the bound on cost never falls with size */
         }
     }
     family->candidate = NULL;
@@ -139,9 +137,15 @@ static void add_family(Lister *lister, const char *name, bool is_system) {
         lister->unpriced++;
         return;
     }
-    Family family = {.name = name, .count = lister->grows ? 0 : is_system ? 2 : CARDS_IN_A_MACHINE + 1};
+    Family family = {.name = name,
+                     .unit_gpus = cluster_gpus(&one->job.cluster),
+                     .count = lister->grows ? 0
+                              : is_system   ? 2
+                                            : CARDS_IN_A_MACHINE + 1};
     Error unbounded; /* a job that one GPU cannot run alone has no bound, and is simply tried */
-    (void)arena_with_scratch(probe_one_gpu, &(Probe){&one->job, &family}, &unbounded);
+    if (!one->job.rl.enabled) {
+        (void)arena_with_scratch(probe_one_gpu, &(Probe){&one->job, &family}, &unbounded);
+    }
     find_candidate(lister, &family);
     ARRAY_PUSH(lister->arena, &lister->families, family);
 }
@@ -212,12 +216,12 @@ static Family *take_candidate(const Lister *lister, Study *wave) {
 }
 
 static bool search(Lister *lister, const Workers *workers, Error *error) {
-    for (EntryFile file = ENTRIES_DEVICES; file <= ENTRIES_SYSTEMS;
-         file += ENTRIES_SYSTEMS - ENTRIES_DEVICES) {
+    static const EntryFile files[] = {ENTRIES_DEVICES, ENTRIES_SYSTEMS};
+    for (int f = 0; f < COUNT_OF(files); f++) {
         Notes names = {0};
-        entries_names(lister->arena, file, false, &names);
+        entries_names(lister->arena, files[f], false, &names);
         for (int i = 0; i < names.count; i++) {
-            add_family(lister, names.items[i], file == ENTRIES_SYSTEMS);
+            add_family(lister, names.items[i], files[f] == ENTRIES_SYSTEMS);
         }
     }
     while (!workers->stop || !atomic_load(workers->stop)) {

@@ -148,7 +148,9 @@ bool comparison_try_changes(Arena *arena, const Node *document, const Workers *w
         return true;
     }
     Changer changer = {arena, document, comparison};
-    change_batch(&changer);
+    if (!comparison->study.items[0].scenario->job.rl.enabled) { /* whose batch is its environments */
+        change_batch(&changer);
+    }
     if (!change_stack(&changer, error)) {
         return false;
     }

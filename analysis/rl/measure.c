@@ -9,21 +9,12 @@
 
 static void measure_gpus(const Simulation *simulation, const RlLayout *layout, Result *result) {
     const Folding *folding = &simulation->folding;
-    const Cast *cast = &simulation->cast;
     RlFigures *figures = &result->rl;
     double learning = 0, acting = 0;
-    result->activity.arithmetic = result->activity.memory = 0;
     for (int s = 0; s < folding->simulated.count; s++) {
         Representative ranks = folding->simulated.items[s];
-        const Role *role = &cast->roles.items[cast->participants.items[ranks.first].role];
         double busy = simulation->outcome.device_busy_s[s] / folding->world.steps / result->step_time_s;
         *(ranks.first < layout->learners ? &learning : &acting) += ranks.count * fmin(busy, 1);
-        /* Every thread with kernels runs its program once a step, in the background or not. */
-        double per_s = (double)ranks.count / result->gpus / result->step_time_s;
-        for (int t = 0; t < role->threads.count; t++) {
-            result->activity.arithmetic += per_s * role->threads.items[t].step->arithmetic_s;
-            result->activity.memory += per_s * role->threads.items[t].step->memory_bound_s;
-        }
     }
     figures->learning_gpus = layout->learners;
     figures->acting_gpus = layout->policy_on_cores ? 0 : layout->actors;

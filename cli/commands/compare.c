@@ -84,8 +84,9 @@ static bool catalogue_document(Arena *arena, const Scenario *scenario, bool stan
         return key_error(error, &training->origin, "accumulation",
                          "with a length in steps, each cluster would do different work; give global_batch");
     }
-    return training->steps == 0 || set_text(arena, document, "training.global_batch",
-                                            arena_format(arena, "%d", training->global_batch), NULL, error);
+    return training->steps == 0 || scenario->job.rl.enabled ||
+           set_text(arena, document, "training.global_batch",
+                    arena_format(arena, "%d", training->global_batch), NULL, error);
 }
 
 static bool answer(Arena *arena, const Arguments *arguments, Comparison *comparison, Error *error) {

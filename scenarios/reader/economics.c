@@ -20,6 +20,8 @@ static const Key rows[] = {
             "US dollars for the NVLink bridges of a pair of cards.")},
     {NUMBER("gpu_rent", gpu_rent_usd_per_h, 0, 1e6, "US dollars an hour for one GPU, on demand.")},
     {NUMBER("node_rent", node_rent_usd_per_h, 0, 1e7, "US dollars an hour for one whole node, on demand.")},
+    {NUMBER("cpu_node_price", cpu_node_price_usd, 0, 1e9, "US dollars to buy one of rl.cpu_nodes.")},
+    {NUMBER("cpu_node_rent", cpu_node_rent_usd_per_h, 0, 1e6, "US dollars an hour for one of them.")},
     {KEY("price_date", KEY_TEXT, EconomicsSpec, price_date),
      .help = "When the prices given here were quoted."},
     {NUMBER("reserved_discount", reserved_discount, 0, 0.99,
@@ -39,35 +41,45 @@ static const Key rows[] = {
 };
 const KeyTable economics_keys = KEY_TABLE(EconomicsSpec, rows);
 
-static void note_idle_keys(Arena *arena, const EconomicsSpec *economics, const EconomicsSpec *defaults,
-                           const Cluster *cluster, Notes *notes) {
-    if (GIVEN(economics, port_price_usd) && cluster->nodes == 1) {
+void economics_note_idle_keys(Arena *arena, const EconomicsSpec *economics, const Job *job, Notes *notes) {
+    bool cpu_priced = GIVEN(economics, cpu_node_price_usd) || GIVEN(economics, cpu_node_rent_usd_per_h);
+    bool priced = cpu_priced || GIVEN(economics, gpu_price_usd) || GIVEN(economics, node_price_usd) ||
+                  GIVEN(economics, gpu_rent_usd_per_h) || GIVEN(economics, node_rent_usd_per_h) ||
+                  GIVEN(economics, port_price_usd) || GIVEN(economics, bridge_price_usd);
+    if (GIVEN(economics, port_price_usd) && job_nodes(job) == 1) {
         notes_add(arena, notes, "economics.port_price has no effect on one node.");
     }
-    if (economics->bridge_price_usd != defaults->bridge_price_usd &&
-        (cluster->interconnect != INTERCONNECT_NVLINK_PAIRS || GIVEN(economics, node_price_usd))) {
+    if (GIVEN(economics, bridge_price_usd) &&
+        (job->cluster.interconnect != INTERCONNECT_NVLINK_PAIRS || GIVEN(economics, node_price_usd))) {
         notes_add(arena, notes,
                   "economics.bridge_price has no effect without nvlink-pairs, or with economics.node_price.");
     }
-    if (economics->price_date && isnan(economics->gpu_price_usd) && isnan(economics->node_price_usd) &&
-        isnan(economics->gpu_rent_usd_per_h) && isnan(economics->node_rent_usd_per_h)) {
+    if (cpu_priced && job->rl.cpu_nodes == 0) {
+        notes_add(arena, notes,
+                  "economics.cpu_node_price and cpu_node_rent have no effect without rl.cpu_nodes.");
+    }
+    if (economics->price_date && !priced) {
         notes_add(arena, notes, "economics.price_date has no effect unless a price or a rent is given too.");
     }
 }
 
-bool economics_read(Arena *arena, const Node *node, const Cluster *cluster, EconomicsSpec *economics,
-                    Notes *notes, Error *error) {
-    EconomicsSpec defaults = {.gpu_price_usd = NAN,
-                              .node_price_usd = NAN,
-                              .port_price_usd = NAN,
-                              .gpu_rent_usd_per_h = NAN,
-                              .node_rent_usd_per_h = NAN,
-                              .host_power_w = NAN};
-    if (!operation_load(arena, "economics", &economics_keys, &defaults, error)) {
-        return false;
-    }
-    *economics = defaults;
-    if (!keys_read(arena, &economics_keys, node, "economics", economics, error)) {
+const Node *economics_write(Arena *arena, const EconomicsSpec *economics) {
+    EconomicsSpec written = *economics;
+    written.bridge_price_usd = GIVEN(economics, bridge_price_usd) ? economics->bridge_price_usd : NAN;
+    return keys_write(arena, &economics_keys, &written);
+}
+
+bool economics_read(Arena *arena, const Node *node, EconomicsSpec *economics, Error *error) {
+    *economics = (EconomicsSpec){.gpu_price_usd = NAN,
+                                 .node_price_usd = NAN,
+                                 .port_price_usd = NAN,
+                                 .gpu_rent_usd_per_h = NAN,
+                                 .node_rent_usd_per_h = NAN,
+                                 .cpu_node_price_usd = NAN,
+                                 .cpu_node_rent_usd_per_h = NAN,
+                                 .host_power_w = NAN};
+    if (!operation_load(arena, "economics", &economics_keys, economics, error) ||
+        !keys_read(arena, &economics_keys, node, "economics", economics, error)) {
         return false;
     }
     if (GIVEN(economics, gpu_price_usd) && GIVEN(economics, node_price_usd)) {
@@ -77,6 +89,5 @@ bool economics_read(Arena *arena, const Node *node, const Cluster *cluster, Econ
     if (GIVEN(economics, gpu_rent_usd_per_h) && GIVEN(economics, node_rent_usd_per_h)) {
         return key_error(error, &economics->origin, "node_rent", "it includes the GPUs; give it or gpu_rent");
     }
-    note_idle_keys(arena, economics, &defaults, cluster, notes);
     return true;
 }

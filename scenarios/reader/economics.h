@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_READER_ECONOMICS_H
 #define SCENARIOS_READER_ECONOMICS_H
 
-#include "topologies/cluster.h"
+#include "models/job.h"
 
 typedef enum {
     BASIS_ON_DEMAND,
@@ -19,11 +19,12 @@ static inline bool basis_is_rent(CostBasis basis) {
     return basis < BASIS_OWNED;
 }
 
-/* In US dollars. The first six are NAN unless they were given. */
+/* In US dollars. Those down to `host_power_w` are NAN unless they were given. */
 typedef struct {
     Origin origin;
     double gpu_price_usd, node_price_usd, port_price_usd;
     double gpu_rent_usd_per_h, node_rent_usd_per_h;
+    double cpu_node_price_usd, cpu_node_rent_usd_per_h;
     double host_power_w;
     const char *price_date;
     CostBasis basis;
@@ -35,8 +36,11 @@ typedef struct {
 
 extern const KeyTable economics_keys;
 
-/* Reads `node`, which may be NULL, over the defaults. Keys without effect go to `notes`. */
-bool economics_read(Arena *arena, const Node *node, const Cluster *cluster, EconomicsSpec *economics,
-                    Notes *notes, Error *error);
+/* Reads `node`, which may be NULL, over the defaults. */
+bool economics_read(Arena *arena, const Node *node, EconomicsSpec *economics, Error *error);
+/* Like the catalogue's other prices, that of a bridge is left out unless it was given. */
+const Node *economics_write(Arena *arena, const EconomicsSpec *economics);
+/* Adds a note for each price that was given for something that the job's cluster lacks. */
+void economics_note_idle_keys(Arena *arena, const EconomicsSpec *economics, const Job *job, Notes *notes);
 
 #endif

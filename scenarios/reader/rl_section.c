@@ -85,10 +85,9 @@ static void use_network(Arena *arena, Scenario *scenario) {
         }
     }
     notes->count = kept;
-    notes_add(
-        arena, &scenario->assumptions,
-        "Each CPU-only node has one %s NIC like the GPU nodes', and its price and power are not counted.",
-        network_type_names[scenario->job.cluster.network.type]);
+    notes_add(arena, &scenario->assumptions,
+              "Each CPU-only node has one %s NIC like the GPU nodes', and draws as much as their hosts.",
+              network_type_names[scenario->job.cluster.network.type]);
 }
 
 bool rl_section_resolve(Arena *arena, Scenario *scenario, Error *error) {

@@ -390,7 +390,17 @@ static bool resolve_faults(Arena *arena, Scenario *scenario, Error *error) {
 }
 
 static bool read_economics(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
-    return economics_read(arena, node, &scenario->job.cluster, &scenario->economics, &scenario->notes, error);
+    return economics_read(arena, node, &scenario->economics, error);
+}
+
+static bool resolve_economics(Arena *arena, Scenario *scenario, Error *error) {
+    (void)error;
+    economics_note_idle_keys(arena, &scenario->economics, &scenario->job, &scenario->notes);
+    return true;
+}
+
+static const Node *write_economics(Arena *arena, const Scenario *scenario) {
+    return economics_write(arena, &scenario->economics);
 }
 
 static bool read_reliability(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
@@ -433,7 +443,8 @@ const Section scenario_sections[] = {
      offsetof(Scenario, reliability), .per_entry = true, .read = read_reliability,
      .write = write_reliability},
     {"economics", "Prices, electricity and the terms of owning.", &economics_keys,
-     offsetof(Scenario, economics), .per_entry = true, .read = read_economics},
+     offsetof(Scenario, economics), .per_entry = true, .read = read_economics, .resolve = resolve_economics,
+     .write = write_economics},
     {"measured", "What a real run gave. It never changes a prediction.", &measured_keys,
      .offset = offsetof(Scenario, measured)},
 };

@@ -86,6 +86,13 @@ static void degrading_touches_one_gpus_links(void **state) {
     assert_near(capacity(*state, fabric, "node 0 NVLink GPU 3 to 0"), 50 * GB, EXACT);
     assert_near(capacity(*state, fabric, "node 0 NVLink GPU 3 to 1"), 100 * GB, EXACT);
     assert_near(capacity(*state, fabric, "node 0 GPU 0 PCIe in"), 12 * GB, EXACT);
+
+    /* A link between two degraded GPUs is as slow as the slower, not their product. */
+    assert_true(fabric_degrade(fabric, 3, DEGRADE_PEER_LINKS, 0.25));
+    assert_true(fabric_degrade(fabric, 1, DEGRADE_PEER_LINKS, 0.5));
+    assert_near(capacity(*state, fabric, "node 0 NVLink GPU 3 to 0"), 25 * GB, EXACT);
+    assert_near(capacity(*state, fabric, "node 0 NVLink GPU 3 to 1"), 25 * GB, EXACT);
+    assert_near(capacity(*state, fabric, "node 0 NVLink GPU 1 to 0"), 50 * GB, EXACT);
 }
 
 static void tuning_scales_its_own_side(void **state) {
