@@ -1,30 +1,5 @@
 #include "analysis/search/candidate.h"
 
-#include <string.h>
-
-Plan plan_of(const Job *job) {
-    const ParallelSpec *spec = &job->parallel;
-    return (Plan){
-        .data = spec->data,
-        .tensor = spec->tensor,
-        .pipeline = spec->pipeline,
-        .context = spec->context,
-        .expert = spec->expert,
-        .sequence = spec->sequence,
-        .context_exchange = (int)spec->context_exchange,
-        .schedule = (int)spec->schedule,
-        .chunks = spec->chunks,
-        .zero = spec->zero,
-        .shard_group = spec->shard_group,
-        .micro_batch = job->training.micro_batch,
-        .recompute = (int)job->training.recompute,
-    };
-}
-
-bool plan_equal(const Plan *a, const Plan *b) {
-    return memcmp(a, b, sizeof *a) == 0;
-}
-
 void plan_apply(const Plan *plan, Job *job) {
     ParallelSpec *spec = &job->parallel;
     spec->search = false;

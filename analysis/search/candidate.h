@@ -4,7 +4,7 @@
 
 #include "models/job.h"
 
-/* All that a search may choose. It holds only ints, so equal plans are equal byte for byte. */
+/* All that a search may choose. */
 typedef struct {
     int data, tensor, pipeline, context, expert;
     int sequence, context_exchange, schedule, chunks, zero, shard_group;
@@ -32,8 +32,6 @@ typedef struct {
 
 typedef ARRAY(Candidate) Candidates;
 
-Plan plan_of(const Job *job);
-bool plan_equal(const Plan *a, const Plan *b);
 /* Writes the plan out in the job, which plan_check must see next. */
 void plan_apply(const Plan *plan, Job *job);
 

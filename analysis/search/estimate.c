@@ -148,6 +148,25 @@ static void find_heaviest(const Cut *cut, int *first, int *last) {
     }
 }
 
+static double send_s(const Job *job, const Cut *cut, int distance) {
+    Groups pairs = {.size = 2, .run = job_stage_ranks(job), .step = distance};
+    double bytes = cut->profile->model->network.layers.items[0]->output_bytes;
+    bytes /= job->stack.tuning.scatters_pipeline_sends && !job->parallel.sequence ? job->parallel.tensor : 1;
+    Traffic traffic = {{.op = TRANSFER_SEND, .amount = bytes}, 1, job->stack.tuning.pipeline_time};
+    return transfer_total_s(transfer_time(cut->profile->times, &pairs, traffic));
+}
+
+/* Where several stages share a node, only some sends leave it. */
+static void time_sends(const Job *job, Cut *cut) {
+    int stage_ranks = job_stage_ranks(job), per_node = job->cluster.gpus_per_node;
+    cut->mean_send_s = cut->slowest_send_s = send_s(job, cut, stage_ranks);
+    if (stage_ranks < per_node && job->cluster.nodes > 1) {
+        cut->slowest_send_s = send_s(job, cut, per_node);
+        double leaving = (job->cluster.nodes - 1.0) / (cut->pipeline.stages - 1);
+        cut->mean_send_s += leaving * (cut->slowest_send_s - cut->mean_send_s);
+    }
+}
+
 Cut estimate_cut(Arena *arena, const Job *job, const Profile *profile) {
     const Network *network = &profile->model->network;
     Cut cut = {.profile = profile, .pipeline = pipeline_of(job), .stages = ARENA_NEW(arena, StageCosts, 4)};
@@ -160,13 +179,7 @@ Cut estimate_cut(Arena *arena, const Job *job, const Profile *profile) {
         }
     }
     if (cut.pipeline.stages > 1) {
-        /* The sends that leave a node set the pace. */
-        int stage_ranks = job_stage_ranks(job), per_node = job->cluster.gpus_per_node;
-        Groups pair = {.size = 2,
-                       .step = stage_ranks < per_node && job->cluster.nodes > 1 ? per_node : stage_ranks};
-        Transfer send = {.op = TRANSFER_SEND, .amount = network->layers.items[0]->output_bytes};
-        cut.send_s = transfer_total_s(
-            transfer_time(profile->times, &pair, (Traffic){send, 1, job->stack.tuning.pipeline_time}));
+        time_sends(job, &cut);
     }
     return cut;
 }
@@ -319,13 +332,14 @@ static double likely_losses_s(const Stage *stage, const Cut *cut, const StageCos
     double host_s = costs->costs.host_s + 2 * pipeline.chunks * tuning->micro_batch_s;
     bool hides_sends = (tuning->overlaps_interleaved_sends && pipeline.chunks > 1) ||
                        pipeline.schedule == SCHEDULE_ZERO_BUBBLE;
-    double sends_s = 2 * pipeline.chunks * cut->send_s;
-    double each_s = fmax(passes_s + costs->costs.crowded_s + handling_s + (hides_sends ? 0 : sends_s),
-                         fmax(host_s, sends_s / 2));
+    double sends_s = 2 * pipeline.chunks * cut->mean_send_s;
+    double each_s = fmax(passes_s + costs->costs.crowded_s + handling_s +
+                             (hides_sends || pipeline.micro_batches == 1 ? 0 : sends_s),
+                         fmax(host_s, pipeline.chunks * cut->slowest_send_s));
     double crowded_s = counts.gathers * gather.seconds * gather.sm_share +
                        counts.reductions * reduce.seconds * reduce.sm_share;
     double edges_s = counts.reductions * (gather.seconds + reduce.seconds) / fmax(costs->layers, 1);
-    return pipeline.micro_batches * (each_s - passes_s) + 2 * costs->index * cut->send_s +
+    return pipeline.micro_batches * (each_s - passes_s) + 2 * costs->index * cut->mean_send_s +
            (job->software.overlap_data ? fmin(crowded_s, pipeline.micro_batches * passes_s / 2) : 0) +
            fmax(fmax(edges_s, likely_stalls_s(stage, costs, gather, reduce)),
                 exposed_s(stage, costs, gather, reduce, fmax(costs->layers, 1)));
@@ -368,6 +382,16 @@ Estimate estimate_plan(Arena *arena, const Job *job, const Cut *cut) {
         bound_time(&stage, cut, &cut->stages[i], &estimate);
     }
     return estimate;
+}
+
+double estimate_with_programs(const Estimate *estimate, const Cast *cast, const Job *job) {
+    int first_rank = estimate->stage * job_stage_ranks(job);
+    const Block *step = cast->roles.items[cast->participants.items[first_rank].role].threads.items[0].step;
+    double seconds = estimate->idle_s;
+    for (int account = 0; account < ACCOUNT_COUNT; account++) {
+        seconds += step->account_s[account];
+    }
+    return ESTIMATE_MARGIN * seconds;
 }
 
 /* When each slot's forward and backward passes end, by micro-batch; 0 until they have. */

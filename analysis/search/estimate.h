@@ -37,7 +37,7 @@ typedef struct {
     const int *boundaries;
     StageCosts *stages; /* the ends, and those likely to be slowest and fullest */
     int stage_count;
-    double send_s;
+    double mean_send_s, slowest_send_s;
 } Cut;
 
 /* In each function `job` has the plan written out, and has passed plan_check. */
@@ -47,6 +47,8 @@ int profile_layers(const Profile *profile);
 Cut estimate_cut(Arena *arena, const Job *job, const Profile *profile);
 /* The times are left at 0 when it cannot fit. */
 Estimate estimate_plan(Arena *arena, const Job *job, const Cut *cut);
+/* Another lower bound on the time, once the programs are built and every kernel is known. */
+double estimate_with_programs(const Estimate *estimate, const Cast *cast, const Job *job);
 /* Tightens the times by following every pass through the schedule. */
 void estimate_follow_schedule(Arena *arena, const Cut *cut, Estimate *estimate);
 

@@ -60,6 +60,7 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
     const Job *job = lister->listing->job;
     Plan *plan = &lister->plan;
     Profile profile = {0};
+    int expert_tensor = 0; /* of the profile: the one way in which a layer depends on the data degree */
     for (int p = 0; p < lister->pipelines.count; p++) {
         plan->pipeline = lister->pipelines.items[p];
         plan->data = cluster_gpus(&job->cluster) / plan->tensor / plan->context / plan->pipeline;
@@ -68,7 +69,8 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
             !is_valid(arena, lister)) {
             continue;
         }
-        if (!profile.before) {
+        if (job_expert_tensor(lister->trial) != expert_tensor) {
+            expert_tensor = job_expert_tensor(lister->trial);
             profile = estimate_profile(arena, lister->trial, &lister->times);
         }
         IntList chunks = space_chunks(arena, job, plan, profile_layers(&profile));

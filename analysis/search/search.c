@@ -147,17 +147,6 @@ static bool reorder_contenders(Arena *arena, Searcher *searcher, Error *error) {
     return true;
 }
 
-static double kernel_s(const Simulation *simulation, int stage) {
-    const Cast *cast = &simulation->cast;
-    int role = cast->participants.items[stage * job_stage_ranks(simulation->job)].role;
-    const Block *step = cast->roles.items[role].threads.items[0].step;
-    double seconds = 0;
-    for (int account = 0; account < ACCOUNT_COUNT; account++) {
-        seconds += step->account_s[account];
-    }
-    return seconds;
-}
-
 static Measurement measure_time(Arena *scratch, void *context, int index, double to_beat) {
     const Searcher *searcher = context;
     const Candidate *candidate = searcher->queue[index];
@@ -170,8 +159,8 @@ static Measurement measure_time(Arena *scratch, void *context, int index, double
     if (!simulation.memory.fits) {
         measured.bound = INFINITY;
     } else if (searcher->trusts_times) {
-        double least_s = kernel_s(&simulation, candidate->estimate.stage) + candidate->estimate.idle_s;
-        measured.bound = ESTIMATE_MARGIN * least_s / candidate->samples;
+        measured.bound = estimate_with_programs(&candidate->estimate, &simulation.cast, simulation.job) /
+                         candidate->samples;
     }
     if (measured.bound < to_beat && simulation_fold(scratch, &simulation, &error) &&
         simulation_run(scratch, &simulation, NULL, &error)) {

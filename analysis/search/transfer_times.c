@@ -55,11 +55,12 @@ static void lay(TransferTimes *times, TransferOp op, GroupLinks *links) {
 
 static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, TransferOp op) {
     int per_node = times->job->cluster.gpus_per_node;
-    int siblings = groups->size == 1 ? 1 : groups->step < per_node ? groups->step : per_node;
+    int siblings = groups->run < per_node ? groups->run : per_node;
     int pattern = transfer_pattern(op);
     for (int i = 0; i < times->known.count; i++) {
         const GroupLinks *known = times->known.items[i];
-        if (known->pattern == pattern && known->step == groups->step && known->size == groups->size) {
+        if (known->pattern == pattern && known->step == groups->step && known->size == groups->size &&
+            known->siblings == siblings) {
             return known;
         }
     }
