@@ -36,12 +36,12 @@ typedef struct {
     StackKernels eager, compiled;
     double collective_launch_s, micro_batch_s, step_s;
     double matmul_time, optimizer_traffic, collective_time, overlapped_collective_time, tensor_overlap_share;
-    double pipeline_time, long_softmax_traffic, expert_load_spread;
+    double network_time, pipeline_time, long_softmax_traffic, expert_load_spread;
     double sharded_tensor_s, sharded_copies, host_update_bytes_per_s;
     double bucket_bytes, bucket_bytes_per_rank;
     double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;
-    bool fused_projections, fused_accumulation, persistent_gradients, recompute_stops_early,
-        loss_follows_model, softmax_needs_four_heads;
+    bool fused_projections, fused_accumulation, keeps_dummy_gradients, persistent_gradients,
+        recompute_stops_early, loss_follows_model, softmax_needs_four_heads;
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
     bool casts_master_weights, overlaps_weight_gather, zero1_all_reduces;
     bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;

@@ -16,8 +16,8 @@
 #define LONGEST_MOVE 1.6   /* the factor within which one set of exponents is trusted */
 #define SETTLED_GAIN 0.01  /* of the loss, in a round */
 #define MOST_ROUNDS 12
-#define FULL_WEIGHT_RUNS 15
-#define SHARED_ERROR 0.7 /* the runs of one source err together, so more of them add less and less */
+#define FULL_WEIGHT_RUNS 12
+#define SHARED_ERROR 0.6 /* the runs of one source err together, so more of them add less and less */
 #define WORST_SHOWN 12
 
 bool predict_step_time(Arena *scratch, Job *job, double *seconds, Error *error) {

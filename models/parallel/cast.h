@@ -62,9 +62,10 @@ typedef struct {
     ARRAY(Mesh) meshes;
     ARRAY(Line) lines;
     ARRAY(CastCounter) counters;
-    int first_rank, ranks; /* the participants that train; others act, or run environments */
-    int warmup_steps;      /* 0 while nothing carries over from one step to the next */
-    bool random;           /* some op has a Variation, so no two participants are alike */
+    int first_rank, ranks;  /* the participants that train; others act, or run environments */
+    double network_stretch; /* a further factor on transfers between nodes; 0 for none */
+    int warmup_steps;       /* 0 while nothing carries over from one step to the next */
+    bool random;            /* some op has a Variation, so no two participants are alike */
 } Cast;
 
 /* A line has a port for each side. Only the receivers of directed groups are on the second. */

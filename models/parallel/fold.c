@@ -77,6 +77,9 @@ static GroupClass *group_classes(const Folder *folder, const LaidMesh *mesh) {
 static Flow flow_of(Folder *folder, const Footprint *footprint, const GroupClass *group_class,
                     Traffic traffic) {
     TransferCost cost = transfer_cost(folder->fabric, footprint, traffic.transfer, folder->algorithm);
+    if (footprint->shape.nodes > 1 && folder->cast->network_stretch > 0) {
+        traffic.stretch *= folder->cast->network_stretch;
+    }
     cost.latency_s *= traffic.stretch;
     cost.transfer_s *= traffic.stretch;
     Footprint simulated = {.loads = {group_class->loads.items, group_class->loads.count, 0}};

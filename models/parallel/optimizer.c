@@ -103,6 +103,12 @@ void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
     if (tuning->persistent_gradients) {
         hold(role, POOL_GRADIENTS, stored_gradient_bytes(stage, all));
     }
+    if (tuning->keeps_dummy_gradients) {
+        const Network *network = &stage->model->network;
+        const Layer *typical = network->layers.items[network->layers.count / 2];
+        hold(role, POOL_BUFFERS,
+             fmin(typical->weights[WEIGHTS_DENSE].trained, all->trained) * job_element_bytes(job));
+    }
     if (tuning->caches_fp8_weights) {
         hold(role, POOL_WEIGHTS, 2 * all->fp8_parameters); /* and their transposes */
     }

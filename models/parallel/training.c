@@ -1,8 +1,13 @@
 #include "models/parallel/training.h"
 
+#include <math.h>
+
 #include "models/parallel/stage.h"
 #include "models/workloads/workload.h"
 #include "sim/random.h"
+
+/* What a large product reaches at the highest clock. */
+#define BEST_SHARE_OF_DATASHEET 0.95
 
 typedef ARRAY(DeviceModel *) DeviceModels;
 
@@ -25,7 +30,10 @@ static double clock_for(const Device *device, const Network *network) {
             }
         }
     }
-    return 1 + (total_s > 0 ? device->efficiency.clock_headroom * memory_s / total_s : 0);
+    const Efficiency *efficiency = &device->efficiency;
+    double clock = 1 + (total_s > 0 ? efficiency->clock_headroom * memory_s / total_s : 0);
+    return fmin(clock,
+                fmax(1, BEST_SHARE_OF_DATASHEET / (efficiency->matmul_16bit * efficiency->sustained_clock)));
 }
 
 DeviceModel *device_model(Arena *arena, const Job *job, const Device *device) {
@@ -71,6 +79,7 @@ void training_cast(Arena *arena, const Job *job, TrainingSetup setup, Cast *cast
     };
     cast->first_rank = stage.first;
     cast->ranks = stage.ranks;
+    cast->network_stretch = job->stack.tuning.network_time;
     DeviceModels models = {0};
     const Network *network = &model_on(arena, job, &models, &job->cluster.gpu)->network;
     stage.sharding = sharding_of(&stage);

@@ -40,9 +40,10 @@ tuning:
   step_time: 5.143 ms # time: 5 ms x1.6
   matmul_time: 1.023 # time: 1 x1.05
   optimizer_traffic: 3.427 # time: 3 x1.5
-  collective_time: 1.072 # time: 1 x1.25
+  collective_time: 1.05 # time: 1.05 x1.12
   overlapped_collective_time: 1.286 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
+  network_time: 1.15 # time: 1.15 x1.25
   pipeline_time: 1 # time: 1 x1.6
   long_softmax_traffic: 1
   expert_load_spread: 0.25

@@ -42,9 +42,10 @@ tuning:
   step_time: 3.766 ms # time: 5 ms x1.6
   matmul_time: 1.041 # time: 1 x1.05
   optimizer_traffic: 0.8555 # time: 2.5 x1.5
-  collective_time: 1.01 # time: 1 x1.25
+  collective_time: 1.05 # time: 1.05 x1.12
   overlapped_collective_time: 1.2 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
+  network_time: 1.15 # time: 1.15 x1.25
   pipeline_time: 0.9757 # time: 1 x1.6
   long_softmax_traffic: 3.862 # time: 2 x1.5
   expert_load_spread: 0.25

@@ -50,9 +50,10 @@ tuning:
   step_time: 5.975 ms # time: 5 ms x1.6
   matmul_time: 1.018 # time: 1 x1.05
   optimizer_traffic: 2.31 # time: 1.6 x1.5
-  collective_time: 0.9745 # time: 1 x1.25
+  collective_time: 1.05 # time: 1.05 x1.12
   overlapped_collective_time: 1.317 # time: 1.2 x1.25
   tensor_overlap_share: 0.8898 # time: 0.8 x1.2
+  network_time: 1.15 # time: 1.15 x1.25
   pipeline_time: 0.9638 # time: 1 x1.6
   long_softmax_traffic: 2 # time: 2 x1.5
   expert_load_spread: 0.25
@@ -68,6 +69,7 @@ tuning:
   runtime_memory: 1.007 GiB # memory: 1 GiB x1.3
   fused_projections: true
   fused_accumulation: true
+  keeps_dummy_gradients: true
   persistent_gradients: true
   overlaps_tensor_backward: true
   regathers_input: true

@@ -86,6 +86,10 @@ static Pointwise score_work(const Tape *tape, const AttentionShape *shape) {
         double traffic = shape->keys > KEYS_IN_ONE_WARP ? tape->job->stack.tuning.long_softmax_traffic : 1;
         work = (Pointwise){"softmax", 0, 4 * traffic, 6 * traffic, 2, 1, 1};
     }
+    if (refused) {
+        /* The fallback also builds its mask and a softmax module in every call. */
+        work.forward_launches += 8;
+    }
     work.elements = matrices * shape->queries * shape->keys;
     if (shape->dropout) {
         work.forward_bytes += 5;

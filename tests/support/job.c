@@ -3,14 +3,15 @@
 #include "tests/support/yaml.h"
 
 const char *ideal_software(Arena *arena, const char *stack, const char *more) {
-    return arena_format(arena,
-                        "software: {stack: %s, compile: false, tuning: {eager: {launch_time: 0 s, "
-                        "pointwise_traffic: 1, saved_activations: 1}, "
-                        "collective_launch_time: 0 s, micro_batch_time: 0 s, step_time: 0 s, "
-                        "sharded_tensor_time: 0 s, matmul_time: 1, "
-                        "collective_time: 1, overlapped_collective_time: 1, pipeline_time: 1, "
-                        "sharding_buffers: 0 B, update_scratch_bytes: 0}, %s}\n",
-                        stack, more);
+    return arena_format(
+        arena,
+        "software: {stack: %s, compile: false, tuning: {eager: {launch_time: 0 s, "
+        "pointwise_traffic: 1, saved_activations: 1}, "
+        "collective_launch_time: 0 s, micro_batch_time: 0 s, step_time: 0 s, "
+        "sharded_tensor_time: 0 s, matmul_time: 1, "
+        "collective_time: 1, overlapped_collective_time: 1, pipeline_time: 1, network_time: 1, "
+        "sharding_buffers: 0 B, update_scratch_bytes: 0}, %s}\n",
+        stack, more);
 }
 
 Scenario *scenario_of(Arena *arena, const char *text) {

@@ -78,7 +78,7 @@ t4:
 a100:
   inherits: defaults
   source: NVIDIA AIConfigurator, Azure benchmarking guide, LLMCompass and NeuSight.
-  sustained_clock: 0.9672 # time: 0.95 x1.1
+  sustained_clock: 0.9672 # time: 0.95 x1.03
   clock_headroom: 0.4207 # time: 0.15 x2
   kernel_floor: 2.929 us # fitted
   memory: 0.8432 # fitted
@@ -247,7 +247,7 @@ rtx-pro-6000:
 h100:
   inherits: defaults
   source: NVIDIA AIConfigurator and cuDNN, Azure benchmarking guide and NeuSight; MLPerf power caps.
-  sustained_clock: 0.9777 # time: 0.95 x1.1
+  sustained_clock: 0.9777 # time: 0.95 x1.03
   clock_headroom: 0.1063 # time: 0.15 x2
   kernel_floor: 2.818 us # fitted
   memory: 0.8777 # fitted
@@ -295,7 +295,7 @@ h100-pcie:
 b200:
   inherits: h100
   source: NVIDIA AIConfigurator and cuDNN.
-  sustained_clock: 0.7912 # time: 0.95 x1.1
+  sustained_clock: 0.85 # time: 0.95 x1.03
   clock_headroom: 0.1714 # time: 0.15 x2
   kernel_floor: 2.115 us # fitted
   memory: 0.8195 # fitted

@@ -174,9 +174,11 @@ transports:
     like: infiniband
     efficiency: 0.92
   omnipath:
-    sources: not measured; InfiniBand with more of the protocol on the host
+    sources: >-
+      no collectives were measured; the efficiency is estimated from how BigScience's step times on Jean Zay
+      grow with their gradient traffic
     like: infiniband
-    efficiency: 0.85
+    efficiency: 0.35
   ethernet:
     sources: TCP over full frames; an estimate from untuned socket runs on ALCF Polaris
     ll128: false
