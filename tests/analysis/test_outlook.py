@@ -1,4 +1,4 @@
-"""Time, power and cost. Each figure is worked out from the step time, so none depends on a fitted constant."""
+"""Time, power and cost. Figures are worked out from the step time, so no fitted constant matters."""
 
 import json
 
