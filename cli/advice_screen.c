@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/prices.h"
 #include "analysis/sweep/verdict.h"
 #include "cli/table.h"
 #include "models/parallel/plan.h"
@@ -44,7 +45,7 @@ static void print_remedies(Arena *arena, const Result *result) {
         table_cell(arena, &table, units_format_memory(arena, remedy->memory.total_bytes));
         table_cell(arena, &table, timed ? units_format(arena, remedy->step_time_s, UNIT_SECONDS) : "-");
         table_cell(arena, &table,
-                   timed ? figure_text(arena, text ? remedy->tokens_per_s : remedy->samples_per_s) : "-");
+                   timed ? figures_text(arena, text ? remedy->tokens_per_s : remedy->samples_per_s) : "-");
         if (result->memory.fits) {
             table_format(arena, &table, "%.3g×", remedy->speedup);
         }

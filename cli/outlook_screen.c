@@ -148,8 +148,7 @@ static void print_money(Arena *arena, const Result *result) {
 void print_outlook(Arena *arena, const Result *result) {
     const Outlook *outlook = result->outlook;
     TimeUnit unit = time_unit_for(outlook->time_s);
-    print_paragraph(arena, STYLE_BOLD, "", "\nTime, power and cost for %s%s", work_text(arena, outlook->work),
-                    result->memory.fits ? "" : ", if it fitted");
+    print_paragraph(arena, STYLE_BOLD, "", "\nTime, power and cost for %s", work_text(arena, outlook->work));
     print_paragraph(arena, STYLE_PLAIN, "  time      ", "%s %s", time_range_text(arena, outlook, unit),
                     unit.name);
     print_failures(arena, result);

@@ -118,7 +118,7 @@ void print_assumptions(Arena *arena, const Result *result) {
     for (int i = 0; i < scenario->assumptions.count; i++) {
         notes_add(arena, &assumptions, "%s", scenario->assumptions.items[i]);
     }
-    if (result->outlook) {
+    if (result->outlook && result->memory.fits) {
         outlook_assumptions(arena, result, &assumptions);
     }
     print_notes(arena, "Assumes", &assumptions);

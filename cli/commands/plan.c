@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "analysis/prices.h"
 #include "analysis/result_json.h"
 #include "analysis/search/obvious.h"
 #include "analysis/search/search.h"
@@ -113,7 +114,7 @@ static void print_rows(Arena *arena, const Study *rows) {
     for (int i = 0; i < rows->count && rows->items[i].result; i++) {
         const Result *result = rows->items[i].result;
         table_cell(arena, &table, units_format(arena, result->step_time_s, UNIT_SECONDS));
-        table_cell(arena, &table, figure_text(arena, text ? result->tokens_per_s : result->samples_per_s));
+        table_cell(arena, &table, figures_text(arena, text ? result->tokens_per_s : result->samples_per_s));
         table_format(arena, &table, i ? "%.1f%%" : "-",
                      100 * (1 - result->samples_per_s / best->samples_per_s));
         table_format(arena, &table, "%.1f/%.0f GiB", result->memory.total_bytes / GIB,
