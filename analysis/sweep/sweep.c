@@ -8,6 +8,32 @@
 /* Spread over the grid, so that a fault in the scenario itself is not met 100,000 times. */
 #define MOST_POINTS_TRIED 1000
 
+/* Whether one of the point's values says something about `key` itself. */
+static bool point_gives(const Grid *grid, int point, const char *key) {
+    for (int a = 0; a < grid->count; a++) {
+        for (int k = 0; k < grid->items[a].keys.count; k++) {
+            const char *varied = grid->items[a].keys.items[k];
+            if (key_is_within(varied, key) ||
+                (key_is_within(key, varied) &&
+                 tree_find(grid_value(grid, point, a)->nodes[k], key + strlen(varied) + 1))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool point_document(Arena *arena, const Sweep *sweep, int point, const Node **document, Error *error) {
+    *document = sweep->document;
+    bool applied = grid_apply(arena, &sweep->grid, point, document, error);
+    for (int i = 0; applied && i < sweep->kept.count; i++) {
+        const VariedKey *setting = &sweep->kept.items[i];
+        applied = point_gives(&sweep->grid, point, setting->key) ||
+                  scenario_set(arena, document, setting->key, setting->value, error);
+    }
+    return applied;
+}
+
 static bool read_point(Arena *arena, const Sweep *sweep, int point, int batch, Scenario **scenario,
                        Error *error) {
     for (int a = 0; a < sweep->grid.count; a++) {
@@ -16,9 +42,9 @@ static bool read_point(Arena *arena, const Sweep *sweep, int point, int batch, S
             return error_input(error, "%s", impossible);
         }
     }
-    const Node *document = sweep->document;
+    const Node *document = NULL;
     Scenarios scenarios;
-    if (!grid_apply(arena, &sweep->grid, point, &document, error) ||
+    if (!point_document(arena, sweep, point, &document, error) ||
         !scenario_read(arena, document, &scenarios, error)) {
         return false;
     }
@@ -46,7 +72,8 @@ void sweep_add_point(Arena *arena, const Sweep *sweep, int point, Study *study) 
         const AxisValue *value = grid_value(grid, point, a);
         for (int k = 0; k < keys->count; k++) {
             const char *key = strcmp(keys->items[k], "clusters") == 0 ? "cluster" : keys->items[k];
-            const Node *node = key == keys->items[k] ? value->nodes[k] : tree_scalar(arena, value->label, true);
+            const Node *node =
+                key == keys->items[k] ? value->nodes[k] : tree_scalar(arena, value->label, true);
             ARRAY_PUSH(arena, &added->varied, (VariedKey){key, node});
         }
     }
@@ -160,8 +187,8 @@ bool sweep_settle(Arena *arena, int threads, Sweep *sweep, Error *error) {
     sweep->sample = sample;
     Survey survey = {sweep, points_to_survey(arena, &sweep->grid, point), NULL};
     survey.one_pass = ARENA_NEW(arena, int64_t, survey.points.count);
-    return workers_run(arena, &(Workers){.threads = threads}, survey.points.count, survey_point, &survey, NULL,
-                       error) &&
+    return workers_run(arena, &(Workers){.threads = threads}, survey.points.count, survey_point, &survey,
+                       NULL, error) &&
            batch_suiting_all(survey.one_pass, survey.points.count, &sample->job.training.origin,
                              &sweep->default_batch, error);
 }
@@ -196,31 +223,51 @@ static bool add_clusters(Arena *arena, const Node *entries, Sweep *sweep, Error 
     return true;
 }
 
+static bool is_kept(const Sweep *sweep, const char *key) {
+    for (int i = 0; i < sweep->kept.count; i++) {
+        if (key_is_within(sweep->kept.items[i].key, key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A mapping replaces its whole section, as with --set, which is easy to overlook. */
 static void note_dropped_keys(Arena *arena, const Axis *axis, int k, Sweep *sweep) {
     const char *key = axis->keys.items[k];
     const Node *section = tree_find(sweep->document, key);
     for (int i = 0; section && section->kind == NODE_MAP && i < section->children.count; i++) {
-        const char *inner = section->children.items[i]->key;
+        const char *inner = section->children.items[i]->key, *path = keys_path(arena, key, inner);
         bool dropped = false;
         for (int v = 0; v < axis->values.count && !dropped; v++) {
             const Node *value = axis->values.items[v].nodes[k];
             dropped = value->kind == NODE_MAP && !tree_get(value, inner);
         }
-        if (dropped) {
-            notes_add(arena, &sweep->notes,
-                      "%s.%s is dropped: each value of %s replaces that whole section. Repeat it in the values "
-                      "to keep it.",
-                      key, inner, key);
+        if (dropped && !is_kept(sweep, path) && strcmp(path, "parallel.search") != 0) {
+            notes_add(
+                arena, &sweep->notes,
+                "%s is dropped: each value of %s replaces that whole section. Repeat it in the values to "
+                "keep it.",
+                path, key);
         }
-    }
-    if (section && section->kind != NODE_MAP && section->file && strcmp(section->file, "--set") == 0) {
-        notes_add(arena, &sweep->notes, "--set %s has no effect: that key is varied.", key);
     }
 }
 
-bool sweep_of_keys(Arena *arena, const Node *document, const Notes *flags, int threads, Sweep *sweep,
-                   Error *error) {
+/* What varying key number `k` of an axis does to the settings and to the rest of its section. */
+static void meet_settings(Arena *arena, const Axis *axis, int k, Settings settings, Sweep *sweep) {
+    const char *key = axis->keys.items[k];
+    for (int i = 0; i < settings.count; i++) {
+        if (strcmp(settings.items[i].key, key) == 0) {
+            notes_add(arena, &sweep->notes, "--set %s has no effect: that key is varied.", key);
+        } else if (key_is_within(settings.items[i].key, key)) {
+            ARRAY_PUSH(arena, &sweep->kept, settings.items[i]);
+        }
+    }
+    note_dropped_keys(arena, axis, k, sweep);
+}
+
+bool sweep_of_keys(Arena *arena, const Node *document, const Notes *flags, Settings settings, int threads,
+                   Sweep *sweep, Error *error) {
     *sweep = (Sweep){.kind = SWEEP_KEYS, .document = tree_set(arena, document, "sweep", NULL)};
     if (!grid_read(arena, tree_stated(document, "sweep"), flags, &sweep->grid, error)) {
         return false;
@@ -231,7 +278,7 @@ bool sweep_of_keys(Arena *arena, const Node *document, const Notes *flags, int t
     }
     for (int a = 0; a < sweep->grid.count; a++) {
         for (int k = 0; k < sweep->grid.items[a].keys.count; k++) {
-            note_dropped_keys(arena, &sweep->grid.items[a], k, sweep);
+            meet_settings(arena, &sweep->grid.items[a], k, settings, sweep);
         }
     }
     const Node *entries = tree_stated(document, "clusters");

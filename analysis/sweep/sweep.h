@@ -12,18 +12,22 @@ typedef enum {
     SWEEP_WEAK_SCALING,
 } SweepKind;
 
+typedef ARRAY(VariedKey) Settings;
+
 typedef struct {
     SweepKind kind;
     const Node *document; /* without its `sweep` section */
     Grid grid;
+    Settings kept;     /* those of --set that lie beneath a varied key, whose values would wipe them out */
     int default_batch; /* the one that suits every point that states none */
     Notes assumptions, notes;
     const Scenario *sample; /* the first point that can be read */
 } Sweep;
 
-/* For `rigsim sweep`: `flags` holds the text of each --vary. */
-bool sweep_of_keys(Arena *arena, const Node *document, const Notes *flags, int threads, Sweep *sweep,
-                   Error *error);
+/* For `rigsim sweep`: `flags` holds the text of each --vary, and `settings` each --set, which `document` has
+ * already. */
+bool sweep_of_keys(Arena *arena, const Node *document, const Notes *flags, Settings settings, int threads,
+                   Sweep *sweep, Error *error);
 /* For `rigsim scale`: `counts` is the text of --gpus. */
 bool sweep_of_gpus(Arena *arena, const Node *document, const char *counts, bool weak, int threads,
                    Sweep *sweep, Error *error);

@@ -295,6 +295,12 @@ static const char *why_idle(const Slice *slice) {
                               phrase(slice, row), 100 * waiting);
 }
 
+/* Then the break-even lies at or below the first value. */
+static bool gains_a_little(const Slice *slice) {
+    return is_ordered(slice) &&
+           row_gain(slice->rows.items[slice->rows.count - 1], slice->rows.items[0]) > 1 + ROUNDING;
+}
+
 static const char *idle_text(const Slice *slice) {
     Arena *arena = slice->judge->arena;
     const char *effects = side_effects(slice);
@@ -304,10 +310,9 @@ static const char *idle_text(const Slice *slice) {
         return arena_format(arena, "Varying %s changes nothing in throughput.%s%s", keys_text(slice), why,
                             effects ? effects : "");
     }
-    const char *lead =
-        is_ordered(slice) && row_gain(slice->rows.items[slice->rows.count - 1], slice->rows.items[0]) > 1
-            ? arena_format(arena, "No gain beyond %s, the least tried. ", phrase(slice, slice->rows.items[0]))
-            : "";
+    const char *lead = gains_a_little(slice) ? arena_format(arena, "No gain beyond %s, the least tried. ",
+                                                            phrase(slice, slice->rows.items[0]))
+                                             : "";
     return arena_format(arena, "%sVarying %s moves throughput by %s.%s%s", lead, keys_text(slice),
                         spread(slice) < 0.001 ? "less than 0.1%"
                                               : arena_format(arena, "only %.1f%%", 100 * spread(slice)),
@@ -344,6 +349,7 @@ static const SweepRow *say_slice(const Slice *slice, bool with_cause) {
                                 throughput_text(slice->judge->arena, slice->fastest)));
     } else if (slice->rows.count > 1 && spread(slice) <= VERDICT_TOLERANCE) {
         say(slice, idle_text(slice));
+        even = gains_a_little(slice) ? slice->rows.items[0] : NULL;
     } else if (slice->rows.count > 1) {
         even = say_effect(slice, with_cause);
     }
@@ -392,6 +398,8 @@ static void say_axis(const Views *views, bool leading) {
     if (is_idle(views)) { /* on every slice, so none is named */
         notes_add(best->judge->arena, &answer->verdict, "%s", idle_text(&views->widest));
         say_fit(best);
+        answer->break_even[best->axis] =
+            gains_a_little(&views->widest) ? value_of(best, views->widest.rows.items[0])->label : NULL;
         return;
     }
     int points = grid_points(grid);
@@ -430,6 +438,15 @@ const SweepRow *verdict_of_keys(const Judge *judge) {
         notes_add(judge->arena, &answer->verdict, "%s %s, at %s.",
                   mattering ? "Fastest of all is" : "The one point is", fastest->label,
                   throughput_text(judge->arena, fastest));
+    }
+    for (int a = 0; a < grid->count; a++) {
+        const char *key = grid->items[a].keys.items[0];
+        if (matters[a] && (key_is_within("cluster.gpu.base", key) || strcmp(key, "cluster.system") == 0 ||
+                           strcmp(key, "clusters") == 0)) {
+            notes_add(judge->arena, &answer->verdict,
+                      "Before choosing between machines, ask 'rigsim compare': it weighs such gaps against "
+                      "the simulator's own error, and against the prices.");
+        }
     }
     return fastest;
 }

@@ -2,7 +2,16 @@
 
 static bool make(Arena *arena, const Arguments *arguments, const Node *document, Sweep *sweep, Error *error) {
     Notes varied = arguments_values(arena, arguments, "--vary");
-    return sweep_of_keys(arena, document, &varied, arguments->threads, sweep, error);
+    Notes typed = arguments_values(arena, arguments, "--set");
+    Settings settings = {0};
+    for (int i = 0; i < typed.count; i++) {
+        VariedKey setting;
+        if (!arguments_read_setting(arena, typed.items[i], &setting.key, &setting.value, error)) {
+            return false;
+        }
+        ARRAY_PUSH(arena, &settings, setting);
+    }
+    return sweep_of_keys(arena, document, &varied, settings, arguments->threads, sweep, error);
 }
 
 static bool sweep(Arena *arena, const Arguments *arguments, Error *error) {

@@ -114,8 +114,9 @@ static bool refuse_key(const Reader *reader, const char *key) {
                           "unknown key; 'rigsim schema --keys' lists them");
     }
     return tree_error(reader->error, reader->axis->place, key, "unknown key; did you mean %s?",
-                      homes.count > 0 ? names_join(reader->arena, homes.items, homes.count)
-                                      : arena_format(reader->arena, "'%s'", paths.items[nearest]));
+                      homes.count > 0
+                          ? names_join(reader->arena, homes.items, homes.count)
+                          : arena_format(reader->arena, "'%s'", reader->known->items[nearest].path));
 }
 
 static bool read_keys(Reader *reader) {

@@ -108,12 +108,21 @@ def test_each_of_several_clusters_is_swept(rigsim):
     assert "ZeRO-2" in answer["results"][3]["plan"]
 
 
+@pytest.mark.parametrize(
+    ("axis", "nics"),
+    [("cluster=16xa100,16xh100", [2, 2]), ("cluster.network={type: roce},{nics_per_node: 4}", [2, 4])],
+)
+def test_a_setting_beneath_a_varied_key_holds_unless_the_value_gives_it(rigsim, axis, nics):
+    answer = rigsim.json("sweep", *TWO_NODES, "--set", "cluster.network.nics_per_node=2", *vary(axis))
+    assert [each["cluster"]["network"]["nics_per_node"] for each in column(answer, "scenario")] == nics
+    assert not any("dropped" in note for note in answer["notes"])
+
+
 def test_what_a_varied_key_overrides_is_noted(rigsim):
-    fixed = [*TWO_NODES, "--set", "cluster.network.nics_per_node=2"]
-    notes = rigsim.json("sweep", *fixed, *vary("cluster.network={type: roce},{type: efa}"))["notes"]
-    assert any(note.startswith("cluster.network.nics_per_node is dropped") for note in notes)
-    notes = rigsim.json("sweep", *fixed, *vary("cluster.network.nics_per_node=1,4"))["notes"]
-    assert any(note.startswith("--set cluster.network.nics_per_node has no effect") for note in notes)
+    notes = rigsim.json("sweep", "-", *vary("parallel={tensor: 2}"), stdin=SECTION)["notes"]
+    assert any(note.startswith("parallel.zero is dropped") for note in notes)
+    notes = rigsim.json("sweep", *ONE_NODE, *vary("training.micro_batch=1,2"))["notes"]
+    assert "--set training.micro_batch has no effect: that key is varied." in notes
 
 
 @pytest.mark.parametrize(
@@ -219,6 +228,7 @@ def test_a_row_that_does_not_fit_never_wins(rigsim):
     answer = rigsim.json("sweep", *ONE_NODE, *axes)
     assert answer["results"][0]["tokens_per_s"] == max(column(answer, "tokens_per_s"))
     assert answer["verdict"][0].startswith("a100 is ")
+    assert "'rigsim compare'" in answer["verdict"][-1]
 
 
 GRID = [*TWO_NODES, *vary(f"{SPEED}=1Gb/s..64Gb/s:x4", "training.precision=fp8,bf16", "parallel.zero=1,null")]

@@ -69,7 +69,8 @@ static bool fuzz_grid(Arena *arena, const Node *section, const Notes *flags, Err
     if (points > MOST_POINTS_READ || names_outside_file(&grid)) {
         return true;
     }
-    if (!sweep_of_keys(arena, tree_set(arena, document, "sweep", section), flags, 1, &sweep, error)) {
+    if (!sweep_of_keys(arena, tree_set(arena, document, "sweep", section), flags, (Settings){0}, 1, &sweep,
+                       error)) {
         return false;
     }
     read_points(arena, &sweep);
