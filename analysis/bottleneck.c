@@ -12,12 +12,23 @@ bool account_is_traffic(Account account) {
     return (account >= ACCOUNT_TENSOR && account <= ACCOUNT_PIPELINE) || account == ACCOUNT_OFFLOAD;
 }
 
+/* What filling and draining the pipeline cost even if nothing is late (Narayanan et al. 2021; Qi et al.
+ * 2024). */
+static double plain_bubble_s(const Result *result) {
+    const Job *job = &result->scenario.job;
+    const double *waited_s = result->breakdown.seconds;
+    double passes_s = waited_s[ACCOUNT_COMPUTE] + waited_s[ACCOUNT_TENSOR] + waited_s[ACCOUNT_CONTEXT] +
+                      waited_s[ACCOUNT_EXPERT];
+    double share = (job->parallel.pipeline - 1.0) / job_micro_batches(job) / job->parallel.chunks;
+    return passes_s * share / (job->parallel.schedule == SCHEDULE_ZERO_BUBBLE ? 3 : 1);
+}
+
 /* Other stages see a stage's delay as a bubble: this is how much of the bubble the account explains. */
 static double passed_on_s(const Result *result, Account account) {
     const double *waited_s = result->breakdown.seconds;
     bool passes_on = account_is_traffic(account) || account == ACCOUNT_HOST;
     double beyond_s = result->critical_path.seconds[account] - waited_s[account];
-    return passes_on ? fmax(0, fmin(beyond_s, waited_s[ACCOUNT_BUBBLE])) : 0;
+    return passes_on ? fmax(0, fmin(beyond_s, waited_s[ACCOUNT_BUBBLE] - plain_bubble_s(result))) : 0;
 }
 
 /* A cause must be both on the critical path and waited for. Traffic that barely outlasts the kernels beside
@@ -31,10 +42,11 @@ static double held_s(const Result *result, Account account) {
         return fmin(result->critical_path.seconds[account], waited_s + passed_on_s(result, account));
     }
     /* The critical path runs through the computing of every stage in turn, so only the ranks see a bubble. */
+    double own_s = waited_s;
     for (Account cause = ACCOUNT_COMPUTE; cause < ACCOUNT_COUNT; cause++) {
-        waited_s -= passed_on_s(result, cause);
+        own_s -= passed_on_s(result, cause);
     }
-    return waited_s;
+    return fmax(own_s, fmin(waited_s, plain_bubble_s(result)));
 }
 
 Account bottleneck_account(const Result *result) {

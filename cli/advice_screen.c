@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "analysis/prices.h"
-#include "analysis/sweep/verdict.h"
 #include "cli/table.h"
 #include "models/parallel/plan.h"
 

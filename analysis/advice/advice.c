@@ -7,20 +7,22 @@
 /* In the units of search/trial.h: about a tenth of a second, for a job that loses its whole step. */
 #define WORK_FOR_WHOLE_STEP 1e6
 /* A plan that was searched for is searched for again under each remedy. */
-#define SEARCHES 8
+#define SEARCHES 16
+#define SEARCHES_FOR_NO_LOSS 2
 #define MOST_SEARCHING_WORK 3e6
 
 const char *const advice_level_names[] = {"none", "usual", "more", NULL};
 const char *const change_names[] = {"plan", "software", "job", "hardware", NULL};
 
 static double usual_work(const Result *result) {
-    bool computes = bottleneck_account(result) == ACCOUNT_COMPUTE;
-    double lost_share = !result->memory.fits ? 1
-                        : computes           ? 0
-                                   : 1 - result->breakdown.seconds[ACCOUNT_COMPUTE] / result->step_time_s;
-    double searching =
-        fmin((computes && result->memory.fits ? 1.5 : SEARCHES) * result->search_work, MOST_SEARCHING_WORK);
-    return lost_share * WORK_FOR_WHOLE_STEP + searching;
+    if (!result->memory.fits) {
+        return result->search_work > 0 ? WORK_FOR_WHOLE_STEP + MOST_SEARCHING_WORK : WORK_FOR_WHOLE_STEP;
+    }
+    if (bottleneck_account(result) == ACCOUNT_COMPUTE) {
+        return fmin(SEARCHES_FOR_NO_LOSS * result->search_work, WORK_FOR_WHOLE_STEP / 2);
+    }
+    double lost_share = 1 - result->breakdown.seconds[ACCOUNT_COMPUTE] / result->step_time_s;
+    return lost_share * WORK_FOR_WHOLE_STEP + fmin(SEARCHES * result->search_work, MOST_SEARCHING_WORK);
 }
 
 static bool goes_before(const Remedy *a, const Remedy *b) {

@@ -25,7 +25,6 @@ void remedy_set(const Advisor *advisor, Remedy *remedy, const char *format, ...)
 
 void remedy_hold_batch(const Advisor *advisor, Remedy *remedy) {
     if (advisor->asked->training.accumulation) {
-        remedy_set(advisor, remedy, "training.accumulation=null");
         remedy_set(advisor, remedy, "training.global_batch=%d", advisor->planned->training.global_batch);
     }
 }
@@ -84,7 +83,8 @@ static bool choose_plan(Arena *arena, Advisor *advisor, Scenario **scenario, dou
     double expected = search_expected_work(arena, healthy);
     Search search;
     if (!advisor_spend(advisor, expected) ||
-        !search_plans(arena, healthy, (SearchOptions){.threads = advisor->threads}, &search, error)) {
+        !search_plans(arena, healthy, (SearchOptions){.threads = advisor->threads, .only_fitting = true},
+                      &search, error)) {
         return false;
     }
     advisor->work_left += expected - search.work;

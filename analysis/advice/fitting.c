@@ -3,7 +3,7 @@
 
 #include "analysis/advice/advisor.h"
 
-#define MOST_DOUBLINGS 10
+#define MOST_DOUBLINGS 6
 #define RAM_STEP_GIB 32
 /* The operating system and the data loader need some too. */
 #define RAM_HEADROOM 1.1
@@ -133,10 +133,21 @@ static void try_other_jobs(Advisor *advisor) {
     }
 }
 
+/* Of the whole model, however it is spread: 16-bit weights and gradients, and the optimizer's own. */
+static double least_state_bytes(const Advisor *advisor) {
+    const TrainingSpec *training = &advisor->planned->training;
+    bool holds_all = training->finetune == FINETUNE_FULL && training->offload == OFFLOAD_NONE;
+    return holds_all ? advisor->result->model.parameters * (training->optimizer == OPTIMIZER_ADAM ? 14 : 6)
+                     : 0;
+}
+
 static void try_more_gpus(Advisor *advisor) {
     const Cluster *cluster = &advisor->asked->cluster;
     double gpus = cluster_gpus(cluster);
-    for (int doubling = 0; doubling < MOST_DOUBLINGS && advisor->work_left > 0; doubling++) {
+    while (2 * gpus * cluster->gpu.memory_bytes < least_state_bytes(advisor)) {
+        gpus *= 2;
+    }
+    for (int doubling = 0; doubling < MOST_DOUBLINGS; doubling++) {
         Remedy remedy = {.changes = CHANGES_HARDWARE};
         gpus *= 2;
         remedy_set(advisor, &remedy, "cluster.gpus=%.0f", gpus);
@@ -157,7 +168,7 @@ void advise_fitting(Advisor *advisor) {
         advisor_keep(advisor, ram);
     }
     if (!try_plans(advisor) || advisor->thorough) {
-        try_other_jobs(advisor);
         try_more_gpus(advisor);
+        try_other_jobs(advisor);
     }
 }

@@ -136,14 +136,21 @@ bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Cand
         return false;
     }
     *candidates = (Candidates){0};
+    bool any_uses_pins = false;
     for (int s = 0; s < listing.splits.count; s++) {
         candidates->capacity += listing.lists[s].count;
+        for (int i = 0; i < listing.lists[s].count && !any_uses_pins; i++) {
+            any_uses_pins = space_uses_pins(job, &listing.lists[s].items[i].plan);
+        }
     }
     candidates->items = ARENA_NEW(arena, Candidate, candidates->capacity);
     for (int s = 0; s < listing.splits.count; s++) {
         for (int i = 0; i < listing.lists[s].count; i++) {
-            listing.lists[s].items[i].order = candidates->count;
-            ARRAY_PUSH(arena, candidates, listing.lists[s].items[i]);
+            Candidate *candidate = &listing.lists[s].items[i];
+            candidate->order = candidates->count;
+            if (!any_uses_pins || space_uses_pins(job, &candidate->plan)) {
+                ARRAY_PUSH(arena, candidates, *candidate);
+            }
         }
     }
     return true;

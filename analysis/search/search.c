@@ -39,7 +39,8 @@ bool search_is_needed(const Job *job) {
 }
 
 double search_expected_work(Arena *arena, const Job *job) {
-    return listing_work(arena, job, listing_guess_count(arena, job)) +
+    /* It may spend as much again on what it has listed. */
+    return 2 * listing_work(arena, job, listing_guess_count(arena, job)) +
            (double)USUAL_FINALISTS * WORK_PER_GPU * cluster_gpus(&job->cluster);
 }
 
@@ -191,7 +192,7 @@ static bool find_fastest(Arena *arena, Searcher *searcher, Error *error) {
     Scan scan = scan_of(searcher, bounds);
     scan.measure = measure_time;
     scan.keep = options->keep;
-    scan.least_values = options->finalists + options->keep - 1;
+    scan.least_values = USUAL_FINALISTS + options->keep - 1;
     ScanOutcome outcome;
     if (!scan_run(arena, &scan, &outcome, error)) {
         return false;
@@ -230,6 +231,7 @@ static bool find_smallest(Arena *arena, Searcher *searcher, Error *error) {
     }
     Scan scan = scan_of(searcher, bounds);
     scan.measure = measure_memory;
+    scan.most_work = searcher->options.only_fitting ? 1 : scan.most_work;
     ScanOutcome outcome;
     if (!scan_run(arena, &scan, &outcome, error)) {
         return false;
@@ -292,7 +294,6 @@ bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *s
         return rl_search_plans(arena, job, options, search, error);
     }
     options.keep = options.keep ? options.keep : 1;
-    options.finalists = options.finalists ? options.finalists : USUAL_FINALISTS;
     options.most_work = options.exhaustive  ? INFINITY
                         : options.most_work ? options.most_work
                                             : SEARCH_USUAL_WORK;

@@ -12,10 +12,10 @@
 /* Starts as {0}. */
 typedef struct {
     int threads;
-    int keep;         /* how many plans are wanted; 0 for one */
-    double most_work; /* 0 for the usual; INFINITY to go on until the best are certain */
-    int finalists;    /* simulated whatever that takes; 0 for the usual few */
-    bool exhaustive;  /* simulates every plan and trusts no bound: the oracle for tests */
+    int keep;          /* how many plans are wanted; 0 for one */
+    double most_work;  /* 0 for the usual; INFINITY to go on until the best are certain */
+    bool only_fitting; /* when none fits, any small plan will do */
+    bool exhaustive;   /* simulates every plan and trusts no bound: the oracle for tests */
 } SearchOptions;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 
 /* Whether the job leaves anything to choose. */
 bool search_is_needed(const Job *job);
-/* About the least that a search of it takes. */
+/* About what a search of it takes. */
 double search_expected_work(Arena *arena, const Job *job);
 /* With a micro-batch, `accumulation` says what the global batch is, and that then stays whatever the plan. */
 void search_hold_batch(Job *job);

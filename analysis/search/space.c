@@ -2,7 +2,8 @@
 
 #include "models/workloads/workload.h"
 
-/* Below this, attention's blocks are too small to be worth splitting a sequence for. */
+/* Sequences are split because they are long, or into shorter parts when there are fewer of them than GPUs. */
+#define USUAL_CONTEXT_TOKENS 4096
 #define LEAST_CONTEXT_TOKENS 1024
 #define LARGEST_MICRO_BATCH (1 << 20)
 #define LARGEST_UNBOUND_MICRO_BATCH 4096
@@ -51,10 +52,16 @@ static IntList tensors(Arena *arena, const Job *job) {
 
 static IntList contexts(Arena *arena, const Job *job) {
     int tokens = workload_figures(job).tokens_per_sample;
-    if (PINNED(job, context) || !job->stack.offers.context || tokens < LEAST_CONTEXT_TOKENS) {
+    int batch = job->training.global_batch;
+    bool few = batch > 0 && batch < job_training_gpus(job) *
+                                        (double)(job->training.micro_batch ? job->training.micro_batch : 1);
+    int least_tokens = few || GIVEN(&job->parallel, context_exchange) || GIVEN(&job->parallel, data)
+                           ? LEAST_CONTEXT_TOKENS
+                           : USUAL_CONTEXT_TOKENS;
+    if (PINNED(job, context) || !job->stack.offers.context || tokens < least_tokens) {
         return only(arena, job->parallel.context);
     }
-    return divisors(arena, tokens, tokens / LEAST_CONTEXT_TOKENS);
+    return divisors(arena, tokens, tokens / least_tokens);
 }
 
 static IntList experts(Arena *arena, const Job *job) {
@@ -168,10 +175,13 @@ IntList space_chunks(Arena *arena, const Job *job, const Plan *plan, int layers)
     return values;
 }
 
+static bool has_replicas(const Plan *plan) {
+    return plan->data * plan->context > 1 || (plan->expert > 1 && plan->tensor > plan->expert);
+}
+
 IntList space_zeros(Arena *arena, const Job *job, const Plan *plan) {
     const StackOffers *offers = &job->stack.offers;
-    bool has_replicas = plan->data * plan->context > 1 || (plan->expert > 1 && plan->tensor > plan->expert);
-    if (PINNED(job, zero) || !has_replicas) {
+    if (PINNED(job, zero) || !has_replicas(plan)) {
         return only(arena, job->parallel.zero);
     }
     int highest = plan->pipeline > 1 ? offers->highest_zero_with_pipeline : offers->highest_zero;
@@ -193,4 +203,12 @@ IntList space_shard_groups(Arena *arena, const Job *job, const Plan *plan) {
         }
     }
     return values;
+}
+
+bool space_uses_pins(const Job *job, const Plan *plan) {
+    const ParallelSpec *pins = &job->parallel;
+    bool needs_pipeline = pins->chunks > 1 || pins->schedule != SCHEDULE_1F1B;
+    return (pins->zero == 0 || has_replicas(plan)) && (!pins->sequence || plan->tensor > 1) &&
+           (!needs_pipeline || plan->pipeline > 1) &&
+           (pins->context_exchange == EXCHANGE_RING || plan->context > 1);
 }

@@ -21,4 +21,7 @@ IntList space_chunks(Arena *arena, const Job *job, const Plan *plan, int layers)
 IntList space_zeros(Arena *arena, const Job *job, const Plan *plan);
 IntList space_shard_groups(Arena *arena, const Job *job, const Plan *plan);
 
+/* False for a plan that leaves a pinned key idle, such as one with no replicas for ZeRO to shard over. */
+bool space_uses_pins(const Job *job, const Plan *plan);
+
 #endif

@@ -3,7 +3,9 @@
 #include <math.h>
 
 /* In events, from profiles of small and large jobs. */
-#define WORK_PER_ROLE 1500
+#define WORK_PER_ROLE 600
+#define WORK_PER_LAYER 30 /* thrice that when each fetches its weights */
+#define USUAL_LAYERS 60
 #define WORK_PER_RANK 0.2
 #define WORK_PER_PASS 0.3
 #define WORK_PER_OP 0.5
@@ -21,7 +23,12 @@ Job *trial_job(Arena *arena, const Job *job) {
 double trial_preparing_work(const Simulation *simulation) {
     const Job *job = simulation->job;
     double passes = 2.0 * job_micro_batches(job) * job->parallel.pipeline * job->parallel.chunks;
+    const TransformerSpec *transformer = &job->model.transformer;
+    int layers = job->model.type == MODEL_TRANSFORMER ? transformer->layers + transformer->encoder_layers
+                                                      : USUAL_LAYERS;
+    bool fetches = job->parallel.zero > 1 || job->training.offload == OFFLOAD_ALL;
     return WORK_PER_ROLE * sqrt(simulation->cast.roles.count) +
+           WORK_PER_LAYER * (fetches ? 3.0 : 1.0) * layers +
            WORK_PER_RANK * simulation->cast.participants.count + WORK_PER_PASS * passes;
 }
 

@@ -4,7 +4,6 @@
 #include "analysis/result_json.h"
 #include "analysis/search/obvious.h"
 #include "analysis/search/search.h"
-#include "analysis/sweep/verdict.h"
 #include "cli/study_output.h"
 #include "models/parallel/plan.h"
 
