@@ -35,8 +35,9 @@ static const Key rows[] = {
            "Instructions for each value that a pooling or broadcasting kernel reads or writes."),
     NUMBER(fused_traffic, 0.2, 5,
            "The traffic of memory-bound kernels under software.compile, over that of the passes left."),
-    NUMBER(speed_spread, 0, 0.2,
-           "The standard deviation of these kernels' time between GPUs of one kind, over its mean."),
+    NUMBER(autotuning_spread, 0, 0.2,
+           "The standard deviation of a CNN's time between GPUs that each choose their own kernels, as a "
+           "share."),
 };
 const KeyTable convolution_keys = KEY_TABLE(ConvolutionTuning, rows);
 
@@ -79,7 +80,8 @@ static double uncached_bytes(const Device *device, const ConvolutionTuning *tuni
     return bytes * (1 - tuning->cache_reuse * device->cache_bytes / fmax(1, bytes + device->cache_bytes));
 }
 
-KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes, double steps) {
+KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes,
+                             double steps) {
     SustainedRates rates = sustained_rates(device);
     KernelCost work = memory_cost(device, bytes);
     work.bytes = uncached_bytes(device, tuning, bytes);
@@ -130,7 +132,8 @@ static ConvolutionCost dense_cost(const Device *device, const ConvolutionTuning 
     work.bytes = uncached_bytes(device, tuning, work.bytes);
     ConvolutionCost cost = {.product = roofline_join(device, rates, work)};
     if (tensor_cores && !shape->channels_last) {
-        cost.transposes = image_stream_cost(device, tuning, 2 * tensor_bytes(shape) * tuning->transpose_traffic, 0);
+        cost.transposes =
+            image_stream_cost(device, tuning, 2 * tensor_bytes(shape) * tuning->transpose_traffic, 0);
     }
     return cost;
 }
@@ -143,7 +146,7 @@ ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *
         bool tuned = shape.channels_last || element_bytes(shape.precision) < 4;
         double steps = tuned ? tuning->depthwise_steps : tuning->plain_depthwise_steps;
         cost.product = image_stream_cost(device, tuning, tensor_bytes(&shape) * tuning->depthwise_traffic,
-                                           multiply_adds * steps);
+                                         multiply_adds * steps);
     } else {
         cost = dense_cost(device, tuning, &shape, pass);
     }

@@ -15,7 +15,7 @@ typedef struct {
     double depthwise_traffic, plain_depthwise_steps, depthwise_steps;
     double nchw_norm_traffic, nchw_norm_steps, nhwc_norm_traffic;
     double indexing_steps, fused_traffic;
-    double speed_spread;
+    double autotuning_spread;
 } ConvolutionTuning;
 
 extern const KeyTable convolution_keys;
@@ -47,6 +47,7 @@ typedef struct {
 ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *tuning,
                                  ConvolutionShape shape, ConvolutionPass pass);
 /* A kernel that streams `bytes`, and spends `steps` scalar instructions on finding and using them. */
-KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes, double steps);
+KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes,
+                             double steps);
 
 #endif

@@ -39,8 +39,8 @@ static double clock_for(const Device *device, const Network *network) {
 DeviceModel *device_model(Arena *arena, const Job *job, const Device *device) {
     DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
     *model = (DeviceModel){.device = device, .network = workload_network(arena, job, device)};
-    model->clock = clock_for(device, &model->network);
-    model->slowdown = 1 + device->efficiency.speed_spread *
+    model->clock = model->network.keeps_clock ? 1 : clock_for(device, &model->network);
+    model->slowdown = 1 + hypot(device->efficiency.speed_spread, model->network.speed_spread) *
                               random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
     return model;
 }

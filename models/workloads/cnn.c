@@ -2,7 +2,6 @@
  * follow that split either gathers its input or scatters partial sums of its output, whichever is smaller. */
 #include "models/workloads/cnn.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 #include "models/workloads/tape.h"
@@ -303,21 +302,7 @@ static void add_loss(Builder *builder, ImageShape output) {
     stream(builder, "loss", ACCESS_FLAT, 4 * bytes, builder->fused ? 1 : 3);
 }
 
-/* GPUs of one kind differ in their clocks, and a step waits for the slowest of those that it joins. This is
- * the mean of the largest of so many normal draws, by Blom's formula; 1 for a GPU alone. */
-static double slowest_gpu_time(const Job *job) {
-    double gpus = (double)job_stage_ranks(job) * job->parallel.pipeline;
-    return 1 + job->stack.tuning.convolution.speed_spread *
-                   gsl_cdf_ugaussian_Pinv((gpus - 0.375) / (gpus + 0.25));
-}
-
-static void slow_down(Operators *operators, double factor) {
-    for (int i = 0; i < operators->count; i++) {
-        operators->items[i].cost.seconds *= factor;
-    }
-}
-
-static Layer *build_layer(Builder *builder) {
+static const Layer *build_layer(Builder *builder) {
     const CnnOperation *operations = builder->spec->operations.items;
     int input = builder->first;
     bool last = builder->end == builder->spec->operations.count;
@@ -343,17 +328,18 @@ Network cnn_network(Arena *arena, const Job *job, const Device *device) {
                        .ranks = job->parallel.tensor,
                        .fused = job->software.compile};
     builder.tensors[0].channels_last = job->software.layout == LAYOUT_NHWC || cnn_layout_is_chosen(job);
-    Network network = {.uneven = true};
+    /* So much of a CNN's time is memory-bound that a GPU keeps the clock of its benchmarks. */
+    Device *cool = arena_copy(arena, device, 1, sizeof *device);
+    cool->efficiency.sustained_clock = 1;
+    Network network = {
+        .uneven = true, .keeps_clock = true, .speed_spread = builder.tuning->autotuning_spread};
     while (builder.end < spec->operations.count) {
         builder.first = builder.end++;
         while (builder.end < spec->operations.count && !spec->operations.items[builder.end].layer_name) {
             builder.end++;
         }
-        builder.tape = tape_new(arena, job, device);
-        Layer *layer = build_layer(&builder);
-        slow_down(&layer->forward, slowest_gpu_time(job));
-        slow_down(&layer->backward, slowest_gpu_time(job));
-        ARRAY_PUSH(arena, &network.layers, layer);
+        builder.tape = tape_new(arena, job, cool);
+        ARRAY_PUSH(arena, &network.layers, build_layer(&builder));
     }
     return network;
 }

@@ -64,8 +64,10 @@ typedef struct {
 /* The layers in order. Equal layers are the same object. */
 typedef struct {
     ARRAY(const Layer *) layers;
-    bool has_ends; /* the first and last are an embedding and a head, which a pipeline does not count */
-    bool uneven;   /* the layers differ so much that stages must be balanced by cost */
+    bool has_ends;       /* the first and last are an embedding and a head, which a pipeline does not count */
+    bool uneven;         /* the layers differ so much that stages must be balanced by cost */
+    bool keeps_clock;    /* its costs hold the clock at which it runs, so the GPU has no headroom to add */
+    double speed_spread; /* between GPUs that run it, beside that of the GPUs themselves */
 } Network;
 
 /* The time that a layer's kernels take, forward and backward. */

@@ -141,6 +141,19 @@ def test_the_loaders_cores_are_not_blamed_for_traffic(run):
     assert "the busiest link is NVLink" in verdict
 
 
+def test_a_step_waits_for_the_gpu_that_chose_the_slowest_kernels(run):
+    """The largest of four standard normal draws has a mean of 1.029."""
+    document = scenario(input={"loader": "synthetic"})
+    equal_gpus = "cluster.gpu.efficiency.speed_spread=0"
+    same, spread = (
+        run(document, equal_gpus, f"software.tuning.convolution.autotuning_spread={x}")["breakdown_s"][
+            "compute"
+        ]
+        for x in (0, 0.1)
+    )
+    assert spread / same == pytest.approx(1.1029, rel=0.005)
+
+
 def test_text_has_a_pipeline_only_when_it_is_described(run):
     document = scenario(model="gpt2")
     document["training"] = {"micro_batch": 4, "accumulation": 2}
