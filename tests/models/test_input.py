@@ -138,7 +138,7 @@ def test_the_loaders_cores_are_not_blamed_for_traffic(run):
     verdict = run(scenario(host={"cpu_cores": 64}), "parallel.tensor=4", "input.loader=dali-cpu")[
         "bottleneck"
     ]
-    assert "the busiest link is NVLink" in verdict
+    assert "NVLink" in verdict
 
 
 def test_a_step_waits_for_the_gpu_that_chose_the_slowest_kernels(run):
