@@ -101,7 +101,8 @@ static const char *cause_of(Arena *arena, const Result *result, Account account)
     case ACCOUNT_OPTIMIZER:
         return "the batch is small beside the number of weights";
     case ACCOUNT_OFFLOAD:
-        return job->training.offload == OFFLOAD_ALL ? "the weights live in RAM, and the CPU updates them"
+        return job->training.offload == OFFLOAD_ALL ? "the weights live in RAM, where the CPU updates those "
+                                                      "that train, and travel to the GPU for every pass"
                                                     : "gradients go to RAM, and the CPU updates the weights";
     case ACCOUNT_HOST:
         return "the kernels are so short that the GPUs finish them faster than the CPU can launch them";
@@ -162,10 +163,11 @@ const char *bottleneck_sentence(Arena *arena, const Result *result) {
         passed_percent >= 1
             ? arena_format(arena, ", and %.0f%% more in stages that it holds up", passed_percent)
             : "";
+    bool by_cpu = account == ACCOUNT_OFFLOAD && result->scenario.job.training.offload == OFFLOAD_OPTIMIZER;
     const char *cause = cause_of(arena, result, account);
     return arena_format(arena, "The %s is %s (%.0f%% of each step%s)%s%s%s.",
                         held_s(result, account) > result->step_time_s / 2 ? "limit" : "main loss",
                         account_labels[account], percent_of(result, result->breakdown.seconds[account]),
                         passed_on, cause ? ": " : "", cause ? cause : "",
-                        account == ACCOUNT_OFFLOAD ? "" : place_of(arena, result));
+                        by_cpu ? "" : place_of(arena, result));
 }

@@ -1,6 +1,9 @@
 #include <gsl/gsl_errno.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/help.h"
 #include "cli/print.h"
@@ -104,7 +107,17 @@ static void report(Error *error) {
     }
 }
 
+/* A search fills and frees thousands of arenas. By default glibc gives each back to the system, and the page
+ * faults of taking it again can be most of a run. */
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
+
 int main(int argc, char **argv) {
+    keep_freed_memory();
     signals_install();
     gsl_set_error_handler_off();
     CommandLine line = {(const char *const *)argv + 1, argc > 0 ? argc - 1 : 0};

@@ -7,7 +7,7 @@
 /* In the units of search/trial.h: about a tenth of a second, for a job that loses its whole step. */
 #define WORK_FOR_WHOLE_STEP 1e6
 /* A plan that was searched for is searched for again under each remedy. */
-#define SEARCHES 16
+#define SEARCHES 32
 #define SEARCHES_FOR_NO_LOSS 2
 #define MOST_SEARCHING_WORK 3e6
 
@@ -79,7 +79,8 @@ void result_add_advice(Arena *arena, AdviceRequest request, int threads, const S
         advise_fitting(&advisor);
     } else if (find_baseline(&advisor)) {
         /* Each gets its turn however dear the other's remedies are. */
-        double held_back = result->traffic.crosses_nodes && !thorough ? advisor.work_left / 2 : 0;
+        double held_back =
+            result->traffic.crosses_nodes && !thorough ? fmin(advisor.work_left, WORK_FOR_WHOLE_STEP) / 2 : 0;
         advisor.work_left -= held_back;
         advise_network(&advisor);
         advisor.work_left += held_back;

@@ -107,6 +107,14 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     if (!read_changed(scratch, advisor->document, &remedy->settings, &scenario, error)) {
         return false;
     }
+    /* The default batch is rounded to suit the GPUs and the plan, which the remedy may have changed. */
+    int batch = advisor->planned->training.global_batch, new_batch = scenario->job.training.global_batch;
+    if (remedy->changes != CHANGES_JOB && new_batch && new_batch != batch && !scenario->job.rl.enabled) {
+        remedy_set(advisor, remedy, "training.global_batch=%d", batch);
+        if (!read_changed(scratch, advisor->document, &remedy->settings, &scenario, error)) {
+            return false;
+        }
+    }
     remedy->searched = search_is_needed(&scenario->job);
     if ((remedy->searched && !choose_plan(scratch, advisor, &scenario, &samples_per_s, error)) ||
         !simulation_prepare(scratch, trial_job(scratch, &scenario->job), &simulation, error)) {

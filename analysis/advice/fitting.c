@@ -4,6 +4,7 @@
 #include "analysis/advice/advisor.h"
 
 #define MOST_DOUBLINGS 6
+#define MOST_RAM_GIB 2048
 #define RAM_STEP_GIB 32
 /* The operating system and the data loader need some too. */
 #define RAM_HEADROOM 1.1
@@ -14,6 +15,9 @@ static void extend_label(const Advisor *advisor, Remedy *remedy, const char *mor
 
 static bool add_ram(Advisor *advisor, Remedy *remedy) {
     double gib = ceil(RAM_HEADROOM * remedy->memory.host_bytes / GIB / RAM_STEP_GIB) * RAM_STEP_GIB;
+    if (gib * GIB > fmax(MOST_RAM_GIB * GIB, 2 * remedy->memory.host_capacity_bytes)) {
+        return false;
+    }
     remedy->changes = CHANGES_HARDWARE;
     extend_label(advisor, remedy, arena_format(advisor->arena, "%.0f GiB of RAM", gib));
     remedy_set(advisor, remedy, "cluster.host.memory=%.0fGiB", gib);

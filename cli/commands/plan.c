@@ -49,17 +49,18 @@ static bool find_plans(Arena *arena, const Arguments *arguments, Scenario *scena
         return false;
     }
     Study study = {0};
-    int count = plans->search.plans.count;
+    /* These need searches of their own, so they start first. */
+    obvious_add(arena, scenario, &plans->search.plans.items[0], &study);
+    int others = study.count, count = plans->search.plans.count;
     for (int rank = 0; rank < count; rank++) {
         const Scenario *planned = search_scenario(arena, scenario, &plans->search, rank);
         study_add(arena, &study, plan_text(arena, &planned->job), planned);
     }
-    obvious_add(arena, scenario, &plans->search.plans.items[0], &study);
     if (!run_study(arena, arguments, &study, error)) {
         return false;
     }
-    plans->best = (Study){study.items, count, count};
-    plans->obvious = (Study){study.items + count, study.count - count, study.count - count};
+    plans->best = (Study){study.items + others, count, count};
+    plans->obvious = (Study){study.items, others, others};
     sort_rows(&plans->best);
     const StudyPoint *first = &plans->best.items[0];
     return first->result || error_input(error, "%s", first->reason ? first->reason : "no plan was simulated");

@@ -126,7 +126,8 @@ const char *plan_text(Arena *arena, const Job *job) {
     }
     add_degree(arena, &text, "data", plan->data);
     add_degree(arena, &text, plan->sequence ? "tensor+sequence" : "tensor", plan->tensor);
-    add_degree(arena, &text, "context", plan->context);
+    add_degree(arena, &text, plan->context_exchange == EXCHANGE_RING ? "context" : "all-to-all context",
+               plan->context);
     add_degree(arena, &text, "expert", plan->expert);
     add_degree(arena, &text, "pipeline", plan->pipeline);
     if (plan->pipeline > 1 && plan->chunks > 1) {
