@@ -44,7 +44,7 @@ rigsim_folder(sim USES GSL::gsl PkgConfig::YAML PkgConfig::JANSSON Threads::Thre
 rigsim_folder(topologies USES sim DATA catalog/*.yaml)
 rigsim_folder(models USES topologies DATA input/*.yaml kernels/*.yaml rl/*.yaml zoo/*.yaml stacks/*.yaml)
 rigsim_folder(scenarios USES models DATA published/*.yaml)
-rigsim_folder(analysis USES scenarios DATA *.yaml)
+rigsim_folder(analysis USES scenarios DATA *.yaml page/*.html page/*.css page/*.js)
 
 foreach(part analysis/fit analysis/files cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)

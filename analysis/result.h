@@ -49,6 +49,11 @@ typedef struct Result {
     const struct Result *healthy; /* the same plan without its faults, or NULL */
 } Result;
 
+/* What an answer rests on, and what else its reader should know. */
+typedef struct {
+    Notes assumptions, notes;
+} Premises;
+
 /* Watches a simulation. `open` comes before it runs, and `close` after it has, if it succeeded. */
 typedef struct {
     void *context;

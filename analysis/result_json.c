@@ -5,6 +5,7 @@
 
 #include "analysis/advice/advice.h"
 #include "analysis/outlook_json.h"
+#include "analysis/result_verdict.h"
 #include "analysis/rl/measure.h"
 #include "models/parallel/plan.h"
 
@@ -57,6 +58,14 @@ static json_t *links_json(const Result *result) {
     return list;
 }
 
+static json_t *verdict_json(Arena *arena, const Result *result) {
+    Notes faults = faults_verdict(arena, result), verdict = result_verdict(arena, result);
+    json_t *sentences = sentences_json(&faults), *rest = sentences_json(&verdict);
+    json_array_extend(sentences, rest);
+    json_decref(rest);
+    return sentences;
+}
+
 json_t *result_json(Arena *arena, const Result *result) {
     const Scenario *scenario = &result->scenario;
     const ModelFigures *model = &result->model;
@@ -68,6 +77,7 @@ json_t *result_json(Arena *arena, const Result *result) {
         const char *name;
         json_t *value;
     } fields[] = {
+        {"verdict", verdict_json(arena, result)},
         {"cluster", json_string(scenario->cluster_name)},
         {"gpus", json_integer(result->gpus)},
         {"plan", json_string(plan_text(arena, &scenario->job))},

@@ -67,3 +67,13 @@ int study_count(const Study *study, PointState state) {
     }
     return count;
 }
+
+bool study_is_largest(const Study *study, const Result *result) {
+    for (int i = 0; i < study->count; i++) {
+        const Result *other = study->items[i].result;
+        if (other && (other->gpus > result->gpus || other->step_times_s.count > result->step_times_s.count)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -37,6 +37,8 @@ StudyPoint *study_add_impossible(Arena *arena, Study *study, const char *label, 
  * reason, and the others go on. Progress starts with 0 and ends with the count, even after a stop. */
 bool study_run(Arena *arena, Study *study, const Workers *workers, Error *error);
 int study_count(const Study *study, PointState state);
+/* Whether no row has more GPUs or more steps than this result. */
+bool study_is_largest(const Study *study, const Result *result);
 
 /* Whether the point is done and fits, so that it may win. */
 static inline bool point_fits(const StudyPoint *point) {

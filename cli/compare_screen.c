@@ -4,18 +4,10 @@
 
 #include "analysis/compare/verdict.h"
 #include "cli/outlook_screen.h"
+#include "cli/result_screen.h"
 #include "cli/study_output.h"
 #include "cli/table.h"
 #include "models/parallel/plan.h"
-
-/* The row whose job sets the units: the fastest that fits, or else any with a result; or NULL. */
-static const Result *leading_result(const Study *study) {
-    int fastest = lead_of(study, NO_LIMITS, MEASURE_TIME).best;
-    for (int row = 0; fastest == NO_ROW && row < study->count; row++) {
-        fastest = study->items[row].result ? row : NO_ROW;
-    }
-    return fastest == NO_ROW ? NULL : study->items[fastest].result;
-}
 
 /* The data degree is the GPUs that the others leave, so a narrow column can do without it. */
 static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limits) {
@@ -103,24 +95,6 @@ static void print_money(Arena *arena, const Study *study, bool with_goodput) {
     }
 }
 
-static void print_job(Arena *arena, const Comparison *comparison, const Result *leader) {
-    const Study *study = &comparison->study;
-    int batch = study_common_batch(study);
-    bool same_work = true;
-    for (int row = 0; row < study->count; row++) {
-        const Result *result = study->items[row].result;
-        same_work &= !result || result->outlook->work.amount == leader->outlook->work.amount;
-    }
-    const char *batches = batch ? arena_format(arena, "the same global batch of %d on each", batch)
-                          : comparison->of_catalogue
-                              ? "the global batch rounded to suit each size"
-                              : "global batches that DIFFER, which also changes what is learnt";
-    putchar('\n');
-    print_paragraph(arena, STYLE_PLAIN, "", "%s on %s, with %s.", leader->scenario.job.model.name,
-                    same_work ? work_text(arena, leader->outlook->work) : "amounts of data that DIFFER",
-                    batches);
-}
-
 static void add_prices(Arena *arena, const Comparison *comparison, const StudyPoint *point,
                        Notes *assumptions) {
     const Prices *prices = &point->result->outlook->prices;
@@ -135,7 +109,7 @@ static void add_prices(Arena *arena, const Comparison *comparison, const StudyPo
 }
 
 /* Of a catalogue's rows only the first is described, but for their prices; --json describes them all. */
-static void print_basis(Arena *arena, const Comparison *comparison) {
+Premises comparison_premises(Arena *arena, const Comparison *comparison) {
     const Study *study = &comparison->study;
     Study described = *study;
     described.count = comparison->of_catalogue && study->count > 1 ? 1 : study->count;
@@ -159,7 +133,7 @@ static void print_basis(Arena *arena, const Comparison *comparison) {
             terms_assumptions(arena, study->items[row].result, &assumptions);
         }
     }
-    print_study_assumptions(arena, &described, &assumptions);
+    return study_premises(arena, &described, &assumptions);
 }
 
 void print_comparison(Arena *arena, const Comparison *comparison) {
@@ -172,16 +146,16 @@ void print_comparison(Arena *arena, const Comparison *comparison) {
     for (int row = 0; row < study->count; row++) {
         with_goodput |= study->items[row].result && study->items[row].scenario->reliability.enabled;
     }
-    const Result *leader = leading_result(study);
+    const Result *leader = study_leading_result(study);
     if (leader) {
         print_speeds(arena, comparison, leader);
         print_money(arena, study, with_goodput);
-        print_job(arena, comparison, leader);
+        putchar('\n');
     }
-    Notes changes = comparison_changes(arena, comparison);
-    for (int i = 0; i < changes.count; i++) {
-        print_paragraph(arena, STYLE_PLAIN, "", "%s", changes.items[i]);
+    Notes remarks = comparison_remarks(arena, comparison);
+    for (int i = 0; i < remarks.count; i++) {
+        print_paragraph(arena, STYLE_PLAIN, "", "%s", remarks.items[i]);
     }
     print_unanswered(arena, study);
-    print_basis(arena, comparison);
+    print_premises(arena, comparison_premises(arena, comparison));
 }

@@ -5,5 +5,6 @@
 #include "analysis/compare/comparison.h"
 
 void print_comparison(Arena *arena, const Comparison *comparison);
+Premises comparison_premises(Arena *arena, const Comparison *comparison);
 
 #endif

@@ -2,12 +2,9 @@
 
 #include <math.h>
 
-#include "analysis/faulty.h"
+#include "analysis/result_verdict.h"
 #include "cli/print.h"
 #include "sim/base/text.h"
-
-/* Below this, a difference between two simulations is rounding. */
-#define LEAST_SLOWDOWN 0.0005
 
 TimeUnit time_unit_for(double time_s) {
     static const TimeUnit units[] = {{"days", DAY_S}, {"hours", HOUR_S}, {"minutes", 60}, {"seconds", 1}};
@@ -39,35 +36,13 @@ static const char *seconds_text(Arena *arena, double seconds) {
 }
 
 void print_faults(Arena *arena, const Result *result) {
-    const Result *healthy = result->healthy;
-    if (!healthy) {
-        return;
+    Notes verdict = faults_verdict(arena, result);
+    for (int i = 0; i < verdict.count; i++) {
+        print_paragraph(arena, i == 0 ? STYLE_BOLD : STYLE_PLAIN, "", "%s", verdict.items[i]);
     }
-    const char *faults = faults_text(arena, &result->scenario.job.faults);
-    double slowdown = result->step_time_s / healthy->step_time_s - 1;
-    if (slowdown < LEAST_SLOWDOWN) {
-        print_paragraph(arena, STYLE_BOLD, "", "With %s, a step takes no longer than on the healthy cluster.",
-                        faults);
+    if (verdict.count > 0) {
         putchar('\n');
-        return;
     }
-    double extra_usd = result->outlook->cost_usd - healthy->outlook->cost_usd;
-    print_paragraph(arena, STYLE_BOLD, "", "With %s, every step takes %.1f%% longer: %s instead of %s.",
-                    faults, 100 * slowdown, seconds_text(arena, result->step_time_s),
-                    seconds_text(arena, healthy->step_time_s));
-    const char *waste = result->gpus == 1
-                            ? "That"
-                            : arena_format(arena,
-                                           "The GPUs wait for the slowest, which wastes the work of "
-                                           "%s of the %d. That",
-                                           figures_text(arena, result_lost_gpus(result)), result->gpus);
-    print_paragraph(arena, STYLE_PLAIN, "", "%s adds %s%s for %s.", waste,
-                    seconds_text(arena, result->outlook->time_s - healthy->outlook->time_s),
-                    isnan(extra_usd) ? ""
-                                     : arena_format(arena, " and %s (%s)", dollars_text(arena, extra_usd),
-                                                    basis_names[result->scenario.economics.basis]),
-                    work_text(arena, result->outlook->work));
-    putchar('\n');
 }
 
 static void print_failures(Arena *arena, const Result *result) {

@@ -1,13 +1,16 @@
 #include "cli/outputs.h"
-#include "analysis/rl/splits.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "analysis/files/result_file.h"
+#include "analysis/page/page.h"
+#include "analysis/result_json.h"
+#include "analysis/rl/splits.h"
 #include "analysis/timeline/trace.h"
 #include "cli/print.h"
+#include "cli/result_screen.h"
 #include "cli/signals.h"
 
 static const char ranks_flag[] = "--timeline-ranks";
@@ -45,6 +48,9 @@ bool outputs_check_flags(const Arguments *arguments, Error *error) {
         return error_input(error, "%s and a file would both fill standard output; give the file a name",
                            arguments->json ? "--json" : "--csv");
     }
+    if (arguments->report && arguments_value(arguments, "--shard")) {
+        return error_input(error, "a shard has no verdict to put on a page; give --report to 'rigsim merge'");
+    }
     if (timelines && !arguments->output) {
         return error_input(error, "--timelines needs a file to go in; add -o FILE.h5");
     }
@@ -53,7 +59,8 @@ bool outputs_check_flags(const Arguments *arguments, Error *error) {
                                                                  : NULL;
     if (limit && !arguments->report && !(is_study ? timelines : arguments->output || arguments->trace)) {
         return error_input(error, "%s limits a timeline, and none is being written; add %s", limit,
-                           is_study ? "-o FILE.h5 --timelines" : "-o FILE.h5 or --trace FILE.json");
+                           is_study ? "-o FILE.h5 --timelines, or --report FILE.html"
+                                    : "-o FILE.h5 or --trace FILE.json, or --report FILE.html");
     }
     return !limit || arena_with_scratch(check_filter, (void *)arguments, error);
 }
@@ -75,19 +82,33 @@ static bool open_output(Arena *arena, const char *path, OutputFile **output, Err
     return !path || output_open(*output, path, NULL, signals_pending_outputs(), error);
 }
 
+static bool write_page(Arena *arena, const Result *result, const Slices *slices, OutputFile *html,
+                       Error *error) {
+    Page page = {.command = "run",
+                 .answer = result_json(arena, result),
+                 .premises = result_premises(arena, result),
+                 .focus = -1};
+    page_add_timeline(&page, NULL, slices);
+    bool written = page_write(arena, &page, html, error);
+    json_decref(page.answer);
+    return written;
+}
+
 bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, AdviceRequest advice,
                     Timelines timelines, Result *result, Error *error) {
     TimelineFilter filter;
-    OutputFile *hdf5 = NULL, *json = NULL;
+    OutputFile *hdf5 = NULL, *json = NULL, *html = NULL;
     if (!outputs_filter(arena, arguments, &filter, error) ||
         !open_output(arena, arguments->output, &hdf5, error) ||
-        !open_output(arena, arguments->trace, &json, error)) {
+        !open_output(arena, arguments->trace, &json, error) ||
+        !open_output(arena, arguments->report, &html, error)) {
         return false;
     }
     ResultFile *file = hdf5 ? result_file_create(arena, hdf5, arguments->name) : NULL;
     if (file) {
         timelines_add(arena, &timelines, filter, result_file_sink(file));
     }
+    const Slices *slices = html ? slices_watch(arena, &timelines, filter, PAGE_SLICES) : NULL;
     const Timeline *trace = NULL;
     if (json) {
         filter.most_ranks = TRACE_MOST_RANKS;
@@ -110,7 +131,9 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
     if (trace) {
         warn_of_cuts(arena, trace);
     }
-    return (!file || result_file_close(file, error)) && (!json || output_commit(json, error)) &&
+    return (!file || result_file_close(file, error)) &&
+           (!html || write_page(arena, result, slices, html, error)) &&
+           (!json || output_commit(json, error)) && (!html || output_commit(html, error)) &&
            (!hdf5 || output_commit(hdf5, error));
 }
 
@@ -121,20 +144,12 @@ static bool add_timelines(Arena *arena, const Arguments *arguments, const Study 
     if (!outputs_filter(arena, arguments, &filter, error)) {
         return false;
     }
-    int most_gpus = 0, most_steps = 0;
-    for (int row = 0; row < study->count; row++) {
-        const Result *result = study->items[row].result;
-        if (study->items[row].state == POINT_DONE) {
-            most_gpus = result->gpus > most_gpus ? result->gpus : most_gpus;
-            most_steps = result->step_times_s.count > most_steps ? result->step_times_s.count : most_steps;
-        }
-    }
     for (int row = 0; row < study->count; row++) {
         const Result *result = study->items[row].result;
         if (study->items[row].state != POINT_DONE) {
             continue;
         }
-        filter.skips_absent = result->gpus < most_gpus || result->step_times_s.count < most_steps;
+        filter.skips_absent = !study_is_largest(study, result);
         if (!result_file_add_timeline(file, row, result, filter, error)) {
             return false;
         }
@@ -143,12 +158,12 @@ static bool add_timelines(Arena *arena, const Arguments *arguments, const Study 
 }
 
 /* An interrupted study keeps its finished rows, but not in place of a file that may hold them all. */
-bool outputs_may_write_study(Arena *arena, const Arguments *arguments) {
-    bool spared = arguments->output && signals_stop_deferring() && access(arguments->output, F_OK) == 0;
+bool outputs_may_write(Arena *arena, const char *path) {
+    bool spared = path && signals_stop_deferring() && access(path, F_OK) == 0;
     if (spared) {
-        print_warning(arena, "%s is unchanged, because the run was interrupted", arguments->output);
+        print_warning(arena, "%s is unchanged, because the run was interrupted", path);
     }
-    return arguments->output && !spared;
+    return path && !spared;
 }
 
 bool outputs_write_sheet(Arena *arena, const Arguments *arguments, const Study *study,
@@ -166,7 +181,7 @@ bool outputs_write_sheet(Arena *arena, const Arguments *arguments, const Study *
 
 bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,
                          Error *error) {
-    if (!outputs_may_write_study(arena, arguments)) {
+    if (!outputs_may_write(arena, arguments->output)) {
         return true;
     }
     const json_t *rows = json_object_get(document, "results");

@@ -1,4 +1,4 @@
-/* The files that -o and --trace ask for. Each replaces the old one only when all are complete. */
+/* The files that -o, --trace and --report ask for. Each replaces the old one only when all are complete. */
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
@@ -24,7 +24,7 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
 bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,
                          Error *error);
 /* Its two halves, for a study too large to hold as one JSON tree. `summary` is the text of its JSON. */
-bool outputs_may_write_study(Arena *arena, const Arguments *arguments);
+bool outputs_may_write(Arena *arena, const char *path);
 bool outputs_write_sheet(Arena *arena, const Arguments *arguments, const Study *study,
                          const StudySheet *sheet, const char *summary, Error *error);
 

@@ -2,53 +2,26 @@
 
 #include <math.h>
 
-#include "analysis/advice/advice.h"
+#include "analysis/result_verdict.h"
 #include "cli/outlook_screen.h"
 #include "cli/table.h"
-#include "models/parallel/plan.h"
 #include "sim/base/text.h"
 
 #define BAR_COLUMNS 30
 #define SMALLEST_SHOWN_SHARE 0.0005
 
+void print_headline(Arena *arena, Notes verdict, bool fits) {
+    for (int i = 0; i < verdict.count; i++) {
+        print_paragraph(arena,
+                        i > 0  ? STYLE_PLAIN
+                        : fits ? STYLE_BOLD
+                               : STYLE_BAD,
+                        "", "%s", verdict.items[i]);
+    }
+}
+
 void print_verdict(Arena *arena, const Result *result) {
-    const MemoryReport *memory = &result->memory;
-    const Scenario *scenario = &result->scenario;
-    bool text = result->model.tokens_per_sample > 0;
-    const char *speed =
-        arena_format(arena, "%s a step, %.0f %s/s", units_format(arena, result->step_time_s, UNIT_SECONDS),
-                     text ? result->tokens_per_s : result->samples_per_s,
-                     text                       ? "tokens"
-                     : scenario->job.rl.enabled ? "environment steps"
-                                                : "samples");
-    if (memory->fits) {
-        print_paragraph(arena, STYLE_BOLD, "", "%s fits on %s and takes %s.", scenario->job.model.name,
-                        scenario->cluster_name, speed);
-    } else if (!memory->device_fits) {
-        print_paragraph(arena, STYLE_BAD, "", "Does not fit: %s needed on each %s, which has %s.",
-                        units_format_memory(arena, memory->total_bytes), memory->device_label,
-                        units_format_memory(arena, memory->capacity_bytes));
-    } else {
-        print_paragraph(arena, STYLE_BAD, "", "Does not fit: %s of host memory needed on a node that has %s.",
-                        units_format_memory(arena, memory->host_bytes),
-                        units_format_memory(arena, memory->host_capacity_bytes));
-    }
-    if (!memory->fits) {
-        print_paragraph(arena, STYLE_PLAIN, "", "If it did, it would take %s.", speed);
-    }
-    double gain = result->advice ? result->advice->gain_over_one_node : NAN;
-    if (isfinite(gain)) {
-        print_paragraph(arena, gain < 1 ? STYLE_BAD : STYLE_PLAIN, "",
-                        "%d nodes deliver %.*f× the throughput of 1%s.", scenario->job.cluster.nodes,
-                        gain < 0.1  ? 3
-                        : gain < 10 ? 2
-                                    : 0,
-                        gain, gain < 1 ? ": one alone is faster" : "");
-    }
-    print_paragraph(arena, STYLE_PLAIN, "", "%s", result->bottleneck);
-    print_paragraph(arena, STYLE_PLAIN, "",
-                    "Plan: %s. Scaling efficiency %.0f%%, %.0f%% of peak arithmetic (MFU).",
-                    plan_text(arena, &scenario->job), 100 * result->scaling_efficiency, 100 * result->mfu);
+    print_headline(arena, result_verdict(arena, result), result->memory.fits);
 }
 
 static Table parts_table(Arena *arena, const char *heading) {
@@ -111,7 +84,7 @@ void print_memory(Arena *arena, const Result *result) {
     }
 }
 
-void print_assumptions(Arena *arena, const Result *result) {
+Premises result_premises(Arena *arena, const Result *result) {
     const Scenario *scenario = &result->scenario;
     Notes assumptions = {0};
     notes_add(arena, &assumptions, "%s", software_sentence(arena, result));
@@ -121,6 +94,14 @@ void print_assumptions(Arena *arena, const Result *result) {
     if (result->outlook && result->memory.fits) {
         outlook_assumptions(arena, result, &assumptions);
     }
-    print_notes(arena, "Assumes", &assumptions);
-    print_notes(arena, "Notes", &scenario->notes);
+    return (Premises){assumptions, scenario->notes};
+}
+
+void print_premises(Arena *arena, Premises premises) {
+    print_notes(arena, "Assumes", &premises.assumptions);
+    print_notes(arena, "Notes", &premises.notes);
+}
+
+void print_assumptions(Arena *arena, const Result *result) {
+    print_premises(arena, result_premises(arena, result));
 }

@@ -121,7 +121,7 @@ static bool assumed_by_all(const Study *study, const char *sentence) {
     return true;
 }
 
-void print_study_assumptions(Arena *arena, const Study *study, const Notes *more) {
+Premises study_premises(Arena *arena, const Study *study, const Notes *more) {
     Notes assumptions = {0}, notes = {0};
     const Notes *first = NULL;
     for (int i = 0; i < study->count; i++) {
@@ -142,6 +142,9 @@ void print_study_assumptions(Arena *arena, const Study *study, const Notes *more
         }
     }
     add_all(arena, &assumptions, more);
-    print_notes(arena, "Assumes", &assumptions);
-    print_notes(arena, "Notes", &notes);
+    return (Premises){assumptions, notes};
+}
+
+void print_study_assumptions(Arena *arena, const Study *study, const Notes *more) {
+    print_premises(arena, study_premises(arena, study, more));
 }

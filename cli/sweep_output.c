@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "cli/outputs.h"
+#include "cli/page_output.h"
 #include "cli/signals.h"
 #include "cli/study_output.h"
 #include "sim/base/names.h"
@@ -157,10 +158,12 @@ bool output_sweep(Arena *arena, const Arguments *arguments, SweepAnswer *answer,
     }
     /* A file that cannot be written must not cost the user the answer on the screen too. */
     Error unwritten = {0};
-    bool writes = outputs_may_write_study(arena, arguments);
+    bool writes = outputs_may_write(arena, arguments->output);
     bool written =
         !writes || (writes_json(arguments) ? write_json_file(arguments->output, answer, &unwritten)
                                            : write_hdf5_file(arena, arguments, answer, &unwritten));
+    Error unreported = {0};
+    bool reported = output_sweep_page(arena, arguments, answer, &unreported);
     bool printed = true;
     if (arguments->json) {
         printed = write_json(stdout, answer, error);
@@ -170,13 +173,13 @@ bool output_sweep(Arena *arena, const Arguments *arguments, SweepAnswer *answer,
         print_paragraph(arena, STYLE_PLAIN, "", "Shard %d/%d: %d of the %d points are in %s.",
                         answer->shard.number, answer->shard.count, answer->finished,
                         grid_points(&answer->grid), arguments->output);
-    } else {
+    } else if (!outputs_fill_stdout(arguments)) {
         print_sweep(arena, answer);
     }
-    if (!written) {
-        *error = unwritten;
+    if (!written || !reported) {
+        *error = written ? unreported : unwritten;
     }
-    return written && printed;
+    return written && reported && printed;
 }
 
 static const char *process_environment(const void *context, const char *name) {

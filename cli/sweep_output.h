@@ -5,7 +5,8 @@
 #include "analysis/sweep/answer.h"
 #include "cli/command.h"
 
-#define SWEEP_ACCEPTS (ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES | ACCEPTS_THREADS)
+#define SWEEP_ACCEPTS                                                                                        \
+    (ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES | ACCEPTS_REPORT | ACCEPTS_THREADS)
 #define SWEEP_OUTPUT_FLAG                                                                                    \
     {                                                                                                        \
         .name = "--output", .letter = "-o", .value = "FILE.h5",                                              \

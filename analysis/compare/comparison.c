@@ -122,3 +122,11 @@ void comparison_judge(Comparison *comparison) {
         comparison->leads[measure] = lead_of(&comparison->study, comparison->limits, measure);
     }
 }
+
+const Result *study_leading_result(const Study *study) {
+    int fastest = lead_of(study, NO_LIMITS, MEASURE_TIME).best;
+    for (int row = 0; fastest == NO_ROW && row < study->count; row++) {
+        fastest = study->items[row].result ? row : NO_ROW;
+    }
+    return fastest == NO_ROW ? NULL : study->items[fastest].result;
+}

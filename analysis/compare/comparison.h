@@ -63,6 +63,8 @@ double point_measure(const StudyPoint *point, Measure measure);
 bool point_qualifies(const StudyPoint *point, Limits limits);
 Lead lead_between(const Study *study, int best, int next, Measure measure);
 Lead lead_of(const Study *study, Limits limits, Measure measure);
+/* The row whose job sets the units: the fastest that fits, or else any with a result; or NULL. */
+const Result *study_leading_result(const Study *study);
 /* The batch that all the rows with a result share, or 0. */
 int study_common_batch(const Study *study);
 

@@ -218,8 +218,29 @@ static void append_item(Arena *arena, TextBuilder *list, const char *separator, 
     text_append(arena, list, item);
 }
 
-Notes comparison_changes(Arena *arena, const Comparison *comparison) {
+static const char *job_sentence(Arena *arena, const Comparison *comparison, const Result *leader) {
+    const Study *study = &comparison->study;
+    int batch = study_common_batch(study);
+    bool same_work = true;
+    for (int row = 0; row < study->count; row++) {
+        const Result *result = study->items[row].result;
+        same_work &= !result || result->outlook->work.amount == leader->outlook->work.amount;
+    }
+    const char *batches = batch ? arena_format(arena, "the same global batch of %d on each", batch)
+                          : comparison->of_catalogue
+                              ? "the global batch rounded to suit each size"
+                              : "global batches that DIFFER, which also changes what is learnt";
+    return arena_format(arena, "%s on %s, with %s.", leader->scenario.job.model.name,
+                        same_work ? work_text(arena, leader->outlook->work) : "amounts of data that DIFFER",
+                        batches);
+}
+
+Notes comparison_remarks(Arena *arena, const Comparison *comparison) {
     Notes sentences = {0};
+    const Result *leader = study_leading_result(&comparison->study);
+    if (leader) {
+        ARRAY_PUSH(arena, &sentences, job_sentence(arena, comparison, leader));
+    }
     TextBuilder unchanged = {0}, untried = {0};
     for (int i = 0; i < comparison->what_ifs.count; i++) {
         const WhatIf *what_if = &comparison->what_ifs.items[i];
@@ -270,14 +291,14 @@ json_t *comparison_json(Arena *arena, const Comparison *comparison) {
                                         "reason", what_if->untried));
     }
     const Study *study = &comparison->study;
-    Notes verdict = comparison_verdict(arena, comparison);
-    json_t *document =
-        json_pack("{so ss so so so so so so}", "verdict", sentences_json(&verdict), "cost_basis",
-                  basis_names[comparison->basis], "deadline_s", number_json(comparison->limits.deadline_s),
-                  "budget_usd", number_json(comparison->limits.budget_usd), "fastest",
-                  lead_json(study, &comparison->leads[MEASURE_TIME]), "cheapest",
-                  lead_json(study, &comparison->leads[MEASURE_COST]), "what_if", changes, "assumptions",
-                  sentences_json(&comparison->assumptions));
+    Notes verdict = comparison_verdict(arena, comparison), remarks = comparison_remarks(arena, comparison);
+    json_t *document = json_pack(
+        "{so so ss so so so so so so}", "verdict", sentences_json(&verdict), "remarks",
+        sentences_json(&remarks), "cost_basis", basis_names[comparison->basis], "deadline_s",
+        number_json(comparison->limits.deadline_s), "budget_usd", number_json(comparison->limits.budget_usd),
+        "fastest", lead_json(study, &comparison->leads[MEASURE_TIME]), "cheapest",
+        lead_json(study, &comparison->leads[MEASURE_COST]), "what_if", changes, "assumptions",
+        sentences_json(&comparison->assumptions));
     json_object_update_new(document, study_json(arena, study));
     return document;
 }

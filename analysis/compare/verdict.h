@@ -6,8 +6,8 @@
 
 /* The headline, then what qualifies it. */
 Notes comparison_verdict(Arena *arena, const Comparison *comparison);
-/* A sentence for each change that matters, and one for all that do not. */
-Notes comparison_changes(Arena *arena, const Comparison *comparison);
+/* The job that was compared; then a sentence for each change that matters, and one for all that do not. */
+Notes comparison_remarks(Arena *arena, const Comparison *comparison);
 /* A new reference: study_json with `verdict` and `what_if`. */
 json_t *comparison_json(Arena *arena, const Comparison *comparison);
 

@@ -3,6 +3,7 @@
 #include "analysis/compare/what_if.h"
 #include "cli/compare_screen.h"
 #include "cli/outputs.h"
+#include "cli/page_output.h"
 #include "cli/study_output.h"
 #include "scenarios/reader/layers.h"
 
@@ -118,7 +119,7 @@ static bool answer(Arena *arena, const Arguments *arguments, Comparison *compari
         shortlist_sort(comparison);
     }
     comparison_judge(comparison);
-    return limits_any(limits) || arguments->csv ||
+    return limits_any(limits) || (arguments->csv && !arguments->report) ||
            comparison_try_changes(arena, document, &workers, comparison, error);
 }
 
@@ -127,6 +128,11 @@ static bool compare(Arena *arena, const Arguments *arguments, Error *error) {
     if (!answer(arena, arguments, &comparison, error) ||
         (study_needs_document(arguments) &&
          !output_study(arena, arguments, &comparison.study, comparison_json(arena, &comparison), error))) {
+        return false;
+    }
+    if (arguments->report &&
+        !output_study_page(arena, arguments, &comparison.study, comparison_json(arena, &comparison),
+                           comparison_premises(arena, &comparison), error)) {
         return false;
     }
     if (!arguments->json && !arguments->csv && !outputs_fill_stdout(arguments)) {
@@ -158,7 +164,7 @@ const Command compare_command = {
         "systems. A budget limits the job's cost; for a job of no stated length, the machine's price.",
     .examples = examples,
     .accepts = ACCEPTS_SCENARIO | ACCEPTS_CLUSTERS | ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT |
-               ACCEPTS_TIMELINES | ACCEPTS_THREADS,
+               ACCEPTS_TIMELINES | ACCEPTS_REPORT | ACCEPTS_THREADS,
     .flags = flags,
     .order = 20,
     .run = compare,

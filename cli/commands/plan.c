@@ -4,6 +4,10 @@
 #include "analysis/result_json.h"
 #include "analysis/search/obvious.h"
 #include "analysis/search/search.h"
+#include "cli/outlook_screen.h"
+#include "cli/outputs.h"
+#include "cli/page_output.h"
+#include "cli/result_screen.h"
 #include "cli/study_output.h"
 #include "models/parallel/plan.h"
 
@@ -66,8 +70,31 @@ static bool find_plans(Arena *arena, const Arguments *arguments, Scenario *scena
     return first->result || error_input(error, "%s", first->reason ? first->reason : "no plan was simulated");
 }
 
+static Notes plan_verdict(Arena *arena, const Result *best) {
+    Notes verdict = {0};
+    const Scenario *scenario = &best->scenario;
+    const MemoryReport *memory = &best->memory;
+    const char *plan = plan_text(arena, &scenario->job);
+    if (!memory->fits) {
+        notes_add(arena, &verdict, "No plan fits %s on %s. The least memory is needed by %s.",
+                  scenario->job.model.name, scenario->cluster_name, plan);
+        notes_add(arena, &verdict, "'rigsim run' shows the changes to the job that would fit.");
+        return verdict;
+    }
+    notes_add(arena, &verdict, "Fastest for %s on %s: %s.", scenario->job.model.name, scenario->cluster_name,
+              plan);
+    notes_add(arena, &verdict, "%s", best->bottleneck);
+    if (memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
+        notes_add(arena, &verdict, "It fits with only %s to spare, so keep a smaller plan in reserve.",
+                  units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes));
+    }
+    return verdict;
+}
+
 static json_t *plans_json(Arena *arena, const Plans *plans) {
-    json_t *document = study_json(arena, &plans->best), *obvious = json_array();
+    Notes verdict = plan_verdict(arena, plans->best.items[0].result);
+    json_t *document = json_pack("{so}", "verdict", sentences_json(&verdict)), *obvious = json_array();
+    json_object_update_new(document, study_json(arena, &plans->best));
     for (int i = 0; i < plans->obvious.count; i++) {
         const StudyPoint *point = &plans->obvious.items[i];
         json_t *row = point_json(arena, point);
@@ -80,26 +107,6 @@ static json_t *plans_json(Arena *arena, const Plans *plans) {
                                   plans->search.simulated, "most_time_missed",
                                   number_json(plans->search.doubt)));
     return document;
-}
-
-static void print_headline(Arena *arena, const Result *best) {
-    const Scenario *scenario = &best->scenario;
-    const MemoryReport *memory = &best->memory;
-    const char *plan = plan_text(arena, &scenario->job);
-    if (!memory->fits) {
-        print_paragraph(arena, STYLE_BAD, "", "No plan fits %s on %s. The least memory is needed by %s.",
-                        scenario->job.model.name, scenario->cluster_name, plan);
-        print_paragraph(arena, STYLE_PLAIN, "", "'rigsim run' shows the changes to the job that would fit.");
-        return;
-    }
-    print_paragraph(arena, STYLE_BOLD, "", "Fastest for %s on %s: %s.", scenario->job.model.name,
-                    scenario->cluster_name, plan);
-    print_paragraph(arena, STYLE_PLAIN, "", "%s", best->bottleneck);
-    if (memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
-        print_paragraph(arena, STYLE_PLAIN, "",
-                        "It fits with only %s to spare, so keep a smaller plan in reserve.",
-                        units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes));
-    }
 }
 
 static void print_rows(Arena *arena, const Study *rows) {
@@ -128,7 +135,7 @@ static void print_rows(Arena *arena, const Study *rows) {
 static void print_plans(Arena *arena, const Plans *plans) {
     const Result *best = plans->best.items[0].result;
     const Search *search = &plans->search;
-    print_headline(arena, best);
+    print_headline(arena, plan_verdict(arena, best), best->memory.fits);
     print_rows(arena, &plans->best);
     if (search->fits) {
         const char *rest =
@@ -153,6 +160,13 @@ static void print_plans(Arena *arena, const Plans *plans) {
     print_study_assumptions(arena, &plans->best, NULL);
 }
 
+static bool write_page(Arena *arena, const Arguments *arguments, const Plans *plans, Error *error) {
+    Notes prices = {0};
+    outlook_assumptions(arena, plans->best.items[0].result, &prices);
+    return output_study_page(arena, arguments, &plans->best, plans_json(arena, plans),
+                             study_premises(arena, &plans->best, &prices), error);
+}
+
 static bool plan(Arena *arena, const Arguments *arguments, Error *error) {
     const Node *document = NULL;
     Scenario *scenario = NULL;
@@ -165,7 +179,10 @@ static bool plan(Arena *arena, const Arguments *arguments, Error *error) {
         !output_study(arena, arguments, &plans.best, plans_json(arena, &plans), error)) {
         return false;
     }
-    if (!arguments->json && !arguments->csv) {
+    if (arguments->report && !write_page(arena, arguments, &plans, error)) {
+        return false;
+    }
+    if (!arguments->json && !arguments->csv && !outputs_fill_stdout(arguments)) {
         print_plans(arena, &plans);
     }
     return true;
@@ -191,8 +208,8 @@ const Command plan_command = {
         "Searches the degrees of parallelism, the schedule, ZeRO, the micro-batch and recomputation, among "
         "what the stack offers. Keys that the scenario gives stay as they are, and so does the job itself.",
     .examples = examples,
-    .accepts =
-        ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES | ACCEPTS_THREADS,
+    .accepts = ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES |
+               ACCEPTS_REPORT | ACCEPTS_THREADS,
     .flags = flags,
     .order = 50,
     .run = plan,

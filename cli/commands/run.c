@@ -61,7 +61,7 @@ static const Flag flags[] = {
 static const char *const examples[] = {
     "rigsim run --model llama-3.1-8b --cluster 8xa100",
     "rigsim run --model llama-3.1-70b --cluster 4xdgx-h100 --set parallel.zero=3 --json",
-    "rigsim run --model gpt2 --cluster 4xa100 -o run.h5 --trace run.json",
+    "rigsim run --model gpt2 --cluster 4xa100 -o run.h5 --trace run.json --report run.html",
     NULL,
 };
 
@@ -69,7 +69,8 @@ const Command run_command = {
     .summary = "Does it fit, how long is a step, and where does the time go?",
     .usage = "SCENARIO\n--model MODEL --cluster CLUSTER",
     .examples = examples,
-    .accepts = ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_OUTPUT | ACCEPTS_TRACE | ACCEPTS_THREADS,
+    .accepts =
+        ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_OUTPUT | ACCEPTS_TRACE | ACCEPTS_REPORT | ACCEPTS_THREADS,
     .flags = flags,
     .order = 10,
     .run = run,

@@ -1,0 +1,12 @@
+/* What one result means, in whole sentences. */
+#ifndef ANALYSIS_RESULT_VERDICT_H
+#define ANALYSIS_RESULT_VERDICT_H
+
+#include "analysis/result.h"
+
+/* Whether it fits and how fast it is; then the bottleneck and the plan. */
+Notes result_verdict(Arena *arena, const Result *result);
+/* What the faults cost; none for a healthy cluster. */
+Notes faults_verdict(Arena *arena, const Result *result);
+
+#endif
