@@ -71,8 +71,8 @@ static void warn_of_cuts(Arena *arena, const Timeline *trace) {
                       trace->rank_count, ranks_flag);
     }
     if (trace->cut_steps) {
-        print_warning(arena, "the trace holds the first %d steps; choose others with %s", trace->step_count,
-                      steps_flag);
+        print_warning(arena, "the trace holds %d of the recorded steps; choose others with %s",
+                      trace->step_count, steps_flag);
     }
 }
 
@@ -113,6 +113,7 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
     if (json) {
         filter.most_ranks = TRACE_MOST_RANKS;
         filter.most_steps = TRACE_MOST_STEPS;
+        filter.most_rows = TRACE_MOST_ROWS;
         const char *title = scenario->name ? scenario->name
                                            : arena_format(arena, "%s on %s", scenario->job.model.name,
                                                           scenario->cluster_name);

@@ -55,8 +55,8 @@ const char *const account_colours[ACCOUNT_COUNT + 1] = {
     [ACCOUNT_BUBBLE] = "#E0E0E0",       [ACCOUNT_OPTIMIZER] = "#009E73",
     [ACCOUNT_OFFLOAD] = "#5B2BB5",      [ACCOUNT_HOST] = "#1A1A1A",
     [ACCOUNT_INPUT] = "#6B4A14",        [ACCOUNT_ENVIRONMENT] = "#99E699",
-    [ACCOUNT_INFERENCE] = "#9977FF",    [ACCOUNT_ROLLOUT_COPY] = "#FF3355",
-    [ACCOUNT_ROLLOUT_WAIT] = "#8A8A8A", [ACCOUNT_LEARNER_WAIT] = "#FFD9B3",
+    [ACCOUNT_INFERENCE] = "#9977FF",    [ACCOUNT_ROLLOUT_COPY] = "#FF2D5A",
+    [ACCOUNT_ROLLOUT_WAIT] = "#B4B4A5", [ACCOUNT_LEARNER_WAIT] = "#FFC369",
 };
 
 const char *work_colour(Account account, Phase phase) {

@@ -35,10 +35,35 @@ int tap_label_code(Tap *tap, Notes *labels, const char *label) {
     return labels->count - 1;
 }
 
+/* About how many rows one turn of a block makes. */
+static double block_rows(const Block *block) {
+    double rows = 0;
+    for (int i = 0; i < block->ops.count; i++) {
+        const Op *op = &block->ops.items[i];
+        rows += op->code == OP_CALL ? op->loop.times * block_rows(op->callee)
+                                    : op->kernels.count + (op->code == OP_TRANSFER || op->code == OP_AWAIT);
+    }
+    return rows;
+}
+
+/* In one step; 0 when the filter has no use for it. */
+static double rank_rows(Tap *tap, int rank) {
+    const Cast *cast = &tap->timeline.simulation->cast;
+    int index = cast->participants.items[rank].role;
+    if (tap->filter.most_rows > 0 && tap->role_rows[index] == 0) {
+        const Role *role = &cast->roles.items[index];
+        for (int thread = 0; thread < role->threads.count; thread++) {
+            tap->role_rows[index] += block_rows(role->threads.items[thread].step);
+        }
+    }
+    return tap->role_rows[index];
+}
+
 static void add_rank(Tap *tap, int rank) {
     Timeline *timeline = &tap->timeline;
     timeline->has_rank[rank] = true;
     timeline->rank_count++;
+    tap->step_rows += rank_rows(tap, rank);
     ARRAY_PUSH(tap->arena, &tap->tracks[timeline->simulation->folding.simulated_of[rank]].ranks, rank);
 }
 
@@ -54,7 +79,9 @@ static void choose_simulated_ranks(Tap *tap) {
             int rank = folding->simulated.items[s].first;
             const Participant *participant = &cast->participants.items[rank];
             const bool wanted[] = {!has_role[participant->role], participant->slowdown > 0, true};
-            if (wanted[pass] && !timeline->has_rank[rank]) {
+            bool room =
+                !timeline->rank_count || tap->step_rows + rank_rows(tap, rank) <= tap->filter.most_rows;
+            if (wanted[pass] && room && !timeline->has_rank[rank]) {
                 has_role[participant->role] = true;
                 add_rank(tap, rank);
             }
@@ -93,6 +120,9 @@ static bool choose_steps(Tap *tap, Error *error) {
                            chosen->flag, selection_highest(chosen), steps, selection_highest(chosen) + 1L);
     }
     int most = tap->filter.most_steps ? tap->filter.most_steps : steps;
+    if (most * tap->step_rows > tap->filter.most_rows) {
+        most = tap->step_rows < tap->filter.most_rows ? (int)(tap->filter.most_rows / tap->step_rows) : 1;
+    }
     timeline->has_step = ARENA_NEW(tap->arena, bool, steps);
     timeline->cut_steps = !selection_given(chosen) && most < steps;
     for (int step = 0; step < steps; step++) {
@@ -105,32 +135,17 @@ static bool choose_steps(Tap *tap, Error *error) {
     return true;
 }
 
-/* The name of the first work that a block does, or NULL. */
-static const char *first_work(const Block *block) {
-    for (int i = 0; i < block->ops.count; i++) {
-        const Op *op = &block->ops.items[i];
-        const char *name = op->code == OP_CALL                                 ? first_work(op->callee)
-                           : op->code == OP_KERNELS || op->code == OP_TRANSFER ? op->name
-                                                                               : NULL;
-        if (name) {
-            return name;
-        }
-    }
-    return NULL;
+static const char *thread_name(const Role *role, int thread) {
+    const char *name = role->threads.items[thread].name;
+    return name ? name : "thread";
 }
 
-static const char *thread_work(const Role *role, int thread) {
-    const char *work = first_work(role->threads.items[thread].step);
-    return thread == 0 && role->device ? stream_names[MAIN_STREAM] : work ? work : "thread";
-}
-
-/* A device's first thread has the usual streams. Any other is named after its work, and numbered when an
- * earlier one does the same. */
+/* A device's first thread has the usual streams. Any other has its own name, numbered from its second use. */
 static int *name_streams(Tap *tap, const Role *role, int thread) {
-    const char *name = thread_work(role, thread);
+    const char *name = thread_name(role, thread);
     int namesakes = 0;
     for (int earlier = 0; earlier < thread; earlier++) {
-        namesakes += strcmp(thread_work(role, earlier), name) == 0;
+        namesakes += strcmp(thread_name(role, earlier), name) == 0;
     }
     name = namesakes ? arena_format(tap->arena, "%s_%d", name, namesakes + 1) : name;
     int streams = role->threads.items[thread].step->streams;
@@ -172,6 +187,7 @@ bool tap_lay_out(Tap *tap, const Simulation *simulation, Error *error) {
     for (int s = 0; s < folding->simulated.count; s++) {
         tap->tracks[s].reported_step = NO_LABEL;
     }
+    tap->role_rows = ARENA_NEW(tap->arena, double, simulation->cast.roles.count);
     tap->thread_bytes = ARENA_NEW(tap->arena, double, folding->world.threads.count);
     tap->peers = ARENA_NEW(tap->arena, int *, simulation->cast.meshes.count);
     tap->last_transfers = ARENA_NEW(tap->arena, LastTransfer, folding->world.channels.count);

@@ -24,6 +24,7 @@ typedef struct Tap {
     TimelineSink sink;
     Timeline timeline;
     int first_step, last_step;
+    double *role_rows, step_rows; /* estimates for a step: of a rank of each role, and of the chosen ranks */
     Track *tracks;
     int **stream_codes;   /* for each thread, then each of its streams */
     double *thread_bytes; /* that each thread last held */

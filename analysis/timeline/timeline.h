@@ -48,6 +48,7 @@ typedef struct {
     Selection ranks, steps; /* a chosen rank that was folded gets the rows of the one that stands for it */
     int most_ranks, most_steps; /* limits where nothing is chosen; 0 for none */
     bool skips_absent;          /* a chosen rank or step that the job lacks is no error */
+    double most_rows;           /* another limit, by an estimate; one step of one rank is always kept */
 } TimelineFilter;
 
 typedef struct Timeline Timeline;

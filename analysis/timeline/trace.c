@@ -13,7 +13,7 @@
 #define MICROSECONDS "%lld.%03d"
 #define MICROSECONDS_OF(ns) (ns) / 1000, (int)((ns) % 1000)
 
-/* The step that a rank's first row is in. */
+/* The step that a rank's compute stream is in. */
 typedef struct {
     bool open;
     int step;

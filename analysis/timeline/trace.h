@@ -9,6 +9,7 @@
 /* What a browser still loads, for the filter's limits. */
 #define TRACE_MOST_RANKS 16
 #define TRACE_MOST_STEPS 3
+#define TRACE_MOST_ROWS 1e6
 
 /* Fills `output`, which is open, for the caller to commit. */
 TimelineSink trace_sink(Arena *arena, OutputFile *output, const char *title);

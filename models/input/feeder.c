@@ -23,6 +23,7 @@ typedef struct {
     int lane;       /* the next free one */
     Queue last;     /* that the newest thread fills */
     ARRAY(Block *) threads;
+    Notes thread_names;
 } Feeder;
 
 static void count(const Feeder *feeder, Block *block, OpCode code, int counter) {
@@ -67,7 +68,7 @@ static void copy_to_device(Feeder *feeder, Block *block) {
 }
 
 /* A thread waits for room in its own queue and for a batch from the one before. Its work follows. */
-static Block *open_thread(Feeder *feeder, int depth) {
+static Block *open_thread(Feeder *feeder, const char *name, int depth) {
     Block *block = ARENA_NEW(feeder->arena, Block, 1);
     Queue own = {cast_counter(feeder->arena, feeder->cast, (CastCounter){0}),
                  cast_counter(feeder->arena, feeder->cast, (CastCounter){.start = depth})};
@@ -77,6 +78,7 @@ static Block *open_thread(Feeder *feeder, int depth) {
     }
     feeder->last = own;
     ARRAY_PUSH(feeder->arena, &feeder->threads, block);
+    ARRAY_PUSH(feeder->arena, &feeder->thread_names, name);
     return block;
 }
 
@@ -91,12 +93,12 @@ static void add_threads(Feeder *feeder) {
     const Job *job = feeder->job;
     double prepared = feeder->samples * feeder->share;
     if (feeder->work.storage_bytes > 0) {
-        Block *reader = open_thread(feeder, 1);
+        Block *reader = open_thread(feeder, "input_read", 1);
         transfer(feeder, reader, "input_read",
                  (Transfer){.op = TRANSFER_STORAGE_READ, .amount = prepared * feeder->work.storage_bytes});
         close_thread(feeder, reader);
     }
-    Block *workers = open_thread(feeder, job->input.prefetch);
+    Block *workers = open_thread(feeder, "input_prepare", job->input.prefetch);
     if (feeder->work.core_s > 0) {
 
         transfer(feeder, workers, "input_prepare",
@@ -105,7 +107,7 @@ static void add_threads(Feeder *feeder) {
     }
     close_thread(feeder, workers);
     if (job->input.loader.overlaps_copy) {
-        Block *copier = open_thread(feeder, 1);
+        Block *copier = open_thread(feeder, "input_copy", 1);
         copy_to_device(feeder, copier);
         close_thread(feeder, copier);
     }
@@ -117,7 +119,9 @@ static void join_role(const Feeder *feeder, Role *role) {
         Block *step = ARENA_NEW(feeder->arena, Block, 1);
         block_call(feeder->arena, step, feeder->threads.items[i],
                    (Loop){job_micro_batches(feeder->job), NO_LABEL, 0, 0, 1});
-        ARRAY_PUSH(feeder->arena, &role->threads, (RoleThread){step, .background = true, .runs_ahead = true});
+        ARRAY_PUSH(feeder->arena, &role->threads,
+                   (RoleThread){step, .background = true, .runs_ahead = true,
+                                .name = feeder->thread_names.items[i]});
     }
     double batch_bytes = feeder->samples * feeder->work.copied_bytes;
     double device_bytes =

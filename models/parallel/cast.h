@@ -13,8 +13,9 @@
 
 typedef struct {
     const Block *step;
-    bool background; /* it feeds the others, and goes on until they finish */
-    bool runs_ahead; /* as in a Thread */
+    bool background;  /* it feeds the others, and goes on until they finish */
+    bool runs_ahead;  /* as in a Thread */
+    const char *name; /* of its row in a timeline; a device's first thread needs none */
 } RoleThread;
 
 typedef struct {

@@ -94,9 +94,9 @@ static void publish(const LoopBuilder *builder, Block *block, Side side) {
                                  ACCOUNT_LEARNER_WAIT, .side = side});
 }
 
-static void add_background(const LoopBuilder *builder, Role *role, Block *block) {
+static void add_background(const LoopBuilder *builder, Role *role, const char *name, Block *block) {
     loop_host_wait(builder, block, ACCOUNT_HOST); /* it need not run ahead */
-    ARRAY_PUSH(builder->arena, &role->threads, (RoleThread){block, .background = true});
+    ARRAY_PUSH(builder->arena, &role->threads, (RoleThread){block, .background = true, .name = name});
 }
 
 static void add_groups(const LoopBuilder *builder, Role *role, const Block **rollouts, int first) {
@@ -105,7 +105,7 @@ static void add_groups(const LoopBuilder *builder, Role *role, const Block **rol
         loop_take(builder, block, builder->tickets, 1, ACCOUNT_LEARNER_WAIT);
         block_call(builder->arena, block, rollouts[group], LOOP_ONCE);
         loop_post(builder, block, builder->finished, 1);
-        add_background(builder, role, block);
+        add_background(builder, role, "rollout", block);
     }
     acting_hold(builder, role);
 }
@@ -120,10 +120,10 @@ static Role actor_role(const LoopBuilder *builder, const Part *part) {
     Block *sender = loop_block(builder), *listener = loop_block(builder);
     loop_take(builder, sender, builder->finished, builder->layout.groups, ACCOUNT_ROLLOUT_WAIT);
     deliver(builder, sender, part->rounds, SIDE_MEMBER);
-    add_background(builder, &role, sender);
+    add_background(builder, &role, "send_rollouts", sender);
     publish(builder, listener, SIDE_RECEIVER);
     loop_post(builder, listener, builder->tickets, builder->layout.groups);
-    add_background(builder, &role, listener);
+    add_background(builder, &role, "receive_weights", listener);
     return role;
 }
 
@@ -145,7 +145,7 @@ static void only_learn(const LoopBuilder *builder, Role *role, Block *step, cons
         Block *receiver = loop_block(builder);
         deliver(builder, receiver, part->rounds, SIDE_RECEIVER);
         loop_post(builder, receiver, builder->arrived, 1);
-        add_background(builder, role, receiver);
+        add_background(builder, role, "receive_rollouts", receiver);
         loop_take(builder, step, builder->arrived, 1, ACCOUNT_ROLLOUT_WAIT);
     }
     learning_step(builder, step, update, stage);
@@ -238,8 +238,9 @@ static void cast_remotes(const LoopBuilder *builder) {
     const Job *job = builder->job;
     for (int group = 0; group < builder->layout.groups; group++) {
         Role role = {.name = "environments"};
-        ARRAY_PUSH(builder->arena, &role.threads,
-                   (RoleThread){acting_remote_step(builder, group), .background = true});
+        ARRAY_PUSH(
+            builder->arena, &role.threads,
+            (RoleThread){acting_remote_step(builder, group), .background = true, .name = "environments"});
         for (int actor = 0; actor < builder->layout.actors; actor++) {
             int node = job->cluster.nodes + (group * builder->layout.actors + actor) % job->rl.cpu_nodes;
             ARRAY_PUSH(builder->arena, &cast->participants,

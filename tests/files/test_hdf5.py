@@ -37,6 +37,24 @@ JOBS = {
 }
 
 
+ACTORS = {
+    "model": {"type": "mlp", "hidden": [64, 64]},
+    "cluster": "2xdgx-a100",
+    "parallel": {},
+    "rl": {
+        "mode": "async",
+        "env": "mujoco-humanoid",
+        "envs": 64,
+        "rollout_steps": 4,
+        "minibatches": 1,
+        "epochs": 1,
+        "actor_gpus": 8,
+        "cpu_nodes": 1,
+    },
+    "simulation": {"steps": 3},
+}
+
+
 def write(rigsim, job, *flags, name="run.h5"):
     rigsim("run", "-", "-o", name, *flags, stdin=json.dumps(job))
     return h5py.File(rigsim.folder / name)
@@ -147,6 +165,38 @@ def test_labels_follow_the_pipeline(pipeline):
     assert set(sends.bytes) == {TOKENS * HIDDEN * 2 / 2}
 
 
+def test_actors_and_environments_have_ranks_but_no_place_in_the_layout(rigsim):
+    file = write(rigsim, ACTORS)
+    ranks, rows = table(file["ranks"]).set_index("rank"), table(file["timeline"])
+    assert list(ranks.data[ranks.role == "learner"]) == list(range(8))
+    assert set(ranks.data[ranks.role != "learner"]) == {-1}
+    remote = ranks[ranks.role == "environments"]
+    assert (set(remote.gpu), set(remote.node)) == ({-1}, {2})
+    assert set(rows.stream[rows["rank"].isin(remote.index)]) == {"environments"}
+    assert set(file["memory/rank"][:]) == set(range(16))
+    sent = rows[rows.stream == "send_rollouts"]
+    assert (set(sent["rank"].map(ranks.role)), set(sent.peer.map(ranks.role))) == ({"actor"}, {"learner"})
+
+
+def test_a_slow_gpu_is_slow_in_the_timelines_of_a_study(rigsim):
+    job = {**PIPELINE, "faults": {"slow_gpus": [{"gpu": 1, "speed": 0.5}]}}
+    rigsim(
+        "compare",
+        "-",
+        "8xa100",
+        "8xh100",
+        "-o",
+        "x.h5",
+        "--timelines",
+        "--timeline-ranks",
+        "0,1",
+        stdin=json.dumps(job),
+    )
+    rows = table(h5py.File(rigsim.folder / "x.h5")["timelines/0/timeline"]).query("kind == 'kernel'")
+    seconds = rows.groupby("rank").duration_s.sum()
+    assert seconds[1] / seconds[0] == pytest.approx(2, rel=0.05)
+
+
 def test_kernels_carry_the_flops_of_the_products(pipeline):
     """A GPT layer's products take 24 h² FLOPs a token; attention adds at most 4 s h."""
     rows = table(pipeline["timeline"]).query("phase == 'forward' and layer == 1 and micro_batch == 0")
@@ -245,6 +295,7 @@ def test_a_timeline_larger_than_memory_is_streamed_and_compressed(rigsim):
     "study",
     [
         "compare 2xa100 4xh100",
+        "plan --cluster 2xa100",
         "scale --cluster 8xa100 --gpus 1,2,4",
         "sweep --cluster 2xa100 --vary training.precision=bf16,fp8",
     ],

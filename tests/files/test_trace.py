@@ -114,6 +114,20 @@ def test_a_large_run_is_cut_to_every_stage_and_says_so(rigsim):
     assert {event["args"]["step"] for event in events_of(trace, "X") if "args" in event} == {0, 1, 2}
 
 
+def test_arrows_between_actors_and_learners(rigsim):
+    loop = {
+        "mode": "async",
+        "env": "atari",
+        "envs": 16,
+        "rollout_steps": 4,
+        "minibatches": 1,
+        "actor_gpus": 2,
+    }
+    job = {"model": "nature-cnn", "cluster": "4xa100", "parallel": {}, "rl": loop, "simulation": {"steps": 3}}
+    arrows = check_rules(trace_of(rigsim, job))
+    assert {(send["pid"] - 1, receive["pid"] - 1) for send, receive in arrows} == {(2, 0), (3, 1)}
+
+
 def test_names_stay_text(rigsim):
     name = 'é"],"x":["\\ %s %n </script>'
     assert trace_of(rigsim, {**PIPELINE, "name": name})["traceName"] == name

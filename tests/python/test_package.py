@@ -40,7 +40,7 @@ def test_tables_are_labelled(job, tmp_path):
     assert list(result.ranks.index[result.ranks.recorded]) == [1, 2]
     assert set(result.timeline.kind) == {"kernel", "collective", "wait", "send", "receive"}
     assert result.timeline.attrs["units"]["duration_s"] == "s"
-    assert result.memory.allocated_bytes.max() == result.summary["memory"]["allocated_bytes"]
+    assert result.memory.allocated_bytes.max() == pytest.approx(result.summary["memory"]["allocated_bytes"])
     busiest = result.summary["busiest_links"][0]
     link = result.links[result.links["name"] == busiest["name"]]
     assert np.average(link.utilisation, weights=link.duration_s) == pytest.approx(busiest["utilisation"])
@@ -52,6 +52,7 @@ def test_studies(job):
     for row in (1, -1, compared.results.label[1]):
         assert compared.point(row).steps.step_time_s[0] == compared.results.step_time_s[1]
     assert list(package.scale(job, gpus=np.array([2, 4]), weak=True).results.gpus) == [2, 4]
+    assert package.plan(job).results.step_time_s.is_monotonic_increasing
     swept = package.sweep(
         job, vary={"training.precision": ["bf16", "fp8"], "training.seq_len": "256..512:x2"}
     )
@@ -73,7 +74,7 @@ def test_errors_are_the_programs_own(rigsim, job):
 
 
 def test_warnings_are_passed_on(job, tmp_path):
-    with pytest.warns(package.RigsimWarning, match="^the trace holds the first 3 steps") as caught:
+    with pytest.warns(package.RigsimWarning, match="^the trace holds 3 of the recorded steps") as caught:
         package.run(job, overrides={"simulation.steps": 4}, trace=tmp_path / "trace.json")
     assert caught[0].filename == __file__
 

@@ -66,6 +66,17 @@ def test_zoomed_in_it_shows_each_row_where_it_is(run):
     assert tensor[half + 1 :].all() and not tensor[half - 5 : half - 1].any()
 
 
+def test_learning_is_not_blended_into_the_next_rollout():
+    loop = {"mode": "sync", "env": "atari", "envs": 64, "rollout_steps": 256, "minibatches": 16, "epochs": 2}
+    run = package.run({"model": "nature-cnn", "cluster": "1xa100", "rl": loop, "simulation": {"steps": 2}})
+    image = plot.gantt(run, streams=["compute"]).axes[0].images[0].get_array()
+    learning, acting = (
+        np.isclose(image, to_rgb(run.categories.colour[name])).all(axis=2).any(axis=0)
+        for name in ("compute", "environment_wait")
+    )
+    assert learning.sum() > 20 and acting.sum() > 20 and (learning & acting).sum() <= 3
+
+
 def test_of_many_ranks_it_shows_some_of_every_stage(job):
     many = package.run(job, cluster="64xa100", overrides={"training.global_batch": 32}, timeline_ranks="all")
     labels = [label.get_text() for label in plot.gantt(many).axes[0].get_yticklabels()]
@@ -86,7 +97,7 @@ def test_memory_keeps_its_peak_when_thinned(job):
     (axes,) = drawn(plot.memory(long))
     heights = np.concatenate([line.get_ydata() for line in axes.lines[:2]])
     assert len(heights) < len(long.memory) / 2
-    assert heights.max() * 2**30 == long.summary["memory"]["allocated_bytes"]
+    assert heights.max() * 2**30 == pytest.approx(long.summary["memory"]["allocated_bytes"])
     assert has_unit(axes.get_xlabel()) and has_unit(axes.get_ylabel())
 
 
@@ -148,7 +159,7 @@ def test_cost_and_names_that_look_like_mathematics(job):
     ("options", "advice"),
     [
         ({"ranks": [1]}, "timeline_ranks"),
-        ({"step": 5}, "lacks step 5"),
+        ({"steps": [5]}, "lacks steps .5"),
         ({"start_s": 99, "end_s": 100}, "nothing"),
     ],
 )

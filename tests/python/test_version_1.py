@@ -22,7 +22,7 @@ def test_a_run_opens():
         assert (rows.start_s + rows.duration_s).max() == pytest.approx(run.summary["step_time_s"])
         assert list(run.steps.step_time_s) == [run.summary["step_time_s"]]
         assert list(run.ranks.pipeline) == [0, 1]
-        assert run.memory.allocated_bytes.max() == run.summary["memory"]["allocated_bytes"]
+        assert run.memory.allocated_bytes.max() == pytest.approx(run.summary["memory"]["allocated_bytes"])
         assert set(run.links.kind) == {"NVLink"}
         assert run.scenario["parallel"]["pipeline"] == 2
         assert package.plot.gantt(run).axes

@@ -18,6 +18,7 @@ from . import style
 
 COLUMNS = 1600
 MOST_RANKS = 32
+MOST_STEPS = 2
 MOST_LABELS = 56
 MOST_RANKS_IN_DETAIL = 8  # with their other streams
 FINEST = 6  # columns: work that alternates faster is shown as its average, which would otherwise be noise
@@ -65,13 +66,13 @@ def _smooth(
     codes: NDArray[Any],
     starts: NDArray[Any],
     ends: NDArray[Any],
-    passes: pd.DataFrame,
+    boundaries: NDArray[Any],
 ) -> None:
-    """Averages each stretch of fast alternation. A stretch ends with a pass, a long row or a long gap."""
+    """Averages each stretch of fast alternation. A stretch ends at a boundary, a long row or a long gap."""
     long_rows = ends - starts >= FINEST
     long_gaps = starts[1:] - ends[:-1] >= FINEST
     edges = [starts[long_rows], ends[long_rows], ends[:-1][long_gaps], starts[1:][long_gaps]]
-    edges += [starts[:1], ends[-1:], passes["start"], passes["end"], [0, COLUMNS]]
+    edges += [starts[:1], ends[-1:], boundaries, [0, COLUMNS]]
     cuts = np.unique(np.clip(np.concatenate(edges), 0, COLUMNS).round().astype(int))
     changes = starts[1:][(codes[1:] != codes[:-1]) | (starts[1:] - ends[:-1] > 1e-6)]
     for left, right in pairwise(cuts):
@@ -85,7 +86,9 @@ def _smooth(
 
 def _passes(rows: pd.DataFrame, starts: NDArray[Any], ends: NDArray[Any]) -> pd.DataFrame:
     """Each run of one lane's kernels in a forward or a backward pass of one micro-batch."""
-    inside = ((rows["kind"] == "kernel") & (rows["micro_batch"] >= 0)).to_numpy()
+    inside = (
+        (rows["kind"] == "kernel") & (rows["category"] == "compute") & (rows["micro_batch"] >= 0)
+    ).to_numpy()
     batches = rows["micro_batch"].to_numpy()[inside]
     forward = (rows["phase"] == "forward").to_numpy()[inside]
     keys = 2 * batches + forward
@@ -100,11 +103,32 @@ def _passes(rows: pd.DataFrame, starts: NDArray[Any], ends: NDArray[Any]) -> pd.
     )
 
 
+def _boundaries(rows: pd.DataFrame, starts: NDArray[Any], passes: pd.DataFrame) -> NDArray[Any]:
+    """What no average may cross: the ends of steps, of rollouts, and of passes that are wide enough to see."""
+    working = (rows["kind"] != "wait").to_numpy()
+    parts = (2 * rows["step"].to_numpy() + (rows["phase"] == "rollout").to_numpy())[working]
+    wide = passes[passes["end"] - passes["start"] >= 2 * FINEST]
+    return np.concatenate([starts[working][1:][np.diff(parts) != 0], wide["start"], wide["end"]])
+
+
 def _paint(coverage: NDArray[Any], colours: NDArray[Any], height: int) -> NDArray[Any]:
     """Where a column holds several kinds of work, each gets its share of the height, so none is hidden."""
     levels = (np.arange(height, 0, -1) - 0.5) / height
     stacked = np.cumsum(coverage, axis=0)
     return np.asarray(colours[(stacked[:, None, :] < levels[None, :, None]).sum(axis=0)])
+
+
+def _choose_times(
+    result: Result, steps: Iterable[int] | str | None, start_s: float | None, end_s: float | None
+) -> tuple[float, float]:
+    recorded = sorted(int(step) for step in result.timeline["step"].unique())
+    if steps is None:
+        chosen = recorded[:MOST_STEPS] if start_s is None else recorded
+    else:
+        chosen = recorded if isinstance(steps, str) and steps == "all" else [int(step) for step in steps]
+    if missing := sorted(set(chosen) - set(recorded)):
+        raise RigsimError(f"the timeline lacks steps {missing}: it has {recorded}")
+    return style.window_of(result.steps.loc[chosen], start_s, end_s)
 
 
 def _choose_lanes(
@@ -165,23 +189,20 @@ def gantt(
     *,
     ranks: Iterable[int] | None = None,
     streams: Iterable[str] | None = None,
-    step: int | None = None,
+    steps: Iterable[int] | str | None = None,
     start_s: float | None = None,
     end_s: float | None = None,
 ) -> Figure:
     """What each rank does over time, with the micro-batch written on each pass.
 
-    By default it shows every recorded step of up to 32 ranks; with 8 or fewer, also the streams that are busy
-    beside the main one. `streams` is a list of names, or "all". `start_s` and `end_s` zoom in.
+    By default it shows the first two recorded steps of up to 32 ranks; with 8 or fewer, also the streams that
+    are busy beside the main one. `streams` and `steps` are lists, or "all". `start_s` and `end_s` zoom in.
     """
     result = style.result_of(source)
     timeline = result.timeline
     present = sorted(int(rank) for rank in timeline["rank"].unique())
     shown = style.choose_ranks(result, ranks, present, MOST_RANKS)
-    steps = sorted(int(number) for number in timeline["step"].unique())
-    if step is not None and step not in steps:
-        raise RigsimError(f"the timeline lacks step {step}: it has {steps}")
-    start, end = style.window_of(result.steps.loc[steps if step is None else [step]], start_s, end_s)
+    start, end = _choose_times(result, steps, start_s, end_s)
     inside = (timeline["start_s"] < end) & (timeline["start_s"] + timeline["duration_s"] > start)
     rows = timeline[inside & timeline["rank"].isin(shown)]
     lanes = _choose_lanes(rows, shown, streams, end - start)
@@ -200,8 +221,9 @@ def gantt(
         main = index == 0 or lanes[index - 1][0] != rank
         own = members[rank, stream]
         coverage = _coverage(codes[own], len(palette), starts[own], ends[own])
-        passes.append(_passes(rows.iloc[own], starts[own], ends[own]))
-        _smooth(coverage, codes[own], starts[own], ends[own], passes[-1])
+        lane = rows.iloc[own]
+        passes.append(_passes(lane, starts[own], ends[own]))
+        _smooth(coverage, codes[own], starts[own], ends[own], _boundaries(lane, starts[own], passes[-1]))
         totals = np.maximum(totals, coverage.sum(axis=1))
         strips.append(np.ones((gap if main else 2, COLUMNS, 3), np.float32))
         strips.append(_paint(coverage, colours, main_lane if main else side_lane))
