@@ -8,6 +8,8 @@
 #   devices         those that the runs used
 #   settings        for a key of the resolved scenario, the values that the runs had; [] when none had the key
 #
+# vTrain's sweep of layouts, mostly of small jobs that the host holds back, is not among the runs.
+#
 # A job that differs from all the runs gets an allowance for each difference, added to the error in quadrature.
 # The allowances are judgements, not measurements.
 
@@ -19,8 +21,8 @@ allowances:
 
 transformer:
   runs: 231
-  time_error: 21.5%
-  speed_up_error: 14.0%
+  time_error: 10.6%
+  speed_up_error: 11.6%
   most_gpus: 3072
   devices: [a100-sxm-40gb, a100-sxm-80gb, b200, h100-sxm, rtx-4090, rtx-pro-6000, v100-sxm-16gb]
   settings:
@@ -36,8 +38,8 @@ transformer:
 
 vision:
   runs: 136
-  time_error: 17.4%
-  speed_up_error: 20.9%
+  time_error: 14.9%
+  speed_up_error: 19.4%
   most_gpus: 64
   devices: [a100-pcie-40gb, a100-pcie-80gb, a100-sxm-40gb, a100-sxm-80gb, h100-sxm, rtx-3090, rtx-4090,
     rtx-a6000, v100-sxm-16gb, v100-sxm-32gb]
@@ -57,6 +59,22 @@ vision:
     faults: []
 
 rl:
-  runs: 0
-  time_error: 50%
-  speed_up_error: 50%
+  runs: 17
+  time_error: 18.4%
+  speed_up_error: 19.3%
+  most_gpus: 8
+  devices: [a100-sxm-40gb, l40, rtx-4090]
+  settings:
+    software.stack: [pytorch, xla]
+    training.precision: [tf32]
+    training.finetune: [full]
+    training.offload: [none]
+    parallel.schedule: [1f1b]
+    cluster.interconnect: [nvswitch, pcie]
+    cluster.network.type: []
+    parallel.tensor: [1]
+    parallel.pipeline: [1]
+    parallel.context: [1]
+    parallel.expert: [1]
+    cluster.other_gpus: []
+    faults: []

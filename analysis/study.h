@@ -42,7 +42,7 @@ bool study_is_largest(const Study *study, const Result *result);
 
 /* Whether the point is done and fits, so that it may win. */
 static inline bool point_fits(const StudyPoint *point) {
-    return point->state == POINT_DONE && point->result->memory.fits;
+    return point->result && point->result->memory.fits;
 }
 
 #endif

@@ -45,6 +45,7 @@ typedef struct {
     Lead leads[MEASURE_COUNT];
     ARRAY(WhatIf) what_ifs;
     bool of_catalogue;
+    bool interrupted; /* while the catalogue was searched, so that better rows may be missing */
     Notes assumptions;
 } Comparison;
 

@@ -215,6 +215,10 @@ static Family *take_candidate(const Lister *lister, Study *wave) {
     return lowest;
 }
 
+static bool is_stopped(const Workers *workers) {
+    return workers->stop && atomic_load(workers->stop);
+}
+
 static bool search(Lister *lister, const Workers *workers, Error *error) {
     static const EntryFile files[] = {ENTRIES_DEVICES, ENTRIES_SYSTEMS};
     for (int f = 0; f < COUNT_OF(files); f++) {
@@ -224,7 +228,7 @@ static bool search(Lister *lister, const Workers *workers, Error *error) {
             add_family(lister, names.items[i], files[f] == ENTRIES_SYSTEMS);
         }
     }
-    while (!workers->stop || !atomic_load(workers->stop)) {
+    while (!is_stopped(workers)) {
         Study wave = {0};
         Family *families[WAVE];
         for (int i = 0; i < WAVE && wave.count == i; i++) {
@@ -277,6 +281,10 @@ bool shortlist_add(Arena *arena, const Node *document, const Workers *workers, C
         added = add_best(&listers[i], &comparison->study);
     }
     comparison->of_catalogue = true;
+    comparison->interrupted = is_stopped(workers);
+    if (comparison->interrupted) {
+        return true;
+    }
     notes_add(
         arena, &comparison->assumptions,
         "The best size of each of %d cards and systems, %s; %d were simulated, and bounds ruled out the "

@@ -3,6 +3,7 @@
 #include "analysis/compare/what_if.h"
 #include "analysis/result_json.h"
 #include "analysis/study_table.h"
+#include "sim/base/names.h"
 #include "sim/base/text.h"
 
 /* A smaller difference prints as 0%. */
@@ -113,11 +114,17 @@ static void add_nearest(Arena *arena, const Comparison *comparison, Notes *verdi
     Lead nearest =
         lead_of(&comparison->study, (Limits){comparison->limits.deadline_s, INFINITY}, MEASURE_COST);
     nearest = nearest.best == NO_ROW ? lead_of(&comparison->study, NO_LIMITS, MEASURE_TIME) : nearest;
-    notes_add(arena, verdict, "%s finishes %s.",
+    notes_add(arena, verdict, "%s can do the job %s.",
               comparison->of_catalogue ? "Nothing in the catalogue" : "None of these",
               limits_text(arena, comparison->limits));
     notes_add(arena, verdict, "The nearest shown is %s, which %s.", label(&comparison->study, nearest.best),
               row_summary(arena, comparison, nearest.best));
+    const Result *result = comparison->study.items[nearest.best].result;
+    if (comparison->basis == BASIS_PURCHASE && result->model.tokens_per_sample > 0 &&
+        result->scenario.job.training.finetune == FINETUNE_FULL) {
+        notes_add(arena, verdict,
+                  "This trains every weight. Adapters need far less memory: --set training.finetune=qlora");
+    }
 }
 
 /* Of those whose whole range meets the deadline. */
@@ -166,7 +173,7 @@ Notes comparison_verdict(Arena *arena, const Comparison *comparison) {
     const Study *study = &comparison->study;
     const Lead *speed = &comparison->leads[MEASURE_TIME];
     Notes verdict = {0};
-    if (study_count(study, POINT_UNFINISHED) > 0) {
+    if (comparison->interrupted || study_count(study, POINT_UNFINISHED) > 0) {
         notes_add(arena, &verdict, "No verdict: the comparison was interrupted.");
     } else if (lead_of(study, NO_LIMITS, MEASURE_TIME).best == NO_ROW) {
         notes_add(arena, &verdict, "%s",
@@ -213,11 +220,6 @@ static bool matters(const Comparison *comparison, const WhatIf *what_if, Measure
            comparison->leads[measure].too_close != what_if->leads[measure].too_close;
 }
 
-static void append_item(Arena *arena, TextBuilder *list, const char *separator, const char *item) {
-    text_append(arena, list, list->count ? separator : "");
-    text_append(arena, list, item);
-}
-
 static const char *job_sentence(Arena *arena, const Comparison *comparison, const Result *leader) {
     const Study *study = &comparison->study;
     int batch = study_common_batch(study);
@@ -241,7 +243,7 @@ Notes comparison_remarks(Arena *arena, const Comparison *comparison) {
     if (leader) {
         ARRAY_PUSH(arena, &sentences, job_sentence(arena, comparison, leader));
     }
-    TextBuilder unchanged = {0}, untried = {0};
+    Notes unchanged = {0}, untried = {0};
     for (int i = 0; i < comparison->what_ifs.count; i++) {
         const WhatIf *what_if = &comparison->what_ifs.items[i];
         TextBuilder effects = {0};
@@ -249,20 +251,23 @@ Notes comparison_remarks(Arena *arena, const Comparison *comparison) {
             bool told =
                 measure == MEASURE_COST && effects.count && what_if->leads[MEASURE_TIME].next == NO_ROW;
             if (!told && matters(comparison, what_if, measure)) {
-                append_item(arena, &effects, ", and ", lead_text(arena, comparison, what_if, measure));
+                text_append(arena, &effects, effects.count ? ", and " : "");
+                text_append(arena, &effects, lead_text(arena, comparison, what_if, measure));
             }
         }
         if (effects.count) {
             notes_add(arena, &sentences, "With %s, %s.", what_if->change, text_of(&effects));
         } else {
-            append_item(arena, what_if->untried ? &untried : &unchanged, "; ", what_if->change);
+            notes_add(arena, what_if->untried ? &untried : &unchanged, "%s", what_if->change);
         }
     }
     if (unchanged.count) {
-        notes_add(arena, &sentences, "The verdict is the same with %s.", text_of(&unchanged));
+        notes_add(arena, &sentences, "The verdict is the same with %s.",
+                  names_join(arena, unchanged.items, unchanged.count));
     }
     if (untried.count) {
-        notes_add(arena, &sentences, "Could not be tried: %s.", text_of(&untried));
+        notes_add(arena, &sentences, "The job could not be run with %s.",
+                  names_join(arena, untried.items, untried.count));
     }
     return sentences;
 }

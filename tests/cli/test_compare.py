@@ -122,7 +122,9 @@ def test_limits_choose_among_the_clusters_given(rigsim):
     assert ": 8× H100 SXM, which takes" in hurried and "too slow" in hurried
     assert rigsim.json(*job, f"--budget=${fast['cost']['job_usd'] * 0.99}")["fastest"]["index"] == 0
     neither = rigsim.json(*job, "--deadline=1min")
-    assert neither["cheapest"] is None and neither["verdict"][0] == "None of these finishes within 1 min."
+    assert (
+        neither["cheapest"] is None and neither["verdict"][0] == "None of these can do the job within 1 min."
+    )
 
 
 @pytest.mark.unsanitized
@@ -159,9 +161,8 @@ def test_a_deadline_takes_the_nodes_it_needs_and_a_hopeless_budget_shows_the_nea
     winner = rigsim.json(*job)["results"][0]
     assert winner["scenario"]["cluster"]["nodes"] > 1 and winner["job"]["days"] <= 5
     screen = flowed(rigsim(*job, "--budget=10").stdout)
-    assert screen.startswith(
-        f"Nothing in the catalogue finishes within 5 days and $10.00. The nearest shown is {winner['label']}"
-    )
+    assert screen.startswith("Nothing in the catalogue can do the job within 5 days and $10.00.")
+    assert f"The nearest shown is {winner['label']}," in screen
 
 
 def test_ones_own_cluster_joins_the_catalogue_with_its_own_price(rigsim):
