@@ -21,7 +21,7 @@ static const Key flops_rows[] = {
 static const KeyTable flops_keys = KEY_TABLE(DeviceFlops, flops_rows);
 
 /* A scenario may set the first SCENARIO_ROWS; the others belong to the catalogue. */
-#define SCENARIO_ROWS 11
+#define SCENARIO_ROWS 12
 static const Key rows[] = {
     {KEY("base", KEY_TEXT, Device, base), .help = "The catalogue device that the other keys change."},
     {KEY("name", KEY_TEXT, Device, label), .help = "What the output calls the device."},
@@ -30,6 +30,8 @@ static const Key rows[] = {
     {KEY("memory_bandwidth", KEY_NUMBER, Device, memory_bytes_per_s),
      .help = "Peak bandwidth of the device's memory.", .minimum = 1e9, .maximum = 1e16,
      .unit = UNIT_BYTES_PER_S},
+    {KEY("cache", KEY_NUMBER, Device, cache_bytes), .help = "Size of the L2 cache.", .minimum = KIB,
+     .maximum = 1e12, .unit = UNIT_BYTES},
     {KEY("compute_units", KEY_INT, Device, compute_units), .help = "Streaming multiprocessors, CUs or cores.",
      .minimum = 1, .maximum = 65536},
     {KEY("flops", KEY_SECTION, Device, flops), .help = "Peak rates by precision.", .section = &flops_keys},
@@ -45,7 +47,6 @@ static const Key rows[] = {
      .help = "The device's own PCIe interface, such as pcie5-x16."},
     {KEY("efficiency", KEY_TREE, Device, efficiency_overrides),
      .help = "Corrections to what the device achieves of its peaks.", .section = &efficiency_keys},
-    {KEY("cache", KEY_NUMBER, Device, cache_bytes), .minimum = KIB, .maximum = 1e12, .unit = UNIT_BYTES},
     {KEY("vendor", KEY_TEXT, Device, vendor)},
     {KEY("architecture", KEY_TEXT, Device, architecture)},
     {KEY("memory_type", KEY_TEXT, Device, memory_type)},
