@@ -93,7 +93,7 @@ static const Key tuning_rows[] = {
            "The time of a collective beside kernels, over its time alone."),
     NUMBER(StackTuning, "tensor_overlap_share", tensor_overlap_share, 0.01, 1,
            "The share of a tensor-parallel collective that software.overlap_tensor runs beside a product."),
-    NUMBER(StackTuning, "network_time", network_time, 0.5, 10,
+    NUMBER(StackTuning, "network_time", network_time, 0.95, 10,
            "A further factor on the time of its transfers between nodes."),
     NUMBER(StackTuning, "pipeline_time", pipeline_time, 0.5, 20,
            "The time of its pipeline sends, over that in nccl-tests."),

@@ -1,0 +1,240 @@
+#!/usr/bin/env python3
+"""Times whole rigsim processes against other simulators, and prints the tables of docs/performance.md.
+
+SimGrid runs here, through tests/simgrid/harness.cpp. The other peers' times are recorded ones, unless their
+commands are given. Run it on an idle machine, after tests/run.sh has built everything.
+"""
+
+import argparse
+import json
+import os
+import shlex
+import statistics
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+ENOUGH_S = 3.0
+MOST_REPEATS = 31
+GIB = 2**30
+
+Scenario = dict[str, object]
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+
+
+@dataclass
+class Peer:
+    label: str
+    recorded_s: float
+    target: float  # how many times faster rigsim should be
+    option: str = ""  # gives its command
+    harness_mode: str = ""
+
+
+@dataclass
+class Job:
+    label: str
+    arguments: list[str]
+    scenario: Scenario
+    peers: list[Peer]
+
+
+def training(
+    nodes: int, model: object, batch: int, length: int, parallel: object, **more: object
+) -> Scenario:
+    return {
+        "cluster": f"{8 * nodes}xh100",
+        "model": model,
+        "training": {"seq_len": length, "global_batch": batch, "micro_batch": 1},
+        "parallel": parallel,
+        "software": {"stack": "megatron"},
+        **more,
+    }
+
+
+def small_llama(layers: int = 32) -> Scenario:
+    return {"base": "mistral-7b", "layers": layers, "sliding_window": 0}
+
+
+def plan_search() -> Scenario:
+    model = {"type": "transformer", "layers": 105, "hidden": 20480, "heads": 128, "vocab": 51200}
+    return {
+        "cluster": "5120xa100",
+        "model": {**model, "activation": "gelu"},
+        "training": {"seq_len": 2048, "global_batch": 2560, "precision": "fp16"},
+        "software": {"stack": "megatron"},
+    }
+
+
+def jobs() -> list[Job]:
+    small = training(
+        1, "llama-3.1-8b", 64, 4096, {"zero": 3}, cluster="8xa100", software={"stack": "pytorch"}
+    )
+    network = {"speed": "200 Gb/s", "nics_per_node": 1, "topology": "fat-tree"}
+    ring: Scenario = {
+        "cluster": {"gpu": "a100", "nodes": 1024, "gpus_per_node": 1, "network": network},
+        "software": {"collective_algorithm": "ring"},
+        "simulation": {"fold": False},
+    }
+    ring_peers = [
+        Peer("SimGrid, message by message", 18, 500, harness_mode="ring-messages"),
+        Peer("ASTRA-sim", 21, 500, "astra_sim_ring"),
+        Peer("SimGrid, a flow for each edge", 0.05, 2, harness_mode="ring-flows"),
+    ]
+    step = training(64, small_llama(), 64, 2048, {"tensor": 4, "pipeline": 2}, simulation={"fold": False})
+    plan_70b = {"tensor": 8, "pipeline": 4, "sequence": True, "zero": 1}
+    large = training(128, "llama-3.1-70b", 512, 4096, plan_70b)
+    plan_405b = {**plan_70b, "pipeline": 16, "chunks": 4}
+
+    def simumax(target: float) -> list[Peer]:
+        return [Peer("SimuMax, 70B timeline", 82, target, "simumax")]
+
+    return [
+        Job("Llama 8B on 8 GPUs", ["run"], small, [Peer("Calculon", 0.52, 50, "calculon")]),
+        Job("1 GiB ring on 1,024 GPUs, unfolded", ["collective", "--bytes", str(GIB)], ring, ring_peers),
+        Job("A step on 512 ranks, unfolded", ["run"], step, [Peer("ASTRA-sim", 47, 200, "astra_sim_step")]),
+        Job("70B on 1,024 GPUs, timeline written", ["run", "-o", "timeline.h5"], large, simumax(500)),
+        Job(
+            "Best plan for 530B on 5,120 GPUs",
+            ["plan"],
+            plan_search(),
+            [Peer("Calculon's search", 407, 200, "calculon_search")],
+        ),
+        *(
+            Job(
+                f"405B on {8 * n:,} GPUs",
+                ["run"],
+                training(n, "llama-3.1-405b", n, 8192, plan_405b),
+                simumax(150),
+            )
+            for n in (2048, 16384)
+        ),
+        Job(
+            "70B on 1,024 GPUs, jitter",
+            ["run"],
+            {**large, "simulation": {"steps": 1, "jitter": 0.02}},
+            simumax(15),
+        ),
+    ]
+
+
+def run_once(command: list[str]) -> Timing:
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+    started = time.perf_counter()
+    _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ, file_actions=quiet), 0)
+    seconds = time.perf_counter() - started
+    if status != 0:
+        sys.exit(f"failed: {shlex.join(command)}")
+    return Timing(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+
+def measure(command: list[str]) -> Timing:
+    """The median time of as many runs as fit in a few seconds, and the most memory."""
+    runs = [run_once(command)]
+    while sum(run.seconds for run in runs) < ENOUGH_S and len(runs) < MOST_REPEATS:
+        runs.append(run_once(command))
+    return Timing(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
+
+
+def time_rigsim(
+    options: argparse.Namespace, arguments: list[str], scenario: Scenario, threads: int = 1
+) -> Timing:
+    Path("job.json").write_text(json.dumps(scenario))
+    threading = [] if arguments[0] == "collective" else ["--threads", str(threads)]
+    return measure([str(options.rigsim), arguments[0], "job.json", *arguments[1:], *threading])
+
+
+def time_text(seconds: float) -> str:
+    return f"{seconds * 1e3:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def time_peer(options: argparse.Namespace, peer: Peer) -> tuple[float, str]:
+    command = shlex.split(getattr(options, peer.option) or "") if peer.option else []
+    if peer.harness_mode and options.simgrid.exists():
+        command = [str(options.simgrid), peer.harness_mode, "1024", "25e9", str(GIB)]
+    return (measure(command).seconds, "run here") if command else (peer.recorded_s, "recorded")
+
+
+def print_peers(options: argparse.Namespace) -> None:
+    print("| Job | rigsim | Memory | Peer | Its time | Faster by | Target |\n|---|---|---|---|---|---|---|")
+    for job in jobs():
+        ours = time_rigsim(options, job.arguments, job.scenario)
+        cells = f"{job.label} | {time_text(ours.seconds)} | {ours.megabytes:.0f} MB"
+        for peer in job.peers:
+            seconds, origin = time_peer(options, peer)
+            ratio = seconds / ours.seconds
+            target = f"{peer.target:g}×{'' if ratio >= peer.target else ', missed'}"
+            print(f"| {cells} | {peer.label} | {time_text(seconds)}, {origin} | {ratio:,.0f}× | {target} |")
+            cells = " | | "
+
+
+def print_growth(options: argparse.Namespace) -> None:
+    def timing(
+        nodes: int = 8, layers: int = 16, micro_batches: int = 8, steps: int = 1, fold: bool = False
+    ) -> Timing:
+        parallel = {"tensor": 4, "pipeline": 2}
+        simulation = {"fold": fold, "steps": steps}
+        job = training(
+            nodes, small_llama(layers), nodes * micro_batches, 2048, parallel, simulation=simulation
+        )
+        return time_rigsim(options, ["run", "--advice", "none"], job)
+
+    base = timing(nodes=16)
+    print("\n| Unfolded, from 128 ranks, 16 layers and 8 micro-batches | Time | Memory |\n|---|---|---|")
+    for label, grown in (
+        ("Ten times the ranks", timing(nodes=160)),
+        ("Ten times the layers", timing(nodes=16, layers=160)),
+        ("Ten times the micro-batches", timing(nodes=16, micro_batches=80)),
+        ("Ten times the steps", timing(nodes=16, steps=10)),
+    ):
+        print(f"| {label} | {grown.seconds / base.seconds:.1f}× | {grown.megabytes / base.megabytes:.1f}× |")
+    many = time_text(timing(micro_batches=4096, fold=True).seconds)
+    long = time_text(timing(steps=1000, fold=True).seconds)
+    print(f"\nFolded, 4,096 micro-batches take {many}, and 1,000 steps take {long}.")
+
+
+def print_threads(options: argparse.Namespace) -> None:
+    grid = [
+        "sweep",
+        "--vary",
+        "cluster.network.speed=50Gb/s..800Gb/s:+50Gb/s",
+        "--vary",
+        "cluster.nodes=4,8,16",
+    ]
+    swept: Scenario = {"cluster": "32xh100", "model": "llama-3.1-70b", "software": {"stack": "megatron"}}
+    print("\n| Work | One thread | Two | Faster by |\n|---|---|---|---|")
+    for label, arguments, scenario in (
+        ("A sweep of 48 points, each planned", grid, swept),
+        ("The plan for 530B on 5,120 GPUs", ["plan"], plan_search()),
+    ):
+        one, two = (time_rigsim(options, arguments, scenario, threads).seconds for threads in (1, 2))
+        print(f"| {label} | {time_text(one)} | {time_text(two)} | {one / two:.2f}× |")
+
+
+def main() -> None:
+    def resolved(text: str) -> Path:
+        return Path(text).resolve()
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rigsim", type=resolved, default=BUILD / "rigsim")
+    parser.add_argument("--simgrid", type=resolved, default=BUILD / "tests" / "simgrid" / "simgrid-harness")
+    for option in sorted({peer.option for job in jobs() for peer in job.peers} - {""}):
+        parser.add_argument("--" + option.replace("_", "-"), metavar="COMMAND", help="with absolute paths")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        print_peers(options)
+        print_growth(options)
+        print_threads(options)
+
+
+if __name__ == "__main__":
+    main()
