@@ -75,6 +75,18 @@ static const char *data_cause(Arena *arena, const Result *result) {
         job->parallel.zero, bytes_text(arena, traffic->weight_bytes), gradients);
 }
 
+static const char *bubble_cause(Arena *arena, const Result *result) {
+    const Job *job = &result->scenario.job;
+    int stages = job->parallel.pipeline, micro_batches = job_micro_batches(job);
+    if (plain_bubble_s(result) < result->breakdown.seconds[ACCOUNT_BUBBLE] / 2) {
+        return arena_format(
+            arena, "the %d stages do not take equally long, so the others wait for the slowest", stages);
+    }
+    return arena_format(
+        arena, "%d stages idle while the pipeline fills and drains, with only %d micro-batch%s a step",
+        stages, micro_batches, micro_batches == 1 ? "" : "es");
+}
+
 /* Why there is such a loss, as a clause; NULL when its label says it all. */
 static const char *cause_of(Arena *arena, const Result *result, Account account) {
     const Job *job = &result->scenario.job;
@@ -94,10 +106,7 @@ static const char *cause_of(Arena *arena, const Result *result, Account account)
     case ACCOUNT_PIPELINE:
         return arena_format(arena, "every micro-batch is handed through %d stages and back", plan->pipeline);
     case ACCOUNT_BUBBLE:
-        return arena_format(arena,
-                            "%d stages idle while the pipeline fills, drains or waits for its slowest, with "
-                            "%d micro-batch%s a step to keep them busy",
-                            plan->pipeline, job_micro_batches(job), job_micro_batches(job) == 1 ? "" : "es");
+        return bubble_cause(arena, result);
     case ACCOUNT_OPTIMIZER:
         return "the batch is small beside the number of weights";
     case ACCOUNT_OFFLOAD:

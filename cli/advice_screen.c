@@ -30,6 +30,9 @@ static void print_remedies(Arena *arena, const Result *result) {
     table_column(arena, &table, ALIGN_LEFT, "");
     table_column(arena, &table, ALIGN_LEFT, "changes");
     table_column(arena, &table, ALIGN_RIGHT, "memory");
+    if (!result->memory.fits) {
+        table_column(arena, &table, ALIGN_RIGHT, "at least");
+    }
     table_column(arena, &table, ALIGN_RIGHT, "step");
     table_column(arena, &table, ALIGN_RIGHT, text ? "tokens/s" : "samples/s");
     if (result->memory.fits) {
@@ -42,6 +45,9 @@ static void print_remedies(Arena *arena, const Result *result) {
         table_cell(arena, &table, remedy->label);
         table_format(arena, &table, "the %s", change_names[remedy->changes]);
         table_cell(arena, &table, units_format_memory(arena, remedy->memory.total_bytes));
+        if (!result->memory.fits) {
+            table_cell(arena, &table, units_format_memory(arena, remedy->least_memory_bytes));
+        }
         table_cell(arena, &table, timed ? units_format(arena, remedy->step_time_s, UNIT_SECONDS) : "-");
         table_cell(arena, &table,
                    timed ? figures_text(arena, text ? remedy->tokens_per_s : remedy->samples_per_s) : "-");

@@ -8,7 +8,7 @@
 #define WORK_FOR_WHOLE_STEP 1e6
 /* A plan that was searched for is searched for again under each remedy. */
 #define SEARCHES 32
-#define SEARCHES_FOR_NO_LOSS 2
+#define WORK_FOR_NO_LOSS 2e5
 #define MOST_SEARCHING_WORK 3e6
 
 const char *const advice_level_names[] = {"none", "usual", "more", NULL};
@@ -19,7 +19,7 @@ static double usual_work(const Result *result) {
         return result->search_work > 0 ? WORK_FOR_WHOLE_STEP + MOST_SEARCHING_WORK : WORK_FOR_WHOLE_STEP;
     }
     if (bottleneck_account(result) == ACCOUNT_COMPUTE) {
-        return fmin(SEARCHES_FOR_NO_LOSS * result->search_work, WORK_FOR_WHOLE_STEP / 2);
+        return result->search_work > 0 ? WORK_FOR_NO_LOSS : 0;
     }
     double lost_share = 1 - result->breakdown.seconds[ACCOUNT_COMPUTE] / result->step_time_s;
     return lost_share * WORK_FOR_WHOLE_STEP + fmin(SEARCHES * result->search_work, MOST_SEARCHING_WORK);
@@ -98,12 +98,13 @@ json_t *advice_json(const Advice *advice) {
     for (int i = 0; i < advice->remedies.count; i++) {
         const Remedy *remedy = &advice->remedies.items[i];
         json_array_append_new(
-            remedies, json_pack("{ss ss so ss so so so so so}", "label", remedy->label, "changes",
+            remedies, json_pack("{ss ss so ss so so so so so so}", "label", remedy->label, "changes",
                                 change_names[remedy->changes], "settings", sentences_json(&remedy->settings),
                                 "plan", remedy->plan, "step_time_s", number_json(remedy->step_time_s),
                                 "samples_per_s", number_json(remedy->samples_per_s), "tokens_per_s",
                                 number_json(remedy->tokens_per_s), "speedup", number_json(remedy->speedup),
-                                "memory_total_bytes", count_json(remedy->memory.total_bytes)));
+                                "memory_total_bytes", count_json(remedy->memory.total_bytes),
+                                "memory_least_bytes", count_json(remedy->least_memory_bytes)));
     }
     return json_pack("{so sb so so so so}", "remedies", remedies, "complete", advice->complete,
                      "gain_over_one_node", number_json(advice->gain_over_one_node),

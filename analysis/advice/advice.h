@@ -32,6 +32,7 @@ typedef struct {
     const char *plan;
     bool searched; /* for that plan */
     MemoryReport memory;
+    double least_memory_bytes;                       /* on a slower plan; NAN unless the job did not fit */
     double step_time_s, samples_per_s, tokens_per_s; /* NAN for one that fits but was too long to simulate */
     double speedup;                                  /* of throughput */
 } Remedy;

@@ -21,8 +21,6 @@ typedef struct {
 void remedy_set(const Advisor *advisor, Remedy *remedy, const char *format, ...) PRINTF_LIKE(3);
 /* Leaves the whole plan to the search. */
 void remedy_open_plan(const Advisor *advisor, Remedy *remedy);
-/* Keeps the global batch that `accumulation` gave, for a remedy that changes its other factors. */
-void remedy_hold_batch(const Advisor *advisor, Remedy *remedy);
 /* Fills in the remedy's figures, and its label if it has none. False when the scenario would be refused, or
  * the work is spent. One that does not fit has only its plan and its memory. */
 bool remedy_attempt(Advisor *advisor, Remedy *remedy);

@@ -23,12 +23,6 @@ void remedy_set(const Advisor *advisor, Remedy *remedy, const char *format, ...)
     notes_add(advisor->arena, &remedy->settings, "%s", setting);
 }
 
-void remedy_hold_batch(const Advisor *advisor, Remedy *remedy) {
-    if (advisor->asked->training.accumulation) {
-        remedy_set(advisor, remedy, "training.global_batch=%d", advisor->planned->training.global_batch);
-    }
-}
-
 void remedy_open_plan(const Advisor *advisor, Remedy *remedy) {
     const Job *asked = advisor->asked;
     if (!asked->parallel.search || GIVEN(&asked->parallel, search)) {
@@ -36,7 +30,6 @@ void remedy_open_plan(const Advisor *advisor, Remedy *remedy) {
     }
     if (asked->training.micro_batch) {
         remedy_set(advisor, remedy, "training.micro_batch=null");
-        remedy_hold_batch(advisor, remedy);
     }
     if (GIVEN(&asked->training, recompute)) {
         remedy_set(advisor, remedy, "training.recompute=null");
@@ -75,19 +68,37 @@ static bool read_changed(Arena *arena, const Node *document, const Notes *settin
     return (*scenario)->impossible.kind == ERROR_NONE;
 }
 
-/* As a run does, it plans for a cluster without faults. The throughput is 0 unless it is known. */
-static bool choose_plan(Arena *arena, Advisor *advisor, Scenario **scenario, double *samples_per_s,
+/* A default batch, or one that `accumulation` gives, follows the GPUs and the plan. Only a remedy that says
+ * it changes the job may move it. */
+static bool read_remedy(Arena *arena, const Advisor *advisor, Remedy *remedy, Scenario **scenario,
                         Error *error) {
+    if (!read_changed(arena, advisor->document, &remedy->settings, scenario, error)) {
+        return false;
+    }
+    Job *job = &(*scenario)->job;
+    int batch = advisor->planned->training.global_batch;
+    search_hold_batch(job);
+    if (remedy->changes == CHANGES_JOB || job->rl.enabled || job->training.global_batch == batch) {
+        return true;
+    }
+    remedy_set(advisor, remedy, "training.global_batch=%d", batch);
+    return read_changed(arena, advisor->document, &remedy->settings, scenario, error);
+}
+
+/* As a run does, it plans for a cluster without faults. The throughput is 0 unless it is known. */
+static bool choose_plan(Arena *arena, Advisor *advisor, Remedy *remedy, Scenario **scenario,
+                        double *samples_per_s, Error *error) {
     Job *healthy = arena_copy(arena, &(*scenario)->job, 1, sizeof *healthy);
     healthy->faults = (FaultsSpec){0};
     double expected = search_expected_work(arena, healthy);
+    SearchOptions options = {
+        .threads = advisor->threads, .only_fitting = true, .least_memory_too = !advisor->result->memory.fits};
     Search search;
-    if (!advisor_spend(advisor, expected) ||
-        !search_plans(arena, healthy, (SearchOptions){.threads = advisor->threads, .only_fitting = true},
-                      &search, error)) {
+    if (!advisor_spend(advisor, expected) || !search_plans(arena, healthy, options, &search, error)) {
         return false;
     }
     advisor->work_left += expected - search.work;
+    remedy->least_memory_bytes = search.least_memory_bytes;
     *scenario = search_scenario(arena, *scenario, &search, 0);
     *samples_per_s = faults_any(&(*scenario)->job.faults) ? 0 : search.samples_per_s;
     return true;
@@ -104,19 +115,12 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     Scenario *scenario = NULL;
     double samples_per_s = 0;
     Simulation simulation;
-    if (!read_changed(scratch, advisor->document, &remedy->settings, &scenario, error)) {
+    if (!read_remedy(scratch, advisor, remedy, &scenario, error)) {
         return false;
     }
-    /* The default batch is rounded to suit the GPUs and the plan, which the remedy may have changed. */
-    int batch = advisor->planned->training.global_batch, new_batch = scenario->job.training.global_batch;
-    if (remedy->changes != CHANGES_JOB && new_batch && new_batch != batch && !scenario->job.rl.enabled) {
-        remedy_set(advisor, remedy, "training.global_batch=%d", batch);
-        if (!read_changed(scratch, advisor->document, &remedy->settings, &scenario, error)) {
-            return false;
-        }
-    }
+    remedy->least_memory_bytes = 0;
     remedy->searched = search_is_needed(&scenario->job);
-    if ((remedy->searched && !choose_plan(scratch, advisor, &scenario, &samples_per_s, error)) ||
+    if ((remedy->searched && !choose_plan(scratch, advisor, remedy, &scenario, &samples_per_s, error)) ||
         !simulation_prepare(scratch, trial_job(scratch, &scenario->job), &simulation, error)) {
         return false;
     }
@@ -135,6 +139,9 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     remedy->label = remedy->label ? remedy->label : arena_format(advisor->arena, "%s", job->cluster.label);
     remedy->plan = arena_format(advisor->arena, "%s", plan_text(scratch, job));
     remedy->memory = simulation.memory;
+    if (remedy->least_memory_bytes == 0) {
+        remedy->least_memory_bytes = advisor->result->memory.fits ? NAN : simulation.memory.needed_bytes;
+    }
     remedy->memory.device_label = arena_format(advisor->arena, "%s", simulation.memory.device_label);
     remedy->samples_per_s = samples_per_s > 0 ? samples_per_s : NAN;
     remedy->tokens_per_s = tokens ? remedy->samples_per_s * tokens : NAN;

@@ -43,7 +43,6 @@ static void interleave(const Advisor *advisor, Remedy *remedy) {
 static void best_micro_batch(const Advisor *advisor, Remedy *remedy) {
     if (advisor->asked->training.micro_batch) {
         remedy_set(advisor, remedy, "training.micro_batch=null");
-        remedy_hold_batch(advisor, remedy);
     }
 }
 

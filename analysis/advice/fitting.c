@@ -75,9 +75,6 @@ static bool try_plans(Advisor *advisor) {
     bool written = !asked->parallel.search;
     Remedy smaller = remedy_of(advisor, "a smaller micro-batch", CHANGES_PLAN,
                                asked->training.micro_batch > 1, "training.micro_batch=null");
-    if (smaller.settings.count > 0) {
-        remedy_hold_batch(advisor, &smaller);
-    }
     bool shards = written && job->parallel.data * job->parallel.context > 1;
     bool fits = try_alone(advisor, smaller);
     for (int zero = job->parallel.zero + 1; shards && zero <= job->stack.offers.highest_zero; zero++) {
@@ -159,7 +156,6 @@ static void try_more_gpus(Advisor *advisor) {
             remedy_set(advisor, &remedy, "cluster.gpus_per_node=null");
         }
         remedy_open_plan(advisor, &remedy);
-        remedy_hold_batch(advisor, &remedy);
         if (try_alone(advisor, remedy)) {
             return;
         }

@@ -24,7 +24,6 @@ static void try_one_node(Advisor *advisor) {
     if (GIVEN(&advisor->asked->parallel, data)) {
         remedy_set(advisor, &remedy, "parallel.data=null");
     }
-    remedy_hold_batch(advisor, &remedy);
     if (remedy_attempt(advisor, &remedy)) {
         advisor->advice->gain_over_one_node = 1 / remedy.speedup;
         if (remedy.speedup >= WORTHWHILE_SPEEDUP) {

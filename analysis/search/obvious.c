@@ -70,7 +70,7 @@ void obvious_add(Arena *arena, const Scenario *scenario, const Plan *best, Study
     bool splits = transformer && per_node > 1 && job->model.transformer.heads % per_node == 0;
     const Obvious all[] = {
         {"plain data parallel", several, true, 1, 1, 1, 0},
-        {"FSDP (ZeRO-3)", several, offers->highest_zero >= 3, 1, 1, 1, 3},
+        {"FSDP", several, offers->highest_zero >= 3, 1, 1, 1, 3},
         {"tensor within each node", splits, offers->tensor, per_node, OPEN, OPEN, OPEN},
         {"a pipeline stage on each node", transformer && nodes > 1 && nodes <= job->model.transformer.layers,
          offers->pipeline, splits && offers->tensor ? per_node : 1, nodes, OPEN, OPEN},

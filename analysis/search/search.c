@@ -16,6 +16,7 @@
 #define CONTENDERS 24
 #define MOST_FOLLOWED_PASSES 1e6
 #define WORK_PER_FOLLOWED_PASS 0.15
+#define WORK_FOR_LEAST_MEMORY 3e4
 #define WORK_PER_PROFILE 500
 /* Folding a finalist, for each GPU. */
 #define WORK_PER_GPU 10
@@ -175,7 +176,6 @@ static void take_best(const Searcher *searcher, const ScanOutcome *outcome) {
     for (int i = 0; i < outcome->best.count; i++) {
         ARRAY_PUSH(searcher->kept, &searcher->search->plans, searcher->queue[outcome->best.items[i]]->plan);
     }
-    searcher->search->work += outcome->work;
 }
 
 static bool find_fastest(Arena *arena, Searcher *searcher, Error *error) {
@@ -199,6 +199,7 @@ static bool find_fastest(Arena *arena, Searcher *searcher, Error *error) {
     }
     take_best(searcher, &outcome);
     Search *search = searcher->search;
+    search->work += outcome.work;
     search->simulated = outcome.valued;
     search->fits = outcome.best.count > 0;
     if (search->fits) {
@@ -231,13 +232,23 @@ static bool find_smallest(Arena *arena, Searcher *searcher, Error *error) {
     }
     Scan scan = scan_of(searcher, bounds);
     scan.measure = measure_memory;
-    scan.most_work = searcher->options.only_fitting ? 1 : scan.most_work;
+    Search *search = searcher->search;
+    scan.most_work = search->fits                     ? WORK_FOR_LEAST_MEMORY
+                     : searcher->options.only_fitting ? 1
+                                                      : scan.most_work;
     ScanOutcome outcome;
     if (!scan_run(arena, &scan, &outcome, error)) {
         return false;
     }
-    take_best(searcher, &outcome);
-    searcher->search->fits = outcome.best.count > 0 && outcome.values[outcome.best.items[0]] <= 1;
+    double fullness = outcome.best.count > 0 ? outcome.values[outcome.best.items[0]] : INFINITY;
+    search->work += outcome.work;
+    if (!search->fits) {
+        take_best(searcher, &outcome);
+        search->fits = fullness <= 1;
+    }
+    if (searcher->options.least_memory_too && fullness <= 1 && searcher->job->cluster.other_gpus.count == 0) {
+        search->least_memory_bytes = fullness * searcher->job->cluster.gpu.memory_bytes;
+    }
     return true;
 }
 
@@ -283,7 +294,7 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
     /* A large space has many close contenders, and took long to list anyway. */
     searcher->options.most_work = fmax(searcher->options.most_work, search->work / 2);
     if (!find_fastest(scratch, searcher, error) ||
-        (!search->fits && !find_smallest(scratch, searcher, error))) {
+        ((!search->fits || searcher->options.least_memory_too) && !find_smallest(scratch, searcher, error))) {
         return false;
     }
     return search->plans.count > 0 || explain_no_plan(scratch, job, error);

@@ -15,13 +15,15 @@ typedef struct {
     int keep;          /* how many plans are wanted; 0 for one */
     double most_work;  /* 0 for the usual; INFINITY to go on until the best are certain */
     bool only_fitting; /* when none fits, any small plan will do */
-    bool exhaustive;   /* simulates every plan and trusts no bound: the oracle for tests */
+    bool least_memory_too;
+    bool exhaustive; /* simulates every plan and trusts no bound: the oracle for tests */
 } SearchOptions;
 
 typedef struct {
     ARRAY(Plan) plans; /* the fastest first; or, when none fits, the one that needs least memory */
     bool fits;
-    double samples_per_s; /* of the first, in a trial; 0 when it needed none */
+    double samples_per_s;      /* of the first, in a trial; 0 when it needed none */
+    double least_memory_bytes; /* that a plan needs of a GPU, with least_memory_too; otherwise 0 */
     int listed, simulated;
     double doubt; /* no plan that was passed over takes less than 1 - doubt of the first one's time */
     double work;

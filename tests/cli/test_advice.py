@@ -63,7 +63,11 @@ def test_an_8b_model_on_one_4090(rigsim, root):
     result = rigsim.json("run", *arguments)
     assert not result["fits"]
     assert result["advice"]["complete"]
-    assert check_remedies(rigsim, arguments, result)["QLoRA"]["changes"] == "job"
+    qlora = check_remedies(rigsim, arguments, result)["QLoRA"]
+    assert qlora["changes"] == "job"
+    lean = ["training.finetune=qlora", "training.recompute=full", "training.micro_batch=1"]
+    memory = applied(rigsim, arguments, {"settings": lean})["memory"]
+    assert memory["allocated_bytes"] < qlora["memory_least_bytes"] <= memory["total_bytes"]
     assert result["advice"]["largest_seq_len"] == 0
     # Adam takes 16 bytes for each parameter.
     assert 0.5 < result["advice"]["largest_parameters"] * 16 / (24 * 2**30) < 1
