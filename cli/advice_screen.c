@@ -65,9 +65,14 @@ static void print_settings(Arena *arena, const Result *result) {
         const Remedy *remedy = &result->advice->remedies.items[i];
         const char *lead = arena_format(arena, "  %d. ", i + 1);
         print_flags(arena, lead, &remedy->settings);
+        const char *indent = arena_format(arena, "%*s", (int)strlen(lead), "");
         if (remedy->searched && strcmp(remedy->plan, own_plan) != 0) {
-            print_paragraph(arena, STYLE_FAINT, arena_format(arena, "%*s", (int)strlen(lead), ""), "plan: %s",
-                            remedy->plan);
+            print_paragraph(arena, STYLE_FAINT, indent, "plan: %s", remedy->plan);
+        }
+        if (remedy->memory.host_bytes > result->memory.host_bytes + remedy->memory.host_capacity_bytes / 10) {
+            print_paragraph(arena, STYLE_FAINT, indent, "needs %s of a node's %s of RAM",
+                            units_format_memory(arena, remedy->memory.host_bytes),
+                            units_format_memory(arena, remedy->memory.host_capacity_bytes));
         }
     }
 }

@@ -76,7 +76,7 @@ static Notes plan_verdict(Arena *arena, const Result *best) {
     const MemoryReport *memory = &best->memory;
     const char *plan = plan_text(arena, &scenario->job);
     if (!memory->fits) {
-        notes_add(arena, &verdict, "No plan fits %s on %s. The least memory is needed by %s.",
+        notes_add(arena, &verdict, "No plan fits %s on %s. This one needs least memory: %s.",
                   scenario->job.model.name, scenario->cluster_name, plan);
         notes_add(arena, &verdict, "'rigsim run' shows the changes to the job that would fit.");
         return verdict;
