@@ -219,7 +219,7 @@ static bool is_stopped(const Workers *workers) {
     return workers->stop && atomic_load(workers->stop);
 }
 
-static bool search(Lister *lister, const Workers *workers, Error *error) {
+static void add_families(Lister *lister) {
     static const EntryFile files[] = {ENTRIES_DEVICES, ENTRIES_SYSTEMS};
     for (int f = 0; f < COUNT_OF(files); f++) {
         Notes names = {0};
@@ -228,11 +228,14 @@ static bool search(Lister *lister, const Workers *workers, Error *error) {
             add_family(lister, names.items[i], files[f] == ENTRIES_SYSTEMS);
         }
     }
+}
+
+static bool search(Lister *lister, const Workers *workers, Error *error) {
     while (!is_stopped(workers)) {
         Study wave = {0};
-        Family *families[WAVE];
-        for (int i = 0; i < WAVE && wave.count == i; i++) {
-            families[i] = take_candidate(lister, &wave);
+        ARRAY(Family *) taken = {0};
+        for (Family *family = NULL; taken.count < WAVE && (family = take_candidate(lister, &wave));) {
+            ARRAY_PUSH(lister->arena, &taken, family);
         }
         if (wave.count == 0) {
             break;
@@ -240,8 +243,8 @@ static bool search(Lister *lister, const Workers *workers, Error *error) {
         if (!study_run(lister->arena, &wave, workers, error)) {
             return false;
         }
-        for (int i = 0; i < wave.count; i++) {
-            learn(lister, families[i], &wave.items[i]);
+        for (int i = 0; i < taken.count; i++) {
+            learn(lister, taken.items[i], &wave.items[i]);
         }
         lister->simulated += wave.count;
     }
@@ -261,6 +264,34 @@ static int add_best(const Lister *lister, Study *study) {
     return added;
 }
 
+/* Rent hardly depends on the size, so the winner's family may meet the deadline safely for little more. */
+static bool add_safe_size(const Lister *lister, const Workers *workers, Study *study, Error *error) {
+    const Family *winner = NULL;
+    for (int i = 0; i < lister->families.count && !winner; i++) {
+        const Family *family = &lister->families.items[i];
+        bool wins = family->best.result &&
+                    families_better_than(lister, point_measure(&family->best, lister->goal)) == 0;
+        winner = wins ? family : NULL;
+    }
+    const Outlook *outlook = winner ? winner->best.result->outlook : NULL;
+    if (!outlook || outlook->time_high_s <= lister->limits.deadline_s) {
+        return true;
+    }
+    Lister safe = {lister->arena, lister->document, lister->limits, lister->goal, .grows = true};
+    safe.limits.deadline_s *= outlook->time_s / outlook->time_high_s;
+    Family family = {.name = winner->name,
+                     .unit_gpus = winner->unit_gpus,
+                     .alone_s = winner->alone_s,
+                     .least_gpus = winner->best.result->gpus + 1};
+    find_candidate(&safe, &family);
+    ARRAY_PUSH(safe.arena, &safe.families, family);
+    if (!search(&safe, workers, error)) {
+        return false;
+    }
+    add_best(&safe, study);
+    return true;
+}
+
 bool shortlist_add(Arena *arena, const Node *document, const Workers *workers, Comparison *comparison,
                    Error *error) {
     Limits limits = comparison->limits;
@@ -274,11 +305,17 @@ bool shortlist_add(Arena *arena, const Node *document, const Workers *workers, C
     bool worth_trying[] = {true, isfinite(limits.budget_usd), hurried};
     int simulated = 0, added = 0;
     for (int i = 0; i < COUNT_OF(listers) && added == 0; i++) {
-        if (worth_trying[i] && !search(&listers[i], workers, error)) {
+        if (worth_trying[i]) {
+            add_families(&listers[i]);
+        }
+        if (!search(&listers[i], workers, error)) {
             return false;
         }
         simulated += listers[i].simulated;
         added = add_best(&listers[i], &comparison->study);
+    }
+    if (!add_safe_size(&listers[0], workers, &comparison->study, error)) {
+        return false;
     }
     comparison->of_catalogue = true;
     comparison->interrupted = is_stopped(workers);

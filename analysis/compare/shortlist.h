@@ -10,7 +10,8 @@
 #define SHORTLIST_ROWS 6
 
 /* `document` has no cluster, or only loose keys that suit any. Appends the best size of
- * each of the best families to the comparison's study. When nothing keeps the limits, it appends the nearest.
+ * each of the best families to the comparison's study. A winner that may miss the deadline is joined by a
+ * larger size that will not. When nothing keeps the limits, it appends the nearest.
  */
 bool shortlist_add(Arena *arena, const Node *document, const Workers *workers, Comparison *comparison,
                    Error *error);

@@ -151,8 +151,9 @@ static void add_within_limits(Arena *arena, const Comparison *comparison, Notes 
     notes_add(arena, verdict, "%s %s: %s, which %s.", goal == MEASURE_COST ? "Cheapest" : "Fastest",
               limits_text(arena, comparison->limits), label(study, lead->best),
               row_summary(arena, comparison, lead->best));
+    int safe = NO_ROW;
     if (outlook->time_high_s > comparison->limits.deadline_s) {
-        int safe = cheapest_safe_row(comparison);
+        safe = cheapest_safe_row(comparison);
         notes_add(arena, verdict, "The slow end of its range, %s, misses the deadline%s.",
                   time_text(arena, outlook->time_high_s),
                   safe == NO_ROW ? ""
@@ -163,7 +164,7 @@ static void add_within_limits(Arena *arena, const Comparison *comparison, Notes 
         notes_add(arena, verdict, "The high end of its range, %s, is over the budget.",
                   dollars_text(arena, outlook->cost_high_usd));
     }
-    if (lead->too_close) {
+    if (lead->too_close && lead->next != safe) {
         notes_add(arena, verdict, "Too close to call against %s, which %s.", label(study, lead->next),
                   row_summary(arena, comparison, lead->next));
     }

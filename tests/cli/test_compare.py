@@ -152,7 +152,7 @@ def test_the_bounds_lose_no_card(rigsim, limit, basis):
         found = [row["cost"]["job_usd"] for row in listed]
         best = min(row["cost"]["job_usd"] for row in rows if row["job"]["days"] <= 3)
         assert all(row["job"]["days"] <= 3 for row in listed)
-    assert len(found) == 6 and found == sorted(found) and found[0] <= best
+    assert len(found) >= 6 and found == sorted(found) and found[0] <= best
 
 
 @pytest.mark.unsanitized
@@ -163,6 +163,21 @@ def test_a_deadline_takes_the_nodes_it_needs_and_a_hopeless_budget_shows_the_nea
     screen = flowed(rigsim(*job, "--budget=10").stdout)
     assert screen.startswith("Nothing in the catalogue can do the job within 5 days and $10.00.")
     assert f"The nearest shown is {winner['label']}," in screen
+
+
+@pytest.mark.unsanitized
+def test_a_winner_that_may_miss_the_deadline_is_joined_by_a_safe_size(rigsim):
+    job = [*GPT2, "--set=training={tokens: 20B, accumulation: 4, micro_batch: 4}"]
+    relaxed = rigsim.json(*job, "--deadline=1y")["results"][0]
+    deadline_s = 1.01 * relaxed["job"]["time_s"]
+    answer = rigsim.json(*job, f"--deadline={deadline_s}s")
+    first, *others = answer["results"]
+    assert first["label"] == relaxed["label"] and "misses the deadline; " in answer["verdict"][1]
+    assert any(
+        row["scenario"]["cluster"]["gpu"] == first["scenario"]["cluster"]["gpu"]
+        and row["range"]["time_high_s"] <= deadline_s
+        for row in others
+    )
 
 
 def test_ones_own_cluster_joins_the_catalogue_with_its_own_price(rigsim):
