@@ -104,7 +104,7 @@ def _passes(rows: pd.DataFrame, starts: NDArray[Any], ends: NDArray[Any]) -> pd.
 
 
 def _boundaries(rows: pd.DataFrame, starts: NDArray[Any], passes: pd.DataFrame) -> NDArray[Any]:
-    """What no average may cross: the ends of steps, of rollouts, and of passes that are wide enough to see."""
+    """What no average may cross: the ends of steps, of rollouts, and of passes wide enough to see."""
     working = (rows["kind"] != "wait").to_numpy()
     parts = (2 * rows["step"].to_numpy() + (rows["phase"] == "rollout").to_numpy())[working]
     wide = passes[passes["end"] - passes["start"] >= 2 * FINEST]

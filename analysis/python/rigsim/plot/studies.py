@@ -29,6 +29,8 @@ _LENGTHS = ((86400, "days"), (3600, "hours"), (60, "minutes"), (1, "s"))
 _NAMES = {
     "tokens_per_s": "throughput (tokens/s)",
     "samples_per_s": "throughput (samples/s)",
+    "days": "time to finish (days)",
+    "energy_kwh": "energy (kWh)",
     "mfu": "MFU (share of peak arithmetic)",
     "scaling_efficiency": "scaling efficiency (share of linear)",
 }

@@ -1,5 +1,6 @@
 """What the plots share. The colours of the kinds of work are not here: they come from the result."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -16,6 +17,7 @@ from ..result import FilePath, Result, open
 
 Source = Result | FilePath
 WIDTH_IN = 10
+TITLE_COLUMNS = 98
 INK = "#222222"
 FAINT = "#666666"
 GRID = "#E8E8E8"
@@ -33,14 +35,16 @@ def literal(text: object) -> str:
 
 
 def wrapped(text: object, columns: int) -> str:
-    return literal(textwrap.fill(str(text), columns, break_on_hyphens=False))
+    """A number stays on the line of its unit."""
+    tied = re.sub(r"(\d) (?=[kMGT]i?[bB])", "\\1\N{NO-BREAK SPACE}", str(text))
+    return literal(textwrap.fill(tied, columns, break_on_hyphens=False))
 
 
 def series_colours(count: int) -> list[Any]:
     """For ranks and rows, which are not kinds of work: dark to light, so they differ without hue."""
     if count == 1:
         return [SERIES]
-    return [tuple(colour) for colour in matplotlib.colormaps["viridis"](np.linspace(0.05, 0.85, count))]
+    return [tuple(colour) for colour in matplotlib.colormaps["viridis"](np.linspace(0.05, 0.75, count))]
 
 
 def new_figure(title: str, height_in: float, rows: int = 1, columns: int = 1) -> tuple[Figure, list[Axes]]:
@@ -51,7 +55,9 @@ def new_figure(title: str, height_in: float, rows: int = 1, columns: int = 1) ->
     )
     if "inline" in matplotlib.get_backend():
         plt.close(figure)  # or a notebook shows it twice
-    figure.suptitle(wrapped(title, 98), x=0.008, ha="left", fontsize=11.5, fontweight="bold", color=INK)
+    parts = [title] if len(title) <= TITLE_COLUMNS else title.split(": ", 1)
+    heading = "\n".join(wrapped(part, TITLE_COLUMNS) for part in parts)
+    figure.suptitle(heading, x=0.008, ha="left", fontsize=11.5, fontweight="bold", color=INK)
     for axes in grid.flat:
         axes.spines[["top", "right"]].set_visible(False)
         axes.spines[["left", "bottom"]].set_color(FAINT)
