@@ -82,6 +82,7 @@ SCENARIOS = [
     job(MOE, "{gpu: h100, gpus: 4, other_gpus: [{gpu: h200}]}", "precision: fp8"),
     images("vit-s-16", loader="torchvision") + "\nreliability: {}",
     job(cluster="{gpu: 3090, gpus: 2, interconnect: nvlink-pairs}", more="economics: {basis: owned}"),
+    job(software="stack: megatron-2021").replace("seq_len: 1024", "seq_len: 8192"),
     job("{base: gpt2, layers: 1}", software="chunked_loss: true"),
     images("resnet-18", "fp32", "layout: nhwc"),
     images("mobilenet-v2", "fp32"),
@@ -113,7 +114,10 @@ ENTRIES = {
 }
 # Labels, citations and dates; what only other commands read; and tables that are walked under another name.
 # A policy's `features` always follow from its environment.
-UNWALKED = r"(.*\.)?(name|source|price_date|features)|measured\..*|sweep|include|clusters|model\.type|.*\[\]\.gpu\..*"
+UNWALKED = (
+    r"(.*\.)?(name|source|price_date|features)|measured\..*|sweep|include|clusters|model\.type"
+    r"|.*\[\]\.gpu\..*"
+)
 
 
 def candidates(row, resolved):
@@ -133,7 +137,7 @@ def candidates(row, resolved):
 def test_every_key_moves_an_output(rigsim):
     @functools.cache
     def run(scenario, *arguments):
-        result = rigsim("run", "-", "--json", *arguments, stdin=scenario, status=None)
+        result = rigsim("run", "-", "--json", "--advice=none", *arguments, stdin=scenario, status=None)
         assert result.returncode == 0 or (result.returncode == 2 and arguments), result.stderr
         if result.returncode:
             return None, None
