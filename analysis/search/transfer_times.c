@@ -77,14 +77,14 @@ TransferCost transfer_time(TransferTimes *times, const Groups *groups, Traffic t
         return (TransferCost){0};
     }
     const GroupLinks *links = links_of(times, groups, traffic.transfer.op);
-    TransferCost cost = transfer_cost(times->fabric, &links->alone, traffic.transfer,
-                                      times->job->software.collective_algorithm);
-    cost.transfer_s *= traffic.stretch;
+    TransferCost cost =
+        traffic_cost(times->fabric, &links->alone, traffic, times->job->stack.tuning.network_time,
+                     times->job->software.collective_algorithm);
     double crowding = 1;
     for (int i = 0; i < links->together.loads.count; i++) {
         crowding = fmax(crowding, transfer_demand(times->fabric, links->together.loads.items[i], &cost));
     }
     cost.transfer_s *= crowding * traffic.times;
-    cost.latency_s *= traffic.stretch * traffic.times;
+    cost.latency_s *= traffic.times;
     return cost;
 }

@@ -7,6 +7,10 @@ double transfer_demand(const Fabric *fabric, LinkLoad load, const TransferCost *
     return cost->transfer_s > 0 ? amount / fabric->capacity[load.link] / cost->transfer_s : 0;
 }
 
+double transfer_memory_share(const Fabric *fabric, const TransferCost *cost) {
+    return cost->transfer_s > 0 ? cost->memory_bytes / fabric->memory_bytes_per_s / cost->transfer_s : 0;
+}
+
 Flow transfer_flow(Arena *arena, const Fabric *fabric, const Footprint *footprint, const TransferCost *cost) {
     Demand *demands = ARENA_NEW(arena, Demand, footprint->loads.count);
     int count = 0;
@@ -23,7 +27,6 @@ Flow transfer_flow(Arena *arena, const Fabric *fabric, const Footprint *footprin
         .demands = demands,
         .demand_count = count,
         .arithmetic_share = cost->sm_share,
-        .memory_share =
-            cost->transfer_s > 0 ? cost->memory_bytes / fabric->memory_bytes_per_s / cost->transfer_s : 0,
+        .memory_share = transfer_memory_share(fabric, cost),
     };
 }

@@ -1,5 +1,12 @@
 #include "models/parallel/cast.h"
 
+#include <math.h>
+
+#include "models/collectives/flow.h"
+
+/* A transfer that needs this share of a GPU's memory bandwidth runs only as fast as its copy kernels. */
+#define GPU_BOUND_MEMORY_SHARE 0.1
+
 static int find_mesh(Arena *arena, Cast *cast, const Groups *groups, TransferOp op) {
     for (int i = 0; i < cast->meshes.count; i++) {
         const Mesh *mesh = &cast->meshes.items[i];
@@ -42,6 +49,16 @@ Op cast_transfer(Arena *arena, Cast *cast, Groups groups, int lane, Side side, T
         .amount = find_variant(arena, &cast->lines.items[line], traffic),
         .name = transfer_op_names[traffic.transfer.op],
     };
+}
+
+TransferCost traffic_cost(const Fabric *fabric, const Footprint *footprint, Traffic traffic,
+                          double network_stretch, Algorithm algorithm) {
+    TransferCost cost = transfer_cost(fabric, footprint, traffic.transfer, algorithm);
+    double felt = fmin(transfer_memory_share(fabric, &cost) / GPU_BOUND_MEMORY_SHARE, 1);
+    double between_nodes = footprint->shape.nodes > 1 && network_stretch > 0 ? network_stretch : 1;
+    cost.latency_s *= traffic.stretch * between_nodes;
+    cost.transfer_s *= (1 + (traffic.stretch - 1) * felt) * between_nodes;
+    return cost;
 }
 
 int cast_counter(Arena *arena, Cast *cast, CastCounter counter) {

@@ -80,6 +80,10 @@ typedef enum {
  * Transfers in one `lane` take turns, so streams and threads that run at once need different lanes. Lanes
  * below STREAM_COUNT are the training thread's. */
 Op cast_transfer(Arena *arena, Cast *cast, Groups groups, int lane, Side side, Traffic traffic);
+/* One of its `times`. `stretch` comes from the GPU's side, so it fades on links too slow to tax the GPU;
+ * `network_stretch`, unless 0, applies in full between nodes. */
+TransferCost traffic_cost(const Fabric *fabric, const Footprint *footprint, Traffic traffic,
+                          double network_stretch, Algorithm algorithm);
 /* The index for OP_TAKE and OP_POST. */
 int cast_counter(Arena *arena, Cast *cast, CastCounter counter);
 /* The most that a participant holds on its device: what is resident, and each thread's peak. */

@@ -76,12 +76,8 @@ static GroupClass *group_classes(const Folder *folder, const LaidMesh *mesh) {
 
 static Flow flow_of(Folder *folder, const Footprint *footprint, const GroupClass *group_class,
                     Traffic traffic) {
-    TransferCost cost = transfer_cost(folder->fabric, footprint, traffic.transfer, folder->algorithm);
-    if (footprint->shape.nodes > 1 && folder->cast->network_stretch > 0) {
-        traffic.stretch *= folder->cast->network_stretch;
-    }
-    cost.latency_s *= traffic.stretch;
-    cost.transfer_s *= traffic.stretch;
+    TransferCost cost =
+        traffic_cost(folder->fabric, footprint, traffic, folder->cast->network_stretch, folder->algorithm);
     Footprint simulated = {.loads = {group_class->loads.items, group_class->loads.count, 0}};
     Flow flow = transfer_flow(folder->arena, folder->fabric, &simulated, &cost);
     Demand *demands = (Demand *)flow.demands;

@@ -128,6 +128,17 @@ static void test_weights_are_gathered_ahead_of_their_chunk(void **state) {
     assert_true(result->step_time_s < plain->step_time_s);
 }
 
+/* What slows a collective beside kernels is on the GPU, and once doubled the time on a link 300 times slower.
+ */
+static void test_a_slow_link_stays_full_beside_kernels(void **state) {
+    const Result *result = result_of(
+        *state,
+        "cluster: {gpu: a100, nodes: 2, gpus_per_node: 1, network: {type: roce, speed: 10 Gb/s}}\n" MODEL
+        "training: {micro_batch: 1, global_batch: 2}\nparallel: {data: 2}\n"
+        "software: {tuning: {collective_time: 1.5, overlapped_collective_time: 1.5, network_time: 1}}\n");
+    assert_true(result->links.items[0].busy > 0.85);
+}
+
 static void test_a_slow_host_sets_the_pace(void **state) {
     const char *text = "cluster: 1xa100\nmodel: {type: transformer, layers: 4, hidden: 64, heads: 2, vocab: "
                        "128, activation: gelu}\n"
@@ -149,6 +160,7 @@ int main(void) {
         arena_test(test_data_parallel_traffic_is_what_each_stage_of_zero_needs),
         arena_test(test_overlap_hides_gradient_traffic_and_slows_the_kernels),
         arena_test(test_weights_are_gathered_ahead_of_their_chunk),
+        arena_test(test_a_slow_link_stays_full_beside_kernels),
         arena_test(test_a_slow_host_sets_the_pace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
