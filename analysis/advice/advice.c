@@ -4,10 +4,14 @@
 #include "analysis/bottleneck.h"
 #include "analysis/result_json.h"
 
-/* In the units of search/trial.h: about a tenth of a second, for a job that loses its whole step. */
-#define WORK_FOR_WHOLE_STEP 1e6
+/* In the units of search/trial.h, a million of which take about a tenth of a second. */
+#define WORK_FOR_FITTING 1e6
+/* For a job that loses its whole step. A large cluster's own answer takes longer, which leaves less time. */
+#define MOST_OWN_WORK 2e6
+#define SHARED_WORK 2e8
 /* A plan that was searched for is searched for again under each remedy. */
 #define SEARCHES 32
+#define WORK_HELD_BACK 5e5 /* from the network's remedies, for the others */
 #define WORK_FOR_NO_LOSS 2e5
 #define MOST_SEARCHING_WORK 3e6
 
@@ -16,13 +20,14 @@ const char *const change_names[] = {"plan", "software", "job", "hardware", NULL}
 
 static double usual_work(const Result *result) {
     if (!result->memory.fits) {
-        return result->search_work > 0 ? WORK_FOR_WHOLE_STEP + MOST_SEARCHING_WORK : WORK_FOR_WHOLE_STEP;
+        return result->search_work > 0 ? WORK_FOR_FITTING + MOST_SEARCHING_WORK : WORK_FOR_FITTING;
     }
     if (bottleneck_account(result) == ACCOUNT_COMPUTE) {
         return result->search_work > 0 ? WORK_FOR_NO_LOSS : 0;
     }
     double lost_share = 1 - result->breakdown.seconds[ACCOUNT_COMPUTE] / result->step_time_s;
-    return lost_share * WORK_FOR_WHOLE_STEP + fmin(SEARCHES * result->search_work, MOST_SEARCHING_WORK);
+    double own_work = fmin(MOST_OWN_WORK, SHARED_WORK / result->gpus);
+    return lost_share * own_work + fmin(SEARCHES * result->search_work, MOST_SEARCHING_WORK);
 }
 
 static bool goes_before(const Remedy *a, const Remedy *b) {
@@ -78,9 +83,8 @@ void result_add_advice(Arena *arena, AdviceRequest request, int threads, const S
         advise_largest(&advisor);
         advise_fitting(&advisor);
     } else if (find_baseline(&advisor)) {
-        /* Each gets its turn however dear the other's remedies are. */
         double held_back =
-            result->traffic.crosses_nodes && !thorough ? fmin(advisor.work_left, WORK_FOR_WHOLE_STEP) / 2 : 0;
+            result->traffic.crosses_nodes && !thorough ? fmin(advisor.work_left / 2, WORK_HELD_BACK) : 0;
         advisor.work_left -= held_back;
         advise_network(&advisor);
         advisor.work_left += held_back;
