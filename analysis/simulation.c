@@ -2,6 +2,7 @@
 
 #include "models/input/feeder.h"
 #include "models/parallel/plan.h"
+#include "models/rl/layout.h"
 #include "models/rl/loop.h"
 
 bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
@@ -26,6 +27,7 @@ bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
         return false;
     }
     fabric_note_unmeasured(arena, simulation->fabric, &simulation->notes);
+    rl_share_nics(job, simulation->fabric);
     faults_degrade(arena, &job->faults, simulation->fabric, &simulation->notes);
     for (int p = 0; job->faults.slow_gpus.count > 0 && p < simulation->cast.participants.count; p++) {
         Participant *participant = &simulation->cast.participants.items[p];

@@ -34,7 +34,10 @@ static void print_remedies(Arena *arena, const Result *result) {
         table_column(arena, &table, ALIGN_RIGHT, "at least");
     }
     table_column(arena, &table, ALIGN_RIGHT, "step");
-    table_column(arena, &table, ALIGN_RIGHT, text ? "tokens/s" : "samples/s");
+    table_column(arena, &table, ALIGN_RIGHT,
+                 text                              ? "tokens/s"
+                 : result->scenario.job.rl.enabled ? "env steps/s"
+                                                   : "samples/s");
     if (result->memory.fits) {
         table_column(arena, &table, ALIGN_RIGHT, "speed");
     }

@@ -105,7 +105,7 @@ void print_rl(Arena *arena, const Result *result) {
         return;
     }
     print_busy(arena, result);
-    if (result->rl.gpu_splits.count + result->rl.core_counts.count > 1) {
+    if (result->rl.gpu_splits.count + result->rl.core_counts.count > 1 && result->rl.best.fits) {
         print_splits(arena, result);
     }
 }

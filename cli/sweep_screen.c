@@ -129,7 +129,10 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
     if (scaling) {
         add_figure(arena, table, row, "nodes", done ? arena_format(arena, "%.0f", done->nodes) : "");
     }
-    add_figure(arena, table, row, layout->tokens ? "tokens/s" : "samples/s",
+    add_figure(arena, table, row,
+               layout->tokens
+                   ? "tokens/s"
+                   : arena_format(arena, "%s/s", layout->first ? sample_unit(layout->first) : "samples"),
                done ? figures_text(arena, layout->tokens ? done->tokens_per_s : done->samples_per_s) : "");
     bool compared = done && reference && (done->fits || !reference->fits);
     if (reference && scaling) {

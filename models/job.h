@@ -133,9 +133,11 @@ static inline int job_training_gpus(const Job *job) {
     return cluster_gpus(&job->cluster) - (job->rl.actor_gpus > 0 ? job->rl.actor_gpus : 0);
 }
 
-/* With those that have no GPUs. */
+/* With those that have no GPUs. Where GPUs act, each one's share of those is simulated as one node. */
 static inline int job_nodes(const Job *job) {
-    return job->cluster.nodes + job->rl.cpu_nodes;
+    const RlSpec *rl = &job->rl;
+    int actors = rl->actor_gpus == RL_GPUS_SHARED ? cluster_gpus(&job->cluster) : rl->actor_gpus;
+    return job->cluster.nodes + (rl->cpu_nodes > 0 && actors > 0 ? actors : rl->cpu_nodes);
 }
 
 /* The rest need a complete plan. */

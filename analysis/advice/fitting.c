@@ -106,7 +106,8 @@ static bool try_plans(Advisor *advisor) {
 static void try_other_jobs(Advisor *advisor) {
     const Job *job = advisor->planned;
     const TrainingSpec *training = &job->training;
-    bool adapts = job->model.type == MODEL_TRANSFORMER, offloads = !job->cluster.gpu.unified_memory;
+    bool adapts = job->model.type == MODEL_TRANSFORMER && !job->rl.enabled,
+         offloads = !job->cluster.gpu.unified_memory;
     const struct {
         const char *label;
         Change changes;

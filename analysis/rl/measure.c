@@ -108,7 +108,7 @@ void rl_take_share(Job *job, int gpus) {
     rl->envs = (int)fmax(ceil((double)rl->minibatches / sequences), round((double)rl->envs / gpus));
     rl->actor_gpus = rl->actor_gpus == 0 ? 0 : RL_GPUS_SHARED;
     rl->cpu_nodes = (int)fmin(rl->envs, ceil((double)rl->cpu_nodes / gpus));
-    rl->groups = rl->cpu_nodes > 0 ? 0 : (int)fmin(rl->groups, rl->envs);
+    rl->groups = (int)fmin(rl->groups, floor(rl->envs / fmax(1, rl->actor_gpus == 0 ? rl->cpu_nodes : 1)));
     job->training.micro_batch = (int)fmin(job->training.micro_batch, rl_learner_samples(job));
 }
 

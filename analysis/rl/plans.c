@@ -10,6 +10,7 @@
 
 /* Of plans this close, the simplest wins. */
 #define TIE 1e-4
+#define WORTHWHILE_SAVING 0.05
 
 typedef struct {
     Plan plan;
@@ -57,6 +58,12 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     return true;
 }
 
+/* Each halving saves half as much memory as the one before, so all the rest save no more than the last. */
+static bool is_hopeless(double fullness, double halved_fullness) {
+    double saved = fullness - halved_fullness;
+    return halved_fullness - 2 * saved > 1 && saved < WORTHWHILE_SAVING * fullness;
+}
+
 /* Halves the micro-batch until it fits, and in a pipeline for as long as that shortens the step. */
 static bool choose_micro_batch(const WorkItem *item, void *context, Error *error) {
     const RlSearch *search = context;
@@ -69,6 +76,9 @@ static bool choose_micro_batch(const WorkItem *item, void *context, Error *error
         const RlPlan *tried = &next.tried;
         bool fitted = !first && isfinite(best->step_s);
         if (fitted && tried->step_s >= best->step_s * (1 - TIE)) {
+            return true;
+        }
+        if (!first && isinf(tried->step_s) && is_hopeless(best->fullness, tried->fullness)) {
             return true;
         }
         *best = first || isfinite(tried->fullness) ? *tried : *best;

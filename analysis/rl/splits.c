@@ -11,11 +11,17 @@
 #define MOST_CORES 1000000
 /* The job's own split stays the best unless another beats it by more than the draws can. */
 #define NOISE 1.01
+/* A job that took more is tried with steady environments, which fold. */
+#define MOST_EVENTS_WITH_DRAWS 150000
 
 typedef struct {
     const Result *result;
     RlSplit *splits;
 } Trials;
+
+static bool tries_steady(const Result *result) {
+    return rl_is_random(&result->scenario.job.rl) && result->events > MOST_EVENTS_WITH_DRAWS;
+}
 
 /* Leaves a rate of 0 where the job cannot be split so. */
 static bool try_split(Arena *scratch, const Result *result, RlSplit *split, Error *error) {
@@ -32,6 +38,10 @@ static bool try_split(Arena *scratch, const Result *result, RlSplit *split, Erro
         rl->actor_gpus = split->actor_gpus;
         plan->data = job_training_gpus(job) / (plan->tensor * plan->pipeline * plan->context);
         job->training.micro_batch = (rl_learner_samples(job) + passes - 1) / passes;
+    }
+    if (tries_steady(result)) {
+        rl->steady = true;
+        job->simulation.steps = rl_recorded_steps(job);
     }
     Simulation simulation;
     if (!simulation_prepare(scratch, job, &simulation, error)) {
@@ -78,12 +88,15 @@ static RlSplits list_splits(Arena *arena, const Result *result, RlSplit own) {
 static bool split_gpus(Arena *arena, Result *result, int threads, Error *error) {
     const Job *job = &result->scenario.job;
     RlFigures *figures = &result->rl;
-    RlSplit own = {job->rl.actor_gpus, rl_layout(job).env_node_cores, result->samples_per_s,
-                   result->memory.fits};
+    RlSplit own = {job->rl.actor_gpus, rl_layout(job).env_node_cores,
+                   tries_steady(result) ? 0 : result->samples_per_s, result->memory.fits};
     RlSplits splits = list_splits(arena, result, own);
     if (!workers_run(arena, &(Workers){.threads = threads}, splits.count, try_item,
                      &(Trials){result, splits.items}, NULL, error)) {
         return false;
+    }
+    for (int i = 0; i < splits.count; i++) {
+        own = splits.items[i].actor_gpus == own.actor_gpus ? splits.items[i] : own;
     }
     figures->best = own;
     double to_beat = own.fits ? NOISE * own.env_steps_per_s : 0;
@@ -135,13 +148,19 @@ static bool count_cores(Arena *arena, Result *result, Error *error) {
         result->bottleneck =
             arena_format(arena, "%.*s; %d cores a node would train %.1f× as fast.",
                          (int)strlen(result->bottleneck) - 1, result->bottleneck, figures->best.cpu_cores,
-                         figures->best.env_steps_per_s / result->samples_per_s);
+                         figures->best.env_steps_per_s / ladder[own].env_steps_per_s);
     }
     return true;
 }
 
 bool result_add_rl_splits(Arena *arena, Result *result, int threads, Error *error) {
     const RlSpec *rl = &result->scenario.job.rl;
+    if (tries_steady(result)) {
+        notes_add(arena, &result->scenario.notes,
+                  "The job is large, so its splits were simulated with every batch of environments taking "
+                  "its mean time.");
+    }
     return !rl->enabled || (split_gpus(arena, result, threads, error) &&
-                            (rl->env.device == ENVIRONMENT_ON_GPU || count_cores(arena, result, error)));
+                            (rl->env.device == ENVIRONMENT_ON_GPU || !result->rl.best.fits ||
+                             count_cores(arena, result, error)));
 }

@@ -55,6 +55,7 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .nodes = number_at(json_object_get(scenario, "cluster"), "nodes"),
         .global_batch = number_at(json_object_get(scenario, "training"), "global_batch"),
         .step_time_s = number_at(json, "step_time_s"),
+        .acts = json_is_object(json_object_get(json, "rl")),
         .samples_per_s = number_at(json, "samples_per_s"),
         .tokens_per_s = number_at(json, "tokens_per_s"),
         .memory_bytes = number_at(memory, "total_bytes"),

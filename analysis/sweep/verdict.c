@@ -84,10 +84,14 @@ SweepRows rows_along(Arena *arena, const SweepAnswer *answer, int axis, int poin
     return rows;
 }
 
+const char *sample_unit(const SweepRow *row) {
+    return row->acts ? "env steps" : "samples";
+}
+
 const char *throughput_text(Arena *arena, const SweepRow *row) {
     bool text = row->tokens_per_s > 0;
     return arena_format(arena, "%s %s/s", figures_text(arena, text ? row->tokens_per_s : row->samples_per_s),
-                        text ? "tokens" : "samples");
+                        text ? "tokens" : sample_unit(row));
 }
 
 static double share_of(const SweepRow *row, int account) {

@@ -42,6 +42,8 @@ double row_gain(const SweepRow *row, const SweepRow *other);
 /* The same for each GPU. */
 double row_efficiency(const SweepRow *row, const SweepRow *other);
 
+/* What `samples_per_s` counts. */
+const char *sample_unit(const SweepRow *row);
 /* "31,500 tokens/s" */
 const char *throughput_text(Arena *arena, const SweepRow *row);
 /* Why a GPU delivers less at `row` than at `better`, which is called `name`, as a clause; NULL when it does

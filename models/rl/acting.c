@@ -32,9 +32,10 @@ static EnvironmentBatch batch_of(const LoopBuilder *builder) {
     if (rl->env.device == ENVIRONMENT_ON_GPU) {
         return (EnvironmentBatch){.envs = 1, .cores = 1, .steps = 1};
     }
-    EnvironmentBatch batch = {whole_envs(builder), layout->env_node_cores, .steps = 1};
+    double cores = fmin(ceil(layout->env_node_cores * layout->pooled_nodes), whole_envs(builder));
+    EnvironmentBatch batch = {whole_envs(builder), (int)cores, .steps = 1};
     if (!layout->policy_on_cores) {
-        batch.serial_s = layout->group_envs * rl->env.dispatch_s;
+        batch.serial_s = layout->group_envs * rl->env.dispatch_s / fmax(1, layout->pooled_nodes);
         return batch;
     }
     batch.steps = rl->rollout_steps;
@@ -43,8 +44,11 @@ static EnvironmentBatch batch_of(const LoopBuilder *builder) {
 }
 
 StepTimes acting_step_times(const LoopBuilder *builder) {
-    return step_times_draw(builder->arena, &builder->job->rl.env, batch_of(builder),
-                           (uint64_t)builder->job->simulation.seed);
+    const Job *job = builder->job;
+    StepTimes times =
+        step_times_draw(builder->arena, &job->rl.env, batch_of(builder), (uint64_t)job->simulation.seed);
+    times.variation = job->rl.steady ? NULL : times.variation;
+    return times;
 }
 
 /* The cores are one pool. A group alone takes the time of its slowest core, and holds only the cores that
@@ -53,7 +57,7 @@ static void step_on_cores(const LoopBuilder *builder, Block *block, Groups place
     double each_s = batch_of(builder).steps * rl_core_s(builder->job, &builder->layout);
     /* The fabric gives every node the cores of a GPU node. */
     double core_s = builder->layout.group_envs * each_s * builder->job->cluster.host.cpu_cores /
-                    builder->layout.env_node_cores;
+                    builder->layout.env_node_cores / builder->layout.pooled_nodes;
     Transfer work = {TRANSFER_CPU_WORK, core_s, core_s / builder->step_times.mean_s};
     loop_transfer(builder, block,
                   (LoopTransfer){"environments.step", places, work, lane, ACCOUNT_ENVIRONMENT,
@@ -74,7 +78,7 @@ static void step_on_gpu(const LoopBuilder *builder, Block *block) {
 
 static LoopTransfer actions_out(const LoopBuilder *builder, int group, Side side) {
     return (LoopTransfer){"actions.send",
-                          builder->to_remote[group],
+                          builder->to_remote,
                           {TRANSFER_SEND, action_bytes(builder), 0},
                           LANE_FIRST_GROUP + group,
                           ACCOUNT_ROLLOUT_COPY,
@@ -84,7 +88,7 @@ static LoopTransfer actions_out(const LoopBuilder *builder, int group, Side side
 
 static LoopTransfer observations_in(const LoopBuilder *builder, int group, Side side) {
     return (LoopTransfer){"observations.send",
-                          builder->from_remote[group],
+                          builder->from_remote,
                           {TRANSFER_SEND, observation_bytes(builder), 0},
                           LANE_FIRST_GROUP + group,
                           ACCOUNT_ROLLOUT_COPY,
@@ -94,9 +98,9 @@ static LoopTransfer observations_in(const LoopBuilder *builder, int group, Side 
 
 const Block *acting_remote_step(const LoopBuilder *builder, int group) {
     Block *block = loop_block(builder);
-    int remotes = builder->layout.actors * builder->layout.groups;
     loop_transfer(builder, block, actions_out(builder, group, SIDE_RECEIVER));
-    step_on_cores(builder, block, groups_strided(builder->first_remote, remotes, 1, 1), LANE_FIRST_GROUP);
+    step_on_cores(builder, block, groups_strided(builder->first_remote, builder->layout.actors, 1, 1),
+                  LANE_FIRST_GROUP + group);
     loop_transfer(builder, block, observations_in(builder, group, SIDE_MEMBER));
     loop_host_wait(builder, block, ACCOUNT_ENVIRONMENT);
     return block;
@@ -172,6 +176,9 @@ static const Block *one_step(const LoopBuilder *builder, const Block *policy, in
     const RlSpec *rl = &builder->job->rl;
     Block *block = loop_block(builder);
     bool on_gpu = rl->env.device == ENVIRONMENT_ON_GPU, remote = builder->layout.remote_envs;
+    /* One thread serves all of an actor's groups, which is what sets them out of step with each other. */
+    int turns = builder->layout.groups > 1;
+    loop_take(builder, block, builder->driver_free, turns, ACCOUNT_HOST);
     loop_host_work(builder, block, rl->tuning.act_s);
     if (!on_gpu && !remote) {
         copy(builder, block, group, "observations.to_device", TRANSFER_TO_DEVICE, observation_bytes(builder));
@@ -182,6 +189,7 @@ static const Block *one_step(const LoopBuilder *builder, const Block *policy, in
         step_on_gpu(builder, block);
     }
     loop_post(builder, block, builder->device_free, loop_takes_turns(builder));
+    loop_post(builder, block, builder->driver_free, turns);
     if (remote) {
         loop_transfer(builder, block, actions_out(builder, group, SIDE_MEMBER));
         loop_transfer(builder, block, observations_in(builder, group, SIDE_RECEIVER));

@@ -22,11 +22,11 @@ typedef struct {
     RlLayout layout;
     int first_actor, first_remote; /* participants */
     StepTimes step_times;
-    Groups *to_remote, *from_remote; /* for each group of an actor, when its environments are remote */
-    Groups *deliveries;              /* rounds of pairs, which take the rollouts to the learners */
-    Groups replicas;                 /* the ranks that hold one data-parallel copy between them */
-    Groups audience;                 /* the first learner, and the actors that get its weights */
-    int tickets, finished, arrived, device_free; /* counters */
+    Groups to_remote, from_remote; /* each actor and its pool of CPU-only nodes */
+    Groups *deliveries;            /* rounds of pairs, which take the rollouts to the learners */
+    Groups replicas;               /* the ranks that hold one data-parallel copy between them */
+    Groups audience;               /* the first learner, and the actors that get its weights */
+    int tickets, finished, arrived, driver_free, device_free; /* counters */
 } LoopBuilder;
 
 /* A transfer on the thread's main stream. */

@@ -11,19 +11,16 @@
 /* Enough random steps for a mean within about 1%, but few where there are many actors to average over. */
 #define WANTED_GROUP_STEPS 2048
 #define AFFORDABLE_GROUP_STEPS 1e5
+/* Drawing more in one step would take over a second. */
+#define MOST_DRAWN_GROUP_STEPS 32768
+#define MOST_DRAWN_ACTORS 16
 #define FEWEST_RECORDED_STEPS 2
 #define USUAL_RECORDED_STEPS 4
 #define MOST_RECORDED_STEPS 32
 
-/* While one group's environments step, the other's actions are chosen. CPU-only nodes get equal numbers. */
-static int usual_groups(const RlSpec *rl, const RlLayout *layout) {
-    int most = rl->envs / layout->actors;
-    int groups = rl->mode == RL_ASYNC && rl->env.device == ENVIRONMENT_ON_CPU ? 2 : 1;
-    while (layout->remote_envs && (int64_t)groups * layout->actors % rl->cpu_nodes != 0) {
-        groups++;
-    }
-    groups = groups > RL_LIMIT_GROUPS ? RL_LIMIT_GROUPS : groups;
-    return groups <= most ? groups : most > 1 ? most : 1;
+/* While one group's environments step, the other's actions are chosen. */
+static int usual_groups(const RlSpec *rl, int actors) {
+    return rl->mode == RL_ASYNC && rl->env.device == ENVIRONMENT_ON_CPU && rl->envs / actors >= 2 ? 2 : 1;
 }
 
 RlLayout rl_layout(const Job *job) {
@@ -38,7 +35,8 @@ RlLayout rl_layout(const Job *job) {
     layout.actors = layout.beside_learners   ? layout.learners
                     : layout.policy_on_cores ? rl->cpu_nodes
                                              : rl->actor_gpus;
-    layout.groups = rl->groups ? rl->groups : usual_groups(rl, &layout);
+    layout.groups = rl->groups ? rl->groups : usual_groups(rl, layout.actors);
+    layout.pooled_nodes = layout.remote_envs ? (double)rl->cpu_nodes / layout.actors : 1;
     layout.group_envs = (double)rl->envs / layout.actors / layout.groups;
     return layout;
 }
@@ -58,6 +56,16 @@ void rl_places(const Job *job, const RlLayout *layout, int *places) {
     }
     for (int node = 0; layout->policy_on_cores && node < job->rl.cpu_nodes; node++) {
         *actors++ = (cluster->nodes + node) * per_node;
+    }
+}
+
+void rl_share_nics(const Job *job, Fabric *fabric) {
+    if (job->rl.cpu_nodes == 0) {
+        return;
+    }
+    double share = rl_layout(job).pooled_nodes;
+    for (int node = job->cluster.nodes; share < 1 && node < job_nodes(job); node++) {
+        fabric_degrade(fabric, node * job->cluster.gpus_per_node, DEGRADE_NIC, share);
     }
 }
 
@@ -84,23 +92,28 @@ static bool check_actors(const Job *job, Error *error) {
     }
     RlLayout layout = rl_layout(job);
     double groups = (double)layout.actors * layout.groups;
-    if (gpus + (layout.remote_envs ? groups : rl->cpu_nodes) > RL_LIMIT_ACTORS ||
-        groups > 8 * RL_LIMIT_ACTORS) {
+    if (gpus > RL_LIMIT_GPUS || groups > RL_LIMIT_ALL_GROUPS) {
         return key_error(error, &rl->origin, "groups",
                          "%d GPUs with %.0f groups of environments are past rigsim's limit for reinforcement "
-                         "learning: %d GPUs and remote groups, and %d groups in all",
-                         gpus, groups, RL_LIMIT_ACTORS, 8 * RL_LIMIT_ACTORS);
+                         "learning, %d GPUs and %d groups",
+                         gpus, groups, RL_LIMIT_GPUS, RL_LIMIT_ALL_GROUPS);
     }
-    if (layout.group_envs < 1 || (layout.remote_envs && rl->envs < rl->cpu_nodes)) {
+    if (layout.group_envs < 1 || rl->envs < rl->cpu_nodes) {
         return key_error(error, &rl->origin, "envs",
                          "%d is the count in all, and leaves some actors without any; use at least %.0f",
                          rl->envs, fmax(groups, rl->cpu_nodes));
     }
-    if (layout.remote_envs && groups < rl->cpu_nodes) {
-        return key_error(error, &rl->origin, "groups",
-                         "%.0f groups in all leave some of the %d CPU-only nodes idle; use at least %.0f, or "
-                         "leave the key out",
-                         groups, rl->cpu_nodes, ceil((double)rl->cpu_nodes / layout.actors));
+    return true;
+}
+
+static bool check_learners(const Job *job, Error *error) {
+    const ParallelSpec *plan = &job->parallel;
+    double replica = (double)plan->tensor * plan->pipeline * plan->context;
+    if (job->rl.actor_gpus > 0 && fmod(job_training_gpus(job), replica) != 0) {
+        return key_error(error, &job->rl.origin, "actor_gpus",
+                         "that leaves %d GPUs to learn, and they must be a multiple of tensor × pipeline × "
+                         "context, which is %.0f",
+                         job_training_gpus(job), replica);
     }
     return true;
 }
@@ -159,11 +172,28 @@ static bool check_mlp(const Job *job, Error *error) {
     return true;
 }
 
+/* The steps of one rollout, counted once for each group that waits for them. */
+static double group_steps(const Job *job, const RlLayout *layout) {
+    return (double)layout->actors * layout->groups * (layout->policy_on_cores ? 1 : job->rl.rollout_steps);
+}
+
+static void steady_if_large(Arena *arena, Job *job, Notes *notes) {
+    RlLayout layout = rl_layout(job);
+    if (rl_is_random(&job->rl) && job->simulation.fold && job->simulation.jitter == 0 &&
+        layout.actors > MOST_DRAWN_ACTORS && group_steps(job, &layout) > MOST_DRAWN_GROUP_STEPS) {
+        job->rl.steady = true;
+        notes_add(arena, notes,
+                  "With so many actors, each batch of environments takes its mean time, the wait for its "
+                  "slowest included; simulation.fold: false draws every one.");
+    }
+}
+
 bool rl_check(Arena *arena, Job *job, Job *update, Notes *notes, Error *error) {
-    if (!check_actors(job, error) || !check_samples(job, error) ||
+    if (!check_actors(job, error) || !check_learners(job, error) || !check_samples(job, error) ||
         (job->model.type == MODEL_MLP && !check_mlp(job, error))) {
         return false;
     }
+    steady_if_large(arena, job, notes);
     double samples = rl_learner_samples(job);
     if (job->training.micro_batch == 0) {
         job->training.micro_batch = (int)ceil(samples / ceil(samples / MOST_MICRO_BATCH));
@@ -218,6 +248,6 @@ int rl_recorded_steps(const Job *job) {
     RlLayout layout = rl_layout(job);
     double drawn = layout.policy_on_cores ? 1 : rl->rollout_steps;
     double wanted = fmin(MOST_RECORDED_STEPS, fmax(USUAL_RECORDED_STEPS, WANTED_GROUP_STEPS / drawn));
-    double affordable = AFFORDABLE_GROUP_STEPS / (drawn * layout.actors * layout.groups);
+    double affordable = AFFORDABLE_GROUP_STEPS / group_steps(job, &layout);
     return (int)fmax(FEWEST_RECORDED_STEPS, fmin(wanted, affordable));
 }

@@ -4,7 +4,8 @@
 
 #include "models/job.h"
 
-#define RL_LIMIT_ACTORS 8192 /* GPUs, and groups of environments on CPU-only nodes */
+#define RL_LIMIT_GPUS 8192
+#define RL_LIMIT_ALL_GROUPS 65536
 
 /* An actor is whatever runs the policy: a GPU, or a node's cores. */
 typedef struct {
@@ -12,15 +13,18 @@ typedef struct {
     bool policy_on_cores;
     bool remote_envs; /* a GPU runs the policy for environments on CPU-only nodes */
     int learners, actors;
-    int groups;         /* of each actor */
-    double group_envs;  /* on average */
-    int env_node_cores; /* in each node that steps environments */
+    int groups;          /* of each actor */
+    double group_envs;   /* on average */
+    int env_node_cores;  /* in each node that steps environments */
+    double pooled_nodes; /* the CPU-only nodes of each GPU that acts, which may be a fraction; otherwise 1 */
 } RlLayout;
 
 RlLayout rl_layout(const Job *job);
 /* Fills `places` with the GPU of each learner, and then of each actor that is not beside one. An actor on a
  * CPU-only node has the number that the node's first GPU would have. */
 void rl_places(const Job *job, const RlLayout *layout, int *places);
+/* Where several GPUs share a CPU-only node, gives each pool its part of that NIC. */
+void rl_share_nics(const Job *job, Fabric *fabric);
 
 /* Environment steps in one sample of training. */
 int rl_sample_steps(const Job *job);
@@ -41,7 +45,7 @@ double rl_gpu_env_scale(const Job *job, const RlLayout *layout);
 int rl_recorded_steps(const Job *job);
 
 static inline bool rl_is_random(const RlSpec *rl) {
-    return rl->enabled && (rl->env.variation > 0 || rl->env.reset_s > 0);
+    return rl->enabled && !rl->steady && (rl->env.variation > 0 || rl->env.reset_s > 0);
 }
 
 #endif

@@ -62,19 +62,9 @@ static void join_replicas(LoopBuilder *builder) {
 }
 
 static void join_remotes(LoopBuilder *builder) {
-    int actors = builder->layout.actors, groups = builder->layout.groups;
-    builder->to_remote = ARENA_NEW(builder->arena, Groups, groups);
-    builder->from_remote = ARENA_NEW(builder->arena, Groups, groups);
-    for (int group = 0; group < groups; group++) {
-        int *out = ARENA_NEW(builder->arena, int, 2 * actors),
-            *in = ARENA_NEW(builder->arena, int, 2 * actors);
-        builder->to_remote[group] = groups_listed(out, actors, 2, true);
-        builder->from_remote[group] = groups_listed(in, actors, 2, true);
-        for (int actor = 0; actor < actors; actor++, out += 2, in += 2) {
-            out[0] = in[1] = builder->first_actor + actor;
-            out[1] = in[0] = builder->first_remote + group * actors + actor;
-        }
-    }
+    int actors = builder->layout.actors;
+    builder->to_remote = groups_paired(builder->first_actor, 2 * actors, 0, actors, actors, true);
+    builder->from_remote = groups_paired(builder->first_actor, 2 * actors, actors, actors, actors, true);
 }
 
 static void deliver(const LoopBuilder *builder, Block *block, Rounds rounds, Side side) {
@@ -236,18 +226,17 @@ static void cast_actors(const LoopBuilder *builder, Parts *parts, const int *pla
 static void cast_remotes(const LoopBuilder *builder) {
     Cast *cast = builder->cast;
     const Job *job = builder->job;
+    Role role = {.name = "environments"};
     for (int group = 0; group < builder->layout.groups; group++) {
-        Role role = {.name = "environments"};
-        ARRAY_PUSH(
-            builder->arena, &role.threads,
-            (RoleThread){acting_remote_step(builder, group), .background = true, .name = "environments"});
-        for (int actor = 0; actor < builder->layout.actors; actor++) {
-            int node = job->cluster.nodes + (group * builder->layout.actors + actor) % job->rl.cpu_nodes;
-            ARRAY_PUSH(builder->arena, &cast->participants,
-                       (Participant){.role = cast->roles.count, .gpu = node * job->cluster.gpus_per_node});
-        }
-        ARRAY_PUSH(builder->arena, &cast->roles, role);
+        const char *name = arena_format(builder->arena, "environments_%d", group);
+        ARRAY_PUSH(builder->arena, &role.threads,
+                   (RoleThread){acting_remote_step(builder, group), .background = true, .name = name});
     }
+    for (int node = job->cluster.nodes; node < job_nodes(job); node++) {
+        ARRAY_PUSH(builder->arena, &cast->participants,
+                   (Participant){.role = cast->roles.count, .gpu = node * job->cluster.gpus_per_node});
+    }
+    ARRAY_PUSH(builder->arena, &cast->roles, role);
 }
 
 static void add_counters(LoopBuilder *builder) {
@@ -257,6 +246,7 @@ static void add_counters(LoopBuilder *builder) {
     builder->tickets = cast_counter(builder->arena, builder->cast, (CastCounter){.start = tickets});
     builder->finished = cast_counter(builder->arena, builder->cast, (CastCounter){0});
     builder->arrived = cast_counter(builder->arena, builder->cast, (CastCounter){0});
+    builder->driver_free = cast_counter(builder->arena, builder->cast, (CastCounter){.start = 1});
     builder->device_free = cast_counter(builder->arena, builder->cast, (CastCounter){.start = 1});
 }
 

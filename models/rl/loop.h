@@ -10,7 +10,7 @@
 #include "models/parallel/cast.h"
 
 /* Checks the job and fills an empty cast: the learners by rank, then the actors that are not beside them,
- * then the groups of environments that a GPU drives on CPU-only nodes. */
+ * then, where GPUs act for CPU-only nodes, each one's pool of those. */
 bool rl_cast(Arena *arena, Job *job, Cast *cast, Notes *notes, Error *error);
 
 #endif

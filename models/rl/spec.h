@@ -34,6 +34,7 @@ typedef struct {
     int cpu_nodes, cpu_node_cores;
     const Node *tuning_node;
     bool enabled; /* from here on nothing is a key */
+    bool steady;  /* every batch of environments takes its mean time, so that actors can be folded */
     RlEnvironment env;
     RlTuning tuning;
 } RlSpec;

@@ -374,7 +374,10 @@ static const Node *write_software(Arena *arena, const Scenario *scenario) {
     if (scenario->job.model.type == MODEL_TRANSFORMER) {
         return map;
     }
-    map = scenario->job.model.type == MODEL_CNN && cnn_layout_is_chosen(&scenario->job)
+    if (scenario->job.model.type == MODEL_MLP) {
+        return tree_set(arena, tree_set(arena, map, "layout", NULL), "attention", NULL);
+    }
+    map = cnn_layout_is_chosen(&scenario->job)
               ? tree_set(arena, map, "layout", tree_scalar(arena, "nhwc", true))
               : map;
     return tree_set(arena, map, "attention", NULL);
