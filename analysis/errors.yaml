@@ -3,12 +3,15 @@
 #
 #   runs            published runs whose settings are known well enough to count
 #   time_error      of the step time
+#   left_out_error  the same, with each run's source left out of the fit; ranges use the larger; 0 is unmeasured
 #   speed_up_error  of the ratio between two clusters that one source measured on one model
 #   most_gpus       of the largest run
 #   devices         those that the runs used
 #   settings        for a key of the resolved scenario, the values that the runs had; [] when none had the key
 #
 # vTrain's sweep of layouts, mostly of small jobs that the host holds back, is not among the runs.
+# `rigsim-fit runs`, `vision` and `rl` write left_out_error. After a rebuild, `rigsim-fit errors` writes the other
+# figures and checks the lists.
 #
 # A job that differs from all the runs gets an allowance for each difference, added to the error in quadrature.
 # The allowances are judgements, not measurements.
@@ -21,8 +24,9 @@ allowances:
 
 transformer:
   runs: 231
-  time_error: 10.6%
-  speed_up_error: 11.6%
+  time_error: 10.4%
+  left_out_error: 0%
+  speed_up_error: 9.853%
   most_gpus: 3072
   devices: [a100-sxm-40gb, a100-sxm-80gb, b200, h100-sxm, rtx-4090, rtx-pro-6000, v100-sxm-16gb]
   settings:
@@ -38,8 +42,9 @@ transformer:
 
 vision:
   runs: 136
-  time_error: 14.9%
-  speed_up_error: 19.4%
+  time_error: 10.8%
+  left_out_error: 18.75%
+  speed_up_error: 15.15%
   most_gpus: 64
   devices: [a100-pcie-40gb, a100-pcie-80gb, a100-sxm-40gb, a100-sxm-80gb, h100-sxm, rtx-3090, rtx-4090,
     rtx-a6000, v100-sxm-16gb, v100-sxm-32gb]
@@ -60,21 +65,17 @@ vision:
 
 rl:
   runs: 17
-  time_error: 18.4%
-  speed_up_error: 19.3%
+  time_error: 18.97%
+  left_out_error: 21.83%
+  speed_up_error: 18.86%
   most_gpus: 8
   devices: [a100-sxm-40gb, l40, rtx-4090]
   settings:
     software.stack: [pytorch, xla]
     training.precision: [tf32]
-    training.finetune: [full]
-    training.offload: [none]
-    parallel.schedule: [1f1b]
     cluster.interconnect: [nvswitch, pcie]
     cluster.network.type: []
     parallel.tensor: [1]
     parallel.pipeline: [1]
-    parallel.context: [1]
-    parallel.expert: [1]
     cluster.other_gpus: []
     faults: []

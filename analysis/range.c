@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Origin origin;
     int runs, most_gpus;
-    double time_error, speed_up_error;
+    double time_error, left_out_error, speed_up_error;
     const Node *devices, *settings;
 } Checked;
 
@@ -37,6 +37,7 @@ static const Key checked_rows[] = {
     {KEY("runs", KEY_INT, Checked, runs), .maximum = 1e6},
     {KEY("most_gpus", KEY_INT, Checked, most_gpus), .minimum = 1, .maximum = CLUSTER_LIMIT_GPUS},
     {KEY("time_error", KEY_NUMBER, Checked, time_error), .maximum = 10},
+    {KEY("left_out_error", KEY_NUMBER, Checked, left_out_error), .maximum = 10},
     {KEY("speed_up_error", KEY_NUMBER, Checked, speed_up_error), .maximum = 10},
     {KEY("devices", KEY_TREE, Checked, devices)},
     {KEY("settings", KEY_TREE, Checked, settings)},
@@ -112,11 +113,13 @@ bool range_from(Arena *arena, const Node *errors, const Scenario *scenario, Rang
         !keys_read(arena, &checked_keys, tree_get(errors, workload), workload, &checked, error)) {
         return false;
     }
+    /* No user's job was in the fit. It is still not expected to do better than those that were. */
+    double unseen_error = fmax(checked.left_out_error, checked.time_error);
     *range = (Range){.workload = workload,
                      .runs = checked.runs,
-                     .checked_error = checked.time_error,
+                     .checked_error = unseen_error,
                      .checked_speed_up_error = checked.speed_up_error,
-                     .error = checked.time_error};
+                     .error = unseen_error};
     if (checked.runs > 0) {
         doubt_cluster(arena, &scenario->job.cluster, &checked, &allowances, range);
         doubt_settings(arena, scenario_write(arena, scenario), checked.settings, allowances.unchecked_setting,
@@ -135,7 +138,7 @@ bool range_from(Arena *arena, const Node *errors, const Scenario *scenario, Rang
 
 bool range_of(Arena *arena, const Scenario *scenario, Range *range, Error *error) {
     const Node *errors = NULL;
-    return tree_load_embedded(arena, &analysis_files, "analysis/errors.yaml", &errors, error) &&
+    return tree_load_embedded(arena, &analysis_files, ERRORS_FILE, &errors, error) &&
            range_from(arena, errors, scenario, range, error);
 }
 

@@ -5,6 +5,7 @@
 
 #include "scenarios/reader/scenario.h"
 
+#define ERRORS_FILE "analysis/errors.yaml"
 #define RANGE_COVERAGE 0.9 /* the share of checked runs whose error is no larger */
 
 typedef struct {

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef ARRAY(CaseError) CaseErrors;
 
-/* A row for each of `sources`, for all core cases and for the rest; then the worst core cases. */
-void case_errors_print(Arena *arena, const CaseErrors *cases, const Notes *sources, FILE *report);
+/* A row for each source, for all core cases and for the rest; then the worst core cases. */
+void case_errors_print(Arena *arena, const CaseErrors *cases, const char *title, FILE *report);
 
 #endif

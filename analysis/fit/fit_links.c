@@ -261,7 +261,7 @@ static void print_report(Arena *arena, const Fit *fit, FILE *report) {
         ARRAY_PUSH(arena, &errors,
                    (CaseError){item->id, item->source, label, item->core, item->error, item->left_out_error});
     }
-    case_errors_print(arena, &errors, &fit->sources, report);
+    case_errors_print(arena, &errors, "time", report);
 }
 
 bool fit_links(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {

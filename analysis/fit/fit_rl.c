@@ -1,5 +1,6 @@
 #include "analysis/fit/fit_rl.h"
 
+#include "analysis/fit/fit_errors.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
 
@@ -44,5 +45,6 @@ bool fit_rl(Arena *arena, const char *reference_dir, const char *source_dir, FIL
         return false;
     }
     run_fit_print(arena, &fit, "step time", report);
-    return constants_file_save(arena, &loops, error);
+    return constants_file_save(arena, &loops, error) &&
+           left_out_error_save(arena, &fit, fit.runs.count, "rl", source_dir, report, error);
 }

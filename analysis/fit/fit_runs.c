@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/fit/fit_errors.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
 #include "analysis/simulation.h"
@@ -17,6 +18,8 @@ typedef struct {
     Notes stack_names;
     ConstantsFile *stacks;
     RunFit time, memory;
+    int varied_runs; /* the first of `time`; the rest are one sweep of layouts, which would swamp a percentile
+                      */
 } Fitting;
 
 static bool prepared_memory(Arena *scratch, Job *job, MemoryReport *memory, Error *error) {
@@ -160,6 +163,7 @@ static bool load(Arena *arena, const char *reference_dir, const char *source_dir
                 return false;
             }
         }
+        fitting->varied_runs = f == 0 ? fitting->time.runs.count : fitting->varied_runs;
     }
     return true;
 }
@@ -182,5 +186,7 @@ bool fit_runs(Arena *arena, const char *reference_dir, const char *source_dir, F
     }
     run_fit_print(arena, &fitting->time, "step time", report);
     run_fit_print(arena, &fitting->memory, "memory", report);
-    return constants_file_save(arena, &fitting->profiles, error);
+    return constants_file_save(arena, &fitting->profiles, error) &&
+           left_out_error_save(arena, &fitting->time, fitting->varied_runs, "transformer", source_dir, report,
+                               error);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/fit/fit_errors.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
 
@@ -111,5 +112,7 @@ bool fit_vision(Arena *arena, const char *reference_dir, const char *source_dir,
     }
     run_fit_print(arena, &fitting->fit, "step time", report);
     return constants_file_save(arena, &fitting->convolution, error) &&
-           constants_file_save(arena, &fitting->loaders, error);
+           constants_file_save(arena, &fitting->loaders, error) &&
+           left_out_error_save(arena, &fitting->fit, fitting->fit.runs.count, "vision", source_dir, report,
+                               error);
 }

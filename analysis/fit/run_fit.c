@@ -1,11 +1,10 @@
 #include "analysis/fit/run_fit.h"
 
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/fit/case_errors.h"
 #include "analysis/fit/least_squares.h"
 #include "analysis/fit/records.h"
 #include "analysis/simulation.h"
@@ -18,7 +17,6 @@
 #define MOST_ROUNDS 12
 #define FULL_WEIGHT_RUNS 12
 #define SHARED_ERROR 0.6 /* the runs of one source err together, so more of them add less and less */
-#define WORST_SHOWN 12
 
 bool predict_step_time(Arena *scratch, Job *job, double *seconds, Error *error) {
     Simulation simulation;
@@ -45,6 +43,7 @@ bool run_fit_read(Arena *arena, const Node *row, const char *measured, RunPredic
         (measured && !record_number(row, measured, &run->measured, error))) {
         return false;
     }
+    run->scenario = &scenarios.items[0];
     run->job = &scenarios.items[0].job;
     if (run->job->parallel.search || (measured && run->measured <= 0)) {
         return tree_error(error, row, NULL, "a case needs its plan written out, and a measurement above 0");
@@ -317,48 +316,18 @@ bool run_fit_converge(Arena *arena, RunFit *fit, Error *error) {
     return true;
 }
 
-/* `source` is NULL for all of them. */
-static void print_row(Arena *arena, const RunFit *fit, const char *source, FILE *report) {
-    double *errors[] = {ARENA_NEW(arena, double, fit->runs.count), ARENA_NEW(arena, double, fit->runs.count)};
-    size_t count = 0;
-    for (int i = 0; i < fit->runs.count; i++) {
-        const MeasuredRun *run = &fit->runs.items[i];
-        if (run->core && (!source || strcmp(run->source, source) == 0)) {
-            errors[0][count] = 100 * fabs(expm1(run->residual));
-            errors[1][count++] = 100 * fabs(expm1(run->left_out_residual));
+void run_fit_print(Arena *arena, const RunFit *fit, const char *title, FILE *report) {
+    CaseErrors errors = {0};
+    for (const MeasuredRun *run = fit->runs.items; run < fit->runs.items + fit->runs.count; run++) {
+        if (run->core) {
+            const char *label =
+                arena_format(arena, "%s on %s", run->job->model.name, run->job->cluster.label);
+            ARRAY_PUSH(arena, &errors,
+                       (CaseError){run->id, run->source, label, true, expm1(run->residual),
+                                   expm1(run->left_out_residual)});
         }
     }
-    fprintf(report, "%-20s%6zu", source ? source : "all core runs", count);
-    for (int side = 0; side < 2 && count > 0; side++) {
-        gsl_sort(errors[side], 1, count);
-        fprintf(report, "%10.1f%7.1f%7.1f", gsl_stats_median_from_sorted_data(errors[side], 1, count),
-                gsl_stats_mean(errors[side], 1, count),
-                gsl_stats_quantile_from_sorted_data(errors[side], 1, count, 0.9));
-    }
-    fputc('\n', report);
-}
-
-void run_fit_print(Arena *arena, const RunFit *fit, const char *title, FILE *report) {
-    fprintf(report, "%-26s%24s%24s\n", title, "fitted", "source left out");
-    fprintf(report, "%-20s%6s%10s%7s%7s%10s%7s%7s\n", "error, %", "runs", "median", "mean", "90th", "median",
-            "mean", "90th");
-    Notes sources = core_sources(arena, fit);
-    for (int i = 0; i < sources.count; i++) {
-        print_row(arena, fit, sources.items[i], report);
-    }
-    print_row(arena, fit, NULL, report);
-    size_t count = (size_t)fit->runs.count;
-    double *sizes = ARENA_NEW(arena, double, count);
-    size_t *order = ARENA_NEW(arena, size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        sizes[i] = fit->runs.items[i].core ? -fabs(fit->runs.items[i].residual) : 1;
-    }
-    gsl_sort_index(order, sizes, 1, count);
-    fputs("worst:", report);
-    for (size_t i = 0; i < count && i < WORST_SHOWN && fit->runs.items[order[i]].core; i++) {
-        const MeasuredRun *run = &fit->runs.items[order[i]];
-        fprintf(report, "%s%s %+.0f%%", i % 3 ? ", " : "\n  ", run->id, 100 * expm1(run->residual));
-    }
-    fprintf(report, "\nloss %.1f with %d constants\n\n", loss_of(fit, present_values(arena, fit)),
+    case_errors_print(arena, &errors, title, report);
+    fprintf(report, "loss %.1f with %d constants\n\n", loss_of(fit, present_values(arena, fit)),
             fit->constants.count);
 }

@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     const char *id, *source;
     bool core;
-    double weight; /* 0 leaves it out of the fit */
+    double weight;      /* 0 leaves it out of the fit */
+    Scenario *scenario; /* as it was read */
     Job *job;
     RunPrediction *predict;
     double measured;

@@ -53,7 +53,7 @@ def test_it_finds_each_links_efficiency_and_scores_what_it_left_out(fit, tmp_pat
     # Without its own cases, the slow link is taken to have the usual efficiency of 0.8: 25% too quick.
     row = next(line.split() for line in result.stdout.splitlines() if line.startswith("slow "))
     assert float(row[2]) < 2
-    assert float(row[4]) == pytest.approx(25, abs=1)
+    assert float(row[5]) == pytest.approx(25, abs=1)
 
 
 def test_a_bad_case_is_named_and_changes_nothing(fit, root, tmp_path):

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-FILES = ("models/kernels/convolution.yaml", "models/input/loaders.yaml")
+FILES = ("models/kernels/convolution.yaml", "models/input/loaders.yaml", "analysis/errors.yaml")
 
 
 @pytest.fixture
@@ -48,6 +48,8 @@ def test_it_finds_the_loaders_time_and_scores_what_it_left_out(fit, tmp_path):
     # Without its own runs the loader has its estimate, 1.8 + 1.5 ms: 34% too quick.
     row = next(line.split() for line in result.stdout.splitlines() if line.startswith("slow "))
     assert float(row[5]) == pytest.approx(34, abs=1)
+    left_out = yaml.safe_load((tmp_path / FILES[2]).read_text())["vision"]["left_out_error"]
+    assert float(left_out.removesuffix("%")) == pytest.approx(34, abs=1)
 
 
 def test_rough_cases_alone_change_nothing(fit, root, tmp_path):

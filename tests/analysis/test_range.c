@@ -6,8 +6,8 @@
 
 static const char errors[] =
     "allowances: {borrowed_device: 40%, unchecked_device: 12%, unchecked_setting: 9%, tenfold_size: 20%}\n"
-    "transformer: {runs: 10, time_error: 9%, speed_up_error: 5%, most_gpus: 8, devices: [h100-sxm],\n"
-    "              settings: {software.stack: [pytorch], faults: []}}\n"
+    "transformer: {runs: 10, time_error: 6%, left_out_error: 9%, speed_up_error: 5%, most_gpus: 8,\n"
+    "              devices: [h100-sxm], settings: {software.stack: [pytorch], faults: []}}\n"
     "vision: {runs: 0, time_error: 200%, speed_up_error: 50%}\n";
 
 static Range range_for(Arena *arena, const char *text) {
