@@ -180,6 +180,7 @@ def test_a_winner_that_may_miss_the_deadline_is_joined_by_a_safe_size(rigsim):
     )
 
 
+@pytest.mark.unsanitized
 def test_ones_own_cluster_joins_the_catalogue_with_its_own_price(rigsim):
     answer = rigsim.json(
         *GPT2, "{gpu: b200, gpus: 8, name: mine}", "--set=economics.node_price=1", "--budget=4000"
