@@ -113,7 +113,7 @@ def test_a_longer_queue_absorbs_uneven_rollouts(rigsim, queue):
 
 
 def test_learners_wait_for_the_slower_of_two_actors(run):
-    # The larger of two log-normal draws of mean 1 has the mean 2 Φ(σ / √2).
+    # The larger of two log-normal draws of mean 1 has the mean 2 Φ(sigma / √2).
     scenario = loop(2, rollout_steps=1, env=env(1, device="gpu", variation=0.5))
     expected = 2 * statistics.NormalDist().cdf(math.sqrt(math.log(1.25) / 2))
     result = run(scenario, "--set=simulation.steps=4000")
