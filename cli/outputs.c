@@ -9,6 +9,7 @@
 #include "analysis/result_json.h"
 #include "analysis/rl/splits.h"
 #include "analysis/timeline/trace.h"
+#include "cli/outlook_screen.h"
 #include "cli/print.h"
 #include "cli/result_screen.h"
 #include "cli/signals.h"
@@ -88,6 +89,8 @@ static bool write_page(Arena *arena, const Result *result, const Slices *slices,
                  .answer = result_json(arena, result),
                  .premises = result_premises(arena, result),
                  .focus = -1};
+    /* The screen has no time or cost for a job that does not fit, but the page does. */
+    outlook_assumptions(arena, result, &page.premises.assumptions);
     page_add_timeline(&page, NULL, slices);
     bool written = page_write(arena, &page, html, error);
     json_decref(page.answer);

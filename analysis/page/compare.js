@@ -17,6 +17,9 @@ function moneySection(rows) {
 
 function compareSections(answer) {
   const { label, rate, time, cost, scaling, power, memory, plan } = COLUMNS;
+  if (!ANY_FITS) {
+    return [DONE.length > 0 && wide(memoryBars(ROWS)), impossibleSection()];
+  }
   const rated = ROWS.filter(isRated);
   return [
     resultsTable("Side by side", [label, rate, time, cost, scaling, power, memory, plan]),

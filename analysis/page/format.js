@@ -34,6 +34,11 @@ function inUnits(units, value, gap = " ", digits = 3) {
   return known(value) ? figures(value / unit.size, digits) + gap + unit.name : "unknown";
 }
 
+function timeAxis(title, longest) {
+  const { name, size } = unitFor(TIME_UNITS, longest);
+  return { name: `${title} (${name})`, size };
+}
+
 const timeText = (seconds) => inUnits(TIME_UNITS, seconds);
 const memoryText = (bytes) => inUnits(MEMORY_UNITS, bytes);
 const amountText = (value, digits = 3) => inUnits(AMOUNTS, value, "", digits);

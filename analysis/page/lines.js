@@ -39,7 +39,7 @@ function verticalAxis(y, series, width) {
     shape("text", { x: left - 6, y: scale(tick) + 4, "text-anchor": "end" }, labels[i]),
   ]);
   const title = shape("text", { transform: `translate(12 ${(top + height - bottom) / 2}) rotate(-90)`, "text-anchor": "middle" },
-    y.name + (log ? " (log scale)" : ""));
+    y.name + (log ? ", log scale" : ""));
   return { place: (value) => scale(value / y.size), shapes: [marks, title] };
 }
 
@@ -58,7 +58,7 @@ function horizontalAxis(x, width) {
       shape("text", { x: places[i], y: height - bottom + 17, "text-anchor": "middle" }, value.label)];
   });
   const title = shape("text", { x: (left + width - right) / 2, y: height - 6, "text-anchor": "middle" },
-    x.title + (log ? " (log scale)" : ""));
+    x.title + (log ? ", log scale" : ""));
   return { places, shapes: [marks, title] };
 }
 

@@ -62,6 +62,11 @@ bool page_add_study_timelines(Page *page, const Study *study, TimelineFilter fil
     return true;
 }
 
+typedef struct {
+    const char *title, *kicker;
+    char *data;
+} Filling;
+
 /* The name in that field, if all the rows that have one agree; or NULL. */
 static const char *shared_name(const json_t *rows, const char *field) {
     const char *shared = NULL;
@@ -94,16 +99,19 @@ static const char *clusters_text(Arena *arena, const char *command, const json_t
                                                      names.items[names.count - 1]);
 }
 
-static const char *title_of(Arena *arena, const Page *page) {
+/* The scenario's name is the title, if it has one, and the job then goes in the line above. */
+static void name_page(Arena *arena, const Page *page, Filling *filling) {
     json_t *rows = json_incref(json_object_get(page->answer, "results"));
     rows = rows ? rows : json_pack("[O]", page->answer);
     const char *name = json_string_value(json_object_get(page->answer, "name"));
     name = name ? name : shared_name(rows, "scenario");
     const char *model = shared_name(rows, "model"), *clusters = clusters_text(arena, page->command, rows);
     json_decref(rows);
-    return name ? arena_format(arena, "%s", name)
-                : arena_format(arena, "%s%s%s", model ? model : "Training", clusters ? " on " : "",
-                               clusters ? clusters : "");
+    const char *job = arena_format(arena, "%s%s%s", model ? model : "Training", clusters ? " on " : "",
+                                   clusters ? clusters : "");
+    filling->title = name ? arena_format(arena, "%s", name) : job;
+    filling->kicker =
+        arena_format(arena, "Simulated by rigsim %s%s%s", page->command, name ? ": " : "", name ? job : "");
 }
 
 /* They are most of a row's size. */
@@ -156,7 +164,7 @@ static const char *source_text(Arena *arena, const char *name) {
 }
 
 /* page.html has a {{name}} for each part that varies, and for each file beside it that belongs there. */
-static void fill_template(Arena *arena, FILE *stream, const Page *page, const char *title, const char *data) {
+static void fill_template(Arena *arena, FILE *stream, const Page *page, const Filling *filling) {
     const char *rest = source_text(arena, "page.html");
     for (const char *open; (open = strstr(rest, "{{"));) {
         fwrite(rest, 1, (size_t)(open - rest), stream);
@@ -164,15 +172,15 @@ static void fill_template(Arena *arena, FILE *stream, const Page *page, const ch
         const char *name = arena_format(arena, "%.*s", (int)length, open + 2);
         rest = open + length + strlen("{{}}");
         if (strcmp(name, "title") == 0) {
-            put_text(arena, stream, title);
-        } else if (strcmp(name, "command") == 0) {
-            put_text(arena, stream, page->command);
+            put_text(arena, stream, filling->title);
+        } else if (strcmp(name, "kicker") == 0) {
+            put_text(arena, stream, filling->kicker);
         } else if (strcmp(name, "version") == 0) {
             put_text(arena, stream, RIGSIM_VERSION);
         } else if (strcmp(name, "verdict") == 0) {
             put_verdict(arena, stream, json_object_get(page->answer, "verdict"));
         } else if (strcmp(name, "data") == 0) {
-            put_data(stream, data);
+            put_data(stream, filling->data);
         } else {
             fputs(source_text(arena, name), stream);
         }
@@ -181,7 +189,8 @@ static void fill_template(Arena *arena, FILE *stream, const Page *page, const ch
 }
 
 bool page_write(Arena *arena, Page *page, OutputFile *output, Error *error) {
-    const char *title = title_of(arena, page);
+    Filling filling = {0};
+    name_page(arena, page, &filling);
     drop_unshown(json_object_get(page->answer, "alternatives"));
     drop_unshown(json_object_get(page->answer, "results"));
     json_t *data = json_pack("{ss sO si so so so so}", "command", page->command, "answer", page->answer,
@@ -189,14 +198,15 @@ bool page_write(Arena *arena, Page *page, OutputFile *output, Error *error) {
                              "notes", sentences_json(&page->premises.notes), "work", work_json(), "timelines",
                              page->timelines ? page->timelines : json_array());
     page->timelines = NULL;
-    char *text = data ? json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(FIGURE_DIGITS)) : NULL;
+    filling.data = data ? json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(FIGURE_DIGITS)) : NULL;
     json_decref(data);
-    if (!text) {
+    if (!filling.data) {
         return output_fail(output, ENOMEM, error);
     }
     errno = 0;
-    fill_template(arena, output->stream, page, title, text);
+    fill_template(arena, output->stream, page, &filling);
+    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
     int cause = errno ? errno : EIO;
-    free(text);
-    return !ferror(output->stream) || output_fail(output, cause, error);
+    free(filling.data);
+    return written || output_fail(output, cause, error);
 }

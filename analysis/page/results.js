@@ -38,12 +38,13 @@ const MEASURES = {
     of: (row) => [row.step_time_s, row.range.step_time_high_s, row.range.step_time_low_s]
       .map((time) => rateOf(row) * row.step_time_s / time),
     unit: () => ({ name: RATE_UNIT, size: 1 }), text: (value) => `${figures(value)} ${RATE_UNIT}`,
+    brief: amountText,
     range: (low, high) => `${figures(low, 2)}–${figures(high, 2)}`,
   },
   time: {
     title: `Time for ${WORK_TEXT}${IF_FITTED}`, caption: "Lower is better.",
     of: (row) => [row.job.time_s, row.range.time_low_s, row.range.time_high_s],
-    unit: (most) => unitFor(TIME_UNITS, most), text: timeText,
+    unit: (most) => timeAxis("time", most), text: timeText,
     range: (low, high, value) => {
       const { size } = unitFor(TIME_UNITS, value);
       return `${figures(low / size, 2)}–${figures(high / size, 2)}`;
@@ -52,7 +53,7 @@ const MEASURES = {
   cost: {
     title: `Cost of ${WORK_TEXT}${IF_FITTED}`, caption: `${capitalised(BASIS_TEXT)}. Lower is better.`,
     of: (row) => [row.cost.job_usd, row.range.cost_low_usd, row.range.cost_high_usd],
-    unit: () => ({ name: "US dollars", size: 1 }), text: dollarsText,
+    unit: () => ({ name: "US dollars", size: 1 }), text: dollarsText, brief: dollarsText,
     range: (low, high) => `${dollarsText(low, 2)}–${dollarsText(high, 2)}`,
   },
 };
@@ -60,8 +61,10 @@ const MEASURES = {
 function measured(measure, row) {
   const [value, low, high] = isRated(row) ? measure.of(row) : [];
   const text = isRated(row) ? measure.text(value) : absence(row);
-  const range = known(low) ? measure.range(low, high, value) : null;
-  return { value, low, high, text, range, full: range ? `${text} (${range})` : text };
+  // The price of a machine hardly depends on its speed, and has no range to speak of.
+  if (!(high > 1.01 * low)) return { value, text, full: text };
+  const range = measure.range(low, high, value);
+  return { value, low, high, text, range, full: `${text} (${range})` };
 }
 
 const unitOf = (measure, rows) => measure.unit(largest(rows.map((row) => measured(measure, row).value)));
@@ -87,7 +90,7 @@ const accountText = (row, account) => `${timeText(row.breakdown_s[account.name])
 // In shares when steps differ too much in length for the short ones to show.
 function breakdownBars(rows, label = ownLabel) {
   const rated = rows.filter(isRated), accounts = accountsOf(rated), times = rated.map((row) => row.step_time_s);
-  const inShares = largest(times) > 5 * Math.min(...times), time = unitFor(TIME_UNITS, largest(times));
+  const inShares = largest(times) > 5 * Math.min(...times);
   const bars = rated.map((row) => ({
     label: label(row), text: timeText(row.step_time_s),
     parts: accounts.map((account) => ({
@@ -95,12 +98,12 @@ function breakdownBars(rows, label = ownLabel) {
       colour: account.colour, tooltip: `${account.label}: ${accountText(row, account)}`,
     })),
   }));
-  const unit = inShares ? shareUnit("% of a step") : { ...time, name: `time of a step (${time.name})` };
-  return rated.length > 0 && section("breakdown", "Where a step goes", BREAKDOWN_CAPTION, barChart(bars, unit), legend(accounts));
+  const unit = inShares ? shareUnit("% of a step") : timeAxis("time of a step", largest(times));
+  return rated.length > 0 && section("breakdown", `Where a step goes${IF_FITTED}`, BREAKDOWN_CAPTION, barChart(bars, unit), legend(accounts));
 }
 
 const BREAKDOWN_CAPTION = "On the average GPU. Traffic counts only while computing waits for it.";
-const GIB_UNIT = { name: "GiB", size: GIB };
+const GIB_UNIT = { name: "memory (GiB)", size: GIB };
 const OVERHEAD_COLOURS = { allocator_cache: "#C9CDD4", runtime: "#8A8F98" };
 
 function memoryParts(row) {
@@ -111,7 +114,8 @@ function memoryParts(row) {
   }));
 }
 
-const gibText = (used, capacity) => `${figures(used / GIB)} of ${figures(capacity / GIB)} GiB`;
+const inGib = (bytes) => figures(bytes / GIB, bytes < 999.5 * GIB ? 3 : 4);
+const gibText = (used, capacity) => `${inGib(used)} of ${inGib(capacity)} GiB`;
 const lacksHostMemory = ({ memory }) => memory.host_bytes > memory.host_capacity_bytes;
 const hostMemoryText = ({ memory }) => `${gibText(memory.host_bytes, memory.host_capacity_bytes)} of host memory`;
 const memoryUse = (row) => (lacksHostMemory(row) ? hostMemoryText(row) : gibText(row.memory.total_bytes, row.memory.capacity_bytes));
@@ -125,7 +129,7 @@ function memoryBars(rows, label = ownLabel) {
     legend(bars[0].parts.filter((_, i) => bars.some((bar) => bar.parts[i].value > 0))));
 }
 
-const MOST_BARS = 16;
+const MOST_BARS = 12;
 
 // At most `most` of them, evenly spread, with both ends.
 const spread = (items, most) =>

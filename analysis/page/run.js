@@ -3,25 +3,26 @@
 function keyFigures(run) {
   const tile = (name, figure, detail, bad) => element("div", {}, element("dt", {}, name),
     element("dd", { class: bad ? "figure bad" : "figure" }, figure), element("dd", { class: "detail" }, detail));
-  const ranged = (measure) => {
-    const { text, range } = measured(measure, run);
-    return tile(measure.title, text, [range && `range ${range}`, measure === MEASURES.cost && range && `, ${BASIS_TEXT}`]);
+  const ranged = (measure, figure, unit) => {
+    const { value, range } = measured(measure, run);
+    return tile(measure.title, figure(value), range && `range ${range} ${unit}`);
   };
+  const rate = (value) => [`${figures(value)} `, element("small", {}, RATE_UNIT)];
   const { power, model } = run;
   return wide(section("figures", null, null, element("dl", { class: "tiles" },
-    ranged(MEASURES.rate), ranged(MEASURES.time), ranged(MEASURES.cost),
+    ranged(MEASURES.rate, rate, ""), ranged(MEASURES.time, timeText, unitFor(TIME_UNITS, run.job.time_s).name),
+    ranged(MEASURES.cost, dollarsText, BASIS_TEXT),
     tile("Memory", memoryUse(run), run.fits ? "fits" : "does not fit", !run.fits),
     tile("One step", timeText(run.step_time_s), `${amountText(model.parameters)} parameters on ${counted(run.gpus, "GPU")}`),
     tile("Scaling efficiency", percent(run.scaling_efficiency), "of a GPU's speed when alone"),
-    tile("Arithmetic used (MFU)", percent(run.mfu), "of the dense peak; attention in full"),
+    tile("Arithmetic used (MFU)", percent(run.mfu, run.mfu < 0.01 ? 2 : 0), "of the dense peak, attention counted in full"),
     tile("Power", metricText(power.mean_w, "W"), known(power.energy_kwh) && `${figures(power.energy_kwh)} kWh with cooling`))));
 }
 
 function stepParts(run) {
   const bars = accountsOf([run]).map((account) =>
     plainBar(account.label, run.breakdown_s[account.name], accountText(run, account), account.colour));
-  const time = unitFor(TIME_UNITS, run.step_time_s);
-  return section("breakdown", "Where a step goes", BREAKDOWN_CAPTION, barChart(bars, { ...time, name: `time (${time.name})` }));
+  return section("breakdown", `Where a step goes${IF_FITTED}`, BREAKDOWN_CAPTION, barChart(bars, timeAxis("time", run.step_time_s)));
 }
 
 function memoryByPart(run) {
@@ -101,9 +102,9 @@ function adviceSection({ advice, fits }) {
 }
 
 function runSections(run) {
+  if (!run.fits) return [keyFigures(run), adviceSection(run), memoryByPart(run), stepParts(run)];
   return [
-    keyFigures(run), adviceSection(run),
-    stepParts(run), memoryByPart(run),
+    keyFigures(run), adviceSection(run), stepParts(run), memoryByPart(run),
     element("div", { class: "stack" }, measureBars("rate", [run]), measureBars("time", [run])),
     costByBasis(run), busySection(run), failuresSection(run), splitsSection(run),
   ];

@@ -1,7 +1,7 @@
 // The pages of `sweep` and `scale`. Points count from 0, and the last axis changes fastest.
 
 const MOST_LINES = 8;
-const MOST_HEAT_LABELS = 12;
+const HEAT = { rowLabels: 96, figureWidth: 46, letter: 7.5 };
 
 function readAxes(answer) {
   let stride = answer.points;
@@ -30,17 +30,34 @@ function measurePoints(measure, rows, withRange) {
   });
 }
 
-// `lines` is a list of {label, rows}.
-function measureLines(id, x, lines, { log = false, extra = [] } = {}) {
+// `allLines` is a list of {label, rows}.
+function measureLines(id, x, allLines, { log = false, extra = [] } = {}) {
+  const lines = spread(allLines, MOST_LINES);
   const measure = MEASURES[id], rows = lines.flatMap((line) => line.rows), single = lines.length === 1;
   const series = lines.map((line, i) => ({
     label: line.label, colour: single ? SERIES : rampColour(0.05 + 0.8 * i / (lines.length - 1)),
     points: measurePoints(measure, line.rows, single),
   }));
   const caption = (single ? measure.caption : measure.caption.replace(RANGE_TEXT, "Point at a marker for its range.")) +
-    (rows.some((row) => row && !isRated(row)) ? " A red × does not fit or is impossible." : "");
+    (rows.some((row) => row && !isRated(row)) ? " A red × marks what does not fit or cannot run." : "") +
+    (lines.length < allLines.length ? ` Shows ${lines.length} of ${allLines.length} lines.` : "");
   return isKnownFor(measure, rows) &&
     section(id, measure.title, caption, lineChart(x, { ...unitOf(measure, rows), log }, [...extra, ...series]));
+}
+
+// Where the columns are too narrow for figures, there are only shades, and headings span several.
+function heatTable(x, y, grid, cell, width) {
+  const column = (width - HEAT.rowLabels) / x.values.length;
+  const longestWord = largest(x.values.flatMap((value) => value.label.split(/[ -]/).map((word) => word.length)));
+  const span = x.numeric ? Math.ceil((longestWord + 1) * HEAT.letter / column) : 1;
+  const headings = x.values.filter((_, i) => i % span === 0).map((value, i) => {
+    const columns = Math.min(span, x.values.length - i * span);
+    return element("th", { colspan: columns, class: span > 1 && "spanning" }, columns === span && value.label);
+  });
+  return element("table", { class: "heat", style: `--columns:${x.values.length}` },
+    element("thead", {}, element("tr", {}, element("th"), headings)),
+    element("tbody", {}, grid.map((rows, i) => element("tr", {},
+      element("th", {}, y.values[i].label), rows.map((row) => cell(row, column >= HEAT.figureWidth))))));
 }
 
 function heatMap(id, x, y, point) {
@@ -50,28 +67,24 @@ function heatMap(id, x, y, point) {
   const [least, most] = [Math.min(...values), largest(values)];
   const [best, worst] = measure.higherIsBetter ? [most, least] : [least, most];
   // Shades follow the ratio to the best, over at least a fifth, so that a trifle does not look like a cliff.
-  const merit = (value) => (value === best ? 1 : Math.max(0, 1 - Math.abs(Math.log(value / best)) / Math.max(0.2, Math.log(most / least))));
+  const span = Math.max(0.2, Math.log(most / least));
+  const merit = (value) => (value === best ? 1 : 1 - Math.abs(Math.log(value / best)) / span || 0);
   const colour = (value) => `hsl(220 42% ${(94 - 66 * merit(value)).toFixed(1)}%)`;
-  const labelled = x.values.length <= 2 * MOST_HEAT_LABELS;
-  const cell = (row) => {
+  const cell = (row, hasRoom) => {
     const { value, full } = measured(measure, row);
+    const style = `background:${colour(value)};color:${merit(value) > 0.55 ? "#fff" : "#111"}`;
     const node = known(value)
-      ? element("td", { class: value === best && "best", style: `background:${colour(value)};color:${merit(value) > 0.55 ? "#fff" : "#111"}` },
-        labelled && (id === "cost" ? dollarsText(value) : amountText(value)))
-      : element("td", { class: "absent" }, labelled ? full : "×");
+      ? element("td", { class: value === best && "best", style }, hasRoom && measure.brief(value))
+      : element("td", { class: "absent" }, hasRoom ? full : "×");
     return row ? withTooltip(node, rowTooltip(row, full)) : node;
   };
-  const span = labelled ? 1 : Math.ceil(x.values.length / MOST_HEAT_LABELS);
-  const headings = x.values.filter((_, i) => i % span === 0).map((value) =>
-    element("th", { colspan: span, style: !labelled && "text-align:left" }, value.label));
-  const map = element("table", { class: "heat" },
-    element("thead", {}, element("tr", {}, element("th", { rowspan: 2 }, y.title), element("th", { colspan: x.values.length }, x.title)),
-      element("tr", {}, headings)),
-    element("tbody", {}, grid.map((rows, i) => element("tr", {}, element("th", {}, y.values[i].label), rows.map(cell)))));
-  const node = section(`${id}-map`, `${measure.title}, for each pair`, `In ${measure.unit().name}. Darker is better.`,
-    element("div", { class: "scroll" }, map),
-    legend([["worst", worst], ["best", best]].map(([name, value]) => ({ label: `${name}: ${measure.text(value)}`, colour: colour(value) }))));
-  return x.values.length > 5 ? wide(node) : node;
+  const holder = element("div");
+  const ends = Object.entries({ worst, best })
+    .map(([name, value]) => ({ label: `${name}: ${measure.text(value)}`, colour: colour(value) }));
+  const node = section(`${id}-map`, `${measure.title}, for each pair`,
+    `In ${measure.unit().name}; darker is better. Across: ${x.title}. Down: ${y.title}.`,
+    onWidth(holder, (width) => refill(holder, heatTable(x, y, grid, cell, width))), legend(ends));
+  return x.values.length > 6 ? wide(node) : node;
 }
 
 // Along `x`, with a line for each value of `y` if there is one. Other axes keep their values at `point`.
@@ -81,8 +94,8 @@ function sweepCharts(x, y, point) {
   const all = lines.flatMap((line) => line.rows).filter(Boolean);
   const phrase = (axis, row) => axis.values.find((value) => value.index === indexOn(axis, row.point)).phrase;
   const label = (row) => [x, y].filter(Boolean).map((axis) => phrase(axis, row)).join(", ");
-  const asBars = !x.numeric || x.values.length < 2;
-  const chart = (id) => (!asBars ? measureLines(id, x, spread(lines, MOST_LINES))
+  const asBars = !x.numeric || (x.values.length <= 2 && all.length <= MOST_BARS) || x.values.length < 2;
+  const chart = (id) => (!asBars ? measureLines(id, x, lines)
     : (!y || all.length <= MOST_BARS) && measureBars(id, all, label));
   return [
     chart("rate"), chart("cost"), y && [heatMap("rate", x, y, point), heatMap("cost", x, y, point)],

@@ -1,5 +1,6 @@
 """A write that fails or is interrupted leaves the old file whole, and nothing else."""
 
+import functools
 import resource
 import signal
 import subprocess
@@ -14,6 +15,19 @@ WRITERS = {
     "hdf5": [*RUN, "--set", "simulation.steps=8", "-o", "out"],
     "trace": [*RUN, "--trace", "out"],
     "study": ["compare", *JOB, "2xa100", "2xh100", "--timelines", "-o", "out"],
+}
+PAGES = {
+    "page": [*RUN, "--report", "out"],
+    "sweep's page": [
+        "sweep",
+        *JOB,
+        "--cluster",
+        "2xa100",
+        "--vary",
+        "training.seq_len=64,128",
+        "--report",
+        "out",
+    ],
 }
 OLD = b"the previous file"
 
@@ -39,6 +53,18 @@ def test_a_file_size_limit_at_any_point(rigsim, old, writer):
             resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
         message = rigsim(*WRITERS[writer], status=1, preexec_fn=set_limit).stderr
+        assert message == "rigsim: cannot write out: File too large; the previous file is unchanged\n"
+        assert is_untouched(old)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_that_cannot_be_finished(rigsim, old, page):
+    rigsim(*PAGES[page])
+    size = old.stat().st_size
+    old.write_bytes(OLD)
+    for limit in [0, size // 2, size - 1]:
+        set_limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
+        message = rigsim(*PAGES[page], status=1, preexec_fn=set_limit).stderr
         assert message == "rigsim: cannot write out: File too large; the previous file is unchanged\n"
         assert is_untouched(old)
 
