@@ -88,15 +88,26 @@ json_t *study_json(Arena *arena, const Study *study) {
     return json_pack("{so}", "results", rows);
 }
 
+/* `cluster` is both a key and a result, and no two columns may share a name. */
+static const char *varied_name(Arena *arena, const char *key) {
+    for (int i = 0; i < COUNT_OF(result_columns); i++) {
+        if (strcmp(result_columns[i].name, key) == 0) {
+            return arena_format(arena, "varied_%s", key);
+        }
+    }
+    return key;
+}
+
 /* A varied key is a number while every row gives it one; "400 Gb/s" stays as it was typed. */
 static void add_varied(Arena *arena, StudyColumns *columns, const char *key, const json_t *value) {
     int at = 1; /* after the label */
-    while (at < columns->count && strcmp(columns->items[at].name, key) != 0) {
+    while (at < columns->count && strcmp(columns->items[at].field, key) != 0) {
         at++;
     }
     if (at == columns->count) {
-        const char *name = arena_format(arena, "%s", key);
-        ARRAY_PUSH(arena, columns, (StudyColumn){name, COLUMN_NUMBER, "1", "varied", name});
+        const char *field = arena_format(arena, "%s", key);
+        StudyColumn column = {varied_name(arena, field), COLUMN_NUMBER, "1", "varied", field};
+        ARRAY_PUSH(arena, columns, column);
     }
     if (!json_is_number(value)) {
         columns->items[at].type = COLUMN_TEXT;

@@ -34,7 +34,7 @@ static int peer_of(Tap *tap, const Op *send, int rank) {
 static void emit_row(Tap *tap, const Track *track, const Span *span, TimelineRow *row) {
     for (int i = 0; tap->sink.row && i < track->ranks.count; i++) {
         row->rank = track->ranks.items[i];
-        if (row->kind == ROW_SEND || row->kind == ROW_RECEIVE) {
+        if (span->op && (row->kind == ROW_SEND || row->kind == ROW_RECEIVE)) {
             row->peer = peer_of(tap, span->op, row->rank);
         }
         tap->sink.row(tap->sink.context, row);

@@ -9,12 +9,19 @@ import time
 import h5py
 import pytest
 
-JOB = ["--model", "gpt2", "--set", "training={global_batch: 16, micro_batch: 2}", "--set", "parallel.zero=1"]
+JOB = [
+    "--model",
+    "gpt2",
+    "--set",
+    "training={global_batch: 16, micro_batch: 2}",
+    "--set",
+    "parallel={zero: 1}",
+]
 RUN = ["run", *JOB, "--cluster", "2xa100"]
 WRITERS = {
     "hdf5": [*RUN, "--set", "simulation.steps=8", "-o", "out"],
     "trace": [*RUN, "--trace", "out"],
-    "study": ["compare", *JOB, "2xa100", "2xh100", "--timelines", "-o", "out"],
+    "study": ["sweep", *JOB, "--vary", "cluster=2xa100,2xh100", "--timelines", "-o", "out"],
 }
 PAGES = {
     "page": [*RUN, "--report", "out"],

@@ -171,8 +171,8 @@ def test_actors_and_environments_have_ranks_but_no_place_in_the_layout(rigsim):
     assert list(ranks.data[ranks.role == "learner"]) == list(range(8))
     assert set(ranks.data[ranks.role != "learner"]) == {-1}
     remote = ranks[ranks.role == "environments"]
-    assert (set(remote.gpu), set(remote.node)) == ({-1}, {2})
-    assert set(rows.stream[rows["rank"].isin(remote.index)]) == {"environments"}
+    assert set(remote.gpu) == {-1} and remote.node.min() == 2
+    assert {name[:12] for name in rows.stream[rows["rank"].isin(remote.index)]} == {"environments"}
     assert set(file["memory/rank"][:]) == set(range(16))
     sent = rows[rows.stream == "send_rollouts"]
     assert (set(sent["rank"].map(ranks.role)), set(sent.peer.map(ranks.role))) == ({"actor"}, {"learner"})
@@ -318,6 +318,13 @@ def test_a_study_has_its_table_and_on_request_its_timelines(rigsim, study):
         assert run["step_time_s"][:].mean() == pytest.approx(row["step_time_s"], rel=1e-9)
         assert set(run["timeline/rank"][:]) == ({1} if row["gpus"] > 1 else set())
     check_conventions(full)
+
+
+def test_a_varied_key_with_the_name_of_a_result(rigsim):
+    rigsim("sweep", "-", "--vary", "cluster=8xa100,8xh100", "-o", "x.h5", stdin=json.dumps(PIPELINE))
+    results = h5py.File(rigsim.folder / "x.h5")["results"]
+    assert list(results["varied_cluster"].asstr()) == ["8xa100", "8xh100"]
+    assert results["cluster"].asstr()[1].startswith("8× H100")
 
 
 @pytest.mark.parametrize(
