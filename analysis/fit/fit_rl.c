@@ -29,6 +29,7 @@ bool fit_rl(Arena *arena, const char *reference_dir, const char *source_dir, FIL
         return false;
     }
     RunFit fit = {0};
+    bool has_core = false;
     for (int i = 0; i < rows->children.count; i++) {
         MeasuredRun run;
         if (!run_fit_read(arena, rows->children.items[i], "measured.step_time_s", predict_step_time, &run,
@@ -36,10 +37,14 @@ bool fit_rl(Arena *arena, const char *reference_dir, const char *source_dir, FIL
             return false;
         }
         run.weight = run.core;
+        has_core |= run.core;
         ARRAY_PUSH(arena, &fit.runs, run);
         if (!bind_job(arena, &fit, &loops, run.job, error)) {
             return false;
         }
+    }
+    if (!has_core) {
+        return error_input(error, "%s: no case has \"trust\": \"core\", so there is nothing to fit", path);
     }
     if (!run_fit_converge(arena, &fit, error)) {
         return false;

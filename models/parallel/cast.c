@@ -66,6 +66,11 @@ int cast_counter(Arena *arena, Cast *cast, CastCounter counter) {
     return cast->counters.count - 1;
 }
 
+void role_hold(Role *role, Pool pool, double bytes) {
+    role->resident.bytes[pool] += bytes;
+    role->resident.total_bytes += bytes;
+}
+
 MemoryUse role_peak(const Role *role) {
     MemoryUse peak = role->resident;
     for (int t = 0; t < role->threads.count; t++) {

@@ -86,6 +86,8 @@ TransferCost traffic_cost(const Fabric *fabric, const Footprint *footprint, Traf
                           double network_stretch, Algorithm algorithm);
 /* The index for OP_TAKE and OP_POST. */
 int cast_counter(Arena *arena, Cast *cast, CastCounter counter);
+/* Adds to what is resident on its device. */
+void role_hold(Role *role, Pool pool, double bytes);
 /* The most that a participant holds on its device: what is resident, and each thread's peak. */
 MemoryUse role_peak(const Role *role);
 

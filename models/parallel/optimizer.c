@@ -69,11 +69,6 @@ void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
     }
 }
 
-static void hold(Role *role, Pool pool, double bytes) {
-    role->resident.bytes[pool] += bytes;
-    role->resident.total_bytes += bytes;
-}
-
 void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
     const Job *job = stage->job;
     const Sharding *sharding = &stage->sharding;
@@ -90,7 +85,7 @@ void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
     bool own_master = state.master && (!sharding->fp32_weights || offload == OFFLOAD_OPTIMIZER);
     double state_bytes = parameters * (state.state_bytes + (own_master ? 4 : 0));
     if (offload == OFFLOAD_NONE) {
-        hold(role, POOL_OPTIMIZER, state_bytes);
+        role_hold(role, POOL_OPTIMIZER, state_bytes);
     } else {
         /* The host sums gradients in the type of the weights that it updates. */
         role->host_bytes += state_bytes + parameters * (state.master ? 4 : job_gradient_bytes(job));
@@ -98,22 +93,22 @@ void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
     if (offload == OFFLOAD_ALL) {
         role->host_bytes += weight_bytes;
     } else {
-        hold(role, POOL_WEIGHTS, weight_bytes);
+        role_hold(role, POOL_WEIGHTS, weight_bytes);
     }
     if (tuning->persistent_gradients) {
-        hold(role, POOL_GRADIENTS, stored_gradient_bytes(stage, all));
+        role_hold(role, POOL_GRADIENTS, stored_gradient_bytes(stage, all));
     }
     if (tuning->keeps_dummy_gradients) {
         const Network *network = &stage->model->network;
         const Layer *typical = network->layers.items[network->layers.count / 2];
-        hold(role, POOL_BUFFERS,
-             fmin(typical->weights[WEIGHTS_DENSE].trained, all->trained) * job_element_bytes(job));
+        role_hold(role, POOL_BUFFERS,
+                  fmin(typical->weights[WEIGHTS_DENSE].trained, all->trained) * job_element_bytes(job));
     }
     if (tuning->caches_fp8_weights) {
-        hold(role, POOL_WEIGHTS, 2 * all->fp8_parameters); /* and their transposes */
+        role_hold(role, POOL_WEIGHTS, 2 * all->fp8_parameters); /* and their transposes */
     }
     if (sharding->sheds_gradients || sharding->replicas[WEIGHTS_DENSE].shards > 1) {
-        hold(role, POOL_BUFFERS,
-             fmin(tuning->sharding_buffer_bytes, 2 * all->trained * job_gradient_bytes(job)));
+        role_hold(role, POOL_BUFFERS,
+                  fmin(tuning->sharding_buffer_bytes, 2 * all->trained * job_gradient_bytes(job)));
     }
 }

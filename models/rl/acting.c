@@ -134,16 +134,7 @@ static void forward_layer(const LoopBuilder *builder, Block *block, const Layer 
             block_allocate(block, POOL_ACTIVATIONS, step->bytes);
             held_bytes += step->bytes;
         } else if (step->kind == OPERATOR_KERNEL) {
-            block_kernel(builder->arena, block, MAIN_STREAM, ACCOUNT_INFERENCE,
-                         (Kernel){.name = step->name,
-                                  .phase = PHASE_ROLLOUT,
-                                  .launches = step->launches,
-                                  .seconds = step->cost.seconds,
-                                  .issue_s = step->launches * job_kernels(builder->update)->launch_s,
-                                  .memory_bound = step->cost.memory_bound,
-                                  .occupancy = step->cost.occupancy,
-                                  .flops = step->cost.flops,
-                                  .bytes = step->cost.bytes});
+            loop_kernel(builder, block, step->name, ACCOUNT_INFERENCE, step->cost, step->launches);
         }
     }
     block_allocate(block, POOL_ACTIVATIONS, -held_bytes);
@@ -161,10 +152,11 @@ static const Block *inference(const LoopBuilder *builder, const Device *device) 
     job->training.dropout = false;
     Network network = workload_network(builder->arena, job, device);
     Block *block = loop_block(builder);
-    loop_stream(builder, block, device, "observations.store", ACCOUNT_INFERENCE,
-                2 * observation_bytes(builder));
+    loop_kernel(builder, block, "observations.store", ACCOUNT_INFERENCE,
+                memory_cost(device, 2 * observation_bytes(builder)), 1);
     if (remembered_bytes > 0) {
-        loop_stream(builder, block, device, "attention.earlier_steps", ACCOUNT_INFERENCE, remembered_bytes);
+        loop_kernel(builder, block, "attention.earlier_steps", ACCOUNT_INFERENCE,
+                    memory_cost(device, remembered_bytes), 1);
     }
     for (int i = 0; i < network.layers.count; i++) {
         forward_layer(builder, block, network.layers.items[i]);
@@ -178,7 +170,7 @@ static const Block *one_step(const LoopBuilder *builder, const Block *policy, in
     bool on_gpu = rl->env.device == ENVIRONMENT_ON_GPU, remote = builder->layout.remote_envs;
     /* One thread serves all of an actor's groups, which is what sets them out of step with each other. */
     int turns = builder->layout.groups > 1;
-    loop_take(builder, block, builder->driver_free, turns, ACCOUNT_HOST);
+    loop_take(builder, block, builder->driver_free, turns, ACCOUNT_INFERENCE);
     loop_host_work(builder, block, rl->tuning.act_s);
     if (!on_gpu && !remote) {
         copy(builder, block, group, "observations.to_device", TRANSFER_TO_DEVICE, observation_bytes(builder));
@@ -228,11 +220,6 @@ const Block **acting_rollouts(const LoopBuilder *builder, const Device *device) 
         rollouts[group] = block;
     }
     return rollouts;
-}
-
-void role_hold(Role *role, Pool pool, double bytes) {
-    role->resident.bytes[pool] += bytes;
-    role->resident.total_bytes += bytes;
 }
 
 void acting_hold(const LoopBuilder *builder, Role *role) {

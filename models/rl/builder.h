@@ -50,9 +50,8 @@ void loop_host_wait(const LoopBuilder *builder, Block *block, Account account);
 /* The stream and the host both wait. Nothing is issued for an amount of 0, here or in loop_post. */
 void loop_take(const LoopBuilder *builder, Block *block, int counter, int amount, Account account);
 void loop_post(const LoopBuilder *builder, Block *block, int counter, int amount);
-/* One launch that streams `bytes`. */
-void loop_stream(const LoopBuilder *builder, Block *block, const Device *device, const char *name,
-                 Account account, double bytes);
+void loop_kernel(const LoopBuilder *builder, Block *block, const char *name, Account account, KernelCost cost,
+                 int launches);
 /* Of one rollout of all the environments: observations, actions, rewards and the like. */
 double loop_rollout_bytes(const LoopBuilder *builder);
 double loop_weight_bytes(const LoopBuilder *builder);
@@ -69,7 +68,6 @@ const Block **acting_rollouts(const LoopBuilder *builder, const Device *device);
 const Block *acting_remote_step(const LoopBuilder *builder, int group);
 /* Adds what acting keeps on the device and the host. */
 void acting_hold(const LoopBuilder *builder, Role *role);
-void role_hold(Role *role, Pool pool, double bytes);
 
 /* learning.c */
 /* For learners on `gpus`, by rank. */

@@ -9,8 +9,9 @@ static const Block *feed(const LoopBuilder *builder) {
     double step_bytes =
         environment_observation_bytes(env) + image_elements(environment_shape(env)) * job_element_bytes(job);
     Block *block = loop_block(builder);
-    loop_stream(builder, block, &job->cluster.gpu, "minibatch.gather", ACCOUNT_COMPUTE,
-                step_bytes * job->training.micro_batch * rl_sample_steps(job));
+    loop_kernel(builder, block, "minibatch.gather", ACCOUNT_COMPUTE,
+                memory_cost(&job->cluster.gpu, step_bytes * job->training.micro_batch * rl_sample_steps(job)),
+                1);
     return block;
 }
 

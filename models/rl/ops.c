@@ -51,17 +51,18 @@ void loop_post(const LoopBuilder *builder, Block *block, int counter, int amount
     }
 }
 
-void loop_stream(const LoopBuilder *builder, Block *block, const Device *device, const char *name,
-                 Account account, double bytes) {
-    KernelCost cost = memory_cost(device, bytes);
+void loop_kernel(const LoopBuilder *builder, Block *block, const char *name, Account account, KernelCost cost,
+                 int launches) {
+    Phase phase = account == ACCOUNT_COMPUTE ? PHASE_INPUT : PHASE_ROLLOUT;
     block_kernel(builder->arena, block, MAIN_STREAM, account,
                  (Kernel){.name = name,
-                          .phase = account == ACCOUNT_COMPUTE ? PHASE_INPUT : PHASE_ROLLOUT,
-                          .launches = 1,
+                          .phase = phase,
+                          .launches = launches,
                           .seconds = cost.seconds,
-                          .issue_s = job_kernels(builder->update)->launch_s,
+                          .issue_s = launches * job_kernels(builder->update)->launch_s,
                           .memory_bound = cost.memory_bound,
                           .occupancy = cost.occupancy,
+                          .flops = cost.flops,
                           .bytes = cost.bytes});
 }
 

@@ -36,7 +36,7 @@ bool mlp_complete(Arena *arena, MlpSpec *spec, CnnSpec *layers, Notes *notes, Er
                                                             tower(arena, &spec->hidden, classes - 1),
                                                             tower(arena, &spec->hidden, 1))
                                              : tower(arena, &spec->hidden, classes);
-    *layers = (CnnSpec){.origin = {spec->origin.node, spec->origin.path}};
+    *layers = (CnnSpec){.origin = {.node = spec->origin.node, .path = spec->origin.path}};
     return tree_parse(arena, "--model", list, strlen(list), &layers->layers, error) &&
            cnn_trace(arena, layers, (ImageShape){spec->features ? spec->features : 1, 1, 1}, notes, error);
 }
