@@ -66,7 +66,7 @@ vision:
 rl:
   runs: 17
   time_error: 18.97%
-  left_out_error: 21.83%
+  left_out_error: 20.56%
   speed_up_error: 18.86%
   most_gpus: 8
   devices: [a100-sxm-40gb, l40, rtx-4090]

@@ -118,7 +118,7 @@ static bool try_cores(Arena *arena, const Result *result, int cores, RlSplit *sp
     return workers_run(arena, &(Workers){.threads = 1}, 1, try_item, &(Trials){result, split}, NULL, error);
 }
 
-/* Doubles the cores while that is worthwhile; if it never is, halves them while that costs little. */
+/* Doubles the cores while that is worthwhile; if it never is, halves them while that costs nothing. */
 static bool count_cores(Arena *arena, Result *result, Error *error) {
     RlFigures *figures = &result->rl;
     RlSplit ladder[2 * MOST_DOUBLINGS + 1];
@@ -137,7 +137,7 @@ static bool count_cores(Arena *arena, Result *result, Error *error) {
         if (!try_cores(arena, result, ladder[enough].cpu_cores / 2, &ladder[lowest], error)) {
             return false;
         }
-        enough -= RL_WORTHWHILE_GAIN * ladder[lowest].env_steps_per_s >= ladder[own].env_steps_per_s;
+        enough -= NOISE * ladder[lowest].env_steps_per_s >= ladder[own].env_steps_per_s;
     }
     for (int rung = lowest; rung <= highest; rung++) {
         ARRAY_PUSH(arena, &figures->core_counts, ladder[rung]);

@@ -364,8 +364,9 @@ def test_what_makes_no_sense_is_refused_with_the_reason(rigsim, settings, reason
 
 def test_the_fit_finds_a_known_update_time(rigsim, root, tmp_path):
     constants = tmp_path / "models/rl/loops.yaml"
-    constants.parent.mkdir(parents=True)
-    shutil.copy(root / "models/rl/loops.yaml", constants)
+    for name in ("models/rl/loops.yaml", "analysis/errors.yaml"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        shutil.copy(root / name, tmp_path / name)
     cases = []
     for epochs in range(50, 450, 50):
         scenario = json.loads(loop(env=env(1e-6), rollout_steps=1, epochs=epochs))
