@@ -8,6 +8,8 @@
 #include "analysis/rl/measure.h"
 #include "models/job_names.h"
 
+#define TIGHT_FULLNESS 0.97
+
 typedef struct {
     Arena *arena;
     const Recorder *recorder;
@@ -148,6 +150,14 @@ static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
         for (int i = 0; i < lists[list]->count; i++) {
             notes_add(arena, &notes, "%s", lists[list]->items[i]);
         }
+    }
+    const MemoryReport *memory = &result->memory;
+    if (memory->fits && memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
+        notes_add(arena, &notes,
+                  "This plan leaves only %s of each %s free, which is within the error of the prediction; "
+                  "keep a smaller one in reserve.",
+                  units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes),
+                  memory->device_label);
     }
     result->scenario.notes = notes;
 }

@@ -92,7 +92,13 @@ static bool apply_flags(Arena *arena, const Arguments *arguments, const Notes *c
     for (int i = 0; i < settings.count; i++) {
         const char *key = NULL;
         const Node *value = NULL;
-        if (!arguments_read_setting(arena, settings.items[i], &key, &value, error) ||
+        if (!arguments_read_setting(arena, settings.items[i], &key, &value, error)) {
+            return false;
+        }
+        /* Setting a key is like writing it in the file, where it would start a mapping. */
+        bool starts_plan = strncmp(key, "parallel.", strlen("parallel.")) == 0 && value->kind != NODE_NULL &&
+                           !tree_get(*document, "parallel");
+        if ((starts_plan && !scenario_set(arena, document, "parallel", tree_new(arena, NODE_MAP), error)) ||
             !scenario_set(arena, document, key, value, error)) {
             return false;
         }

@@ -300,8 +300,8 @@ static double exposed_s(const Stage *stage, const StageCosts *costs, Round gathe
                        costs->ramp_s);
 }
 
-/* In a pipeline, the first micro-batch waits in every stage for the weights that were not fetched ahead, and
- * the last chunk's gradients have only their own pass to hide behind. */
+/* In a pipeline, the first micro-batch waits in the first stage for the weights that were not fetched ahead,
+ * and the last chunk's gradients have only their own pass to hide behind. */
 static double likely_stalls_s(const Stage *stage, const StageCosts *costs, Round gather, Round reduce) {
     Pipeline pipeline = stage->pipeline;
     if (pipeline.stages == 1 || !stage->job->software.overlap_data) {
@@ -309,13 +309,12 @@ static double likely_stalls_s(const Stage *stage, const StageCosts *costs, Round
     }
     double forward_s = costs->costs.path_s[PASS_FORWARD],
            backward_s = all_passes_s(&costs->costs) - forward_s;
-    double unfetched_share = fmax(0, 1 - pipeline.chunks / fmax(costs->layers, 1));
-    double waits_s = unfetched_share * fmax(0, gather.seconds - forward_s);
+    double waits_s = fmax(0, gather.seconds - forward_s);
     double earlier_chunks_s =
         backward_s * fmin(pipeline.stages, pipeline.micro_batches) * (pipeline.chunks - 1) / pipeline.chunks;
     double tail_s = fmax(fmax(0, reduce.seconds - backward_s) / pipeline.chunks,
                          reduce.seconds - backward_s - earlier_chunks_s);
-    return waits_s * (1 + (pipeline.stages - 1.0) / pipeline.chunks) + tail_s;
+    return waits_s + tail_s;
 }
 
 /* What the guess adds to the passes themselves. */

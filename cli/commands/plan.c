@@ -15,7 +15,6 @@
 #define MOST_TOP 1000
 /* Several times a run's, since choosing is all that this command is for. */
 #define PLAN_WORK (8 * SEARCH_USUAL_WORK)
-#define TIGHT_FULLNESS 0.97
 
 typedef struct {
     Search search;
@@ -84,10 +83,6 @@ static Notes plan_verdict(Arena *arena, const Result *best) {
     notes_add(arena, &verdict, "Fastest for %s on %s: %s.", scenario->job.model.name, scenario->cluster_name,
               plan);
     notes_add(arena, &verdict, "%s", best->bottleneck);
-    if (memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
-        notes_add(arena, &verdict, "It fits with only %s to spare, so keep a smaller plan in reserve.",
-                  units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes));
-    }
     return verdict;
 }
 

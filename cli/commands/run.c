@@ -60,7 +60,7 @@ static const Flag flags[] = {
 
 static const char *const examples[] = {
     "rigsim run --model llama-3.1-8b --cluster 8xa100",
-    "rigsim run --model llama-3.1-70b --cluster 4xdgx-h100 --set parallel.zero=3 --json",
+    "rigsim run --model llama-3.1-70b --cluster 4xdgx-h100 --set training.seq_len=8192 --json",
     "rigsim run --model gpt2 --cluster 4xa100 -o run.h5 --trace run.json --report run.html",
     NULL,
 };

@@ -161,6 +161,13 @@ static void await_reductions(Stage *stage, Block *block) {
     }
 }
 
+/* Weights that are fetched once a step can be asked for long before their chunk's turn. */
+static bool fetches_across_chunks(const Stage *stage) {
+    const Sharding *sharding = &stage->sharding;
+    return stage->job->software.overlap_data &&
+           (sharding->fetches_weights ? sharding->once_a_step : sharding->gathers_in_forward);
+}
+
 typedef ARRAY(LayerRun) LayerRuns;
 
 /* The chunk's layers in the order of the pass, in runs that fill a bucket. FSDP wraps each layer of a
@@ -170,6 +177,11 @@ static LayerRuns runs_of(const Stage *stage, Turn turn) {
     int first = stage->boundaries[slot], end = stage->boundaries[slot + 1];
     bool singly = stage->sharding.fetches_weights && stage->model->network.has_ends;
     LayerRuns runs = {0};
+    /* Only the very first chunk is waited for. The others have time to fetch all their weights at once. */
+    if (turn.pass == PASS_FORWARD && slot > 0 && first < end && fetches_across_chunks(stage)) {
+        ARRAY_PUSH(stage->arena, &runs, layer_run(stage, first, end));
+        return runs;
+    }
     while (first < end) {
         int count = 0;
         double bytes = 0;
@@ -200,13 +212,6 @@ static bool needs_fetch(const Stage *stage, const LayerRun *run, Turn turn) {
     }
     return sharding->fetches_weights ? turn.first || !sharding->once_a_step
                                      : sharding->gathers_in_forward && turn.first;
-}
-
-/* Weights that are fetched once a step can be asked for long before their chunk's turn. */
-static bool fetches_across_chunks(const Stage *stage) {
-    const Sharding *sharding = &stage->sharding;
-    return stage->job->software.overlap_data &&
-           (sharding->fetches_weights ? sharding->once_a_step : sharding->gathers_in_forward);
 }
 
 void replicas_prefetch(Stage *stage, Block *block, int chunk) {

@@ -126,6 +126,12 @@ static void test_weights_are_gathered_ahead_of_their_chunk(void **state) {
     const Result *plain = result_of(
         *state, job_text(*state, 8, "global_batch: 8", "pipeline: 4, chunks: 6, zero: 0", "megatron", ""));
     assert_true(result->step_time_s < plain->step_time_s);
+    /* Likewise each stage's layers, when the network is too slow to fetch one while another computes. */
+    const char *text = "cluster: {gpu: a100, nodes: 16, gpus_per_node: 1, network: {speed: 100 Gb/s}}\n" MODEL
+                       "training: {seq_len: 1024, micro_batch: 1, global_batch: 16}\nparallel: {pipeline: 8, "
+                       "zero: 1}\nsoftware: {stack: megatron, overlap_data: %s}\n";
+    assert_true(result_of(*state, arena_format(*state, text, "true"))->step_time_s <
+                1.05 * result_of(*state, arena_format(*state, text, "false"))->step_time_s);
 }
 
 /* What slows a collective beside kernels is on the GPU, and once doubled the time on a link 300 times slower.

@@ -1,0 +1,105 @@
+"""rigsim run: the fields that scripts rely on, awkward jobs, and plans that cannot work."""
+
+import json
+
+import pytest
+
+SMALL = {"type": "transformer", "layers": 4, "hidden": 512, "heads": 8, "kv_heads": 2, "vocab": 1000}
+
+
+def job(gpus=8, **sections):
+    cluster = {"gpu": "a100", "nodes": gpus, "gpus_per_node": 1} if gpus > 8 else f"{gpus}xa100"
+    return json.dumps({"model": SMALL, "cluster": cluster, **sections})
+
+
+def test_the_figures_agree_with_each_other(rigsim):
+    answer = rigsim.json("run", "--model", "llama-3.1-8b", "--cluster", "8xa100")
+    step = answer["step_time_s"]
+    assert answer["model"]["parameters"] == 8_030_261_248
+    assert sum(answer["breakdown_s"].values()) == pytest.approx(step)
+    assert sum(answer["critical_path_s"].values()) == pytest.approx(step)
+    assert answer["tokens_per_s"] == pytest.approx(256 * 4096 / step)
+    flops = 3 * answer["model"]["forward_flops_per_sample"] * 256 / step
+    assert answer["mfu"] == pytest.approx(flops / (8 * 312e12))
+    memory = answer["memory"]
+    assert sum(memory["parts_bytes"].values()) == pytest.approx(memory["total_bytes"])
+    assert answer["fits"] and memory["allocated_bytes"] < memory["total_bytes"] <= memory["capacity_bytes"]
+
+
+def test_the_resolved_scenario_gives_the_same_answer(rigsim):
+    first = rigsim.json("run", "-", stdin=job())
+    again = rigsim.json("run", "-", stdin=json.dumps(first["scenario"]))
+    assert (again["step_time_s"], again["memory"]) == (first["step_time_s"], first["memory"])
+
+
+def test_scaling_efficiency_is_against_one_gpu_with_its_share(rigsim):
+    eight = rigsim.json("run", "-", stdin=job(parallel={}, training={"global_batch": 64, "micro_batch": 2}))
+    one = rigsim.json("run", "-", stdin=job(1, parallel={}, training={"global_batch": 8, "micro_batch": 2}))
+    assert eight["scaling_efficiency"] == pytest.approx(one["step_time_s"] / eight["step_time_s"])
+
+
+@pytest.mark.parametrize(
+    ("gpus", "parallel"),
+    [
+        (3, "auto"),
+        (7, "auto"),
+        (127, "auto"),
+        (7, {"pipeline": 7}),
+        (127, {"pipeline": 127, "chunks": 2}),
+        (8, {"tensor": 8}),
+    ],
+)
+def test_awkward_jobs_run(rigsim, gpus, parallel):
+    answer = rigsim.json("run", "-", stdin=job(gpus, parallel=parallel))
+    assert answer["gpus"] == gpus and answer["fits"]
+    assert 0 < answer["scaling_efficiency"] < 1
+
+
+@pytest.mark.parametrize(
+    ("sections", "key", "fix"),
+    [
+        ({"parallel": {"tensor": 2, "data": 2}}, "parallel.data", "set data to 4"),
+        ({"parallel": {"pipeline": 3}}, "parallel.pipeline", "does not divide the 8 GPUs"),
+        ({"parallel": {"zero": 3, "shard_group": 3}}, "parallel.shard_group", "use a divisor"),
+        ({"parallel": {"expert": 2}}, "parallel.expert", "no experts"),
+        (
+            {"parallel": {}, "training": {"global_batch": 20, "micro_batch": 2}},
+            "training.global_batch",
+            "use 16",
+        ),
+    ],
+)
+def test_an_impossible_plan_names_its_key_and_the_fix(rigsim, sections, key, fix):
+    message = rigsim.refuses("run", "-", stdin=job(**sections))
+    assert f"standard input:1: {key}" in message and fix in message
+
+
+def test_a_key_without_effect_gets_a_note(rigsim):
+    notes = rigsim.json("run", "-", stdin=job(1, parallel={"zero": 3}))["notes"]
+    assert any("parallel.zero has no effect" in note for note in notes)
+
+
+def test_setting_a_parallel_key_is_like_writing_it(rigsim):
+    written = rigsim.json("run", "-", stdin=job(parallel={"tensor": 2}))
+    assert rigsim.json("run", "-", "--set", "parallel.tensor=2", stdin=job()) == written
+
+
+def test_a_plan_that_barely_fits_says_so(rigsim):
+    sections = {"parallel": {}, "training": {"micro_batch": 1}, "software": {"tuning": {"fragmentation": 0}}}
+    roomy = rigsim.json("run", "-", stdin=job(**sections))
+    memory = f"cluster.gpu.memory={roomy['memory']['total_bytes'] * 1.01:.0f} B"
+    tight = rigsim.json("run", "-", "--set", memory, stdin=job(**sections))
+    assert tight["fits"] and "in reserve" in " ".join(tight["notes"])
+    assert "in reserve" not in " ".join(roomy["notes"])
+
+
+def test_jitter_is_seeded_unfolds_the_ranks_and_costs_time(rigsim):
+    def answer(**simulation):
+        sections = {"parallel": {"tensor": 2}, "training": {"micro_batch": 8}, "simulation": simulation}
+        return rigsim.json("run", "-", stdin=job(**sections))
+
+    steady, noisy = answer(), answer(jitter=0.2)
+    assert (steady["engine"]["simulated_ranks"], noisy["engine"]["simulated_ranks"]) == (1, 8)
+    assert noisy == answer(jitter=0.2)
+    assert noisy["step_times_s"] != answer(jitter=0.2, seed=2)["step_times_s"]
+    assert noisy["step_time_s"] > steady["step_time_s"]
