@@ -41,11 +41,11 @@ static json_t *memory_json(const MemoryReport *memory) {
     }
     json_object_set_new(parts, "allocator_cache", count_json(memory->cached_bytes));
     json_object_set_new(parts, "runtime", count_json(memory->runtime_bytes));
-    return json_pack("{so so so so so so}", "allocated_bytes", count_json(memory->allocated_bytes),
-                     "total_bytes", count_json(memory->total_bytes), "capacity_bytes",
-                     count_json(memory->capacity_bytes), "parts_bytes", parts, "host_bytes",
-                     count_json(memory->host_bytes), "host_capacity_bytes",
-                     count_json(memory->host_capacity_bytes));
+    return json_pack("{so so so so so so so}", "allocated_bytes", count_json(memory->allocated_bytes),
+                     "needed_bytes", count_json(memory->needed_bytes), "total_bytes",
+                     count_json(memory->total_bytes), "capacity_bytes", count_json(memory->capacity_bytes),
+                     "parts_bytes", parts, "host_bytes", count_json(memory->host_bytes),
+                     "host_capacity_bytes", count_json(memory->host_capacity_bytes));
 }
 
 static json_t *links_json(const Result *result) {

@@ -22,11 +22,11 @@ offers:
   highest_zero_with_pipeline: 1
 tuning:
   eager:
-    launch_time: 19.66 us # time: 20 us x2
-    pointwise_traffic: 0.8838 # time: 1 x1.25
+    launch_time: 19.53 us # time: 20 us x2
+    pointwise_traffic: 0.894 # time: 1 x1.25
     saved_activations: 0.9067 # memory: 1 x1.06
-    fp8_cast_bytes: 3.554 # time: 4 x1.5
-    loss_traffic_bytes: 24.12 # time: 24 x1.4
+    fp8_cast_bytes: 3.504 # time: 4 x1.5
+    loss_traffic_bytes: 24.6 # time: 24 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 6.987 # memory: 6 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
@@ -45,16 +45,16 @@ tuning:
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
-  collective_launch_time: 60.24 us # time: 60 us x2
+  collective_launch_time: 60.25 us # time: 60 us x2
   micro_batch_time: 322.3 us # time: 300 us x3
-  step_time: 6.195 ms # time: 5 ms x1.6
-  matmul_time: 1.049 # time: 1 x1.05
-  optimizer_traffic: 2.605 # time: 1.6 x1.5
-  collective_time: 1.17 # time: 1.05 x1.12
-  overlapped_collective_time: 1.193 # time: 1.2 x1.25
-  tensor_overlap_share: 0.92 # time: 0.8 x1.1
+  step_time: 6.215 ms # time: 5 ms x1.6
+  matmul_time: 1.048 # time: 1 x1.05
+  optimizer_traffic: 2.674 # time: 1.6 x1.5
+  collective_time: 1.124 # time: 1.05 x1.12
+  overlapped_collective_time: 1.232 # time: 1.2 x1.25
+  tensor_overlap_share: 0.8571 # time: 0.8 x1.1
   network_time: 0.95 # time: 1.15 x1.25
-  pipeline_time: 0.9796 # time: 1 x1.6
+  pipeline_time: 0.9964 # time: 1 x1.6
   long_softmax_traffic: 2 # time: 2 x1.5
   expert_load_spread: 0.25
   bucket_size: 160 MB
@@ -64,9 +64,9 @@ tuning:
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
   update_scratch_bytes: 0
-  communicator_memory: 0.2905 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.5185 # memory: 0.1 x2
-  runtime_memory: 1.008 GiB # memory: 1 GiB x1.3
+  communicator_memory: 0.2919 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.5188 # memory: 0.1 x2
+  runtime_memory: 1.007 GiB # memory: 1 GiB x1.3
   fused_projections: true
   fused_accumulation: true
   keeps_dummy_gradients: true
