@@ -114,7 +114,7 @@ void run_fit_balance(RunFit *fit) {
             peers += fit->runs.items[j].weight > 0 &&
                      strcmp(fit->runs.items[i].source, fit->runs.items[j].source) == 0;
         }
-        fit->runs.items[i].weight *= pow(FULL_WEIGHT_RUNS / fmax(peers, FULL_WEIGHT_RUNS), SHARED_ERROR);
+        fit->runs.items[i].weight *= pow(FULL_WEIGHT_RUNS / fmax(peers, 1), SHARED_ERROR);
     }
 }
 

@@ -57,7 +57,7 @@ bool run_fit_bind(Arena *arena, RunFit *fit, ConstantsFile *file, const char *ma
 /* The same for every number of `table`, which describes `spec` and the mapping at `path`. */
 bool run_fit_bind_table(Arena *arena, RunFit *fit, ConstantsFile *file, const char *mark, const char *path,
                         const KeyTable *table, void *spec, Error *error);
-/* Divides the weights of each large source, so that none decides the constants by its size. */
+/* Evens out the sources' weights, so that none decides the constants by its size. */
 void run_fit_balance(RunFit *fit);
 /* Leaves the best values in the constants and in their files' text, which the caller saves. */
 bool run_fit_converge(Arena *arena, RunFit *fit, Error *error);

@@ -49,7 +49,14 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
     }
     AttentionKernel newest = attention_newest(oldest);
     DEFAULT_TO(software, attention, defaults->attention < newest ? defaults->attention : newest);
-    if (software->attention > newest) {
+    /* flash3 also stands for cuDNN's kernel, which runs on every Blackwell card. */
+    if (software->attention > newest && newest == ATTENTION_FLASH2 &&
+        strcmp(oldest->architecture, "Blackwell") == 0) {
+        notes_add(arena, &scenario->notes,
+                  "software.attention: flash3 is simulated as flash2, since the %s lacks the units that make "
+                  "it faster.",
+                  oldest->label);
+    } else if (software->attention > newest) {
         key_error_set(&scenario->impossible, &software->origin, "attention",
                       "the %s cannot run %s; use %s, or leave the key out", oldest->label,
                       attention_names[software->attention], attention_names[newest]);

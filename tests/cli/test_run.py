@@ -103,3 +103,12 @@ def test_jitter_is_seeded_unfolds_the_ranks_and_costs_time(rigsim):
     assert noisy == answer(jitter=0.2)
     assert noisy["step_times_s"] != answer(jitter=0.2, seed=2)["step_times_s"]
     assert noisy["step_time_s"] > steady["step_time_s"]
+
+
+def test_cudnn_attention_runs_on_blackwell_cards_and_not_before_hopper(rigsim):
+    def arguments(gpu, kernel):
+        return "run", "--model", "gpt2", "--cluster", gpu, "--set", f"software.attention={kernel}"
+
+    cudnn, flash2 = (rigsim.json(*arguments("1x5090", kernel)) for kernel in ("flash3", "flash2"))
+    assert cudnn["step_time_s"] == flash2["step_time_s"] and "simulated as flash2" in " ".join(cudnn["notes"])
+    assert "cannot run flash3" in rigsim.refuses(*arguments("1x4090", "flash3"))
