@@ -21,11 +21,13 @@ static void thin_axes(const Grid *grid, int focus, KeptValues *kept) {
             longest = kept[axis].count > kept[longest].count ? axis : longest;
         }
         KeptValues *values = &kept[longest];
-        points /= values->count;
         values->stride++;
         values->first = grid_index(grid, focus, longest) % values->stride;
         values->count = (grid->items[longest].values.count - 1 - values->first) / values->stride + 1;
-        points *= values->count;
+        points = 1;
+        for (int axis = 0; axis < grid->count; axis++) {
+            points *= kept[axis].count;
+        }
     }
 }
 

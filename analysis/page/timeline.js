@@ -3,6 +3,8 @@
 const NARROWEST_VIEW_S = 1e-6;
 const MOST_LANES_AT_FIRST = 24;
 
+const momentText = (seconds) => inUnits(TIME_UNITS.slice(3), seconds, " ", 6);
+
 function workLabel(code) {
   const work = PAGE.work[code];
   const phase = work.name === "compute" ? ` (${work.phase ?? "backward and other"})` : "";
@@ -13,7 +15,7 @@ function sliceTooltip(lane, slice) {
   const { operation } = slice, length = slice.end - slice.start;
   const place = [["step", slice.step], ["micro-batch", slice.microBatch], ["layer", slice.layer], ["peer rank", operation?.peer]]
     .filter(([, number]) => number >= 0).map((pair) => pair.join(" "));
-  const when = [`${timeText(length)}, from ${timeText(slice.start)}`, `${lane.rank.label}, ${spaced(lane.stream)}`, place.join(", ")];
+  const when = [`${timeText(length)}, from ${momentText(slice.start)}`, `${lane.rank.label}, ${spaced(lane.stream)}`, place.join(", ")];
   if (!operation) {
     return [`${countText(slice.rows)} operations, merged`,
       ...slice.shares.map(([work, share]) => [swatch(PAGE.work[work].colour), `${workLabel(work)}: ${percent(share)}`]), ...when];
@@ -56,7 +58,7 @@ class TimelineView {
     this.plot = { left, width: Math.max(1, width - left - LANES.right) };
     this.layout = layOutLanes(this.ranks, this.allStreams);
     paintTimeline(this.canvas, this.layout, this.view, this.plot, width);
-    refill(this.status, `Showing ${timeText(end - start)} of ${timeText(this.end)}, from ${start ? timeText(start) : "the start"}`);
+    refill(this.status, `Showing ${timeText(end - start)} of ${timeText(this.end)}, from ${start ? momentText(start) : "the start"}`);
   }
 
   show(start, length) {

@@ -1,6 +1,10 @@
 // A timeline's slices, read from the lists that slices.c writes, and painted on a canvas. Times are seconds.
 
-const LANES = { axis: 38, heading: 18, main: 22, side: 12, gap: 2, labels: 112, right: 6, namedFrom: 40, leastMark: 3 };
+// In pixels.
+const LANES = {
+  axis: 38, heading: 18, main: 22, side: 12, gap: 2, labels: 112, right: 6,
+  namedFrom: 40, straightFrom: 3, leastMark: 3,
+};
 
 function readLane(timeline, lane) {
   let reached = 0;
@@ -44,17 +48,27 @@ function firstEndingAfter(slices, time) {
   return low;
 }
 
-// For each column of pixels, the share of its time that each kind of work fills.
+// For each column of pixels, the share of its time that each kind of work fills. To keep their edges
+// straight, wide slices take the columns whose middles they cover, and leave the others to their neighbours.
 function columnShares(slices, view, columns) {
   const kinds = PAGE.work.length, shares = new Float32Array(columns * kinds);
+  const owners = new Array(columns), ceded = new Float32Array(columns);
   const scale = columns / (view.end - view.start);
   for (let i = firstEndingAfter(slices, view.start); i < slices.length && slices[i].start < view.end; i++) {
     const from = Math.max(0, (slices[i].start - view.start) * scale);
     const to = Math.min(columns, (slices[i].end - view.start) * scale);
     for (let column = Math.floor(from); column < to; column++) {
       const covered = Math.min(to, column + 1) - Math.max(from, column);
-      for (const [work, share] of slices[i].shares) shares[column * kinds + work] += covered * share;
+      if (to - from < LANES.straightFrom) {
+        for (const [work, share] of slices[i].shares) shares[column * kinds + work] += covered * share;
+      } else if (covered >= 0.5) owners[column] = slices[i];
+      else ceded[column] += covered;
     }
+  }
+  for (let column = 0; column < columns; column++) {
+    const scaled = owners[column] ? 0 : 1 / (1 - ceded[column]);
+    for (let work = 0; work < kinds; work++) shares[column * kinds + work] *= scaled;
+    for (const [work, share] of owners[column]?.shares ?? []) shares[column * kinds + work] = share;
   }
   return shares;
 }
@@ -99,7 +113,7 @@ function nameSlices(pen, lane, view, plot) {
     const from = Math.max(0, (start - view.start) * scale), to = Math.min(plot.width, (end - view.start) * scale);
     if (to - from < 5 || !operation) continue;
     pen.fillStyle = "#fff9";
-    pen.fillRect(plot.left + Math.floor(to) - 0.5, lane.y, 1, lane.height);
+    pen.fillRect(plot.left + Math.round(to) - 1, lane.y, 1, lane.height);
     if (to - from >= LANES.namedFrom) {
       pen.fillStyle = inkOn(PAGE.work[operation.work].colour);
       pen.fillText(fitted(pen, spaced(operation.name), to - from - 8), plot.left + from + 4, lane.y + lane.height / 2 + 1);
