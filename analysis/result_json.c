@@ -7,6 +7,7 @@
 #include "analysis/outlook_json.h"
 #include "analysis/result_verdict.h"
 #include "analysis/rl/measure.h"
+#include "analysis/validation.h"
 #include "models/parallel/plan.h"
 
 json_t *number_json(double value) {
@@ -101,6 +102,7 @@ json_t *result_json(Arena *arena, const Result *result) {
          json_pack("{ss so so so}", "name", scenario->job.model.name, "parameters",
                    count_json(model->parameters), "active_parameters", count_json(model->active_parameters),
                    "forward_flops_per_sample", number_json(model->forward_flops_per_sample))},
+        {"measured", agreement_json(result)},
         {"engine", json_pack("{sI si}", "events", (json_int_t)result->events, "simulated_ranks",
                              result->simulated_ranks)},
         {"assumptions", sentences_json(&scenario->assumptions)},

@@ -190,21 +190,19 @@ static bool load_file(Arena *arena, const char *source_dir, ConstantsFile *file,
 }
 
 bool fit_errors(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {
-    static const char *const workloads[] = {"transformer", "vision", "rl"};
     ConstantsFile file;
     Notes wrong = {0};
     if (!load_file(arena, source_dir, &file, error)) {
         return false;
     }
     fprintf(report, "%-23s%6s%8s%7s%7s%7s\n", "error, %", "count", "median", "mean", "90th", "bias");
-    for (int i = 0; i < COUNT_OF(workloads); i++) {
+    for (const char *const *workload = workload_kind_names; *workload; workload++) {
         Cases cases = {0};
-        if (!load(arena, arena_format(arena, "%s/cases/%s.jsonl", reference_dir, workloads[i]), &cases,
-                  error) ||
-            !set_figures(arena, &cases, workloads[i], &file, report, error)) {
+        if (!load(arena, arena_format(arena, "%s/cases/%s.jsonl", reference_dir, *workload), &cases, error) ||
+            !set_figures(arena, &cases, *workload, &file, report, error)) {
             return false;
         }
-        check_lists(arena, &cases, tree_get(file.root, workloads[i]), &wrong);
+        check_lists(arena, &cases, tree_get(file.root, *workload), &wrong);
     }
     for (int i = 0; i < wrong.count; i++) {
         fprintf(report, "%s\n", wrong.items[i]);

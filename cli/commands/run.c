@@ -1,5 +1,6 @@
 #include "analysis/result_json.h"
 #include "cli/advice_screen.h"
+#include "cli/measured_screen.h"
 #include "cli/outlook_screen.h"
 #include "cli/outputs.h"
 #include "cli/print.h"
@@ -41,6 +42,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
         print_memory(arena, result);
     }
     print_advice(arena, result);
+    print_measured(arena, result);
     print_rl(arena, result);
     print_breakdown(arena, result);
     if (result->memory.fits) {

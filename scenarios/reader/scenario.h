@@ -10,10 +10,18 @@
 #define SCENARIO_LIMIT_FILES 64 /* overlays, counted each time they are included */
 #define SCENARIO_LIMIT_KEYS 256 /* in one mapping */
 
+typedef enum {
+    MEASURED_TOTAL,
+    MEASURED_ALLOCATED
+} MemoryKind;
+
+extern const char *const memory_kind_names[];
+
 typedef struct {
     Origin origin;
     double step_time_s; /* 0 when not given */
     double peak_memory_bytes;
+    MemoryKind memory_kind;
     const char *source;
 } MeasuredSpec;
 

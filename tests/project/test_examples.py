@@ -86,7 +86,7 @@ def test_a_failing_example_is_noticed(shell):
 
 
 def shipped_scenarios():
-    """All but the overlays, which run as part of the scenarios that include them."""
+    """All but the overlays, which run as part of the scenarios that include them, and validate's runs."""
     documents = {
         file: yaml.safe_load((ROOT / file).read_text()) for file in project_files("scenarios/**/*.yaml")
     }
@@ -98,7 +98,7 @@ def shipped_scenarios():
     return [
         ("sweep" if "sweep" in document else "compare" if "clusters" in document else "run", file)
         for file, document in documents.items()
-        if ROOT / file not in overlays
+        if ROOT / file not in overlays and "measured" not in document
     ]
 
 

@@ -1,0 +1,137 @@
+#include "analysis/validation.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "analysis/outlook.h"
+#include "analysis/result_json.h"
+
+extern const EmbeddedFiles scenarios_files;
+
+bool is_measured(const Scenario *scenario) {
+    return scenario->measured.step_time_s > 0 || scenario->measured.peak_memory_bytes > 0;
+}
+
+static double error_of(double predicted, double measured) {
+    return measured > 0 ? predicted / measured - 1 : NAN;
+}
+
+Agreement agreement_of(const Result *result) {
+    const MeasuredSpec *measured = &result->scenario.measured;
+    double bytes = measured->memory_kind == MEASURED_ALLOCATED ? result->memory.allocated_bytes
+                                                               : result->memory.total_bytes;
+    double ratio = measured->step_time_s / result->step_time_s;
+    return (Agreement){error_of(result->step_time_s, measured->step_time_s),
+                       error_of(bytes, measured->peak_memory_bytes), bytes,
+                       result->outlook && ratio >= result->outlook->range.low &&
+                           ratio <= result->outlook->range.high};
+}
+
+json_t *agreement_json(const Result *result) {
+    if (!is_measured(&result->scenario)) {
+        return json_null();
+    }
+    const MeasuredSpec *measured = &result->scenario.measured;
+    Agreement agreement = agreement_of(result);
+    bool timed = measured->step_time_s > 0, has_memory = measured->peak_memory_bytes > 0;
+    return json_pack("{so so so so ss? so ss?}", "step_time_s",
+                     number_json(timed ? measured->step_time_s : NAN), "step_time_error",
+                     number_json(agreement.time_error), "in_range",
+                     timed && result->outlook ? json_boolean(agreement.in_range) : json_null(),
+                     "peak_memory_bytes", has_memory ? count_json(measured->peak_memory_bytes) : json_null(),
+                     "memory_kind", has_memory ? memory_kind_names[measured->memory_kind] : NULL,
+                     "peak_memory_error", number_json(agreement.memory_error), "source", measured->source);
+}
+
+bool measured_run_read(Arena *arena, const char *file, const Node *document, Scenario **scenario,
+                       Error *error) {
+    Scenarios scenarios = {0};
+    if (!scenario_read(arena, document, &scenarios, error)) {
+        return false;
+    }
+    *scenario = &scenarios.items[0];
+    if (scenarios.count > 1) {
+        return tree_error(error, tree_get(document, "clusters"), "clusters",
+                          "a measured run has one cluster; write a file for each");
+    }
+    if ((*scenario)->impossible.kind != ERROR_NONE) {
+        *error = (*scenario)->impossible;
+        return false;
+    }
+    return is_measured(*scenario) ||
+           tree_error(error, &(Node){.file = file}, "measured",
+                      "missing; add what the real run gave, such as 'measured: {step_time: 1.25 s}'");
+}
+
+bool published_runs_add(Arena *arena, Study *study, Error *error) {
+    for (int i = 0; i < scenarios_files.count; i++) {
+        const char *path = scenarios_files.items[i].path;
+        const Node *document = NULL;
+        Scenario *scenario = NULL;
+        if (!tree_load_embedded(arena, &scenarios_files, path, &document, error) ||
+            !measured_run_read(arena, path, document, &scenario, error)) {
+            return false;
+        }
+        study_add(arena, study, path, scenario);
+    }
+    return true;
+}
+
+const char *source_name(Arena *arena, const Scenario *scenario) {
+    const char *source = scenario->measured.source ? scenario->measured.source : "not stated";
+    return arena_format(arena, "%.*s", (int)strcspn(source, ","), source);
+}
+
+static bool belongs(Arena *arena, const Result *result, const char *workload, const char *source) {
+    return (!workload || strcmp(result->outlook->range.workload, workload) == 0) &&
+           (!source || strcmp(source_name(arena, &result->scenario), source) == 0);
+}
+
+static RunGroup group_of(Arena *arena, const Study *runs, const char *workload, const char *source) {
+    RunGroup group = {.workload = workload, .source = source};
+    RelativeErrors time = {0}, memory = {0};
+    for (int i = 0; i < runs->count; i++) {
+        if (!belongs(arena, runs->items[i].result, workload, source)) {
+            continue;
+        }
+        Agreement agreement = agreement_of(runs->items[i].result);
+        group.runs++;
+        group.in_range += agreement.in_range;
+        if (!isnan(agreement.time_error)) {
+            ARRAY_PUSH(arena, &time, agreement.time_error);
+        }
+        if (!isnan(agreement.memory_error)) {
+            ARRAY_PUSH(arena, &memory, agreement.memory_error);
+        }
+    }
+    group.time = error_spread(arena, &time);
+    group.memory = error_spread(arena, &memory);
+    return group;
+}
+
+Validation validation_of(Arena *arena, const Study *study) {
+    Validation validation = {0};
+    const Study *runs = &validation.runs;
+    for (int i = 0; i < study->count; i++) {
+        if (study->items[i].state == POINT_DONE) {
+            ARRAY_PUSH(arena, &validation.runs, study->items[i]);
+            validation.said_not_to_fit += !point_fits(&study->items[i]);
+        }
+    }
+    validation.all = group_of(arena, runs, NULL, NULL);
+    for (const char *const *workload = workload_kind_names; *workload; workload++) {
+        Notes sources = {0};
+        for (int i = 0; i < runs->count; i++) {
+            if (belongs(arena, runs->items[i].result, *workload, NULL)) {
+                notes_add(arena, &sources, "%s", source_name(arena, &runs->items[i].result->scenario));
+            }
+        }
+        if (sources.count > 0) {
+            ARRAY_PUSH(arena, &validation.workloads, group_of(arena, runs, *workload, NULL));
+        }
+        for (int i = 0; i < sources.count; i++) {
+            ARRAY_PUSH(arena, &validation.sources, group_of(arena, runs, *workload, sources.items[i]));
+        }
+    }
+    return validation;
+}

@@ -1,0 +1,17 @@
+# Published as 154.079 min for 50M steps. Not stated there, so assumed: gpu, frame_skip, env.step_time,
+# actions, precision.
+name: impala-cnn on 1× A100 SXM 40GB, tf32
+cluster: {gpu: a100-sxm-40gb, nodes: 1, gpus_per_node: 1, interconnect: nvswitch, host: {cpu_cores: 50}}
+model: impala-cnn
+training: {precision: tf32}
+software: {stack: xla, compile: true}
+rl:
+  mode: async
+  envs: 120
+  rollout_steps: 128
+  minibatches: 4
+  epochs: 4
+  env: {device: cpu, step_time: 520 us, observation: [4, 84, 84], observation_type: uint8, actions: 18}
+measured:
+  step_time: 2.84024 s
+  source: The Cleanba authors, run times, 2023, github.com/vwxyzjn/cleanba at d1f8979

@@ -1,0 +1,15 @@
+# Published as 8,532 tokens/s/GPU. Not stated there, so assumed: attention.
+name: llama-3-8b on 8× H100 SXM, fp8
+cluster:
+  gpu: {base: h100-sxm, memory: 96 GiB, memory_bandwidth: 2.4 TB/s, power_limit: 500 W}
+  nodes: 1
+  gpus_per_node: 8
+  interconnect: nvswitch
+model: llama-3-8b
+training: {seq_len: 8192, global_batch: 16, micro_batch: 2, precision: fp8, recompute: per-op}
+parallel: {data: 8, zero: 3}
+software: {stack: pytorch, attention: flash2, compile: true, overlap_data: true, overlap_tensor: false}
+measured:
+  step_time: 1.9203 s
+  peak_memory: 76.8 GiB
+  source: Meta torchtitan, Llama 3 benchmarks, 2024-25, github.com/pytorch/torchtitan at b5bcd76
