@@ -9,10 +9,20 @@ function moneySection(rows) {
     ratedColumn("job if owned", (row) => dollarsText(row.cost.owned_usd)),
     ratedColumn("owning wins", (row) => breakEvenText(row.cost)),
     ratedColumn("kWh", (row) => figures(row.power.energy_kwh)),
-    rows.some((row) => row.reliability) && ratedColumn("useful time", (row) => percent(row.reliability?.goodput, 1)),
+    rows.some((row) => row.reliability) &&
+      ratedColumn("useful time", (row) => percent(row.reliability?.goodput, 1)),
   ];
-  return rows.length > 0 && wide(section("money", "Rent or buy", "Use is the share of its life that the machine is busy.",
-    table(columns.filter(Boolean), rows)));
+  return (
+    rows.length > 0 &&
+    wide(
+      section(
+        "money",
+        "Rent or buy",
+        "Use is the share of its life that the machine is busy.",
+        table(columns.filter(Boolean), rows),
+      ),
+    )
+  );
 }
 
 function compareSections(answer) {
@@ -25,23 +35,45 @@ function compareSections(answer) {
     resultsTable("Side by side", [label, rate, time, cost, scaling, power, memory, plan]),
     listSection("remarks", "What the verdict rests on", answer.remarks),
     impossibleSection(),
-    known(answer.deadline_s) ? measureBars("time", ROWS, ownLabel, answer.deadline_s) : measureBars("rate", ROWS),
+    known(answer.deadline_s)
+      ? measureBars("time", ROWS, ownLabel, answer.deadline_s)
+      : measureBars("rate", ROWS),
     measureBars("cost", ROWS, ownLabel, answer.budget_usd),
-    breakdownBars(ROWS), memoryBars(ROWS), moneySection(rated),
-    listSection("limits", "What limits each", rated.map((row) => `${row.label}: ${row.bottleneck}`)),
+    breakdownBars(ROWS),
+    memoryBars(ROWS),
+    moneySection(rated),
+    listSection(
+      "limits",
+      "What limits each",
+      rated.map((row) => `${row.label}: ${row.bottleneck}`),
+    ),
   ];
 }
 
 function planSections({ alternatives, search }) {
   const { rate, step, time, cost, memory } = COLUMNS;
-  const doubt = search.most_time_missed > 0 ? ` No other can save more than ${percent(search.most_time_missed, 1)} of the time.` : "";
-  const results = resultsTable("The fastest plans", [COLUMNS.label, rate, step, time, cost, memory], (row) => row === ROWS[0] && row.fits);
-  results.querySelector(".caption").append(
-    ` Simulated ${countText(search.plans_simulated)} of ${counted(search.plans_considered, "plan")}.${doubt}`);
+  const doubt =
+    search.most_time_missed > 0
+      ? ` No other can save more than ${percent(search.most_time_missed, 1)} of the time.`
+      : "";
+  const results = resultsTable(
+    "The fastest plans",
+    [COLUMNS.label, rate, step, time, cost, memory],
+    (row) => row === ROWS[0] && row.fits,
+  );
+  results
+    .querySelector(".caption")
+    .append(
+      ` Simulated ${countText(search.plans_simulated)} of ${counted(search.plans_considered, "plan")}.${doubt}`,
+    );
   return [
     results,
-    listSection("alternatives", "The usual plans, each at its best",
-      alternatives.map((row) => `${row.label}${row.fits ? ` (${row.plan})` : ""}: ${row.why}.`)),
-    impossibleSection(), evidence(ROWS, ownLabel),
+    listSection(
+      "alternatives",
+      "The usual plans, each at its best",
+      alternatives.map((row) => `${row.label}${row.fits ? ` (${row.plan})` : ""}: ${row.why}.`),
+    ),
+    impossibleSection(),
+    evidence(ROWS, ownLabel),
   ];
 }

@@ -14,14 +14,20 @@ function fill(node, attributes, children) {
   return node;
 }
 
-const element = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+const element = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 const shape = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const refill = (node, ...children) => (node.replaceChildren(), fill(node, {}, children));
 
 function section(id, title, caption, ...content) {
-  return element("section", { id }, title && element("h2", {}, title),
-    caption && element("p", { class: "caption" }, caption), content);
+  return element(
+    "section",
+    { id },
+    title && element("h2", {}, title),
+    caption && element("p", { class: "caption" }, caption),
+    content,
+  );
 }
 
 function wide(node) {
@@ -36,25 +42,57 @@ function listSection(id, title, sentences) {
 
 const swatch = (colour) => element("span", { class: "swatch", style: `background:${colour}` });
 const legend = (entries) =>
-  element("ul", { class: "legend" }, entries.map(({ label, colour, dashed }) =>
-    element("li", {}, dashed ? element("span", { class: "swatch dashed" }) : swatch(colour), label)));
+  element(
+    "ul",
+    { class: "legend" },
+    entries.map(({ label, colour, dashed }) =>
+      element("li", {}, dashed ? element("span", { class: "swatch dashed" }) : swatch(colour), label),
+    ),
+  );
 
 const MOST_ROWS_UNSCROLLED = 24;
 
 // Each column is {heading, cell(row), words}; `words` marks text, which wraps.
 function table(columns, rows, isBest = () => false) {
   const style = (column) => ({ class: column.words && "words" });
-  const line = (row) => element("tr", { class: isBest(row) && "best" },
-    columns.map((column) => element("td", style(column), column.cell(row))));
-  return element("div", { class: rows.length > MOST_ROWS_UNSCROLLED ? "scroll long" : "scroll" }, element("table", {},
-    element("thead", {}, element("tr", {}, columns.map((column) => element("th", style(column), column.heading)))),
-    element("tbody", {}, rows.map(line))));
+  const line = (row) =>
+    element(
+      "tr",
+      { class: isBest(row) && "best" },
+      columns.map((column) => element("td", style(column), column.cell(row))),
+    );
+  return element(
+    "div",
+    { class: rows.length > MOST_ROWS_UNSCROLLED ? "scroll long" : "scroll" },
+    element(
+      "table",
+      {},
+      element(
+        "thead",
+        {},
+        element(
+          "tr",
+          {},
+          columns.map((column) => element("th", style(column), column.heading)),
+        ),
+      ),
+      element("tbody", {}, rows.map(line)),
+    ),
+  );
 }
 
 // `options` are [value, label] pairs, and the values are whole numbers.
 function choice(label, options, chosen, change) {
-  return element("label", {}, `${label} `, element("select", { onchange: (event) => change(+event.target.value) },
-    options.map(([value, text]) => element("option", { value, selected: value === chosen }, text))));
+  return element(
+    "label",
+    {},
+    `${label} `,
+    element(
+      "select",
+      { onchange: (event) => change(+event.target.value) },
+      options.map(([value, text]) => element("option", { value, selected: value === chosen }, text)),
+    ),
+  );
 }
 
 const tooltip = document.getElementById("tooltip");
@@ -64,7 +102,10 @@ function hideTooltip() {
 }
 
 function showTooltip(event, lines) {
-  refill(tooltip, lines.filter(Boolean).map((line) => element("div", {}, line)));
+  refill(
+    tooltip,
+    lines.filter(Boolean).map((line) => element("div", {}, line)),
+  );
   tooltip.hidden = false;
   const { width, height } = tooltip.getBoundingClientRect();
   const below = event.clientY + 16 + height < innerHeight;
@@ -97,7 +138,13 @@ function onWidth(node, draw) {
 
 // For what is not a kind of work: from dark to light, so that the order shows without hue.
 function rampColour(share) {
-  const stops = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+  const stops = [
+    [68, 1, 84],
+    [59, 82, 139],
+    [33, 145, 140],
+    [94, 201, 98],
+    [253, 231, 37],
+  ];
   const at = Math.min(Math.floor(share * (stops.length - 1)), stops.length - 2);
   const rest = share * (stops.length - 1) - at;
   return `rgb(${stops[at].map((from, i) => Math.round(from + rest * (stops[at + 1][i] - from)))})`;

@@ -17,12 +17,34 @@ const spaced = (name) => name.replaceAll("_", " ");
 
 // A unit is {name, size}. Each list is [name, size, the least value to give in it], the largest first.
 const TIME_UNITS = [
-  ["days", 86400, 2 * 86400], ["hours", 3600, 2 * 3600], ["minutes", 60, 120],
-  ["s", 1, 1], ["ms", 1e-3, 1e-3], ["µs", 1e-6, 0],
+  ["days", 86400, 2 * 86400],
+  ["hours", 3600, 2 * 3600],
+  ["minutes", 60, 120],
+  ["s", 1, 1],
+  ["ms", 1e-3, 1e-3],
+  ["µs", 1e-6, 0],
 ];
-const MEMORY_UNITS = [["GiB", GIB, GIB], ["MiB", 2 ** 20, 2 ** 20], ["KiB", 1024, 1024], ["B", 1, 0]];
-const PREFIXES = [["P", 1e15, 1e15], ["T", 1e12, 1e12], ["G", 1e9, 1e9], ["M", 1e6, 1e6], ["k", 1e3, 1e3], ["", 1, 0]];
-const AMOUNTS = [["T", 1e12, 1e12], ["B", 1e9, 1e9], ["M", 1e6, 1e6], ["k", 1e3, 1e4], ["", 1, 0]];
+const MEMORY_UNITS = [
+  ["GiB", GIB, GIB],
+  ["MiB", 2 ** 20, 2 ** 20],
+  ["KiB", 1024, 1024],
+  ["B", 1, 0],
+];
+const PREFIXES = [
+  ["P", 1e15, 1e15],
+  ["T", 1e12, 1e12],
+  ["G", 1e9, 1e9],
+  ["M", 1e6, 1e6],
+  ["k", 1e3, 1e3],
+  ["", 1, 0],
+];
+const AMOUNTS = [
+  ["T", 1e12, 1e12],
+  ["B", 1e9, 1e9],
+  ["M", 1e6, 1e6],
+  ["k", 1e3, 1e4],
+  ["", 1, 0],
+];
 
 function unitFor(units, value) {
   const [name, size] = units.find((unit) => value >= unit[2]) ?? units.at(-1);

@@ -6,7 +6,8 @@ const DONE = ROWS.filter(isDone);
 const ANY_FITS = DONE.some((row) => row.fits);
 // Beside a row that fits, one that does not gets no speed or cost, which would look like an offer.
 const isRated = (row) => isDone(row) && (row.fits || !ANY_FITS);
-const absence = (row) => (isDone(row) ? "does not fit" : row?.status === "impossible" ? "impossible" : "not run");
+const absence = (row) =>
+  isDone(row) ? "does not fit" : row?.status === "impossible" ? "impossible" : "not run";
 const IF_FITTED = ANY_FITS ? "" : ", if it fitted";
 
 const IN_TOKENS = DONE.every((row) => known(row.tokens_per_s));
@@ -34,26 +35,36 @@ const RANGE_TEXT = `The range is meant to hold the real figure ${percent(DONE[0]
 // Each gives a row's [value, low, high].
 const MEASURES = {
   rate: {
-    title: `Throughput${IF_FITTED}`, caption: `Higher is better. ${RANGE_TEXT}`, higherIsBetter: true,
-    of: (row) => [row.step_time_s, row.range.step_time_high_s, row.range.step_time_low_s]
-      .map((time) => rateOf(row) * row.step_time_s / time),
-    unit: () => ({ name: RATE_UNIT, size: 1 }), text: (value) => `${figures(value)} ${RATE_UNIT}`,
+    title: `Throughput${IF_FITTED}`,
+    caption: `Higher is better. ${RANGE_TEXT}`,
+    higherIsBetter: true,
+    of: (row) =>
+      [row.step_time_s, row.range.step_time_high_s, row.range.step_time_low_s].map(
+        (time) => (rateOf(row) * row.step_time_s) / time,
+      ),
+    unit: () => ({ name: RATE_UNIT, size: 1 }),
+    text: (value) => `${figures(value)} ${RATE_UNIT}`,
     brief: amountText,
     range: (low, high) => `${figures(low, 2)}–${figures(high, 2)}`,
   },
   time: {
-    title: `Time for ${WORK_TEXT}${IF_FITTED}`, caption: "Lower is better.",
+    title: `Time for ${WORK_TEXT}${IF_FITTED}`,
+    caption: "Lower is better.",
     of: (row) => [row.job.time_s, row.range.time_low_s, row.range.time_high_s],
-    unit: (most) => timeAxis("time", most), text: timeText,
+    unit: (most) => timeAxis("time", most),
+    text: timeText,
     range: (low, high, value) => {
       const { size } = unitFor(TIME_UNITS, value);
       return `${figures(low / size, 2)}–${figures(high / size, 2)}`;
     },
   },
   cost: {
-    title: `Cost of ${WORK_TEXT}${IF_FITTED}`, caption: `${capitalised(BASIS_TEXT)}. Lower is better.`,
+    title: `Cost of ${WORK_TEXT}${IF_FITTED}`,
+    caption: `${capitalised(BASIS_TEXT)}. Lower is better.`,
     of: (row) => [row.cost.job_usd, row.range.cost_low_usd, row.range.cost_high_usd],
-    unit: () => ({ name: "US dollars", size: 1 }), text: dollarsText, brief: dollarsText,
+    unit: () => ({ name: "US dollars", size: 1 }),
+    text: dollarsText,
+    brief: dollarsText,
     range: (low, high) => `${dollarsText(low, 2)}–${dollarsText(high, 2)}`,
   },
 };
@@ -77,29 +88,47 @@ function measureBars(id, rows, label = ownLabel, limit = null) {
     const { value, low, high, full } = measured(measure, row);
     return { ...plainBar(label(row), value, full, PALE_SERIES), low, high, limit, bad: !isRated(row) };
   });
-  const caption = measure.caption + (known(limit) ? ` The red line is the limit, ${measure.text(limit)}.` : "");
-  return isKnownFor(measure, rows) ? section(id, measure.title, caption, barChart(bars, unitOf(measure, rows))) : null;
+  const caption =
+    measure.caption + (known(limit) ? ` The red line is the limit, ${measure.text(limit)}.` : "");
+  return isKnownFor(measure, rows)
+    ? section(id, measure.title, caption, barChart(bars, unitOf(measure, rows)))
+    : null;
 }
 
 const ACCOUNTS = PAGE.work.filter((work) => !work.phase);
 const LEAST_SHARE = 0.0005;
 const shareOf = (row, account) => row.breakdown_s[account.name] / row.step_time_s;
-const accountsOf = (rows) => ACCOUNTS.filter((account) => rows.some((row) => shareOf(row, account) >= LEAST_SHARE));
-const accountText = (row, account) => `${timeText(row.breakdown_s[account.name])}, ${percent(shareOf(row, account), 1)}`;
+const accountsOf = (rows) =>
+  ACCOUNTS.filter((account) => rows.some((row) => shareOf(row, account) >= LEAST_SHARE));
+const accountText = (row, account) =>
+  `${timeText(row.breakdown_s[account.name])}, ${percent(shareOf(row, account), 1)}`;
 
 // In shares when steps differ too much in length for the short ones to show.
 function breakdownBars(rows, label = ownLabel) {
-  const rated = rows.filter(isRated), accounts = accountsOf(rated), times = rated.map((row) => row.step_time_s);
+  const rated = rows.filter(isRated),
+    accounts = accountsOf(rated),
+    times = rated.map((row) => row.step_time_s);
   const inShares = largest(times) > 5 * Math.min(...times);
   const bars = rated.map((row) => ({
-    label: label(row), text: timeText(row.step_time_s),
+    label: label(row),
+    text: timeText(row.step_time_s),
     parts: accounts.map((account) => ({
       value: inShares ? shareOf(row, account) : row.breakdown_s[account.name],
-      colour: account.colour, tooltip: `${account.label}: ${accountText(row, account)}`,
+      colour: account.colour,
+      tooltip: `${account.label}: ${accountText(row, account)}`,
     })),
   }));
   const unit = inShares ? shareUnit("% of a step") : timeAxis("time of a step", largest(times));
-  return rated.length > 0 && section("breakdown", `Where a step goes${IF_FITTED}`, BREAKDOWN_CAPTION, barChart(bars, unit), legend(accounts));
+  return (
+    rated.length > 0 &&
+    section(
+      "breakdown",
+      `Where a step goes${IF_FITTED}`,
+      BREAKDOWN_CAPTION,
+      barChart(bars, unit),
+      legend(accounts),
+    )
+  );
 }
 
 const BREAKDOWN_CAPTION = "On the average GPU. Traffic counts only while computing waits for it.";
@@ -107,9 +136,12 @@ const GIB_UNIT = { name: "memory (GiB)", size: GIB };
 const OVERHEAD_COLOURS = { allocator_cache: "#C9CDD4", runtime: "#8A8F98" };
 
 function memoryParts(row) {
-  const parts = Object.entries(row.memory.parts_bytes), last = parts.length - Object.keys(OVERHEAD_COLOURS).length - 1;
+  const parts = Object.entries(row.memory.parts_bytes),
+    last = parts.length - Object.keys(OVERHEAD_COLOURS).length - 1;
   return parts.map(([name, value], i) => ({
-    label: spaced(name), value, colour: OVERHEAD_COLOURS[name] ?? rampColour(i / last),
+    label: spaced(name),
+    value,
+    colour: OVERHEAD_COLOURS[name] ?? rampColour(i / last),
     tooltip: `${spaced(name)}: ${memoryText(value)}`,
   }));
 }
@@ -117,27 +149,45 @@ function memoryParts(row) {
 const inGib = (bytes) => figures(bytes / GIB, bytes < 999.5 * GIB ? 3 : 4);
 const gibText = (used, capacity) => `${inGib(used)} of ${inGib(capacity)} GiB`;
 const lacksHostMemory = ({ memory }) => memory.host_bytes > memory.host_capacity_bytes;
-const hostMemoryText = ({ memory }) => `${gibText(memory.host_bytes, memory.host_capacity_bytes)} of host memory`;
-const memoryUse = (row) => (lacksHostMemory(row) ? hostMemoryText(row) : gibText(row.memory.total_bytes, row.memory.capacity_bytes));
-const memoryBar = (row, label) =>
-  ({ label, text: memoryUse(row), parts: memoryParts(row), limit: row.memory.capacity_bytes, bad: !row.fits });
+const hostMemoryText = ({ memory }) =>
+  `${gibText(memory.host_bytes, memory.host_capacity_bytes)} of host memory`;
+const memoryUse = (row) =>
+  lacksHostMemory(row) ? hostMemoryText(row) : gibText(row.memory.total_bytes, row.memory.capacity_bytes);
+const memoryBar = (row, label) => ({
+  label,
+  text: memoryUse(row),
+  parts: memoryParts(row),
+  limit: row.memory.capacity_bytes,
+  bad: !row.fits,
+});
 const MEMORY_CAPTION = "On the fullest GPU, at its peak. The red line is what the GPU has.";
 
 function memoryBars(rows, label = ownLabel) {
   const bars = rows.filter(isDone).map((row) => memoryBar(row, label(row)));
-  return bars.length > 0 && section("memory", "Memory", MEMORY_CAPTION, barChart(bars, GIB_UNIT),
-    legend(bars[0].parts.filter((_, i) => bars.some((bar) => bar.parts[i].value > 0))));
+  return (
+    bars.length > 0 &&
+    section(
+      "memory",
+      "Memory",
+      MEMORY_CAPTION,
+      barChart(bars, GIB_UNIT),
+      legend(bars[0].parts.filter((_, i) => bars.some((bar) => bar.parts[i].value > 0))),
+    )
+  );
 }
 
 const MOST_BARS = 12;
 
 // At most `most` of them, evenly spread, with both ends.
 const spread = (items, most) =>
-  items.length <= most ? items : Array.from({ length: most }, (_, i) => items[Math.round(i * (items.length - 1) / (most - 1))]);
+  items.length <= most
+    ? items
+    : Array.from({ length: most }, (_, i) => items[Math.round((i * (items.length - 1)) / (most - 1))]);
 
 // The breakdown and the memory of the rows, or of an even sample of them.
 function evidence(rows, label) {
-  const done = rows.filter(isDone), shown = spread(done, MOST_BARS);
+  const done = rows.filter(isDone),
+    shown = spread(done, MOST_BARS);
   const sections = [breakdownBars(shown, label), memoryBars(shown, label)].filter(Boolean);
   for (const node of shown.length < done.length ? sections : []) {
     node.querySelector(".caption").append(` Shows ${shown.length} of ${done.length} points.`);
@@ -146,10 +196,11 @@ function evidence(rows, label) {
 }
 
 const ratedColumn = (heading, cell) => ({ heading, cell: (row) => (isRated(row) ? cell(row) : "–") });
-const measureColumn = (heading, measure, text = measure.text) => ratedColumn(heading, (row) => {
-  const { value, range } = measured(measure, row);
-  return [text(value), range && element("small", {}, range)];
-});
+const measureColumn = (heading, measure, text = measure.text) =>
+  ratedColumn(heading, (row) => {
+    const { value, range } = measured(measure, row);
+    return [text(value), range && element("small", {}, range)];
+  });
 
 const COLUMNS = {
   label: { heading: "", words: true, cell: ownLabel },
@@ -159,20 +210,34 @@ const COLUMNS = {
   step: ratedColumn("step", (row) => timeText(row.step_time_s)),
   power: ratedColumn("power", (row) => metricText(row.power.mean_w, "W")),
   scaling: ratedColumn("scaling", (row) => percent(row.scaling_efficiency)),
-  memory: { heading: "memory", cell: (row) => (isDone(row) ? element("span", { class: !row.fits && "bad" }, memoryUse(row)) : "–") },
-  plan: { heading: "plan", words: true, cell: (row) => (isRated(row) ? row.plan : element("span", { class: "bad" }, absence(row))) },
+  memory: {
+    heading: "memory",
+    cell: (row) => (isDone(row) ? element("span", { class: !row.fits && "bad" }, memoryUse(row)) : "–"),
+  },
+  plan: {
+    heading: "plan",
+    words: true,
+    cell: (row) => (isRated(row) ? row.plan : element("span", { class: "bad" }, absence(row))),
+  },
 };
 
 function resultsTable(title, columns, isBest) {
-  const caption = DONE.length > 0 && `Time and cost are for ${WORK_TEXT}, ${BASIS_TEXT}${IF_FITTED}. Ranges are in small type.`;
+  const caption =
+    DONE.length > 0 &&
+    `Time and cost are for ${WORK_TEXT}, ${BASIS_TEXT}${IF_FITTED}. Ranges are in small type.`;
   return wide(section("results", title, caption, table(columns, ROWS, isBest)));
 }
 
 // Each reason once, with the rows that share it.
 function impossibleSection() {
   const labels = new Map();
-  for (const row of ROWS.filter((each) => each.reason)) labels.set(row.reason, [...(labels.get(row.reason) ?? []), row.label]);
-  const named = (list) => list.slice(0, 3).join("; ") + (list.length > 3 ? ` and ${list.length - 3} more` : "");
-  return listSection("impossible", "Impossible",
-    [...labels].map(([reason, list]) => `${named(list)}: ${reason.replace(/^--vary: /, "")}`));
+  for (const row of ROWS.filter((each) => each.reason))
+    labels.set(row.reason, [...(labels.get(row.reason) ?? []), row.label]);
+  const named = (list) =>
+    list.slice(0, 3).join("; ") + (list.length > 3 ? ` and ${list.length - 3} more` : "");
+  return listSection(
+    "impossible",
+    "Impossible",
+    [...labels].map(([reason, list]) => `${named(list)}: ${reason.replace(/^--vary: /, "")}`),
+  );
 }

@@ -2,8 +2,16 @@
 
 // In pixels.
 const LANES = {
-  axis: 38, heading: 18, main: 22, side: 12, gap: 2, labels: 112, right: 6,
-  namedFrom: 40, straightFrom: 3, leastMark: 3,
+  axis: 38,
+  heading: 18,
+  main: 22,
+  side: 12,
+  gap: 2,
+  labels: 112,
+  right: 6,
+  namedFrom: 40,
+  straightFrom: 3,
+  leastMark: 3,
 };
 
 function readLane(timeline, lane) {
@@ -14,7 +22,16 @@ function readLane(timeline, lane) {
     const operation = mix.length ? null : timeline.operations[code];
     const shares = operation ? [[operation.work, 1]] : [];
     for (let i = 0; i < mix.length; i += 2) shares.push([mix[i], mix[i + 1] / Math.max(1, length)]);
-    return { start, end: reached / 1e9, step, layer, microBatch, operation, rows: operation ? 1 : code, shares };
+    return {
+      start,
+      end: reached / 1e9,
+      step,
+      layer,
+      microBatch,
+      operation,
+      rows: operation ? 1 : code,
+      shares,
+    };
   });
   return { stream: lane.stream, slices };
 }
@@ -24,7 +41,8 @@ const readRanks = (timeline) =>
 
 // Where each rank's heading and lanes go, from the top.
 function layOutLanes(ranks, allStreams) {
-  const headings = [], lanes = [];
+  const headings = [],
+    lanes = [];
   const stretch = ranks.length <= 2 ? 1.6 : 1;
   let y = LANES.axis;
   for (const rank of ranks) {
@@ -39,7 +57,8 @@ function layOutLanes(ranks, allStreams) {
 }
 
 function firstEndingAfter(slices, time) {
-  let low = 0, high = slices.length;
+  let low = 0,
+    high = slices.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (slices[middle].end > time) high = middle;
@@ -51,8 +70,10 @@ function firstEndingAfter(slices, time) {
 // For each column of pixels, the share of its time that each kind of work fills. To keep their edges
 // straight, wide slices take the columns whose middles they cover, and leave the others to their neighbours.
 function columnShares(slices, view, columns) {
-  const kinds = PAGE.work.length, shares = new Float32Array(columns * kinds);
-  const owners = new Array(columns), ceded = new Float32Array(columns);
+  const kinds = PAGE.work.length,
+    shares = new Float32Array(columns * kinds);
+  const owners = new Array(columns),
+    ceded = new Float32Array(columns);
   const scale = columns / (view.end - view.start);
   for (let i = firstEndingAfter(slices, view.start); i < slices.length && slices[i].start < view.end; i++) {
     const from = Math.max(0, (slices[i].start - view.start) * scale);
@@ -74,17 +95,21 @@ function columnShares(slices, view, columns) {
 }
 
 // Computing comes first, whatever its shade, so that it is always at the bottom of a mixed column.
-const WORK_ORDER = PAGE.work.map((_, code) => code)
+const WORK_ORDER = PAGE.work
+  .map((_, code) => code)
   .sort((a, b) => (PAGE.work[b].name === "compute") - (PAGE.work[a].name === "compute"));
 
 // Work too short for a pixel is stacked by its share, so that no colour hides another.
 function paintLane(pen, lane, view, plot) {
-  const columns = Math.round(plot.width), kinds = PAGE.work.length;
-  const shares = columnShares(lane.slices, view, columns), filled = new Float32Array(columns);
+  const columns = Math.round(plot.width),
+    kinds = PAGE.work.length;
+  const shares = columnShares(lane.slices, view, columns),
+    filled = new Float32Array(columns);
   for (const work of WORK_ORDER) {
     pen.fillStyle = PAGE.work[work].colour;
     for (let column = 0, next = 1; column < columns; column = next++) {
-      const share = shares[column * kinds + work], base = filled[column];
+      const share = shares[column * kinds + work],
+        base = filled[column];
       if (share === 0) continue;
       while (next < columns && shares[next * kinds + work] === share && filled[next] === base) next++;
       filled.fill(base + share, column, next);
@@ -101,22 +126,28 @@ function inkOn(colour) {
 }
 
 function fitted(pen, text, width) {
-  const letters = Math.floor(text.length * width / pen.measureText(text).width);
+  const letters = Math.floor((text.length * width) / pen.measureText(text).width);
   return letters >= text.length ? text : `${text.slice(0, Math.max(0, letters - 2))}…`;
 }
 
 // Edges and names, for the slices that are wide enough to have them.
 function nameSlices(pen, lane, view, plot) {
-  const scale = plot.width / (view.end - view.start), { slices } = lane;
+  const scale = plot.width / (view.end - view.start),
+    { slices } = lane;
   for (let i = firstEndingAfter(slices, view.start); i < slices.length && slices[i].start < view.end; i++) {
     const { start, end, operation } = slices[i];
-    const from = Math.max(0, (start - view.start) * scale), to = Math.min(plot.width, (end - view.start) * scale);
+    const from = Math.max(0, (start - view.start) * scale),
+      to = Math.min(plot.width, (end - view.start) * scale);
     if (to - from < 5 || !operation) continue;
     pen.fillStyle = "#fff9";
     pen.fillRect(plot.left + Math.round(to) - 1, lane.y, 1, lane.height);
     if (to - from >= LANES.namedFrom) {
       pen.fillStyle = inkOn(PAGE.work[operation.work].colour);
-      pen.fillText(fitted(pen, spaced(operation.name), to - from - 8), plot.left + from + 4, lane.y + lane.height / 2 + 1);
+      pen.fillText(
+        fitted(pen, spaced(operation.name), to - from - 8),
+        plot.left + from + 4,
+        lane.y + lane.height / 2 + 1,
+      );
     }
   }
 }
@@ -129,8 +160,9 @@ function paintTimeAxis(pen, view, plot, height) {
   pen.fillStyle = "#666";
   pen.fillText(`time (${unit.name})`, plot.left + plot.width / 2, 8);
   for (let tick = Math.ceil(view.start / unit.size / step); tick * step * unit.size <= view.end; tick++) {
-    const x = plot.left + plot.width * (tick * step * unit.size - view.start) / (view.end - view.start);
-    const label = (tick * step).toFixed(decimals), half = pen.measureText(label).width / 2;
+    const x = plot.left + (plot.width * (tick * step * unit.size - view.start)) / (view.end - view.start);
+    const label = (tick * step).toFixed(decimals),
+      half = pen.measureText(label).width / 2;
     pen.fillStyle = "#E2E4E8";
     pen.fillRect(Math.round(x), LANES.axis - 6, 1, height);
     pen.fillStyle = "#666";
@@ -139,10 +171,12 @@ function paintTimeAxis(pen, view, plot, height) {
   pen.textAlign = "left";
 }
 
-const rankText = (rank) => `${rank.label}, node ${rank.node}${rank.alike ? `, like ${countText(rank.alike)} more` : ""}`;
+const rankText = (rank) =>
+  `${rank.label}, node ${rank.node}${rank.alike ? `, like ${countText(rank.alike)} more` : ""}`;
 
 function paintTimeline(canvas, layout, view, plot, width) {
-  const ratio = Math.min(2, devicePixelRatio, 16000 / layout.height), pen = canvas.getContext("2d");
+  const ratio = Math.min(2, devicePixelRatio, 16000 / layout.height),
+    pen = canvas.getContext("2d");
   canvas.width = Math.round(width * ratio);
   canvas.height = Math.round(layout.height * ratio);
   pen.scale(ratio, ratio);
