@@ -117,7 +117,8 @@ static bool run_events(Engine *engine, Error *error) {
         if (event.time_ps >= CLOCK_LIMIT_PS) {
             return error_input(error,
                                "the simulated steps would take over %.0f days, which is past rigsim's limit; "
-                               "check training.global_batch and the link speeds, or simulate fewer steps",
+                               "check the work in one step (training.global_batch, or rl) and the link "
+                               "speeds, or simulate fewer steps",
                                clock_to_s(CLOCK_LIMIT_PS) / 86400 - 0.5);
         }
         if (engine->observer.rates && event.time_ps > engine->now_ps) {

@@ -110,7 +110,8 @@ static bool find_relative(Arena *arena, const Device *wanted, Device *relative, 
         }
         double distance = hypot(log(device_training_flops(&other) / device_training_flops(wanted)),
                                 log(other.memory_bytes_per_s / wanted->memory_bytes_per_s));
-        if (!other.borrowed && strcmp(other.vendor, "NVIDIA") == 0 && distance < nearest) {
+        bool too_old = wanted->flops.per_s[PRECISION_BF16] > 0 && other.flops.per_s[PRECISION_BF16] <= 0;
+        if (!too_old && !other.borrowed && strcmp(other.vendor, "NVIDIA") == 0 && distance < nearest) {
             nearest = distance;
             *relative = other;
         }

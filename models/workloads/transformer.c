@@ -244,10 +244,10 @@ bool transformer_check(Arena *arena, const Job *job, Notes *notes, Error *error)
                   "of one.",
                   plan->tensor, spec->kv_heads);
     }
-    if (GIVEN(&job->software, fused_norm) && !job->software.fused_norm &&
+    if (job->software.fused_norm != job->stack.defaults.fused_norm &&
         (spec->norm == NORM_LAYER || job->software.compile)) {
         notes_add(arena, notes,
-                  "software.fused_norm: false has no effect: LayerNorm, and any compiled norm, is always one "
+                  "software.fused_norm has no effect: LayerNorm, and any compiled norm, is always one "
                   "kernel.");
     }
     return true;

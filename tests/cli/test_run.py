@@ -4,7 +4,15 @@ import json
 
 import pytest
 
-SMALL = {"type": "transformer", "layers": 4, "hidden": 512, "heads": 8, "kv_heads": 2, "vocab": 1000}
+SMALL = {
+    "activation": "gelu",
+    "type": "transformer",
+    "layers": 4,
+    "hidden": 512,
+    "heads": 8,
+    "kv_heads": 2,
+    "vocab": 1000,
+}
 
 
 def job(gpus=8, **sections):
@@ -29,7 +37,8 @@ def test_the_figures_agree_with_each_other(rigsim):
 def test_the_resolved_scenario_gives_the_same_answer(rigsim):
     first = rigsim.json("run", "-", stdin=job())
     again = rigsim.json("run", "-", stdin=json.dumps(first["scenario"]))
-    assert (again["step_time_s"], again["memory"]) == (first["step_time_s"], first["memory"])
+    for field in ("step_time_s", "memory", "notes"):
+        assert again[field] == first[field]
 
 
 def test_scaling_efficiency_is_against_one_gpu_with_its_share(rigsim):
@@ -112,3 +121,9 @@ def test_cudnn_attention_runs_on_blackwell_cards_and_not_before_hopper(rigsim):
     cudnn, flash2 = (rigsim.json(*arguments("1x5090", kernel)) for kernel in ("flash3", "flash2"))
     assert cudnn["step_time_s"] == flash2["step_time_s"] and "simulated as flash2" in " ".join(cudnn["notes"])
     assert "cannot run flash3" in rigsim.refuses(*arguments("1x4090", "flash3"))
+
+
+def test_a_new_device_with_bf16_does_not_take_after_one_without(rigsim):
+    gpu = {"memory": "24 GiB", "memory_bandwidth": "900 GB/s", "flops": {"bf16": "125 TFLOP/s"}}  # a V100's
+    answer = rigsim.json("run", "-", stdin=job(cluster={"gpu": gpu}))
+    assert answer["scenario"]["software"]["attention"] == "flash2"
