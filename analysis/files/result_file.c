@@ -155,9 +155,9 @@ bool result_file_has_magic(const char *bytes, size_t size) {
 char *result_file_read_summary(const char *bytes, size_t size) {
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    /* Read-only and borrowed, so the library neither changes nor frees the bytes. */
-    hid_t file =
-        H5LTopen_file_image((void *)bytes, size, H5LT_FILE_IMAGE_DONT_COPY | H5LT_FILE_IMAGE_DONT_RELEASE);
+    /* The library copies the bytes. Asked to borrow them instead, version 1.10 leaks its record of the loan.
+     */
+    hid_t file = H5LTopen_file_image((void *)bytes, size, 0);
     hid_t dataset = H5Dopen2(file, "summary", H5P_DEFAULT);
     hid_t type = H5Dget_type(dataset), space = H5Dget_space(dataset);
     char *held = NULL;
