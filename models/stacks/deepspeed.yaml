@@ -16,10 +16,10 @@ offers:
 tuning:
   eager:
     launch_time: 14 us # time: 14 us x2
-    pointwise_traffic: 1.15 # time: 1 x1.25
+    pointwise_traffic: 1.127 # time: 1 x1.25
     saved_activations: 1.005 # memory: 1 x1.06
     fp8_cast_bytes: 10 # time: 10 x1.5
-    loss_traffic_bytes: 36.19 # time: 36 x1.4
+    loss_traffic_bytes: 36.17 # time: 36 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 12.06 # memory: 12 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
@@ -36,12 +36,12 @@ tuning:
     fused_rotary: true
     fused_softmax: true
   collective_launch_time: 200.5 us # time: 200 us x2
-  micro_batch_time: 302.8 us # time: 300 us x3
-  step_time: 5.148 ms # time: 5 ms x1.6
-  matmul_time: 1.027 # time: 1 x1.05
-  optimizer_traffic: 3.458 # time: 3 x1.5
-  collective_time: 1.07 # time: 1.05 x1.12
-  overlapped_collective_time: 1.293 # time: 1.2 x1.25
+  micro_batch_time: 302.9 us # time: 300 us x3
+  step_time: 5.154 ms # time: 5 ms x1.6
+  matmul_time: 1.02 # time: 1 x1.05
+  optimizer_traffic: 3.441 # time: 3 x1.5
+  collective_time: 1.069 # time: 1.05 x1.12
+  overlapped_collective_time: 1.288 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
   network_time: 1.15 # time: 1.15 x1.25
   pipeline_time: 1 # time: 1 x1.6
@@ -50,7 +50,7 @@ tuning:
   bucket_size: 1 GB
   bucket_size_per_rank: 0 B
   sharded_tensor_time: 100 us # time: 100 us x2
-  sharded_copies: 1.152 # time: 1 x1.6
+  sharded_copies: 1.134 # time: 1 x1.6
   host_update_rate: 3 GB/s
   sharding_buffers: 5.93 GB # memory: 4 GB x2
   update_scratch_bytes: 4

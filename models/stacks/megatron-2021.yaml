@@ -18,11 +18,11 @@ offers:
   highest_zero_with_pipeline: 0
 tuning:
   eager:
-    launch_time: 14.79 us # time: 15 us x2
-    pointwise_traffic: 1.297 # time: 1 x1.25
+    launch_time: 14.71 us # time: 15 us x2
+    pointwise_traffic: 1.327 # time: 1 x1.25
     saved_activations: 1 # memory: 1 x1.06
     fp8_cast_bytes: 10 # time: 10 x1.5
-    loss_traffic_bytes: 48.35 # time: 50 x1.4
+    loss_traffic_bytes: 48.91 # time: 50 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 8 # memory: 8 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
@@ -40,17 +40,17 @@ tuning:
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
-  collective_launch_time: 39.08 us # time: 40 us x2
-  micro_batch_time: 206.1 us # time: 300 us x3
-  step_time: 4.68 ms # time: 5 ms x1.6
-  matmul_time: 0.9385 # time: 1 x1.05
-  optimizer_traffic: 1.724 # time: 2 x1.5
-  collective_time: 1.184 # time: 1.05 x1.12
-  overlapped_collective_time: 1.674 # time: 1.2 x1.25
+  collective_launch_time: 38.76 us # time: 40 us x2
+  micro_batch_time: 186.6 us # time: 300 us x3
+  step_time: 4.712 ms # time: 5 ms x1.6
+  matmul_time: 0.919 # time: 1 x1.05
+  optimizer_traffic: 1.76 # time: 2 x1.5
+  collective_time: 1.178 # time: 1.05 x1.12
+  overlapped_collective_time: 1.657 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
-  network_time: 1.681 # time: 1.15 x1.25
-  pipeline_time: 0.9721 # time: 1 x1.6
-  long_softmax_traffic: 1.813 # time: 2 x1.5
+  network_time: 1.687 # time: 1.15 x1.25
+  pipeline_time: 0.9547 # time: 1 x1.6
+  long_softmax_traffic: 1.73 # time: 2 x1.5
   expert_load_spread: 0.25
   bucket_size: 1 GB
   bucket_size_per_rank: 0 B

@@ -22,11 +22,11 @@ offers:
   highest_zero_with_pipeline: 1
 tuning:
   eager:
-    launch_time: 19.53 us # time: 20 us x2
-    pointwise_traffic: 0.894 # time: 1 x1.25
+    launch_time: 19.41 us # time: 20 us x2
+    pointwise_traffic: 0.8263 # time: 1 x1.25
     saved_activations: 0.9067 # memory: 1 x1.06
-    fp8_cast_bytes: 3.504 # time: 4 x1.5
-    loss_traffic_bytes: 24.6 # time: 24 x1.4
+    fp8_cast_bytes: 3.027 # time: 4 x1.5
+    loss_traffic_bytes: 24.36 # time: 24 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 6.987 # memory: 6 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
@@ -45,16 +45,16 @@ tuning:
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
-  collective_launch_time: 60.25 us # time: 60 us x2
-  micro_batch_time: 322.3 us # time: 300 us x3
-  step_time: 6.215 ms # time: 5 ms x1.6
-  matmul_time: 1.048 # time: 1 x1.05
-  optimizer_traffic: 2.674 # time: 1.6 x1.5
-  collective_time: 1.124 # time: 1.05 x1.12
-  overlapped_collective_time: 1.232 # time: 1.2 x1.25
-  tensor_overlap_share: 0.8571 # time: 0.8 x1.1
+  collective_launch_time: 60.23 us # time: 60 us x2
+  micro_batch_time: 324.1 us # time: 300 us x3
+  step_time: 6.228 ms # time: 5 ms x1.6
+  matmul_time: 1.037 # time: 1 x1.05
+  optimizer_traffic: 2.815 # time: 1.6 x1.5
+  collective_time: 1.135 # time: 1.05 x1.12
+  overlapped_collective_time: 1.386 # time: 1.2 x1.25
+  tensor_overlap_share: 0.8542 # time: 0.8 x1.1
   network_time: 0.95 # time: 1.15 x1.25
-  pipeline_time: 0.9964 # time: 1 x1.6
+  pipeline_time: 0.9863 # time: 1 x1.6
   long_softmax_traffic: 2 # time: 2 x1.5
   expert_load_spread: 0.25
   bucket_size: 160 MB
@@ -64,8 +64,8 @@ tuning:
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
   update_scratch_bytes: 0
-  communicator_memory: 0.2919 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.5188 # memory: 0.1 x2
+  communicator_memory: 0.2915 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.5189 # memory: 0.1 x2
   runtime_memory: 1.007 GiB # memory: 1 GiB x1.3
   fused_projections: true
   fused_accumulation: true

@@ -20,11 +20,11 @@ offers:
   highest_zero_with_pipeline: 1
 tuning:
   eager:
-    launch_time: 20.1 us # time: 20 us x2
-    pointwise_traffic: 1.171 # time: 1 x1.25
+    launch_time: 20.09 us # time: 20 us x2
+    pointwise_traffic: 1.17 # time: 1 x1.25
     saved_activations: 1 # memory: 1 x1.06
     fp8_cast_bytes: 10 # time: 10 x1.5
-    loss_traffic_bytes: 83.45 # time: 50 x1.4
+    loss_traffic_bytes: 84.01 # time: 50 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 10 # memory: 10 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
@@ -41,16 +41,16 @@ tuning:
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
-  collective_launch_time: 80.74 us # time: 80 us x2
-  micro_batch_time: 2.616 ms # time: 1 ms x3
-  step_time: 5.322 ms # time: 5 ms x1.6
-  matmul_time: 1.05 # time: 1 x1.05
-  optimizer_traffic: 2.454 # time: 2.5 x1.5
-  collective_time: 1.048 # time: 1.05 x1.12
-  overlapped_collective_time: 1.18 # time: 1.2 x1.25
+  collective_launch_time: 80.69 us # time: 80 us x2
+  micro_batch_time: 2.587 ms # time: 1 ms x3
+  step_time: 5.387 ms # time: 5 ms x1.6
+  matmul_time: 1.051 # time: 1 x1.05
+  optimizer_traffic: 2.525 # time: 2.5 x1.5
+  collective_time: 1.066 # time: 1.05 x1.12
+  overlapped_collective_time: 1.149 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
-  network_time: 1.317 # time: 1.15 x1.25
-  pipeline_time: 1.008 # time: 1 x1.6
+  network_time: 1.234 # time: 1.15 x1.25
+  pipeline_time: 1.007 # time: 1 x1.6
   long_softmax_traffic: 1
   expert_load_spread: 0.25
   bucket_size: 25 MiB

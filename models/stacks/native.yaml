@@ -29,10 +29,10 @@ tuning:
     fused_softmax: true
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 0.9225 # time: 1 x1.25
+    pointwise_traffic: 0.9406 # time: 1 x1.25
     saved_activations: 0.9025 # memory: 1 x1.06
-    fp8_cast_bytes: 5.555 # time: 5 x1.5
-    loss_traffic_bytes: 5.785 # time: 6 x1.4
+    fp8_cast_bytes: 5.333 # time: 5 x1.5
+    loss_traffic_bytes: 5.698 # time: 6 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
@@ -40,12 +40,12 @@ tuning:
     fused_rotary: true
     fused_softmax: true
   collective_launch_time: 10 us # time: 10 us x2
-  micro_batch_time: 20.03 us # time: 20 us x3
-  step_time: 1.013 ms # time: 1 ms x1.6
-  matmul_time: 0.9745 # time: 1 x1.05
-  optimizer_traffic: 1.196 # time: 1.2 x1.5
-  collective_time: 1.036 # time: 1.05 x1.12
-  overlapped_collective_time: 1.191 # time: 1.2 x1.25
+  micro_batch_time: 20.04 us # time: 20 us x3
+  step_time: 1.021 ms # time: 1 ms x1.6
+  matmul_time: 0.9817 # time: 1 x1.05
+  optimizer_traffic: 1.198 # time: 1.2 x1.5
+  collective_time: 1.037 # time: 1.05 x1.12
+  overlapped_collective_time: 1.193 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
   network_time: 1.15 # time: 1.15 x1.25
   pipeline_time: 1 # time: 1 x1.6

@@ -21,41 +21,41 @@ offers:
 tuning:
   eager:
     launch_time: 9.992 us # time: 10 us x2
-    pointwise_traffic: 1.011 # time: 1 x1.25
+    pointwise_traffic: 1.031 # time: 1 x1.25
     saved_activations: 0.9834 # memory: 1 x1.06
-    fp8_cast_bytes: 9.646 # time: 10 x1.5
-    loss_traffic_bytes: 44.33 # time: 36 x1.4
+    fp8_cast_bytes: 9.648 # time: 10 x1.5
+    loss_traffic_bytes: 42.03 # time: 36 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 12.64 # memory: 12 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
   compiled:
-    launch_time: 6.034 us # time: 6 us x2
-    pointwise_traffic: 0.9435 # time: 1 x1.25
+    launch_time: 6.051 us # time: 6 us x2
+    pointwise_traffic: 0.9714 # time: 1 x1.25
     saved_activations: 1.005 # memory: 1 x1.06
-    fp8_cast_bytes: 4.839 # time: 5 x1.5
-    loss_traffic_bytes: 13.26 # time: 14 x1.4
+    fp8_cast_bytes: 4.748 # time: 5 x1.5
+    loss_traffic_bytes: 13.08 # time: 14 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 12.55 # memory: 10 x1.25
     chunked_loss_bytes: 1.565 # memory: 2 x1.3
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
-  collective_launch_time: 40.05 us # time: 40 us x2
-  micro_batch_time: 305.5 us # time: 300 us x3
-  step_time: 5.306 ms # time: 5 ms x1.6
-  matmul_time: 1.054 # time: 1 x1.05
-  optimizer_traffic: 1.353 # time: 1.6 x1.5
-  collective_time: 1.193 # time: 1.05 x1.12
-  overlapped_collective_time: 1.489 # time: 1.2 x1.25
-  tensor_overlap_share: 0.7833 # time: 0.8 x1.2
-  network_time: 1.171 # time: 1.15 x1.25
+  collective_launch_time: 40.04 us # time: 40 us x2
+  micro_batch_time: 304.3 us # time: 300 us x3
+  step_time: 5.22 ms # time: 5 ms x1.6
+  matmul_time: 1.048 # time: 1 x1.05
+  optimizer_traffic: 1.262 # time: 1.6 x1.5
+  collective_time: 1.192 # time: 1.05 x1.12
+  overlapped_collective_time: 1.495 # time: 1.2 x1.25
+  tensor_overlap_share: 0.7824 # time: 0.8 x1.2
+  network_time: 1.16 # time: 1.15 x1.25
   pipeline_time: 1.005 # time: 1 x1.6
   long_softmax_traffic: 1
   expert_load_spread: 0.25
   bucket_size: 25 MiB
   bucket_size_per_rank: 0 B
   sharded_tensor_time: 20 us # time: 20 us x2
-  sharded_copies: 0.9803 # time: 1 x1.6
+  sharded_copies: 0.9891 # time: 1 x1.6
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
   update_scratch_bytes: 0

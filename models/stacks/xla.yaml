@@ -31,10 +31,10 @@ tuning:
     chunked_loss_bytes: 2 # memory: 2 x1.3
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 0.9615 # time: 1 x1.25
+    pointwise_traffic: 0.9602 # time: 1 x1.25
     saved_activations: 1 # memory: 1 x1.06
-    fp8_cast_bytes: 3.686 # time: 4 x1.5
-    loss_traffic_bytes: 13.82 # time: 14 x1.4
+    fp8_cast_bytes: 3.678 # time: 4 x1.5
+    loss_traffic_bytes: 13.8 # time: 14 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 6 # memory: 6 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
@@ -43,13 +43,13 @@ tuning:
     fused_softmax: true
   collective_launch_time: 10 us # time: 10 us x2
   micro_batch_time: 49.99 us # time: 50 us x3
-  step_time: 0.9993 ms # time: 1 ms x1.6
-  matmul_time: 0.9794 # time: 1 x1.05
+  step_time: 0.9992 ms # time: 1 ms x1.6
+  matmul_time: 0.9772 # time: 1 x1.05
   optimizer_traffic: 1.196 # time: 1.2 x1.5
   collective_time: 1.045 # time: 1.05 x1.12
-  overlapped_collective_time: 1.18 # time: 1.2 x1.25
+  overlapped_collective_time: 1.178 # time: 1.2 x1.25
   tensor_overlap_share: 0.8 # time: 0.8 x1.2
-  network_time: 1.132 # time: 1.15 x1.25
+  network_time: 1.13 # time: 1.15 x1.25
   pipeline_time: 1 # time: 1 x1.6
   long_softmax_traffic: 1
   expert_load_spread: 0.25

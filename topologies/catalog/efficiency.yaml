@@ -10,7 +10,7 @@ defaults:
   source: Typical of recent NVIDIA GPUs. Power curve from Zeus traces and GeForce measurements.
   sustained_clock: 0.95 # prior
   clock_headroom: 0.15 # prior
-  speed_spread: 0.01145 # time: 0.01 x1.3
+  speed_spread: 0.0113 # time: 0.01 x1.3
   kernel_floor: 2 us # prior
   memory: 0.86 # prior
   knee: 2.5 # prior
@@ -49,7 +49,7 @@ defaults:
 v100:
   inherits: defaults
   source: DeepBench and NeuSight products; Zeus power traces. Attention is the memory-efficient kernel.
-  sustained_clock: 0.8604 # time: 0.95 x1.1
+  sustained_clock: 0.8448 # time: 0.95 x1.1
   kernel_floor: 3 us # prior
   memory: 0.8894 # fitted
   knee: 3.267 # fitted
@@ -78,8 +78,8 @@ t4:
 a100:
   inherits: defaults
   source: NVIDIA AIConfigurator, Azure benchmarking guide, LLMCompass and NeuSight.
-  sustained_clock: 0.9789 # time: 0.95 x1.03
-  clock_headroom: 0.394 # time: 0.15 x2
+  sustained_clock: 0.9754 # time: 0.95 x1.03
+  clock_headroom: 0.3244 # time: 0.15 x2
   kernel_floor: 2.929 us # fitted
   memory: 0.8432 # fitted
   knee: 3.135 # fitted
@@ -90,12 +90,12 @@ a100:
   fp32_setup_depth: 6.396 # fitted
   small_tile_cost: 0.9038 # fitted
   wave_rounding: 0.8365 # fitted
-  misaligned_rate: 0.5482 # time: 0.6 x1.2
+  misaligned_rate: 0.5485 # time: 0.6 x1.2
   odd_rate: 0.38 # prior
-  flash1_forward: 0.3572 # time: 0.36 x1.2
-  flash1_backward: 0.3278 # time: 0.32 x1.2
+  flash1_forward: 0.3598 # time: 0.36 x1.2
+  flash1_backward: 0.3345 # time: 0.32 x1.2
   flash2_forward: 0.6507 # fitted
-  flash2_backward: 0.6696 # time: 0.6 x1.2
+  flash2_backward: 0.6581 # time: 0.6 x1.2
   flash2_setup_keys: 127.9 # fitted
   attention_tail: 0.7802 # fitted
 
@@ -142,7 +142,7 @@ a10:
 rtx-3090:
   inherits: a40
   source: Best product in mag-/gpu_benchmark; shapes as on the A40, which has the same die.
-  sustained_clock: 0.9022 # time: 1 x1.1
+  sustained_clock: 0.9015 # time: 1 x1.1
   clock_headroom: 0 # prior: tensor cores at half rate stay within the power limit
   memory: 0.89 # prior
   matmul_fp32: 0.68 # prior
@@ -174,7 +174,7 @@ a10g:
 l40s:
   inherits: defaults
   source: NVIDIA AIConfigurator.
-  sustained_clock: 0.9871 # time: 0.95 x1.1
+  sustained_clock: 0.991 # time: 0.95 x1.1
   kernel_floor: 1.972 us # fitted
   memory: 0.862 # fitted
   knee: 4.515 # fitted
@@ -198,13 +198,13 @@ l40s:
 rtx-4090:
   inherits: l40s
   source: Best product in mag-/gpu_benchmark; shapes as on the L40S, which has the same die.
-  sustained_clock: 0.9886 # time: 1 x1.1
+  sustained_clock: 0.9865 # time: 1 x1.1
   clock_headroom: 0 # prior: tensor cores at half rate stay within the power limit
   memory: 0.91 # prior
   matmul_fp32: 0.66 # prior
   matmul_tf32: 0.98 # prior
   matmul_16bit: 0.9865 # peak
-  matmul_fp8: 0.9964 # time: 0.95 x1.2
+  matmul_fp8: 1.002 # time: 0.95 x1.2
   setup_depth: 30 # prior: tensor cores at half rate
   small_tile_cost: 0.08 # prior
   wave_rounding: 0.8 # prior
@@ -234,11 +234,11 @@ l40:
 rtx-pro-6000:
   inherits: l40s
   source: Best published product of 418 TFLOP/s in bf16; shapes as on the L40S.
-  sustained_clock: 1.056 # time: 0.95 x1.1
+  sustained_clock: 1.065 # time: 0.95 x1.1
   matmul_fp32: 0.62 # prior
   matmul_tf32: 0.7 # prior
   matmul_16bit: 0.74 # prior
-  matmul_fp8: 0.7095 # time: 0.68 x1.2
+  matmul_fp8: 0.7061 # time: 0.68 x1.2
   flash1_forward: 0.38 # prior
   flash1_backward: 0.32 # prior
   flash2_forward: 0.66 # prior
@@ -247,8 +247,8 @@ rtx-pro-6000:
 h100:
   inherits: defaults
   source: NVIDIA AIConfigurator and cuDNN, Azure benchmarking guide and NeuSight; MLPerf power caps.
-  sustained_clock: 0.9868 # time: 0.95 x1.03
-  clock_headroom: 0.1203 # time: 0.15 x2
+  sustained_clock: 0.9824 # time: 0.95 x1.03
+  clock_headroom: 0.1304 # time: 0.15 x2
   kernel_floor: 2.818 us # fitted
   memory: 0.8777 # fitted
   knee: 2.535 # fitted
@@ -263,10 +263,10 @@ h100:
   misaligned_rate: 0.36 # prior: falls back to the kernels of earlier generations
   odd_rate: 0.2 # prior
   attention_generation: 3
-  flash1_forward: 0.2088 # time: 0.22 x1.2
-  flash1_backward: 0.1738 # time: 0.2 x1.2
-  flash2_forward: 0.3271 # time: 0.37 x1.2
-  flash2_backward: 0.2942 # time: 0.34 x1.2
+  flash1_forward: 0.2093 # time: 0.22 x1.2
+  flash1_backward: 0.174 # time: 0.2 x1.2
+  flash2_forward: 0.3295 # time: 0.37 x1.2
+  flash2_backward: 0.292 # time: 0.34 x1.2
   flash3_forward: 0.7031 # fitted
   flash3_backward: 0.6192 # fitted
   flash3_setup_keys: 379.7 # fitted
@@ -295,8 +295,8 @@ h100-pcie:
 b200:
   inherits: h100
   source: NVIDIA AIConfigurator and cuDNN.
-  sustained_clock: 0.8453 # time: 0.95 x1.03
-  clock_headroom: 0.1367 # time: 0.15 x2
+  sustained_clock: 0.8462 # time: 0.95 x1.03
+  clock_headroom: 0.1401 # time: 0.15 x2
   kernel_floor: 2.115 us # fitted
   memory: 0.8195 # fitted
   knee: 2.076 # fitted
@@ -321,7 +321,7 @@ b200:
 mi300x:
   inherits: defaults
   source: Best products in ml-engineering and mag-/gpu_benchmark. No timings by shape.
-  sustained_clock: 1.094 # time: 1 x1.06
+  sustained_clock: 1.181 # time: 1 x1.06
   kernel_floor: 3 us # prior
   memory: 0.75 # prior
   matmul_fp32: 0.62 # prior
@@ -349,7 +349,7 @@ mi325x:
 gaudi2:
   inherits: defaults
   source: Best published product of 419 TFLOP/s in bf16. No timings by shape.
-  sustained_clock: 0.9532 # time: 0.95 x1.1
+  sustained_clock: 0.9667 # time: 0.95 x1.1
   kernel_floor: 3 us # prior
   memory: 0.82 # prior
   matmul_16bit: 0.92 # prior
@@ -368,7 +368,7 @@ gaudi2:
 tpu-v6e:
   inherits: defaults
   source: Estimates for a systolic array of 256 by 256. No kernel timings.
-  sustained_clock: 0.9662 # time: 0.95 x1.1
+  sustained_clock: 0.9647 # time: 0.95 x1.1
   kernel_floor: 1 us # prior
   memory: 0.82 # prior
   knee: 4 # prior
