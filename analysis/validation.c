@@ -12,14 +12,22 @@ bool is_measured(const Scenario *scenario) {
     return scenario->measured.step_time_s > 0 || scenario->measured.peak_memory_bytes > 0;
 }
 
+bool plan_is_guessed(const Job *job) {
+    /* A learner's micro-batch is its share of a minibatch. */
+    return job->parallel.search || (!job->training.micro_batch && !job->rl.enabled);
+}
+
+double memory_of_kind(const MemoryReport *memory, MemoryKind kind) {
+    return kind == MEASURED_ALLOCATED ? memory->allocated_bytes : memory->total_bytes;
+}
+
 static double error_of(double predicted, double measured) {
     return measured > 0 ? predicted / measured - 1 : NAN;
 }
 
 Agreement agreement_of(const Result *result) {
     const MeasuredSpec *measured = &result->scenario.measured;
-    double bytes = measured->memory_kind == MEASURED_ALLOCATED ? result->memory.allocated_bytes
-                                                               : result->memory.total_bytes;
+    double bytes = memory_of_kind(&result->memory, measured->memory_kind);
     double ratio = measured->step_time_s / result->step_time_s;
     return (Agreement){error_of(result->step_time_s, measured->step_time_s),
                        error_of(bytes, measured->peak_memory_bytes), bytes,

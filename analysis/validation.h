@@ -28,6 +28,9 @@ typedef struct {
 } Validation;
 
 bool is_measured(const Scenario *scenario);
+/* Whether rigsim would have to guess the layout or the micro-batch that the run had. */
+bool plan_is_guessed(const Job *job);
+double memory_of_kind(const MemoryReport *memory, MemoryKind kind);
 Agreement agreement_of(const Result *result);
 /* The `measured` field of a result: null unless its scenario has a measurement. */
 json_t *agreement_json(const Result *result);

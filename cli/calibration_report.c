@@ -13,7 +13,7 @@
 static const char *const reasons[] = {
     [CONSTANT_UNTRIED] = "changes none of the measurements",
     [CONSTANT_NO_EFFECT] = "changes none of the measurements",
-    [CONSTANT_TOO_WEAK] = "the measurements depend too little on it",
+    [CONSTANT_TOO_WEAK] = "the measurements cannot determine it",
     [CONSTANT_CONFOUNDED] = "acts like what was fitted, so may be the real cause",
     [CONSTANT_NOT_NEEDED] = "would lower the error too little",
     [CONSTANT_CROWDED_OUT] = "too few measurements for another constant",
@@ -49,8 +49,10 @@ static Notes verdict_of(Arena *arena, const Calibration *calibration) {
         int fitted = count_fitted(calibration, kind);
         const char *readings = counted(arena, set->readings.count, traits->singular);
         if (before == after) {
-            notes_add(arena, &verdict, "The mean error on %s stays at %s: no constant is worth changing.",
-                      readings, error_text(arena, after));
+            notes_add(arena, &verdict, "The mean error on %s stays at %s: %s.", readings,
+                      error_text(arena, after),
+                      after > POOR_FIT_NOISES * traits->noise ? "no constant explains it"
+                                                              : "no constant is worth changing");
         } else {
             notes_add(arena, &verdict, "The mean error on %s goes from %s to %s, with %s fitted to %s.",
                       readings, error_text(arena, before), error_text(arena, after),

@@ -46,27 +46,34 @@ static bool find_candidates(Arena *arena, Stage *stage, Error *error) {
 /* Goes towards what the power laws suggest, as far as simulation bears them out. */
 static bool improve(Arena *arena, Stage *stage, ConstantSet allowed, bool *improved, Error *error) {
     PowerLaws *laws = &stage->laws;
-    double present[CHOICE_LIMIT_CONSTANTS], values[CHOICE_LIMIT_CONSTANTS];
-    ConstantSet set = 0;
+    double present[CHOICE_LIMIT_CONSTANTS] = {0};
     present_values(laws, present);
-    double loss = choice_loss(laws, stage->chosen, present, laws->residuals);
-    if (!choice_best(laws, allowed, &set, values, error)) {
+    double to_beat = choice_loss(laws, stage->chosen, present, laws->residuals) * (1 - SETTLED_GAIN);
+    Choice choice;
+    if (!choice_best(laws, allowed, &choice, error)) {
         return false;
     }
     *improved = false;
-    for (int halving = 0; halving <= MOST_HALVINGS && !*improved; halving++) {
-        double *residuals = NULL;
-        if (!stage_residuals(arena, stage, &values, 1, &residuals, error)) {
+    for (int halving = 0; halving <= MOST_HALVINGS && choice.loss < to_beat && !*improved; halving++) {
+        double *residuals = NULL, *values = choice.values;
+        if (!stage_residuals(arena, stage, &choice.values, 1, &residuals, error)) {
             return false;
         }
-        *improved = choice_loss(laws, set, values, residuals) < loss * (1 - SETTLED_GAIN);
+        *improved = choice_loss(laws, choice.set, values, residuals) < to_beat;
         for (int c = 0; c < laws->candidate_count; c++) {
             laws->candidates[c]->value = *improved ? values[c] : present[c];
-            values[c] = set >> c & 1 ? sqrt(values[c] * present[c]) : values[c];
+            values[c] = choice.set >> c & 1 ? sqrt(values[c] * present[c]) : values[c];
         }
     }
-    stage->chosen = *improved ? set : stage->chosen;
+    stage->chosen = *improved ? choice.set : stage->chosen;
     return !*improved || stage_measure_laws(arena, stage, error);
+}
+
+/* What the readings miss by after the fit, in their usual noise; at least 1. */
+static double excess_scatter(const Stage *stage) {
+    const PowerLaws *laws = &stage->laws;
+    int spare = laws->reading_count - __builtin_popcount(stage->chosen);
+    return fmax(1, length_of(laws, laws->residuals) / sqrt(fmax(1, spare)) / laws->noise);
 }
 
 static bool refuse(Arena *arena, const Stage *stage, int weakest, const double *spreads, Error *error) {
@@ -76,6 +83,13 @@ static bool refuse(Arena *arena, const Stage *stage, int weakest, const double *
         return error_input(error, "%d %s%s cannot determine %d constants; measure more runs, or name fewer",
                            laws->reading_count, what, laws->reading_count == 1 ? "" : "s",
                            laws->candidate_count);
+    }
+    if (laws->noise * spreads[weakest] / excess_scatter(stage) <= LARGEST_UNCERTAINTY) {
+        return error_input(
+            error,
+            "after the fit these %ss still miss by about %.0f%%, which leaves %s undetermined; check that "
+            "the scenarios describe the runs, or name other constants",
+            what, 100 * laws->noise * excess_scatter(stage), laws->candidates[weakest]->key);
     }
     double alone[CHOICE_LIMIT_CONSTANTS];
     if (!choice_spreads(arena, laws, 1U << weakest, alone, error)) {
@@ -101,6 +115,7 @@ static bool refuse(Arena *arena, const Stage *stage, int weakest, const double *
 /* A constant that the readings turn out not to determine where the fit ends is barred, and the fit redone. */
 static bool converge(Arena *arena, Stage *stage, ConstantSet *allowed, double *spreads, Error *error) {
     PowerLaws *laws = &stage->laws;
+    const PowerLaws at_start = *laws;
     for (;;) {
         stage->chosen = laws->named ? *allowed : 0;
         bool improved = !laws->named || laws->candidate_count <= laws->reading_count;
@@ -113,7 +128,8 @@ static bool converge(Arena *arena, Stage *stage, ConstantSet *allowed, double *s
             return false;
         }
         for (int c = 0; c < laws->candidate_count; c++) {
-            spreads[c] = (stage->chosen >> c & 1) && laws->of[c].offsets ? INFINITY : spreads[c];
+            spreads[c] = (stage->chosen >> c & 1) && laws->of[c].offsets ? INFINITY
+                                                                         : spreads[c] * excess_scatter(stage);
         }
         int weakest = choice_undetermined(laws, stage->chosen, spreads);
         if (weakest < 0 || laws->named) {
@@ -123,9 +139,7 @@ static bool converge(Arena *arena, Stage *stage, ConstantSet *allowed, double *s
         for (int c = 0; c < laws->candidate_count; c++) {
             laws->candidates[c]->value = laws->candidates[c]->start;
         }
-        if (!stage_measure_laws(arena, stage, error)) {
-            return false;
-        }
+        *laws = at_start;
     }
 }
 
@@ -161,12 +175,9 @@ static bool fit_stage(Arena *arena, Stage *stage, Error *error) {
     if (!converge(arena, stage, &allowed, spreads, error)) {
         return false;
     }
-    int fitted = __builtin_popcount(stage->chosen);
-    double scatter =
-        fmax(laws->noise, length_of(laws, laws->residuals) / sqrt(fmax(1, laws->reading_count - fitted)));
     for (int c = 0; c < laws->candidate_count; c++) {
         Constant *constant = laws->candidates[c];
-        constant->uncertainty = scatter * spreads[c];
+        constant->uncertainty = laws->noise * spreads[c];
         if (!decide_fate(arena, stage, c, allowed, error)) {
             return false;
         }

@@ -103,8 +103,7 @@ int choice_undetermined(const PowerLaws *laws, ConstantSet set, const double *sp
 typedef struct {
     const PowerLaws *laws;
     ConstantSet set;
-    ConstantSet *best;
-    double *values, least_loss;
+    Choice *best;
 } Contest;
 
 static bool enter(Arena *scratch, void *context, Error *error) {
@@ -125,19 +124,16 @@ static bool enter(Arena *scratch, void *context, Error *error) {
         return false;
     }
     double loss = choice_loss(laws, contest->set, trial.values, residuals);
-    if (loss < contest->least_loss) {
-        contest->least_loss = loss;
-        *contest->best = contest->set;
-        memcpy(contest->values, trial.values, (size_t)laws->candidate_count * sizeof(double));
+    if (loss < contest->best->loss) {
+        *contest->best = (Choice){contest->set, .loss = loss};
+        memcpy(contest->best->values, trial.values, (size_t)laws->candidate_count * sizeof(double));
     }
     return true;
 }
 
-bool choice_best(const PowerLaws *laws, ConstantSet allowed, ConstantSet *best, double *values,
-                 Error *error) {
-    Contest contest = {laws, .least_loss = INFINITY};
-    contest.best = best;
-    contest.values = values;
+bool choice_best(const PowerLaws *laws, ConstantSet allowed, Choice *best, Error *error) {
+    *best = (Choice){.loss = INFINITY};
+    Contest contest = {laws, .best = best};
     for (contest.set = laws->named ? allowed : 0; contest.set <= allowed; contest.set++) {
         bool eligible = laws->named || ((contest.set & ~allowed) == 0 &&
                                         __builtin_popcount(contest.set) <= choice_most(laws));

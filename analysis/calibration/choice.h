@@ -32,10 +32,17 @@ typedef struct {
     PowerLaw of[CHOICE_LIMIT_CONSTANTS];
 } PowerLaws;
 
+typedef struct {
+    ConstantSet set;
+    double values[CHOICE_LIMIT_CONSTANTS];
+    double loss;
+} Choice;
+
 /* The most constants that are chosen for these readings. */
 int choice_most(const PowerLaws *laws);
-/* The best set within `allowed`, and a value for each candidate: its start, when it is not in the set. */
-bool choice_best(const PowerLaws *laws, ConstantSet allowed, ConstantSet *best, double *values, Error *error);
+/* The best set within `allowed`, its loss, and a value for each candidate: its start, if it is not in the
+ * set. */
+bool choice_best(const PowerLaws *laws, ConstantSet allowed, Choice *best, Error *error);
 double choice_loss(const PowerLaws *laws, ConstantSet set, const double *values, const double *residuals);
 /* For each member, how far noise of 1 in the readings moves it when the whole set is fitted. */
 bool choice_spreads(Arena *arena, const PowerLaws *laws, ConstantSet set, double *spreads, Error *error);

@@ -3,8 +3,10 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "analysis/answer.h"
 #include "analysis/collective.h"
 #include "analysis/search/search.h"
+#include "analysis/simulation.h"
 #include "analysis/validation.h"
 
 static bool check_same(const char *file, const char *key, const char *name, const char *first, Error *error) {
@@ -35,7 +37,7 @@ bool evidence_add_run(Arena *arena, Evidence *evidence, const char *file, const 
     if (!measured_run_read(arena, file, document, &scenario, error)) {
         return false;
     }
-    if (search_is_needed(&scenario->job)) {
+    if (plan_is_guessed(&scenario->job)) {
         return tree_error(
             error, &(Node){.file = file}, scenario->job.parallel.search ? "parallel" : "training.micro_batch",
             "left open, and the constants would make up for a wrong guess; state it as the run had "
@@ -156,12 +158,24 @@ bool evidence_predict(Arena *scratch, const Evidence *evidence, EvidenceKind kin
         return predict_table(scratch, &evidence->sets[kind], experiment, document, predictions, error);
     }
     Scenario *scenario = NULL;
-    Result *result = ARENA_NEW(scratch, Result, 1);
-    if (!measured_run_read(scratch, experiment->file, document, &scenario, error) ||
-        !result_simulate(scratch, scenario, NULL, result, error)) {
+    if (!measured_run_read(scratch, experiment->file, document, &scenario, error)) {
         return false;
     }
-    predictions[experiment->first] =
-        kind == EVIDENCE_MEMORY ? agreement_of(result).memory_bytes : result->step_time_s;
+    bool is_complete = !search_is_needed(&scenario->job);
+    Result *result = ARENA_NEW(scratch, Result, 1);
+    if (kind == EVIDENCE_MEMORY && is_complete) {
+        Simulation simulation;
+        if (!simulation_prepare(scratch, &scenario->job, &simulation, error)) {
+            return false;
+        }
+        result->memory = simulation.memory;
+    } else if (!(is_complete
+                     ? result_simulate(scratch, scenario, NULL, result, error)
+                     : answer_scenario(scratch, scenario, (AnswerOptions){.threads = 1}, result, error))) {
+        return false;
+    }
+    predictions[experiment->first] = kind == EVIDENCE_MEMORY
+                                         ? memory_of_kind(&result->memory, scenario->measured.memory_kind)
+                                         : result->step_time_s;
     return true;
 }

@@ -4,7 +4,6 @@
 
 #include "analysis/outlook.h"
 #include "analysis/result_json.h"
-#include "analysis/search/search.h"
 #include "analysis/validation.h"
 #include "cli/measured_screen.h"
 #include "cli/result_screen.h"
@@ -21,7 +20,7 @@ static bool add_files(Arena *arena, const Notes *paths, Study *study, Notes *not
             !measured_run_read(arena, file, document, &scenario, error)) {
             return false;
         }
-        if (search_is_needed(&scenario->job)) {
+        if (plan_is_guessed(&scenario->job)) {
             notes_add(arena, notes,
                       "%s leaves its plan open, so the fastest was taken; state parallel and "
                       "training.micro_batch as the run had them.",

@@ -99,6 +99,23 @@ def test_memory_is_fitted_apart(rigsim):
     assert answer["step_time"] is None
 
 
+def test_an_actor_learner_loop_needs_no_micro_batch(rigsim):
+    rl = {"env": "atari", "envs": 8, "rollout_steps": 4, "epochs": 1}
+    loop = {"cluster": "1xa100", "model": "nature-cnn", "rl": rl}
+    files = measure(rigsim, [loop], {"cluster.host.core_speed": 0.6})
+    answer = rigsim.json("calibrate", *files, "--fit", "core_speed")
+    assert fitted(answer) == pytest.approx({"cluster.host.core_speed": 0.6}, rel=0.01)
+    assert "plan open" not in rigsim("validate", *files).stdout
+
+
+def test_a_run_that_no_constant_explains_changes_nothing(rigsim):
+    scenario = json.dumps({**LARGE[1], "measured": {"step_time": "1 h"}})
+    answer = rigsim.json("calibrate", "-", stdin=scenario)
+    assert answer["overlay"] == {}
+    assert "no constant explains it" in answer["verdict"][0]
+    assert "still miss by" in rigsim.refuses("calibrate", "-", "--fit", CLOCK, stdin=scenario)
+
+
 def test_runs_that_agree_change_nothing(rigsim, tmp_path):
     files = measure(rigsim, LARGE, {})
     assert "no constant is worth changing" in rigsim("calibrate", *files, "-o", "ours.yaml").stdout
