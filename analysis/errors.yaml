@@ -24,9 +24,9 @@ allowances:
 
 transformer:
   runs: 231
-  time_error: 10.4%
-  left_out_error: 0%
-  speed_up_error: 9.853%
+  time_error: 10.69%
+  left_out_error: 17.17%
+  speed_up_error: 10.2%
   most_gpus: 3072
   devices: [a100-sxm-40gb, a100-sxm-80gb, b200, h100-sxm, rtx-4090, rtx-pro-6000, v100-sxm-16gb]
   settings:
@@ -42,9 +42,9 @@ transformer:
 
 vision:
   runs: 136
-  time_error: 10.8%
-  left_out_error: 18.75%
-  speed_up_error: 15.15%
+  time_error: 10.67%
+  left_out_error: 18.78%
+  speed_up_error: 15.14%
   most_gpus: 64
   devices: [a100-pcie-40gb, a100-pcie-80gb, a100-sxm-40gb, a100-sxm-80gb, h100-sxm, rtx-3090, rtx-4090,
     rtx-a6000, v100-sxm-16gb, v100-sxm-32gb]
@@ -65,9 +65,9 @@ vision:
 
 rl:
   runs: 17
-  time_error: 18.97%
-  left_out_error: 20.56%
-  speed_up_error: 18.86%
+  time_error: 14.8%
+  left_out_error: 20.59%
+  speed_up_error: 13.64%
   most_gpus: 8
   devices: [a100-sxm-40gb, l40, rtx-4090]
   settings:

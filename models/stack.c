@@ -114,6 +114,9 @@ static const Key tuning_rows[] = {
      .minimum = 1e6, .maximum = 1e12, .help = "The optimizer state that one CPU core streams under offload."},
     QUANTITY(StackTuning, "sharding_buffers", sharding_buffer_bytes, UNIT_BYTES, 1e11,
              "Device memory that ZeRO sets aside for buckets and prefetched weights."),
+    NUMBER(StackTuning, "fp8_weight_bytes", fp8_weight_bytes, 0, 4,
+           "Bytes that a cached FP8 weight adds: its cast and its transpose, less any 16-bit copy that it "
+           "replaces."),
     NUMBER(StackTuning, "update_scratch_bytes", update_scratch_bytes, 0, 16,
            "Temporary bytes for each parameter while the optimizer updates it."),
     QUANTITY(StackTuning, "communicator_memory", communicator_bytes, UNIT_BYTES, 1e10,

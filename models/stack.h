@@ -40,6 +40,7 @@ typedef struct {
     double sharded_tensor_s, sharded_copies, host_update_bytes_per_s;
     double bucket_bytes, bucket_bytes_per_rank;
     double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;
+    double fp8_weight_bytes;
     bool fused_projections, fused_accumulation, keeps_dummy_gradients, persistent_gradients,
         recompute_stops_early, loss_follows_model, softmax_needs_four_heads;
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;

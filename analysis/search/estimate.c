@@ -225,31 +225,6 @@ static void add_transfer(const Stage *stage, const Cut *cut, Round *round, Group
     round->sm_share = fmax(round->sm_share, cost.sm_share);
 }
 
-static void time_rounds(const Stage *stage, const Cut *cut, const LayerRun *all, Round *gather,
-                        Round *reduce) {
-    const Job *job = stage->job;
-    const Sharding *sharding = &stage->sharding;
-    bool scatters = sharding->sheds_gradients || !job->stack.tuning.zero1_all_reduces;
-    for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
-        const Replicas *replicas = &sharding->replicas[kind];
-        double gradient_bytes = all->weights[kind].trained * job_gradient_bytes(job);
-        double weight_bytes = all->weights[kind].trained * job_element_bytes(job) +
-                              (sharding->fetches_weights ? all->weights[kind].frozen_bytes : 0);
-        add_transfer(stage, cut, reduce, replicas->within,
-                     (Transfer){scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE, gradient_bytes, 0});
-        add_transfer(stage, cut, reduce, replicas->between,
-                     (Transfer){TRANSFER_ALL_REDUCE, gradient_bytes / replicas->shards, 0});
-        if (sharding->fetches_weights || sharding->gathers_in_forward) {
-            add_transfer(stage, cut, gather, replicas->within,
-                         (Transfer){TRANSFER_ALL_GATHER, weight_bytes, 0});
-        }
-        if (job->training.offload == OFFLOAD_ALL) {
-            add_transfer(stage, cut, gather, stage_groups(stage, 1, 1),
-                         (Transfer){TRANSFER_TO_DEVICE, weight_bytes / replicas->shards, 0});
-        }
-    }
-}
-
 /* How often a step gathers the weights and reduces the gradients. */
 typedef struct {
     double gathers, reductions;
@@ -272,6 +247,36 @@ static RoundCounts count_rounds(const Stage *stage, const LayerRun *all) {
         counts.gathers = each * (again ? 2 - weight_share(stage, all, network->layers.count - 1) : 1);
     }
     return counts;
+}
+
+static void time_rounds(const Stage *stage, const Cut *cut, const LayerRun *all, Round *gather,
+                        Round *reduce) {
+    const Job *job = stage->job;
+    const Sharding *sharding = &stage->sharding;
+    bool scatters = sharding->sheds_gradients || !job->stack.tuning.zero1_all_reduces;
+    double reductions = count_rounds(stage, all).reductions;
+    for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+        const Replicas *replicas = &sharding->replicas[kind];
+        double gradient_bytes = all->weights[kind].trained * job_gradient_bytes(job);
+        double weight_bytes = all->weights[kind].trained * job_element_bytes(job) +
+                              (sharding->fetches_weights ? all->weights[kind].frozen_bytes : 0);
+        add_transfer(stage, cut, reduce, replicas->within,
+                     (Transfer){scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE, gradient_bytes, 0});
+        Round between = {0}; /* once a step, so each round is charged its share */
+        add_transfer(stage, cut, &between, replicas->between,
+                     (Transfer){TRANSFER_ALL_REDUCE, gradient_bytes / replicas->shards, 0});
+        reduce->seconds += between.seconds / reductions;
+        reduce->latency_s += between.latency_s / reductions;
+        reduce->sm_share = fmax(reduce->sm_share, between.sm_share);
+        if (sharding->fetches_weights || sharding->gathers_in_forward) {
+            add_transfer(stage, cut, gather, replicas->within,
+                         (Transfer){TRANSFER_ALL_GATHER, weight_bytes, 0});
+        }
+        if (job->training.offload == OFFLOAD_ALL) {
+            add_transfer(stage, cut, gather, stage_groups(stage, 1, 1),
+                         (Transfer){TRANSFER_TO_DEVICE, weight_bytes / replicas->shards, 0});
+        }
+    }
 }
 
 /* The part of the data-parallel traffic that no pass can hide, with `latencies` transfers in each round. */

@@ -105,7 +105,8 @@ void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
                   fmin(typical->weights[WEIGHTS_DENSE].trained, all->trained) * job_element_bytes(job));
     }
     if (tuning->caches_fp8_weights) {
-        role_hold(role, POOL_WEIGHTS, 2 * all->fp8_parameters); /* and their transposes */
+        double shards = sharding->fetches_weights ? sharding->replicas[WEIGHTS_DENSE].shards : 1;
+        role_hold(role, POOL_WEIGHTS, tuning->fp8_weight_bytes * all->fp8_parameters / shards);
     }
     if (sharding->sheds_gradients || sharding->replicas[WEIGHTS_DENSE].shards > 1) {
         role_hold(role, POOL_BUFFERS,

@@ -130,7 +130,8 @@ static void finish_fetch(Stage *stage, Block *block, const LayerRun *run, Phase 
     }
 }
 
-static void reduce(Stage *stage, Block *block, const LayerRun *run, bool in_buckets) {
+/* Groups of shards sum their gradients with each other only for the `last` micro-batch. */
+static void reduce(Stage *stage, Block *block, const LayerRun *run, bool in_buckets, bool last) {
     const Job *job = stage->job;
     const Sharding *sharding = &stage->sharding;
     issue_after(stage, block, STREAM_DATA, STREAM_COMPUTE, ACCOUNT_COMPUTE);
@@ -145,7 +146,7 @@ static void reduce(Stage *stage, Block *block, const LayerRun *run, bool in_buck
         exchange(stage, block, replicas->within, scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE,
                  PHASE_BACKWARD, bytes, buckets);
         exchange(stage, block, replicas->between, TRANSFER_ALL_REDUCE, PHASE_BACKWARD,
-                 bytes / replicas->shards, buckets);
+                 last ? bytes / replicas->shards : 0, buckets);
         shard_bytes += bytes / replicas->shards;
     }
     if (job->training.offload != OFFLOAD_NONE) {
@@ -335,7 +336,7 @@ static void gradient_run(Stage *stage, Block *block, const LayerRun *run, Turn t
     }
     bool overlaps = stage->job->software.overlap_data;
     if (has_traffic(stage) && (sharding->sheds_gradients ? passing_bytes > 0 : turn.last && overlaps)) {
-        reduce(stage, block, run, !sharding->fetches_weights);
+        reduce(stage, block, run, !sharding->fetches_weights, turn.last);
         if (!overlaps) {
             await_reductions(stage, block);
         }
@@ -371,7 +372,7 @@ void replicas_finish_gradients(Stage *stage, Block *block, const LayerRun *all) 
         return;
     }
     if (!stage->sharding.sheds_gradients && !stage->job->software.overlap_data) {
-        reduce(stage, block, all, false);
+        reduce(stage, block, all, false, true);
     }
     await_reductions(stage, block);
 }

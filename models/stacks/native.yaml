@@ -57,6 +57,7 @@ tuning:
   sharded_copies: 0
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
+  fp8_weight_bytes: 1.5 # memory: 1.5 x2
   update_scratch_bytes: 0
   communicator_memory: 0.3826 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0

@@ -73,6 +73,16 @@ static void test_zero_shards_the_model_state(void **state) {
     }
 }
 
+static void test_fp8_weights_are_sharded_with_the_others(void **state) {
+    const char *text =
+        "cluster: 8xh100\n" MODEL
+        "training: {micro_batch: 1, precision: fp8}\nparallel: {zero: %d}\nsoftware: {stack: megatron}\n";
+    double whole = prepared_of(*state, arena_format(*state, text, 0))->memory.parts_bytes[POOL_WEIGHTS];
+    assert_true(whole > 2 * PARAMETERS);
+    assert_near(prepared_of(*state, arena_format(*state, text, 3))->memory.parts_bytes[POOL_WEIGHTS],
+                whole / 8, 1e-9);
+}
+
 static void test_offload_needs_the_hosts_memory(void **state) {
     const char *text =
         "cluster: {gpu: a100, gpus: 1, host: {memory: %d GiB}}\n" MODEL
@@ -105,6 +115,9 @@ static void test_data_parallel_traffic_is_what_each_stage_of_zero_needs(void **s
     /* Each of four micro-batches scatters its gradients; under ZeRO 3 it also gathers the weights twice. */
     assert_near(sent_bytes(*state, "global_batch: 32", "zero: 2"), (4 + 1) * one_way, 1e-6);
     assert_near(sent_bytes(*state, "global_batch: 32", "zero: 3"), 4 * 3 * one_way, 1e-3);
+    /* Pairs do the same with half of the bytes, and four of them all-reduce their halves once. */
+    assert_near(sent_bytes(*state, "global_batch: 32", "zero: 3, shard_group: 2"),
+                (4 * 3 / 2.0 + 2 * 3.0 / 4 / 2) * 2 * PARAMETERS, 1e-3);
 }
 
 static void test_overlap_hides_gradient_traffic_and_slows_the_kernels(void **state) {
@@ -162,6 +175,7 @@ int main(void) {
         arena_test(test_bubbles_follow_the_published_formulas),
         arena_test(test_a_pipeline_holds_as_many_micro_batches_as_are_in_flight),
         arena_test(test_zero_shards_the_model_state),
+        arena_test(test_fp8_weights_are_sharded_with_the_others),
         arena_test(test_offload_needs_the_hosts_memory),
         arena_test(test_data_parallel_traffic_is_what_each_stage_of_zero_needs),
         arena_test(test_overlap_hides_gradient_traffic_and_slows_the_kernels),
