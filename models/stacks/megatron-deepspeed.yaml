@@ -54,10 +54,10 @@ tuning:
   sharded_tensor_time: 100 us # time: 100 us x2
   sharded_copies: 1 # time: 1 x1.6
   host_update_rate: 3 GB/s
-  sharding_buffers: 8.419 GB # memory: 4 GB x2
+  sharding_buffers: 8.421 GB # memory: 4 GB x2
   update_scratch_bytes: 4
   communicator_memory: 0.4867 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.1355 # memory: 0.1 x2
+  fragmentation: 0.1354 # memory: 0.1 x2
   runtime_memory: 2.192 GiB # memory: 2 GiB x1.3
   fused_projections: true
   persistent_gradients: true

@@ -24,11 +24,11 @@ tuning:
   eager:
     launch_time: 19.41 us # time: 20 us x2
     pointwise_traffic: 0.8263 # time: 1 x1.25
-    saved_activations: 0.9067 # memory: 1 x1.06
+    saved_activations: 0.9421 # memory: 1 x1.06
     fp8_cast_bytes: 3.027 # time: 4 x1.5
     loss_traffic_bytes: 24.36 # time: 24 x1.4
     loss_saved_bytes: 4 # memory: 4 x1.25
-    loss_peak_bytes: 6.987 # memory: 6 x1.25
+    loss_peak_bytes: 6.377 # memory: 6 x1.25
     chunked_loss_bytes: 2 # memory: 2 x1.3
     fused_pointwise: true
     fused_rotary: true
@@ -63,11 +63,11 @@ tuning:
   sharded_copies: 0
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
-  fp8_weight_bytes: 1.5 # memory: 1.5 x2
+  fp8_weight_bytes: 0.8111 # memory: 1.5 x2
   update_scratch_bytes: 0
-  communicator_memory: 0.2915 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.5189 # memory: 0.1 x2
-  runtime_memory: 1.007 GiB # memory: 1 GiB x1.3
+  communicator_memory: 0.3847 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.5444 # memory: 0.1 x2
+  runtime_memory: 1.053 GiB # memory: 1 GiB x1.3
   fused_projections: true
   fused_accumulation: true
   keeps_dummy_gradients: true

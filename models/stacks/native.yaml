@@ -30,7 +30,7 @@ tuning:
   compiled:
     launch_time: 2 us # time: 2 us x2
     pointwise_traffic: 0.9406 # time: 1 x1.25
-    saved_activations: 0.9025 # memory: 1 x1.06
+    saved_activations: 0.9574 # memory: 1 x1.06
     fp8_cast_bytes: 5.333 # time: 5 x1.5
     loss_traffic_bytes: 5.698 # time: 6 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
@@ -57,11 +57,11 @@ tuning:
   sharded_copies: 0
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
-  fp8_weight_bytes: 1.5 # memory: 1.5 x2
+  fp8_weight_bytes: 0.905 # memory: 1.5 x2
   update_scratch_bytes: 0
-  communicator_memory: 0.3826 GiB # memory: 0.4 GiB x1.7
+  communicator_memory: 0.3902 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0
-  runtime_memory: 0.5829 GiB # memory: 0.6 GiB x1.3
+  runtime_memory: 0.5945 GiB # memory: 0.6 GiB x1.3
   fused_projections: true
   fused_accumulation: true
   persistent_gradients: true

@@ -7,10 +7,10 @@ import pytest
 import yaml
 
 # The most error that the published runs may show, as (median, 90th percentile). Lower it after a refit.
-STEP_TIME_BOUNDS = {"transformer": (0.05, 0.16), "vision": (0.05, 0.145), "rl": (0.05, 0.10)}
+STEP_TIME_BOUNDS = {"transformer": (0.045, 0.12), "vision": (0.042, 0.135), "rl": (0.043, 0.08)}
 MEMORY_BOUNDS = (0.045, 0.135)
-LEAST_SHARE_IN_RANGE = 0.84
-MOST_SAID_NOT_TO_FIT = 3
+LEAST_SHARE_IN_RANGE = 0.94
+MOST_SAID_NOT_TO_FIT = 1
 
 JOB = "model: gpt2\ncluster: 2xa100\ntraining: {global_batch: 8, micro_batch: 4}\nparallel: {data: 2}\n"
 
