@@ -140,6 +140,14 @@ static inline int job_nodes(const Job *job) {
     return job->cluster.nodes + (rl->cpu_nodes > 0 && actors > 0 ? actors : rl->cpu_nodes);
 }
 
+/* The machine that one of those stands for: the first, where a share spans several. */
+static inline int job_real_node(const Job *job, int node) {
+    int gpu_nodes = job->cluster.nodes;
+    return node < gpu_nodes ? node
+                            : gpu_nodes + (int)((long)(node - gpu_nodes) * job->rl.cpu_nodes /
+                                                (job_nodes(job) - gpu_nodes));
+}
+
 /* The rest need a complete plan. */
 static inline int job_micro_batches(const Job *job) {
     return job->training.global_batch / job->parallel.data / job->training.micro_batch;

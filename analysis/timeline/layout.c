@@ -10,7 +10,7 @@ RankFacts timeline_rank(const Timeline *timeline, int rank) {
     int node_gpus = simulation->job->cluster.gpus_per_node;
     bool trains = rank >= cast->first_rank && rank < cast->first_rank + cast->ranks;
     return (RankFacts){
-        .node = participant->gpu / node_gpus,
+        .node = job_real_node(simulation->job, participant->gpu / node_gpus),
         .gpu = cast->roles.items[participant->role].device ? participant->gpu % node_gpus : NO_LABEL,
         .place = trains ? training_place(&simulation->job->parallel, rank - cast->first_rank)
                         : (RankPlace){NO_LABEL, NO_LABEL, NO_LABEL, NO_LABEL},

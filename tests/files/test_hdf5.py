@@ -171,7 +171,7 @@ def test_actors_and_environments_have_ranks_but_no_place_in_the_layout(rigsim):
     assert list(ranks.data[ranks.role == "learner"]) == list(range(8))
     assert set(ranks.data[ranks.role != "learner"]) == {-1}
     remote = ranks[ranks.role == "environments"]
-    assert set(remote.gpu) == {-1} and remote.node.min() == 2
+    assert set(remote.gpu) == {-1} and set(remote.node) == {2}
     assert {name[:12] for name in rows.stream[rows["rank"].isin(remote.index)]} == {"environments"}
     assert set(file["memory/rank"][:]) == set(range(16))
     sent = rows[rows.stream == "send_rollouts"]
