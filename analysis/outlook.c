@@ -8,6 +8,16 @@
 /* However small a checkpoint is, the ranks must meet and the files must reach the disk. */
 #define LEAST_WRITE_S 1.0
 
+double result_rate(const Result *result) {
+    return result->model.tokens_per_sample > 0 ? result->tokens_per_s : result->samples_per_s;
+}
+
+const char *rate_heading(const Result *result) {
+    return result->model.tokens_per_sample > 0 ? "tokens/s"
+           : result->scenario.job.rl.enabled   ? "env steps/s"
+                                               : "images/s";
+}
+
 Work work_of(const Job *job) {
     const TrainingSpec *training = &job->training;
     int tokens_per_sample = workload_figures(job).tokens_per_sample;

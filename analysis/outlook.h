@@ -45,6 +45,9 @@ struct Outlook {
 Work work_of(const Job *job);
 /* For people: "10B tokens", "a billion tokens". */
 const char *work_text(Arena *arena, Work work);
+/* Tokens, images or environment steps a second, and the heading of a column of them: "images/s". */
+double result_rate(const Result *result);
+const char *rate_heading(const Result *result);
 /* What `time_s` on the cluster costs while the building draws `facility_w` for it. */
 Costs costs_of(const EconomicsSpec *economics, const Prices *prices, double facility_w, double time_s);
 /* Sets `result->outlook`. It is bad input when failures keep the job from advancing. */

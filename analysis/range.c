@@ -91,12 +91,19 @@ static void doubt_cluster(Arena *arena, const Cluster *cluster, const Checked *c
     }
 }
 
-static void doubt_settings(Arena *arena, const Node *written, const Node *settings, double allowance,
+/* Wiring that the job never uses cannot add to its error. */
+static bool is_unused(const Job *job, const char *key) {
+    return (strcmp(key, "cluster.interconnect") == 0 && job->cluster.gpus_per_node == 1) ||
+           (strcmp(key, "cluster.network.type") == 0 && job_nodes(job) == 1);
+}
+
+static void doubt_settings(Arena *arena, const Scenario *scenario, const Node *settings, double allowance,
                            Range *range) {
+    const Node *written = scenario_write(arena, scenario);
     for (int i = 0; settings && i < settings->children.count; i++) {
         const Node *values = settings->children.items[i];
         const Node *value = tree_find(written, values->key);
-        if (value && !lists(values, value->text)) {
+        if (value && !lists(values, value->text) && !is_unused(&scenario->job, values->key)) {
             add_doubt(arena, range, allowance,
                       arena_format(arena, "no checked run had %s%s%s", values->key, value->text ? " " : "",
                                    value->text ? value->text : ""));
@@ -124,8 +131,7 @@ bool range_from(Arena *arena, const Node *errors, const Scenario *scenario, Rang
                      .error = unseen_error};
     if (checked.runs > 0) {
         doubt_cluster(arena, &scenario->job.cluster, &checked, &allowances, range);
-        doubt_settings(arena, scenario_write(arena, scenario), checked.settings, allowances.unchecked_setting,
-                       range);
+        doubt_settings(arena, scenario, checked.settings, allowances.unchecked_setting, range);
     } else {
         add_doubt(arena, range, 0, "no run of this kind was checked");
     }

@@ -154,8 +154,7 @@ static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
     const MemoryReport *memory = &result->memory;
     if (memory->fits && memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
         notes_add(arena, &notes,
-                  "This plan leaves only %s of each %s free, which is within the error of the prediction; "
-                  "keep a smaller one in reserve.",
+                  "Only %s of each %s is left free, within the error; keep a leaner plan in reserve.",
                   units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes),
                   memory->device_label);
     }

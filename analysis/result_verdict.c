@@ -10,17 +10,23 @@
 /* Below this, a difference between two simulations is rounding. */
 #define LEAST_SLOWDOWN 0.0005
 
+const char *scaling_remark(const Result *result) {
+    if (!(round(100 * result->scaling_efficiency) > 100)) {
+        return NULL;
+    }
+    return result->scenario.job.rl.enabled ? "Scaling passes 100% because one GPU alone must both act and "
+                                             "learn, and these share out that work."
+                                           : "Scaling passes 100% because one GPU alone does work that these "
+                                             "share out, such as updating every weight.";
+}
+
 Notes result_verdict(Arena *arena, const Result *result) {
     Notes verdict = {0};
     const MemoryReport *memory = &result->memory;
     const Scenario *scenario = &result->scenario;
-    bool text = result->model.tokens_per_sample > 0;
     const char *speed =
-        arena_format(arena, "%s a step, %.0f %s/s", units_format(arena, result->step_time_s, UNIT_SECONDS),
-                     text ? result->tokens_per_s : result->samples_per_s,
-                     text                       ? "tokens"
-                     : scenario->job.rl.enabled ? "environment steps"
-                                                : "samples");
+        arena_format(arena, "%s a step, %s %s/s", units_format(arena, result->step_time_s, UNIT_SECONDS),
+                     figures_text(arena, result_rate(result)), work_of(&scenario->job).unit);
     if (memory->fits) {
         notes_add(arena, &verdict, "%s fits on %s and takes %s.", scenario->job.model.name,
                   scenario->cluster_name, speed);
@@ -45,6 +51,9 @@ Notes result_verdict(Arena *arena, const Result *result) {
     notes_add(arena, &verdict, "%s", result->bottleneck);
     notes_add(arena, &verdict, "Plan: %s. Scaling efficiency %.0f%%, %.0f%% of peak arithmetic (MFU).",
               plan_text(arena, &scenario->job), 100 * result->scaling_efficiency, 100 * result->mfu);
+    if (scaling_remark(result)) {
+        notes_add(arena, &verdict, "%s", scaling_remark(result));
+    }
     return verdict;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/outlook.h"
 #include "analysis/prices.h"
 #include "cli/table.h"
 #include "models/parallel/plan.h"
@@ -34,10 +35,7 @@ static void print_remedies(Arena *arena, const Result *result) {
         table_column(arena, &table, ALIGN_RIGHT, "at least");
     }
     table_column(arena, &table, ALIGN_RIGHT, "step");
-    table_column(arena, &table, ALIGN_RIGHT,
-                 text                              ? "tokens/s"
-                 : result->scenario.job.rl.enabled ? "env steps/s"
-                                                   : "samples/s");
+    table_column(arena, &table, ALIGN_RIGHT, rate_heading(result));
     if (result->memory.fits) {
         table_column(arena, &table, ALIGN_RIGHT, "speed");
     }

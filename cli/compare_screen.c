@@ -9,6 +9,9 @@
 #include "cli/table.h"
 #include "models/parallel/plan.h"
 
+/* With no more rows than this, the assumptions describe each. */
+#define FEW_ROWS 3
+
 /* The data degree is the GPUs that the others leave, so a narrow column can do without it. */
 static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limits) {
     const Outlook *outlook = point->result->outlook;
@@ -24,11 +27,12 @@ static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limit
 static void print_speeds(Arena *arena, const Comparison *comparison, const Result *leader) {
     static const char *const cost_headings[BASIS_COUNT] = {"rent", "reserved", "spot", "owned", "purchase"};
     TimeUnit unit = time_unit_for(leader->outlook->time_s);
-    const char *work_unit = leader->outlook->work.unit;
-    const char *rate =
-        arena_format(arena, "%s/s", strchr(work_unit, ' ') ? strrchr(work_unit, ' ') + 1 : work_unit);
-    const char *headings[] = {"memory",  rate, arena_format(arena, "%s (range)", unit.name),
-                              "scaling", "kW", cost_headings[comparison->basis]};
+    const char *headings[] = {"memory",
+                              rate_heading(leader),
+                              arena_format(arena, "%s (range)", unit.name),
+                              "scaling",
+                              "kW",
+                              cost_headings[comparison->basis]};
     Table table = {.wraps_last = true};
     table_column(arena, &table, ALIGN_LEFT, "");
     for (int i = 0; i < COUNT_OF(headings); i++) {
@@ -43,8 +47,7 @@ static void print_speeds(Arena *arena, const Comparison *comparison, const Resul
         }
         const Outlook *outlook = result->outlook;
         const char *cells[] = {
-            figures_text(arena,
-                         result->model.tokens_per_sample ? result->tokens_per_s : result->samples_per_s),
+            figures_text(arena, result_rate(result)),
             time_range_text(arena, outlook, unit),
             isnan(result->scaling_efficiency)
                 ? "-"
@@ -108,23 +111,36 @@ static void add_prices(Arena *arena, const Comparison *comparison, const StudyPo
     }
 }
 
-/* Of a catalogue's rows only the first is described, but for their prices; --json describes them all. */
+/* Of many rows, only those that the verdict names are described; of a catalogue's, only the first. */
+static bool is_described(const Comparison *comparison, int row) {
+    const Lead *leads = comparison->leads;
+    if (comparison->of_catalogue) {
+        return row == 0;
+    }
+    return comparison->study.count <= FEW_ROWS || leads[MEASURE_TIME].best == NO_ROW ||
+           row == leads[MEASURE_TIME].best || row == leads[MEASURE_TIME].next ||
+           row == leads[MEASURE_COST].best;
+}
+
 Premises comparison_premises(Arena *arena, const Comparison *comparison) {
     const Study *study = &comparison->study;
-    Study described = *study;
-    described.count = comparison->of_catalogue && study->count > 1 ? 1 : study->count;
+    Study described = {0};
     Notes assumptions = {0};
     for (int i = 0; i < comparison->assumptions.count; i++) {
         notes_add(arena, &assumptions, "%s", comparison->assumptions.items[i]);
     }
-    for (int row = 0; row < described.count; row++) {
-        if (point_fits(&study->items[row])) {
-            range_assumptions(arena, &study->items[row].result->outlook->range, study->items[row].label,
-                              &assumptions);
+    for (int row = 0; row < study->count; row++) {
+        const StudyPoint *point = &study->items[row];
+        if (is_described(comparison, row)) {
+            ARRAY_PUSH(arena, &described, *point);
+        }
+        if (point_fits(point) && (row == 0 || !comparison->of_catalogue)) {
+            notes_add(arena, &assumptions, "%s", software_sentence(arena, point->result));
+            range_assumptions(arena, &point->result->outlook->range, point->label, &assumptions);
         }
     }
     for (int row = 0; row < study->count; row++) {
-        if (point_fits(&study->items[row])) {
+        if (point_fits(&study->items[row]) && (comparison->of_catalogue || is_described(comparison, row))) {
             add_prices(arena, comparison, &study->items[row], &assumptions);
         }
     }
@@ -133,7 +149,17 @@ Premises comparison_premises(Arena *arena, const Comparison *comparison) {
             terms_assumptions(arena, study->items[row].result, &assumptions);
         }
     }
-    return study_premises(arena, &described, &assumptions);
+    if (described.count < study->count && !comparison->of_catalogue) {
+        notes_add(arena, &assumptions, "--json has the hardware and the prices of the other rows.");
+    }
+    Premises premises = study_premises(arena, &described, &assumptions);
+    for (int row = 0; row < study->count && !comparison->of_catalogue; row++) {
+        const Result *result = study->items[row].result;
+        for (int i = 0; result && i < result->scenario.notes.count; i++) {
+            notes_add(arena, &premises.notes, "%s", result->scenario.notes.items[i]);
+        }
+    }
+    return premises;
 }
 
 void print_comparison(Arena *arena, const Comparison *comparison) {

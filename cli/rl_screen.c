@@ -1,5 +1,6 @@
 #include "cli/rl_screen.h"
 
+#include "analysis/prices.h"
 #include "analysis/rl/splits.h"
 #include "cli/table.h"
 #include "models/rl/layout.h"
@@ -56,7 +57,7 @@ static void add_split(Arena *arena, Table *table, const Result *result, const Rl
     if (result->rl.env_cores > 0) {
         table_format(arena, table, "%d", split->cpu_cores);
     }
-    table_format(arena, table, "%.0f", split->env_steps_per_s);
+    table_cell(arena, table, figures_text(arena, split->env_steps_per_s));
     table_format(arena, table, "%.2f×", split->env_steps_per_s / result->samples_per_s);
     table_cell(arena, table, !split->fits ? "does not fit" : own ? "as given" : is_best ? "best" : "");
 }

@@ -11,13 +11,17 @@
 #define SCREEN_ROWS 40
 #define MOST_REASONS 20
 #define MOST_LABELS 3
+/* Plans that overrun the screen by more are listed beneath the table instead of wrapped. */
+#define MOST_WRAPPED_COLUMNS 15
 
 typedef struct {
     const SweepAnswer *answer;
     const SweepRow *reference; /* what the others are set against; NULL in a shard */
     const SweepRow *first;     /* that is done */
     Notes shared_plan;         /* the parts that all their plans have */
-    bool tokens, models_differ, clusters_differ, plans_differ, batches_differ;
+    bool tokens, any_tokens;   /* whether all the rows count tokens, and whether one does */
+    bool models_differ, clusters_differ, plans_differ, batches_differ;
+    Notes *listed_plans;         /* when the table has no room for them, and gives their numbers; or NULL */
     bool whole_job, jobs_differ; /* whether time and cost are shown, and whether on one footing */
 } Layout;
 
@@ -56,6 +60,7 @@ static Layout layout_of(Arena *arena, const SweepAnswer *answer) {
             }
             layout.first = layout.first ? layout.first : row;
             layout.tokens = layout.tokens && row->tokens_per_s > 0;
+            layout.any_tokens = layout.any_tokens || row->tokens_per_s > 0;
             layout.models_differ = layout.models_differ || strcmp(row->model, layout.first->model) != 0;
             layout.clusters_differ =
                 layout.clusters_differ || strcmp(row->cluster, layout.first->cluster) != 0;
@@ -112,6 +117,19 @@ static const char *memory_text(Arena *arena, const SweepRow *row) {
     return arena_format(arena, "%.0f/%.0f%s%s", used, capacity, host ? " RAM" : "", row->fits ? "" : " over");
 }
 
+static const char *plan_cell(Arena *arena, const Layout *layout, const SweepRow *row) {
+    const char *plan = joined(arena, plan_parts(arena, row->plan, &layout->shared_plan, false));
+    if (!layout->listed_plans || !*plan) {
+        return plan;
+    }
+    notes_add(arena, layout->listed_plans, "%s", plan);
+    int index = 0;
+    while (strcmp(layout->listed_plans->items[index], plan) != 0) {
+        index++;
+    }
+    return arena_format(arena, "%d", index + 1);
+}
+
 static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Table *table) {
     const SweepAnswer *answer = layout->answer;
     const SweepRow *done = row && row->done ? row : NULL, *reference = layout->reference;
@@ -130,9 +148,10 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
         add_figure(arena, table, row, "nodes", done ? arena_format(arena, "%.0f", done->nodes) : "");
     }
     add_figure(arena, table, row,
-               layout->tokens
-                   ? "tokens/s"
-                   : arena_format(arena, "%s/s", layout->first ? sample_unit(layout->first) : "samples"),
+               layout->tokens ? "tokens/s"
+                              : arena_format(arena, "%s/s",
+                                             layout->first && !layout->any_tokens ? sample_unit(layout->first)
+                                                                                  : "samples"),
                done ? figures_text(arena, layout->tokens ? done->tokens_per_s : done->samples_per_s) : "");
     bool compared = done && reference && (done->fits || !reference->fits);
     if (reference && scaling) {
@@ -155,8 +174,7 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
     }
     add(arena, table, row, ALIGN_RIGHT, "memory GiB", done ? memory_text(arena, done) : "impossible");
     if (layout->plans_differ) {
-        add(arena, table, row, ALIGN_LEFT, "plan",
-            done ? joined(arena, plan_parts(arena, done->plan, &layout->shared_plan, false)) : "");
+        add(arena, table, row, ALIGN_LEFT, "plan", done ? plan_cell(arena, layout, done) : "");
     }
 }
 
@@ -177,18 +195,32 @@ static void print_title(Arena *arena, const Layout *layout) {
     }
 }
 
+static Table table_of(Arena *arena, const Layout *layout) {
+    Table table = {.indent = 2};
+    add_row(arena, layout, NULL, &table);
+    for (int i = 0; i < layout->answer->finished; i++) {
+        add_row(arena, layout, sweep_row(layout->answer, i), &table);
+    }
+    return table;
+}
+
 static void print_table(Arena *arena, const SweepAnswer *answer) {
     Layout layout = layout_of(arena, answer);
-    Table table = {.indent = 2};
+    Table table = table_of(arena, &layout);
+    Notes plans = {0};
+    if (layout.plans_differ && table_width(arena, &table) > SCREEN_COLUMNS + MOST_WRAPPED_COLUMNS) {
+        layout.listed_plans = &plans;
+        table = table_of(arena, &layout);
+    }
     bool over = false;
-    add_row(arena, &layout, NULL, &table);
     for (int i = 0; i < answer->finished; i++) {
-        const SweepRow *row = sweep_row(answer, i);
-        add_row(arena, &layout, row, &table);
-        over = over || (row->done && !row->fits);
+        over = over || (sweep_row(answer, i)->done && !sweep_row(answer, i)->fits);
     }
     print_title(arena, &layout);
     table_print(arena, &table);
+    for (int i = 0; i < plans.count; i++) {
+        print_paragraph(arena, STYLE_PLAIN, "  ", "Plan %d: %s.", i + 1, plans.items[i]);
+    }
     if (layout.shared_plan.count > 0) {
         print_paragraph(arena, STYLE_PLAIN, "  ", "%s: %s.",
                         layout.plans_differ ? "Every plan also has" : "Plan on every row",

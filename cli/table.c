@@ -79,8 +79,8 @@ static void narrow(Arena *arena, const Table *table, int *widths, int excess) {
     }
 }
 
-static int *column_widths(Arena *arena, const Table *table) {
-    int *widths = ARENA_NEW(arena, int, table->columns.count);
+/* Returns their total, with the indent and the gaps. */
+static int measure(const Table *table, int *widths) {
     int total = table->indent - GAP;
     for (int column = 0; column < table->columns.count; column++) {
         for (int row = -1; row < row_count(table); row++) {
@@ -89,17 +89,46 @@ static int *column_widths(Arena *arena, const Table *table) {
         }
         total += widths[column] + GAP;
     }
+    return total;
+}
+
+int table_width(Arena *arena, const Table *table) {
+    return measure(table, ARENA_NEW(arena, int, table->columns.count));
+}
+
+static int *column_widths(Arena *arena, const Table *table) {
+    int *widths = ARENA_NEW(arena, int, table->columns.count);
+    int total = measure(table, widths);
     if (total > SCREEN_COLUMNS) {
         narrow(arena, table, widths, total - SCREEN_COLUMNS);
     }
     return widths;
 }
 
+/* A list breaks after a comma where that takes no more lines, so that "micro-batch 4" stays whole. */
+static Notes wrap_cell(Arena *arena, const char *text, int width) {
+    Notes plain = print_wrap(arena, text, width);
+    if (plain.count < 2) {
+        return plain;
+    }
+    char *broken = arena_copy(arena, text, strlen(text) + 1, 1);
+    const char *line = broken;
+    for (char *comma = strstr(broken, ", "); comma; comma = strstr(comma + 1, ", ")) {
+        const char *next = strstr(comma + 1, ", ");
+        if ((next ? next + 1 : comma + strlen(comma)) - line > width) {
+            comma[1] = '\n';
+            line = comma + 2;
+        }
+    }
+    Notes listed = print_wrap(arena, broken, width);
+    return listed.count <= plain.count ? listed : plain;
+}
+
 static void print_row(Arena *arena, const Table *table, const int *widths, int row) {
     Notes *lines = ARENA_NEW(arena, Notes, table->columns.count);
     int height = 1;
     for (int column = 0; column < table->columns.count; column++) {
-        lines[column] = print_wrap(arena, cell_at(table, row, column), widths[column]);
+        lines[column] = wrap_cell(arena, cell_at(table, row, column), widths[column]);
         height = lines[column].count > height ? lines[column].count : height;
     }
     for (int line = 0; line < height; line++) {

@@ -29,6 +29,8 @@ void table_cell(Arena *arena, Table *table, const char *text);
 /* The next cell, for CSV: a number that reads back exactly, or nothing when it is not finite. */
 void table_number(Arena *arena, Table *table, double value);
 
+/* The columns that it would fill if nothing were wrapped. */
+int table_width(Arena *arena, const Table *table);
 /* Stays within the screen by wrapping the widest columns. Headings are left out when all are empty. */
 void table_print(Arena *arena, const Table *table);
 /* RFC 4180, with line feeds. Text that a spreadsheet would run as a formula gets a leading apostrophe. */

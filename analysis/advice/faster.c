@@ -6,6 +6,9 @@
 
 #define LARGER_BATCH 4
 #define FULL_LANES 16
+/* Rows of 16-bit values suit tensor cores in multiples of the first; people pad to the second. */
+#define ALIGNED_VOCABULARY 8
+#define PADDED_VOCABULARY 128
 #define FOR(account) (1U << (account))
 #define FOR_TRAFFIC                                                                                          \
     (FOR(ACCOUNT_TENSOR) | FOR(ACCOUNT_CONTEXT) | FOR(ACCOUNT_EXPERT) | FOR(ACCOUNT_DATA) |                  \
@@ -66,6 +69,15 @@ static void overlap_tensor(const Advisor *advisor, Remedy *remedy) {
 static void compile(const Advisor *advisor, Remedy *remedy) {
     if (!advisor->planned->software.compile) {
         remedy_set(advisor, remedy, "software.compile=true");
+    }
+}
+
+/* Without it a search may choose tensor parallelism only for the padding that comes with it. */
+static void pad_vocabulary(const Advisor *advisor, Remedy *remedy) {
+    const Job *job = advisor->planned;
+    int vocab = job->model.type == MODEL_TRANSFORMER ? job->model.transformer.vocab : 0;
+    if (vocab % ALIGNED_VOCABULARY != 0 && !job->stack.tuning.fused_projections) {
+        remedy_set(advisor, remedy, "model.vocab=%d", (vocab / PADDED_VOCABULARY + 1) * PADDED_VOCABULARY);
     }
 }
 
@@ -146,6 +158,7 @@ static const struct {
      overlap_data},
     {"send slices while computing", CHANGES_SOFTWARE, FOR(ACCOUNT_TENSOR), overlap_tensor},
     {"decode images on the GPU", CHANGES_SOFTWARE, FOR(ACCOUNT_INPUT), decode_on_gpu},
+    {"pad the vocabulary", CHANGES_SOFTWARE, FOR(ACCOUNT_COMPUTE) | FOR(ACCOUNT_TENSOR), pad_vocabulary},
     {"compile the model", CHANGES_SOFTWARE, FOR(ACCOUNT_COMPUTE) | FOR(ACCOUNT_HOST), compile},
     {"channels-last images", CHANGES_SOFTWARE, FOR(ACCOUNT_COMPUTE), channels_last},
     {"the best micro-batch", CHANGES_PLAN, ~0U, best_micro_batch},

@@ -2,6 +2,7 @@
 
 #include "analysis/compare/what_if.h"
 #include "analysis/result_json.h"
+#include "analysis/result_verdict.h"
 #include "analysis/study_table.h"
 #include "sim/base/names.h"
 #include "sim/base/text.h"
@@ -243,6 +244,12 @@ Notes comparison_remarks(Arena *arena, const Comparison *comparison) {
     const Result *leader = study_leading_result(&comparison->study);
     if (leader) {
         ARRAY_PUSH(arena, &sentences, job_sentence(arena, comparison, leader));
+    }
+    for (int row = 0; row < comparison->study.count; row++) {
+        const StudyPoint *point = &comparison->study.items[row];
+        if (point_fits(point) && scaling_remark(point->result)) {
+            notes_add(arena, &sentences, "%s", scaling_remark(point->result));
+        }
     }
     Notes unchanged = {0}, untried = {0};
     for (int i = 0; i < comparison->what_ifs.count; i++) {

@@ -344,13 +344,16 @@ Scenario *search_scenario(Arena *arena, const Scenario *scenario, const Search *
     if (!scenario->job.parallel.search) {
         notes_add(arena, assumptions, "The %s micro-batch (training.micro_batch).",
                   search->fits ? "fastest fitting" : "smallest");
-    } else if (!search->fits) {
-        notes_add(arena, assumptions, "No plan that %s offers fits; this one needs least memory (parallel).",
-                  scenario->job.stack.label);
     } else {
-        notes_add(arena, assumptions, "The fastest plan that fits, among %s that %s offers (parallel).",
-                  search->doubt < NOTABLE_DOUBT ? "those" : "the likeliest of those",
+        /* One sentence for every outcome, so that the rows of a study share it. */
+        notes_add(arena, assumptions,
+                  "The fastest plan that fits among those that %s offers, or else the leanest (parallel).",
                   scenario->job.stack.label);
+        if (search->fits && !(search->doubt < NOTABLE_DOUBT)) {
+            notes_add(
+                arena, assumptions,
+                "Only the likeliest plans were simulated; 'rigsim plan --thorough' rules out the rest.");
+        }
     }
     return planned;
 }

@@ -186,7 +186,7 @@ static const SweepRow *say_effect(const Slice *slice, bool with_cause) {
         clause =
             arena_format(arena, "The fastest is %s, at %s: %s.", name, throughput_text(arena, good), lead);
     }
-    say(slice, arena_format(arena, "%s%s%s%s", clause, network_text(slice, good),
+    say(slice, arena_format(arena, "%s%s%s%s", clause, with_cause ? network_text(slice, good) : "",
                             with_cause ? why_slowest(slice, good) : "",
                             with_cause && from < count - 1 ? next_limit(slice, rows[count - 1]) : ""));
     return from < count - 1 || until > 0 ? good : NULL;
@@ -301,18 +301,19 @@ static bool gains_a_little(const Slice *slice) {
            row_gain(slice->rows.items[slice->rows.count - 1], slice->rows.items[0]) > 1 + ROUNDING;
 }
 
-static const char *idle_text(const Slice *slice) {
+static const char *idle_text(const Slice *slice, bool with_cause) {
     Arena *arena = slice->judge->arena;
     const char *effects = side_effects(slice);
-    const char *why = why_idle(slice);
+    const char *why = with_cause ? why_idle(slice) : NULL;
     why = why ? arena_format(arena, " %s", why) : "";
     if (spread(slice) < ROUNDING) {
         return arena_format(arena, "Varying %s changes nothing in throughput.%s%s", keys_text(slice), why,
                             effects ? effects : "");
     }
-    const char *lead = gains_a_little(slice) ? arena_format(arena, "No gain beyond %s, the least tried. ",
-                                                            phrase(slice, slice->rows.items[0]))
-                                             : "";
+    const char *lead =
+        with_cause && gains_a_little(slice)
+            ? arena_format(arena, "No gain beyond %s, the least tried. ", phrase(slice, slice->rows.items[0]))
+            : "";
     return arena_format(arena, "%sVarying %s moves throughput by %s.%s%s", lead, keys_text(slice),
                         spread(slice) < 0.001 ? "less than 0.1%"
                                               : arena_format(arena, "only %.1f%%", 100 * spread(slice)),
@@ -348,7 +349,7 @@ static const SweepRow *say_slice(const Slice *slice, bool with_cause) {
                                 slice->judge->any_fits ? "runs and fits" : "runs",
                                 throughput_text(slice->judge->arena, slice->fastest)));
     } else if (slice->rows.count > 1 && spread(slice) <= VERDICT_TOLERANCE) {
-        say(slice, idle_text(slice));
+        say(slice, idle_text(slice, with_cause));
         even = gains_a_little(slice) ? slice->rows.items[0] : NULL;
     } else if (slice->rows.count > 1) {
         even = say_effect(slice, with_cause);
@@ -390,13 +391,14 @@ static bool offers_a_choice(const Judge *judge, int axis, const SweepRow *fastes
     return false;
 }
 
-/* The leading axis is the user's question, so it gets its causes, and every slice when there are few. */
+/* The leading axis is the user's question, so it gets every slice when there are few, and its causes where it
+ * matters most. */
 static void say_axis(const Views *views, bool leading) {
     const Slice *best = &views->best;
     SweepAnswer *answer = best->judge->answer;
     const Grid *grid = &answer->grid;
     if (is_idle(views)) { /* on every slice, so none is named */
-        notes_add(best->judge->arena, &answer->verdict, "%s", idle_text(&views->widest));
+        notes_add(best->judge->arena, &answer->verdict, "%s", idle_text(&views->widest, true));
         say_fit(best);
         answer->break_even[best->axis] =
             gains_a_little(&views->widest) ? value_of(best, views->widest.rows.items[0])->label : NULL;
@@ -404,15 +406,18 @@ static void say_axis(const Views *views, bool leading) {
     }
     int points = grid_points(grid);
     bool each = leading && points / axis_of(best)->values.count <= FEW_SLICES;
+    bool wider = leading && spread(&views->widest) > 2 * spread(best) + VERDICT_TOLERANCE;
+    const SweepRow *explained = !leading ? NULL : (wider ? &views->widest : best)->all.items[0];
     for (int point = 0; point < points && each; point++) {
         if (grid_index(grid, point, best->axis) == 0) {
             Slice slice = slice_through(best->judge, best->matters, best->axis, point);
-            say_slice(&slice, true);
+            say_slice(&slice, slice.all.items[0] == explained);
         }
     }
-    const SweepRow *even = say_slice(best, leading); /* a sentence is never added twice */
+    const SweepRow *even =
+        say_slice(best, best->all.items[0] == explained); /* a sentence is never added twice */
     answer->break_even[best->axis] = even ? value_of(best, even)->label : NULL;
-    if (leading && spread(&views->widest) > 2 * spread(best) + VERDICT_TOLERANCE) {
+    if (wider) {
         say_slice(&views->widest, true);
     }
 }

@@ -109,10 +109,7 @@ static void print_rows(Arena *arena, const Study *rows) {
     bool text = best->model.tokens_per_sample > 0;
     Table table = {.indent = 2};
     table_column(arena, &table, ALIGN_RIGHT, "step");
-    table_column(arena, &table, ALIGN_RIGHT,
-                 text                            ? "tokens/s"
-                 : best->scenario.job.rl.enabled ? "env steps/s"
-                                                 : "samples/s");
+    table_column(arena, &table, ALIGN_RIGHT, rate_heading(best));
     table_column(arena, &table, ALIGN_RIGHT, "behind");
     table_column(arena, &table, ALIGN_RIGHT, "memory");
     table_column(arena, &table, ALIGN_LEFT, "plan");
