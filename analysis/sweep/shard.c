@@ -55,10 +55,11 @@ static bool place_in_array(const Variables *variables, Place *place) {
         return false;
     }
     if (step < 1 || last != even_end || id < first || id > last || (id - first) % step != 0) {
-        return error_input(variables->error,
-                           "--shard auto: task %ld is not one of %ld evenly spaced tasks from %ld to %ld; use an "
-                           "array such as --array=1-%ld, or give --shard I/N",
-                           id, count, first, last, count);
+        return error_input(
+            variables->error,
+            "--shard auto: task %ld is not one of %ld evenly spaced tasks from %ld to %ld; use an "
+            "array such as --array=1-%ld, or give --shard I/N",
+            id, count, first, last, count);
     }
     *place = (Place){(id - first) / step, count};
     return true;
@@ -92,8 +93,9 @@ static bool read_auto(const Variables *variables, long *number, long *count) {
         return false;
     }
     if (task.count == 0 && rank.count == 0) {
-        return error_input(variables->error, "--shard auto: this is no task of a Slurm array, mpirun or srun; "
-                                             "start it under one, or give --shard I/N");
+        return error_input(variables->error,
+                           "--shard auto: this is no task of a Slurm array, mpirun or srun; "
+                           "start it under one, or give --shard I/N");
     }
     long ranks = rank.count ? rank.count : 1;
     *number = task.index * ranks + rank.index + 1;
@@ -116,8 +118,8 @@ bool shard_read(const char *text, Environment *environment, const void *context,
                            SHARD_LIMIT);
     }
     if (number < 1 || number > count) {
-        return error_input(error, "--shard %s: shards count from 1, so these are 1/%ld to %ld/%ld", text, count,
-                           count, count);
+        return error_input(error, "--shard %s: shards count from 1, so these are 1/%ld to %ld/%ld", text,
+                           count, count, count);
     }
     *shard = (Shard){(int)number, (int)count};
     return true;

@@ -6,7 +6,8 @@
 
 #define SHARD_LIMIT SWEEP_LIMIT_POINTS
 
-/* Points are dealt out in turn, so that the slow end of an axis is shared too. {0} is no shard: all of them. */
+/* Points are dealt out in turn, so that the slow end of an axis is shared too. {0} is no shard: all of them.
+ */
 typedef struct {
     int number; /* from 1 */
     int count;

@@ -50,12 +50,13 @@ static void say_efficiency(const Judge *judge, const SweepRows *rows) {
         say_fall(judge, rows->items[at - 1], rows->items[at], peak);
     } else if (rows->items[at - 1]->gpus > baseline->gpus) {
         notes_add(judge->arena, &judge->answer->verdict,
-                  "Efficiency does not fall off: it stays above %.0f%% at every count.%s", 100 * VERDICT_EFFICIENT,
-                  why(judge, rows->items[at - 1], peak));
+                  "Efficiency does not fall off: it stays above %.0f%% at every count.%s",
+                  100 * VERDICT_EFFICIENT, why(judge, rows->items[at - 1], peak));
     }
     if (row_efficiency(peak, baseline) > SUPERLINEAR) {
         notes_add(judge->arena, &judge->answer->verdict,
-                  "It passes 100%% because the smallest count is a poor start.%s", why(judge, baseline, peak));
+                  "It passes 100%% because the smallest count is a poor start.%s",
+                  why(judge, baseline, peak));
     }
 }
 

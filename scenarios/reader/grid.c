@@ -27,7 +27,8 @@ static bool read_section(Arena *arena, const KeyList *known, const Node *map, co
         }
         if (child->kind == NODE_MAP && child->children.count > 0
                 ? !read_section(arena, known, child, name, grid, error)
-                : !axis_read(arena, known, name, child, &axis, error) || !add_axis(arena, &axis, grid, error)) {
+                : !axis_read(arena, known, name, child, &axis, error) ||
+                      !add_axis(arena, &axis, grid, error)) {
             return false;
         }
     }

@@ -88,7 +88,7 @@ SCENARIOS = [
     images("mobilenet-v2", "fp32"),
     images("mobilenet-v2", "fp16", "compile: true"),
     images("{type: cnn, layers: [{conv: 8, kernel: 3}, {pool: average}, {linear: classes}]}"),
-    "{model: gpt2, cluster: 4xa100, training: {global_batch: 8}}",
+    "{model: gpt2, cluster: 4xa100, training: {global_batch: 8}, parallel: auto}",
     loop("{type: mlp, hidden: [64]}", "{step_time: 1 ms, observation: [8], actions: 4}", "mode: async"),
     loop("nature-cnn", "{base: atari, episode_steps: 10}", "actor_gpus: 0, cpu_nodes: 1"),
     loop("{type: mlp, hidden: [64]}", "{base: isaac-cartpole, batch: 16}"),

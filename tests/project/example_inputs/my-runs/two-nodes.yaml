@@ -1,0 +1,6 @@
+# A made-up measurement, for the examples in the help.
+cluster: {gpu: a100, nodes: 2, network: {speed: 100 Gb/s, nics_per_node: 1}}
+model: gpt2-large
+training: {global_batch: 16, micro_batch: 1}
+parallel: {zero: 0}
+measured: {step_time: 643 ms}
