@@ -6,6 +6,7 @@
 #include "analysis/faulty.h"
 #include "analysis/outlook.h"
 #include "models/parallel/plan.h"
+#include "models/workloads/transformer.h"
 
 /* Below this, a difference between two simulations is rounding. */
 #define LEAST_SLOWDOWN 0.0005
@@ -14,10 +15,15 @@ const char *scaling_remark(const Result *result) {
     if (!(round(100 * result->scaling_efficiency) > 100)) {
         return NULL;
     }
-    return result->scenario.job.rl.enabled ? "Scaling passes 100% because one GPU alone must both act and "
-                                             "learn, and these share out that work."
-                                           : "Scaling passes 100% because one GPU alone does work that these "
-                                             "share out, such as updating every weight.";
+    const Job *job = &result->scenario.job;
+    if (job->parallel.tensor > 1 && transformer_needs_padding(job)) {
+        return "Scaling passes 100% because splitting the layers also pads the vocabulary to a size that "
+               "suits the GPU.";
+    }
+    return job->rl.enabled ? "Scaling passes 100% because one GPU alone must both act and "
+                             "learn, and these share out that work."
+                           : "Scaling passes 100% because one GPU alone does work that these "
+                             "share out, such as updating every weight.";
 }
 
 Notes result_verdict(Arena *arena, const Result *result) {

@@ -3,12 +3,10 @@
 
 #include "analysis/advice/advisor.h"
 #include "analysis/bottleneck.h"
+#include "models/workloads/transformer.h"
 
 #define LARGER_BATCH 4
 #define FULL_LANES 16
-/* Rows of 16-bit values suit tensor cores in multiples of the first; people pad to the second. */
-#define ALIGNED_VOCABULARY 8
-#define PADDED_VOCABULARY 128
 #define FOR(account) (1U << (account))
 #define FOR_TRAFFIC                                                                                          \
     (FOR(ACCOUNT_TENSOR) | FOR(ACCOUNT_CONTEXT) | FOR(ACCOUNT_EXPERT) | FOR(ACCOUNT_DATA) |                  \
@@ -75,9 +73,10 @@ static void compile(const Advisor *advisor, Remedy *remedy) {
 /* Without it a search may choose tensor parallelism only for the padding that comes with it. */
 static void pad_vocabulary(const Advisor *advisor, Remedy *remedy) {
     const Job *job = advisor->planned;
-    int vocab = job->model.type == MODEL_TRANSFORMER ? job->model.transformer.vocab : 0;
-    if (vocab % ALIGNED_VOCABULARY != 0 && !job->stack.tuning.fused_projections) {
-        remedy_set(advisor, remedy, "model.vocab=%d", (vocab / PADDED_VOCABULARY + 1) * PADDED_VOCABULARY);
+    if (transformer_needs_padding(job)) {
+        int vocab = job->model.transformer.vocab;
+        remedy_set(advisor, remedy, "model.vocab=%d",
+                   (vocab / VOCABULARY_MULTIPLE + 1) * VOCABULARY_MULTIPLE);
     }
 }
 

@@ -140,6 +140,16 @@ static void say_none_fits(Arena *arena, SweepAnswer *answer) {
         units_format_memory(arena, host ? nearest->host_capacity_bytes : nearest->capacity_bytes));
 }
 
+static bool mixes_text_and_images(const SweepAnswer *answer) {
+    bool text = false, images = false;
+    for (int point = 0, points = grid_points(&answer->grid); point < points; point++) {
+        const SweepRow *row = &answer->rows[point];
+        text = text || (row->done && row->tokens_per_s > 0);
+        images = images || (row->done && !(row->tokens_per_s > 0));
+    }
+    return text && images;
+}
+
 const SweepRow *verdict_of(Arena *arena, SweepAnswer *answer) {
     Judge judge = {arena, answer, any_fits(answer)};
     int points = grid_points(&answer->grid);
@@ -156,6 +166,11 @@ const SweepRow *verdict_of(Arena *arena, SweepAnswer *answer) {
     }
     if (!judge.any_fits) {
         say_none_fits(arena, answer);
+    }
+    if (mixes_text_and_images(answer)) {
+        notes_add(arena, &answer->verdict,
+                  "Some points train on text and some on images, so their speeds do not compare.");
+        return sweep_fastest(answer);
     }
     return answer->kind == SWEEP_KEYS ? verdict_of_keys(&judge) : verdict_of_scaling(&judge);
 }

@@ -3,8 +3,8 @@
 #include "models/workloads/transformer_parts.h"
 
 #define LOSS_CHUNKS 8
-/* Tensor-parallel stacks pad the vocabulary so that each rank's share is a multiple of this. */
-#define VOCABULARY_MULTIPLE 128
+/* Tensor cores want rows of 16-bit values in multiples of this. */
+#define ALIGNED_VOCABULARY 8
 
 int transformer_sample_tokens(const Job *job) {
     const TransformerSpec *spec = &job->model.transformer;
@@ -64,6 +64,11 @@ static const Layer *block_layer(Tape tape, const Shard *shard, LayerKind kind) {
     /* A decoder passes the encoder's output along with its own. */
     double bytes = hidden_bytes(&tape, shard);
     return tape_finish(&tape, "layer", bytes, kind.crosses ? 2 * bytes : bytes);
+}
+
+bool transformer_needs_padding(const Job *job) {
+    return job->model.type == MODEL_TRANSFORMER && job->model.transformer.vocab % ALIGNED_VOCABULARY != 0 &&
+           !job->stack.tuning.fused_projections;
 }
 
 static double local_vocabulary(const Tape *tape, const Shard *shard) {

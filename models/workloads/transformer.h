@@ -11,4 +11,9 @@ int transformer_sample_tokens(const Job *job);
 bool transformer_check(Arena *arena, const Job *job, Notes *notes, Error *error);
 Network transformer_network(Arena *arena, const Job *job, const Device *device);
 
+/* Tensor-parallel stacks pad the vocabulary so that each rank's share is a multiple of this. */
+#define VOCABULARY_MULTIPLE 128
+/* Whether the vocabulary's size slows the output layer, unless tensor parallelism pads it. */
+bool transformer_needs_padding(const Job *job);
+
 #endif

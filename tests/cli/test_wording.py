@@ -88,3 +88,17 @@ def test_an_odd_vocabulary_is_worth_padding(rigsim):
 def test_wiring_that_one_gpu_never_uses_does_not_widen_its_range(rigsim):
     assert "cluster.interconnect" in flowed(rigsim, "run", "--model=gpt2", *FIXED, "--cluster=2xmi300x")
     assert "cluster.interconnect" not in flowed(rigsim, "run", "--model=gpt2", *FIXED, "--cluster=1xmi300x")
+
+
+def test_scaling_that_comes_from_padding_says_so(rigsim):
+    job = ["--model=gpt2", "--cluster=2xh100", "--set=model.layers=2", "--set=parallel={tensor: 2}"]
+    answer = rigsim.json("run", *job)
+    assert answer["scaling_efficiency"] > 1.01 and "pads the vocabulary" in answer["verdict"][-1]
+    assert rigsim.json("run", *job, "--set=model.vocab=50432")["scaling_efficiency"] < 1
+
+
+def test_a_sweep_does_not_race_text_against_images(rigsim):
+    command = ["sweep", "--model=gpt2", "--cluster=2xa100", *FIXED, "--vary=model=resnet-50,gpt2"]
+    (sentence,) = rigsim.json(*command)["verdict"]
+    assert "do not compare" in sentence
+    assert "samples/s" in flowed(rigsim, *command)
