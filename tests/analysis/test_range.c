@@ -20,6 +20,10 @@ static Range range_for(Arena *arena, const char *text) {
     return range;
 }
 
+static const char *first_reason(Range range) {
+    return range.doubts.items ? range.doubts.items[0].reason : "";
+}
+
 static void a_job_like_the_checked_ones_has_their_error(void **state) {
     Range range = range_for(*state, "{model: gpt2, cluster: 16xh100}");
     assert_int_equal(range.doubts.count, 0);
@@ -45,7 +49,7 @@ static void each_difference_widens_it_and_says_why(void **state) {
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Range range = range_for(*state, cases[i].scenario);
         assert_int_equal(range.doubts.count, 1);
-        assert_contains(range.doubts.items[0].reason, cases[i].reason);
+        assert_contains(first_reason(range), cases[i].reason);
         assert_near(range.error, cases[i].error, 1e-9);
     }
 }
@@ -53,7 +57,7 @@ static void each_difference_widens_it_and_says_why(void **state) {
 static void an_unchecked_kind_of_job_keeps_a_finite_range(void **state) {
     Range range = range_for(*state, "{model: vit-b-16, cluster: 8xh100}");
     assert_string_equal(range.workload, "vision");
-    assert_contains(range.doubts.items[0].reason, "no run of this kind");
+    assert_contains(first_reason(range), "no run of this kind");
     assert_true(range.high > 1 && isfinite(range.high));
 }
 
