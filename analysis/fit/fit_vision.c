@@ -77,28 +77,8 @@ static bool add_speed_up(Arena *arena, Fitting *fitting, Error *error) {
     return true;
 }
 
-static bool load(Arena *arena, const char *reference_dir, Fitting *fitting, Error *error) {
-    const char *path = arena_format(arena, "%s/cases/vision.jsonl", reference_dir);
-    const Node *rows = NULL;
-    if (!records_load_json_lines(arena, path, &rows, error)) {
-        return false;
-    }
-    bool has_core = false;
-    for (int i = 0; i < rows->children.count; i++) {
-        MeasuredRun run;
-        if (!run_fit_read(arena, rows->children.items[i], "measured.step_time_s", predict_step_time, &run,
-                          error)) {
-            return false;
-        }
-        run.weight = run.core;
-        has_core |= run.core;
-        ARRAY_PUSH(arena, &fitting->fit.runs, run);
-        if (!bind_job(arena, fitting, run.job, error) || !add_speed_up(arena, fitting, error)) {
-            return false;
-        }
-    }
-    return has_core ||
-           error_input(error, "%s: no case has \"trust\": \"core\", so there is nothing to fit", path);
+static bool bind_run(Arena *arena, void *fitting, Job *job, Error *error) {
+    return bind_job(arena, fitting, job, error) && add_speed_up(arena, fitting, error);
 }
 
 bool fit_vision(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {
@@ -107,7 +87,9 @@ bool fit_vision(Arena *arena, const char *reference_dir, const char *source_dir,
                              &fitting->convolution, error) ||
         !constants_file_load(arena, arena_format(arena, "%s/" LOADERS_FILE, source_dir), &fitting->loaders,
                              error) ||
-        !load(arena, reference_dir, fitting, error) || !run_fit_converge(arena, &fitting->fit, error)) {
+        !run_fit_load_times(arena, &fitting->fit, arena_format(arena, "%s/cases/vision.jsonl", reference_dir),
+                            bind_run, fitting, error) ||
+        !run_fit_converge(arena, &fitting->fit, error)) {
         return false;
     }
     run_fit_print(arena, &fitting->fit, "step time", report);

@@ -51,6 +51,30 @@ bool run_fit_read(Arena *arena, const Node *row, const char *measured, RunPredic
     return true;
 }
 
+bool run_fit_load_times(Arena *arena, RunFit *fit, const char *path, RunBinder *bind, void *context,
+                        Error *error) {
+    const Node *rows = NULL;
+    if (!records_load_json_lines(arena, path, &rows, error)) {
+        return false;
+    }
+    bool has_core = false;
+    for (int i = 0; i < rows->children.count; i++) {
+        MeasuredRun run;
+        if (!run_fit_read(arena, rows->children.items[i], "measured.step_time_s", predict_step_time, &run,
+                          error)) {
+            return false;
+        }
+        run.weight = run.core;
+        has_core |= run.core;
+        ARRAY_PUSH(arena, &fit->runs, run);
+        if (!bind(arena, context, run.job, error)) {
+            return false;
+        }
+    }
+    return has_core ||
+           error_input(error, "%s: no case has \"trust\": \"core\", so there is nothing to fit", path);
+}
+
 static bool add_constant(Arena *arena, RunFit *fit, RunConstant constant, const char *comment, Error *error) {
     const Node *node = tree_find(constant.file->root, constant.key);
     const char *times = strrchr(comment, 'x');

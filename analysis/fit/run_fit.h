@@ -49,6 +49,11 @@ bool predict_step_time(Arena *scratch, Job *job, double *seconds, Error *error);
 /* The run in one row of a file of cases, with a weight of 0. `measured` is a dotted path in the row. */
 bool run_fit_read(Arena *arena, const Node *row, const char *measured, RunPrediction *predict,
                   MeasuredRun *run, Error *error);
+/* Binds the constants of the run that was added last, whose job this is. */
+typedef bool RunBinder(Arena *arena, void *context, Job *job, Error *error);
+/* Adds the step time of every case in a file, and binds each. Only core runs get a weight. */
+bool run_fit_load_times(Arena *arena, RunFit *fit, const char *path, RunBinder *bind, void *context,
+                        Error *error);
 /* Lets `field`, in the job of the last run added, follow the number at `path` in `file`, which `key`
  * describes, if that line's comment reads like "MARK: 20 us x2": an estimate and its likely factor of error.
  */

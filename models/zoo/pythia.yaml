@@ -1,4 +1,4 @@
-source: Biderman et al. 2023 (arXiv 2304.01373), table 1, and the configs at huggingface.co/EleutherAI
+source: Biderman et al. 2023 (arXiv 2304.01373), table 1, and the configs that EleutherAI publishes
 common:
   {type: transformer, activation: gelu, positions: rotary, tied_embeddings: false, vocab: 50304,
    max_seq_len: 2048}

@@ -1,4 +1,4 @@
-source: Qwen2.5 technical report (arXiv 2412.15115), table 1, and the configs at huggingface.co/Qwen
+source: Qwen2.5 technical report (arXiv 2412.15115), table 1, and the configs that Qwen publishes
 common: {type: transformer, activation: swiglu, qkv_bias: true, vocab: 152064, max_seq_len: 131072}
 models:
   qwen2.5-0.5b:

@@ -1,4 +1,4 @@
-source: Qwen3 technical report (arXiv 2505.09388), tables 1 and 2, and the configs at huggingface.co/Qwen
+source: Qwen3 technical report (arXiv 2505.09388), tables 1 and 2, and the configs that Qwen publishes
 common:
   {type: transformer, activation: swiglu, qk_norm: true, kv_heads: 8, head_dim: 128, vocab: 151936,
    max_seq_len: 40960}

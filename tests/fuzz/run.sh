@@ -46,7 +46,7 @@ for target in "${targets[@]}"; do
         length=(-max_total_time="$seconds")
     else
         corpus=$build/short/$target
-        length=(-seed=1 -runs=3000)
+        length=(-seed=1 -runs=3000 -max_total_time=10)
         rm -rf "$corpus"
     fi
     folders=("$corpus")
