@@ -112,6 +112,14 @@ void fabric_note_unmeasured(Arena *arena, const Fabric *fabric, Notes *notes) {
     if (fabric->nodes > 1 && !fabric->network.fitted) {
         notes_add(arena, notes, sentence, network_type_names[fabric->network_type]);
     }
+    double thread_rate = fabric->network.thread_bytes_per_s * fabric->tuning.network_bandwidth;
+    if (fabric->nodes > 1 && thread_rate > 0 &&
+        thread_rate * fabric->nics_per_rail < fabric->capacity[wiring_link(fabric, LINK_NIC_OUT, 0, 0)]) {
+        notes_add(arena, notes,
+                  "Untuned TCP is bound by the host at %.0f Gb/s for each NIC, so a faster NIC adds nothing "
+                  "without RDMA (cluster.network.type: roce).",
+                  thread_rate * 8 / 1e9);
+    }
 }
 
 static void degrade_link(Fabric *fabric, int link, double factor) {

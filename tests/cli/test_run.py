@@ -127,3 +127,10 @@ def test_a_new_device_with_bf16_does_not_take_after_one_without(rigsim):
     gpu = {"memory": "24 GiB", "memory_bandwidth": "900 GB/s", "flops": {"bf16": "125 TFLOP/s"}}  # a V100's
     answer = rigsim.json("run", "-", stdin=job(cluster={"gpu": gpu}))
     assert answer["scenario"]["software"]["attention"] == "flash2"
+
+
+@pytest.mark.parametrize(("speed", "bound"), [("10 Gb/s", False), ("100 Gb/s", True)])
+def test_a_nic_that_tcp_cannot_fill_gets_a_note(rigsim, speed, bound):
+    cluster = {"gpu": "a100", "nodes": 2, "network": {"type": "ethernet", "speed": speed}}
+    notes = rigsim.json("run", "-", stdin=job(cluster=cluster))["notes"]
+    assert any("TCP is bound by the host at 16 Gb/s" in note for note in notes) == bound
