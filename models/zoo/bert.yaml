@@ -1,4 +1,4 @@
-source: Devlin et al. 2019 (arXiv 1810.04805), and the configs that google-bert publishes
+source: Devlin et al. 2019 (arXiv 1810.04805), and the configs that Google publishes
 common:
   {type: transformer, activation: gelu, causal: false, vocab: 30522, max_seq_len: 512, token_types: 2,
    pooler: true}

@@ -1,4 +1,4 @@
-source: Gemma and Gemma 2 reports (arXiv 2403.08295, 2408.00118), and the configs that google publishes
+source: Gemma and Gemma 2 reports (arXiv 2403.08295, 2408.00118), and the configs that Google publishes
 common:
   {type: transformer, activation: geglu, tied_embeddings: true, head_dim: 256, vocab: 256000,
    max_seq_len: 8192}

@@ -1,4 +1,4 @@
-source: Radford et al. 2019, table 2, and the configs that openai-community publishes
+source: Radford et al. 2019, table 2, and the configs of its released models
 common: {type: transformer, activation: gelu, vocab: 50257, max_seq_len: 1024}
 models:
   gpt2: {layers: 12, hidden: 768, heads: 12, aliases: [gpt2-small, gpt2-124m]}

@@ -1,4 +1,4 @@
-source: Touvron et al. 2023 (arXiv 2307.09288), and the configs that meta-llama publishes
+source: Touvron et al. 2023 (arXiv 2307.09288), and the configs that Meta publishes
 common: {type: transformer, activation: swiglu, vocab: 32000, max_seq_len: 4096}
 models:
   llama-2-7b: {layers: 32, hidden: 4096, heads: 32, ffn: 11008}

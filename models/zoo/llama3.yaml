@@ -1,4 +1,4 @@
-source: Grattafiori et al. 2024 (arXiv 2407.21783), table 3, and the configs that meta-llama publishes
+source: Grattafiori et al. 2024 (arXiv 2407.21783), table 3, and the configs that Meta publishes
 common: {type: transformer, activation: swiglu, kv_heads: 8, vocab: 128256, max_seq_len: 131072}
 models:
   llama-3-8b: {layers: 32, hidden: 4096, heads: 32, ffn: 14336, max_seq_len: 8192, aliases: [meta-llama-3-8b]}

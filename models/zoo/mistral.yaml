@@ -1,4 +1,4 @@
-source: Jiang et al. 2023 and 2024 (arXiv 2310.06825, 2401.04088), and the configs that mistralai publishes
+source: Jiang et al. 2023 and 2024 (arXiv 2310.06825, 2401.04088), and the configs that Mistral AI publishes
 common: {type: transformer, activation: swiglu, kv_heads: 8, vocab: 32000, max_seq_len: 32768}
 models:
   mistral-7b:

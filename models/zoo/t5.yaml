@@ -1,4 +1,4 @@
-source: Raffel et al. 2020 (arXiv 1910.10683), section 3.7, and the configs that google-t5 publishes
+source: Raffel et al. 2020 (arXiv 1910.10683), section 3.7, and the configs that Google publishes
 common:
   {type: transformer, activation: relu, norm: rms, positions: relative, qkv_bias: false, output_bias: false,
    mlp_bias: false, vocab: 32128, max_seq_len: 512}
