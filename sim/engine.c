@@ -26,6 +26,7 @@ static void create_hosts(Engine *engine) {
         host->random = random_stream(engine->arena, world->seed, (uint64_t)t);
         for (int s = 0; s < stream_count(host->thread); s++) {
             host->streams[s].host = host;
+            host->streams[s].device = host->thread->device;
             host->streams[s].task = task++;
         }
         host_start(host);

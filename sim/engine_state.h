@@ -49,6 +49,9 @@ struct Stream {
     long size, issued, done;
     StreamState state;
     int task;
+    const Op
+        *running; /* the head's, once started. This and the next save following pointers to cold memory */
+    int device;
     bool runnable;          /* it is in the engine's list */
     Picoseconds started_ps; /* of the present or last task */
     Picoseconds finished_task_start_ps;
@@ -56,6 +59,7 @@ struct Stream {
     Progress progress;
     Stream *next_waiter;  /* among those that wait for the same thing */
     Stream *waiters;      /* for this stream */
+    long first_awaited;   /* the least count of done entries that one of them waits for */
     Stream *next_running; /* among the kernels of a device */
     Demand demands[2];
     Path path;

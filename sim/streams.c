@@ -1,5 +1,6 @@
 /* Runs the entries of streams: kernels on devices, transfers in meetings, and waits. */
 #include <assert.h>
+#include <limits.h>
 #include <math.h>
 
 #include "sim/engine_state.h"
@@ -51,6 +52,22 @@ void stream_account_wait(Engine *engine, Stream *stream, Picoseconds until_ps, i
     }
 }
 
+static void wake_waiters(Engine *engine, Stream *stream) {
+    stream->first_awaited = LONG_MAX;
+    for (Stream **link = &stream->waiters; *link;) {
+        Stream *waiter = *link;
+        long awaited = stream_head(waiter)->awaited.count;
+        if (stream->done >= awaited) {
+            *link = waiter->next_waiter;
+            waiter->state = STREAM_IDLE;
+            stream_wake(engine, waiter);
+        } else {
+            stream->first_awaited = awaited < stream->first_awaited ? awaited : stream->first_awaited;
+            link = &waiter->next_waiter;
+        }
+    }
+}
+
 static void finish_entry(Engine *engine, Stream *stream) {
     stream->host->queued_launches -= stream_head(stream)->op->launches;
     stream->done++;
@@ -58,15 +75,8 @@ static void finish_entry(Engine *engine, Stream *stream) {
     __builtin_prefetch(&stream->entries[(stream->done + 2) & (stream->size - 1)]);
     stream->finished_task_start_ps = stream->started_ps;
     stream->state = STREAM_IDLE;
-    for (Stream **link = &stream->waiters; *link;) {
-        Stream *waiter = *link;
-        if (mark_reached(stream_head(waiter)->awaited)) {
-            *link = waiter->next_waiter;
-            waiter->state = STREAM_IDLE;
-            stream_wake(engine, waiter);
-        } else {
-            link = &waiter->next_waiter;
-        }
+    if (stream->waiters && stream->done >= stream->first_awaited) {
+        wake_waiters(engine, stream);
     }
     host_issue(engine, stream->host);
 }
@@ -81,8 +91,8 @@ static void set_speed(Engine *engine, int task, Progress *progress, double speed
 
 /* The kernels of a task take turns, so each kind is slowed by the loss of what it is bound by. */
 static void set_kernel_speed(Engine *engine, Stream *stream) {
-    const DeviceState *device = &engine->devices[stream->host->thread->device];
-    const Op *op = stream_head(stream)->op;
+    const DeviceState *device = &engine->devices[stream->device];
+    const Op *op = stream->running;
     double speed = device->shared ? share_rate(engine->share, stream->task) : 1;
     if (device->reservations && op->work_ps > 0) {
         double arithmetic = fmax(1 - device->arithmetic_reserved, LEAST_UNRESERVED);
@@ -94,8 +104,8 @@ static void set_kernel_speed(Engine *engine, Stream *stream) {
 }
 
 static void share_device(Engine *engine, Stream *stream) {
-    const Op *op = stream_head(stream)->op;
-    int arithmetic = engine->world->resources + 2 * stream->host->thread->device;
+    const Op *op = stream->running;
+    int arithmetic = engine->world->resources + 2 * stream->device;
     double work_ps = fmax(op->work_ps, 1);
     stream->demands[0] = (Demand){arithmetic, fmin(op->occupied_ps / work_ps, 1)};
     stream->demands[1] = (Demand){arithmetic + 1, op->memory_bound_ps / work_ps};
@@ -114,9 +124,10 @@ static double drawn_work_ps(const Engine *engine, const Host *host, const Op *op
 }
 
 static void start_kernels(Engine *engine, Stream *stream, const Op *op) {
+    stream->running = op;
     const Host *host = stream->host;
     assert(host->thread->device != NO_DEVICE);
-    DeviceState *device = &engine->devices[host->thread->device];
+    DeviceState *device = &engine->devices[stream->device];
     if (!device->running) {
         device->busy_since_ps = engine->now_ps;
     } else {
@@ -138,8 +149,8 @@ static void start_kernels(Engine *engine, Stream *stream, const Op *op) {
 }
 
 static void finish_kernels(Engine *engine, Stream *stream) {
-    const Op *op = stream_head(stream)->op;
-    int index = stream->host->thread->device;
+    const Op *op = stream->running;
+    int index = stream->device;
     DeviceState *device = &engine->devices[index];
     Stream **link = &device->running;
     while (*link != stream) {
@@ -165,6 +176,7 @@ static void arrive(Engine *engine, Stream *stream, const Entry *entry) {
     Meeting *meeting = &engine->meetings[index];
     assert(meeting->arrivals < channel->members && entry->op->amount < channel->variant_count);
     stream->state = STREAM_WAITING;
+    stream->running = entry->op;
     stream->next_waiter = meeting->arrived;
     meeting->arrived = stream;
     meeting->start_ps = clock_later(meeting->start_ps, clock_later(entry->ready_ps, engine->now_ps));
@@ -185,10 +197,10 @@ static void reserve(Engine *engine, const Meeting *meeting, int sign) {
         return;
     }
     for (const Stream *member = meeting->arrived; member; member = member->next_waiter) {
-        if (member->host->thread->device == NO_DEVICE) {
+        if (member->device == NO_DEVICE) {
             continue;
         }
-        DeviceState *device = &engine->devices[member->host->thread->device];
+        DeviceState *device = &engine->devices[member->device];
         device->reservations += sign;
         device->arithmetic_reserved =
             device->reservations ? device->arithmetic_reserved + sign * flow->arithmetic_share : 0;
@@ -213,7 +225,7 @@ static void start_transfer(Engine *engine, Meeting *meeting, int task) {
     const Stream *last = meeting->arrived;
     meeting->working = true;
     meeting->work_start_ps = engine->now_ps;
-    meeting->work_ps = drawn_work_ps(engine, last->host, stream_head(last)->op, meeting->flow->work_ps);
+    meeting->work_ps = drawn_work_ps(engine, last->host, last->running, meeting->flow->work_ps);
     meeting->progress = (Progress){.left_ps = meeting->work_ps, .updated_ps = engine->now_ps};
     share_add(engine->share, task, meeting->flow->demands, meeting->flow->demand_count);
     set_speed(engine, task, &meeting->progress, 1);
@@ -222,7 +234,7 @@ static void start_transfer(Engine *engine, Meeting *meeting, int task) {
 
 static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
     Stream *member = meeting->arrived;
-    const Op *op = stream_head(member)->op;
+    const Op *op = member->running;
     meeting_report_traffic(engine, meeting);
     share_remove(engine->share, engine->stream_count + channel);
     reserve(engine, meeting, -1);
@@ -239,7 +251,7 @@ static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
     meeting->arrivals = 0;
     meeting->working = false;
     for (; member; member = member->next_waiter) {
-        op = stream_head(member)->op;
+        op = member->running;
         member->started_ps = meeting->start_ps;
         stream_account_wait(engine, member, meeting->start_ps, op->wait_account);
         book(engine, member,
@@ -276,6 +288,9 @@ static void await(Engine *engine, Stream *stream, const Entry *entry) {
     Stream *awaited = entry->awaited.stream;
     if (!mark_reached(entry->awaited)) {
         stream->state = STREAM_WAITING;
+        if (!awaited->waiters || entry->awaited.count < awaited->first_awaited) {
+            awaited->first_awaited = entry->awaited.count;
+        }
         stream->next_waiter = awaited->waiters;
         awaited->waiters = stream;
         return;

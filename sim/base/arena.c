@@ -1,11 +1,14 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
 #include "sim/base/arena.h"
 
 #include <assert.h>
 #include <limits.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns are seen. */
 #if defined(__has_feature)
@@ -20,6 +23,9 @@
 #define BLOCK_BYTES 65536
 #endif
 
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+#define LARGE_ARENA_BYTES ((size_t)8 << 20) /* from here on it grows by twice this at a time */
+
 struct ArenaBlock {
     ArenaBlock *previous;
     max_align_t data[];
@@ -30,12 +36,27 @@ static _Noreturn void exhausted(const Arena *arena) {
     longjmp(*arena->on_exhaustion, 1);
 }
 
+/* A simulation of thousands of ranks hops between more small pages than the processor can keep track of. */
+static void ask_for_huge_pages(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    if (bytes >= 2 * HUGE_PAGE_BYTES) {
+        size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+        (void)madvise((char *)memory + skipped, (bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
+                      MADV_HUGEPAGE);
+    }
+#else
+    (void)memory;
+    (void)bytes;
+#endif
+}
+
 static char *add_block(Arena *arena, size_t bytes) {
     ArenaBlock *block =
         arena->held_bytes + bytes <= ARENA_LIMIT_BYTES ? calloc(1, sizeof *block + bytes) : NULL;
     if (!block) {
         exhausted(arena);
     }
+    ask_for_huge_pages(block, bytes);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->held_bytes += bytes;
@@ -47,13 +68,14 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > ARENA_LIMIT_BYTES) {
         exhausted(arena);
     }
-    if (bytes >= BLOCK_BYTES / 4 + 1 || BLOCK_BYTES == 0) {
+    size_t block_bytes = arena->held_bytes < LARGE_ARENA_BYTES ? BLOCK_BYTES : 2 * LARGE_ARENA_BYTES;
+    if (bytes > block_bytes / 4 || BLOCK_BYTES == 0) {
         return add_block(arena, bytes);
     }
     bytes = (bytes / sizeof(max_align_t) + (bytes % sizeof(max_align_t) != 0)) * sizeof(max_align_t);
     if (bytes > arena->free_bytes || !arena->next) {
-        arena->next = add_block(arena, BLOCK_BYTES);
-        arena->free_bytes = BLOCK_BYTES;
+        arena->next = add_block(arena, block_bytes);
+        arena->free_bytes = block_bytes;
     }
     char *memory = arena->next;
     arena->next += bytes;
