@@ -62,23 +62,37 @@ static Job *planned_job(Arena *arena, const Searcher *searcher, const Plan *plan
     return job;
 }
 
-static int by_key(double first, double second, const Candidate *a, const Candidate *b) {
-    return first != second ? (first < second ? -1 : 1) : a->order - b->order;
+typedef double SortKey(const Candidate *candidate);
+
+static double likely_s_per_sample(const Candidate *candidate) {
+    return candidate->estimate.likely_s / candidate->samples;
 }
 
-static int likely_faster(const void *a, const void *b) {
-    const Candidate *first = *(Candidate *const *)a, *second = *(Candidate *const *)b;
-    return by_key(first->estimate.likely_s / first->samples, second->estimate.likely_s / second->samples,
-                  first, second);
+static double least_fullness(const Candidate *candidate) {
+    return candidate->estimate.least_fullness;
 }
 
-static int emptier(const void *a, const void *b) {
-    const Candidate *first = *(Candidate *const *)a, *second = *(Candidate *const *)b;
-    return by_key(first->estimate.least_fullness, second->estimate.least_fullness, first, second);
+typedef struct {
+    double key;
+    Candidate *candidate;
+} Keyed;
+
+static int by_key(const void *a, const void *b) {
+    const Keyed *first = a, *second = b;
+    return first->key != second->key ? (first->key < second->key ? -1 : 1)
+                                     : first->candidate->order - second->candidate->order;
 }
 
-static void sort(Candidate **candidates, int count, int (*compare)(const void *, const void *)) {
-    qsort((void *)candidates, (size_t)count, sizeof *candidates, compare);
+/* Only one thread sorts, so each key is fetched once and not for every comparison. */
+static void sort(Arena *arena, Candidate **candidates, int count, SortKey *key) {
+    Keyed *keyed = ARENA_NEW(arena, Keyed, count);
+    for (int i = 0; i < count; i++) {
+        keyed[i] = (Keyed){key(candidates[i]), candidates[i]};
+    }
+    qsort(keyed, (size_t)count, sizeof *keyed, by_key);
+    for (int i = 0; i < count; i++) {
+        candidates[i] = keyed[i].candidate;
+    }
 }
 
 static void queue_up(Arena *arena, Searcher *searcher, double most_fullness) {
@@ -130,7 +144,7 @@ static Measurement follow_schedule(Arena *scratch, void *context, int index, dou
 static bool reorder_contenders(Arena *arena, Searcher *searcher, Error *error) {
     double *likely = ARENA_NEW(arena, double, searcher->queued);
     for (int i = 0; i < searcher->queued; i++) {
-        likely[i] = searcher->queue[i]->estimate.likely_s / searcher->queue[i]->samples;
+        likely[i] = likely_s_per_sample(searcher->queue[i]);
     }
     searcher->followed = ARENA_NEW(arena, Estimate, searcher->queued);
     Scan scan = scan_of(searcher, likely);
@@ -144,7 +158,7 @@ static bool reorder_contenders(Arena *arena, Searcher *searcher, Error *error) {
     for (; count < searcher->queued && isfinite(outcome.values[count]); count++) {
         searcher->queue[count]->estimate = searcher->followed[count];
     }
-    sort(searcher->queue, count, likely_faster);
+    sort(arena, searcher->queue, count, likely_s_per_sample);
     searcher->search->work += outcome.work;
     return true;
 }
@@ -181,7 +195,7 @@ static void take_best(const Searcher *searcher, const ScanOutcome *outcome) {
 static bool find_fastest(Arena *arena, Searcher *searcher, Error *error) {
     const SearchOptions *options = &searcher->options;
     queue_up(arena, searcher, options->exhaustive ? INFINITY : 1);
-    sort(searcher->queue, searcher->queued, likely_faster);
+    sort(arena, searcher->queue, searcher->queued, likely_s_per_sample);
     if (!options->exhaustive && !reorder_contenders(arena, searcher, error)) {
         return false;
     }
@@ -225,7 +239,7 @@ static Measurement measure_memory(Arena *scratch, void *context, int index, doub
 
 static bool find_smallest(Arena *arena, Searcher *searcher, Error *error) {
     queue_up(arena, searcher, INFINITY);
-    sort(searcher->queue, searcher->queued, emptier);
+    sort(arena, searcher->queue, searcher->queued, least_fullness);
     double *bounds = ARENA_NEW(arena, double, searcher->queued);
     for (int i = 0; !searcher->options.exhaustive && i < searcher->queued; i++) {
         bounds[i] = searcher->queue[i]->estimate.least_fullness;

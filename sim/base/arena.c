@@ -24,7 +24,7 @@
 #endif
 
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
-#define LARGE_ARENA_BYTES ((size_t)8 << 20) /* from here on it grows by twice this at a time */
+#define LARGE_ARENA_BYTES ((size_t)32 << 20) /* from here on it grows by half of this at a time */
 
 struct ArenaBlock {
     ArenaBlock *previous;
@@ -56,7 +56,6 @@ static char *add_block(Arena *arena, size_t bytes) {
     if (!block) {
         exhausted(arena);
     }
-    ask_for_huge_pages(block, bytes);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->held_bytes += bytes;
@@ -68,7 +67,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > ARENA_LIMIT_BYTES) {
         exhausted(arena);
     }
-    size_t block_bytes = arena->held_bytes < LARGE_ARENA_BYTES ? BLOCK_BYTES : 2 * LARGE_ARENA_BYTES;
+    size_t block_bytes = arena->held_bytes < LARGE_ARENA_BYTES ? BLOCK_BYTES : LARGE_ARENA_BYTES / 2;
     if (bytes > block_bytes / 4 || BLOCK_BYTES == 0) {
         return add_block(arena, bytes);
     }
@@ -76,6 +75,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     if (bytes > arena->free_bytes || !arena->next) {
         arena->next = add_block(arena, block_bytes);
         arena->free_bytes = block_bytes;
+        ask_for_huge_pages(arena->next, block_bytes);
     }
     char *memory = arena->next;
     arena->next += bytes;

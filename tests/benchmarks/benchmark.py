@@ -196,6 +196,10 @@ def print_growth(options: argparse.Namespace) -> None:
         ("Ten times the steps", timing(nodes=16, steps=10)),
     ):
         print(f"| {label} | {grown.seconds / base.seconds:.1f}× | {grown.megabytes / base.megabytes:.1f}× |")
+    small, large = timing(nodes=64), timing(nodes=640)
+    print(
+        f"| From 512 ranks to 5,120 | {large.seconds / small.seconds:.1f}× | {large.megabytes / small.megabytes:.1f}× |"
+    )
     many = time_text(timing(micro_batches=4096, fold=True).seconds)
     long = time_text(timing(steps=1000, fold=True).seconds)
     print(f"\nFolded, 4,096 micro-batches take {many}, and 1,000 steps take {long}.")
@@ -214,6 +218,7 @@ def print_threads(options: argparse.Namespace) -> None:
     for label, arguments, scenario in (
         ("A sweep of 48 points, each planned", grid, swept),
         ("The plan for 530B on 5,120 GPUs", ["plan"], plan_search()),
+        ("The same, best 50 and `--thorough`", ["plan", "--thorough", "--top", "50"], plan_search()),
     ):
         one, two = (time_rigsim(options, arguments, scenario, threads).seconds for threads in (1, 2))
         print(f"| {label} | {time_text(one)} | {time_text(two)} | {one / two:.2f}× |")
