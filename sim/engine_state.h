@@ -43,6 +43,13 @@ typedef enum {
     STREAM_WAITING
 } StreamState;
 
+/* A stream that waits until another has done `count` entries. The count is here, so that those who must wait
+ * longer are not read. */
+typedef struct {
+    Stream *stream;
+    long count;
+} Awaiter;
+
 struct Stream {
     Host *host;
     Entry *entries; /* a ring whose size is a power of two */
@@ -57,9 +64,9 @@ struct Stream {
     Picoseconds finished_task_start_ps;
     Picoseconds accounted_ps; /* up to here its time has an account */
     Progress progress;
-    Stream *next_waiter;  /* among those that wait for the same thing */
-    Stream *waiters;      /* for this stream */
-    long first_awaited;   /* the least count of done entries that one of them waits for */
+    Stream *next_waiter; /* among those in a meeting, or at a counter */
+    Awaiter awaiters;    /* for this stream, the soonest first */
+    Awaiter next_awaiter;
     Stream *next_running; /* among the kernels of a device */
     Demand demands[2];
     Path path;

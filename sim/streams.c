@@ -1,6 +1,5 @@
 /* Runs the entries of streams: kernels on devices, transfers in meetings, and waits. */
 #include <assert.h>
-#include <limits.h>
 #include <math.h>
 
 #include "sim/engine_state.h"
@@ -52,22 +51,6 @@ void stream_account_wait(Engine *engine, Stream *stream, Picoseconds until_ps, i
     }
 }
 
-static void wake_waiters(Engine *engine, Stream *stream) {
-    stream->first_awaited = LONG_MAX;
-    for (Stream **link = &stream->waiters; *link;) {
-        Stream *waiter = *link;
-        long awaited = stream_head(waiter)->awaited.count;
-        if (stream->done >= awaited) {
-            *link = waiter->next_waiter;
-            waiter->state = STREAM_IDLE;
-            stream_wake(engine, waiter);
-        } else {
-            stream->first_awaited = awaited < stream->first_awaited ? awaited : stream->first_awaited;
-            link = &waiter->next_waiter;
-        }
-    }
-}
-
 static void finish_entry(Engine *engine, Stream *stream) {
     stream->host->queued_launches -= stream_head(stream)->op->launches;
     stream->done++;
@@ -75,8 +58,11 @@ static void finish_entry(Engine *engine, Stream *stream) {
     __builtin_prefetch(&stream->entries[(stream->done + 2) & (stream->size - 1)]);
     stream->finished_task_start_ps = stream->started_ps;
     stream->state = STREAM_IDLE;
-    if (stream->waiters && stream->done >= stream->first_awaited) {
-        wake_waiters(engine, stream);
+    while (stream->awaiters.stream && stream->done >= stream->awaiters.count) {
+        Stream *waiter = stream->awaiters.stream;
+        stream->awaiters = waiter->next_awaiter;
+        waiter->state = STREAM_IDLE;
+        stream_wake(engine, waiter);
     }
     host_issue(engine, stream->host);
 }
@@ -288,11 +274,12 @@ static void await(Engine *engine, Stream *stream, const Entry *entry) {
     Stream *awaited = entry->awaited.stream;
     if (!mark_reached(entry->awaited)) {
         stream->state = STREAM_WAITING;
-        if (!awaited->waiters || entry->awaited.count < awaited->first_awaited) {
-            awaited->first_awaited = entry->awaited.count;
+        Awaiter *link = &awaited->awaiters;
+        while (link->stream && link->count < entry->awaited.count) {
+            link = &link->stream->next_awaiter;
         }
-        stream->next_waiter = awaited->waiters;
-        awaited->waiters = stream;
+        stream->next_awaiter = *link;
+        *link = (Awaiter){stream, entry->awaited.count};
         return;
     }
     Picoseconds issued_ps = clock_earlier(entry->ready_ps, engine->now_ps);
