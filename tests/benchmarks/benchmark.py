@@ -189,17 +189,15 @@ def print_growth(options: argparse.Namespace) -> None:
 
     base = timing(nodes=16)
     print("\n| Unfolded, from 128 ranks, 16 layers and 8 micro-batches | Time | Memory |\n|---|---|---|")
-    for label, grown in (
-        ("Ten times the ranks", timing(nodes=160)),
-        ("Ten times the layers", timing(nodes=16, layers=160)),
-        ("Ten times the micro-batches", timing(nodes=16, micro_batches=80)),
-        ("Ten times the steps", timing(nodes=16, steps=10)),
+    for label, before, after in (
+        ("Ten times the ranks", base, timing(nodes=160)),
+        ("Ten times the layers", base, timing(nodes=16, layers=160)),
+        ("Ten times the micro-batches", base, timing(nodes=16, micro_batches=80)),
+        ("Ten times the steps", base, timing(nodes=16, steps=10)),
+        ("From 512 ranks to 5,120", timing(nodes=64), timing(nodes=640)),
     ):
-        print(f"| {label} | {grown.seconds / base.seconds:.1f}× | {grown.megabytes / base.megabytes:.1f}× |")
-    small, large = timing(nodes=64), timing(nodes=640)
-    print(
-        f"| From 512 ranks to 5,120 | {large.seconds / small.seconds:.1f}× | {large.megabytes / small.megabytes:.1f}× |"
-    )
+        time_ratio, memory_ratio = after.seconds / before.seconds, after.megabytes / before.megabytes
+        print(f"| {label} | {time_ratio:.1f}× | {memory_ratio:.1f}× |")
     many = time_text(timing(micro_batches=4096, fold=True).seconds)
     long = time_text(timing(steps=1000, fold=True).seconds)
     print(f"\nFolded, 4,096 micro-batches take {many}, and 1,000 steps take {long}.")
