@@ -47,9 +47,7 @@ rigsim_folder(scenarios USES models DATA published/*.yaml)
 rigsim_folder(analysis USES scenarios DATA *.yaml page/*.html page/*.css page/*.js)
 
 foreach(part analysis/fit analysis/calibration analysis/files cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 include(cmake/install.cmake)

@@ -20,7 +20,7 @@ const int command_count = COUNT_OF(commands);
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(cli STATIC ${sources} ${table})
-target_link_libraries(cli PUBLIC calibration $<TARGET_NAME_IF_EXISTS:files> analysis)
+target_link_libraries(cli PUBLIC calibration files analysis)
 rigsim_embed(cli cli_files ${CMAKE_CURRENT_SOURCE_DIR}/completion.bash)
 
 add_executable(rigsim main.c)

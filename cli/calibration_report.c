@@ -20,10 +20,6 @@ static const char *const reasons[] = {
     [CONSTANT_FITTED] = "in the set that best explains the error",
 };
 
-static const char *counted(Arena *arena, int count, const char *noun) {
-    return arena_format(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 static int count_fitted(const Calibration *calibration, int kind) {
     int count = 0;
     for (int i = 0; i < calibration->constants.count; i++) {
@@ -47,7 +43,7 @@ static Notes verdict_of(Arena *arena, const Calibration *calibration) {
         const EvidenceTraits *traits = &evidence_traits[kind];
         double before = set_errors(arena, set, false).mean, after = set_errors(arena, set, true).mean;
         int fitted = count_fitted(calibration, kind);
-        const char *readings = counted(arena, set->readings.count, traits->singular);
+        const char *readings = text_counted(arena, set->readings.count, traits->singular);
         if (before == after) {
             notes_add(arena, &verdict, "The mean error on %s stays at %s: %s.", readings,
                       error_text(arena, after),
@@ -56,7 +52,7 @@ static Notes verdict_of(Arena *arena, const Calibration *calibration) {
         } else {
             notes_add(arena, &verdict, "The mean error on %s goes from %s to %s, with %s fitted to %s.",
                       readings, error_text(arena, before), error_text(arena, after),
-                      counted(arena, fitted, "constant"), set->readings.count == 1 ? "it" : "them");
+                      text_counted(arena, fitted, "constant"), set->readings.count == 1 ? "it" : "them");
         }
         if (fitted == set->readings.count) {
             notes_add(arena, &verdict,
@@ -121,7 +117,7 @@ static void print_experiments(Arena *arena, const Evidence *evidence) {
             if (is_table) {
                 table_format(arena, &table, "%s on %d GPUs, %s", transfer_op_names[experiment->op],
                              cluster_gpus(&experiment->scenario->job.cluster),
-                             counted(arena, experiment->count, "size"));
+                             text_counted(arena, experiment->count, "size"));
             } else {
                 table_format(arena, &table, "%s of %s", evidence_traits[kind].singular,
                              quantity_text(arena, set->readings.items[experiment->first].measured,

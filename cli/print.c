@@ -112,21 +112,10 @@ void print_paragraph_to(Arena *arena, FILE *stream, Style style, const char *lea
     }
 }
 
-static const char *format_list(Arena *arena, const char *format, va_list values) {
-    va_list again;
-    va_copy(again, values);
-    int length = vsnprintf(NULL, 0, format, again);
-    va_end(again);
-    size_t size = (size_t)(length > 0 ? length : 0) + 1;
-    char *text = arena_alloc(arena, size, 1);
-    vsnprintf(text, size, format, values);
-    return text;
-}
-
 void print_paragraph(Arena *arena, Style style, const char *lead, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    const char *text = format_list(arena, format, values);
+    const char *text = arena_format_list(arena, format, values);
     va_end(values);
     print_paragraph_to(arena, stdout, style, lead, text);
 }
@@ -144,7 +133,7 @@ void print_notes(Arena *arena, const char *heading, const Notes *notes) {
 void print_warning(Arena *arena, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    const char *text = format_list(arena, format, values);
+    const char *text = arena_format_list(arena, format, values);
     va_end(values);
     print_paragraph_to(arena, stderr, STYLE_PLAIN, "rigsim: warning: ", text);
 }

@@ -4,10 +4,7 @@
 #include "analysis/rl/splits.h"
 #include "cli/table.h"
 #include "models/rl/layout.h"
-
-static const char *counted(Arena *arena, double count, const char *noun) {
-    return arena_format(arena, "%.0f %s%s", count, noun, count == 1 ? "" : "s");
-}
+#include "sim/base/text.h"
 
 static void add_busy(Arena *arena, Table *table, const char *what, double busy) {
     table_cell(arena, table, what);
@@ -18,23 +15,26 @@ static void print_busy(Arena *arena, const Result *result) {
     const RlSpec *rl = &result->scenario.job.rl;
     const RlFigures *figures = &result->rl;
     print_paragraph(arena, STYLE_BOLD, "", "\nA step is %s of %s, then %s, %s",
-                    counted(arena, rl->rollout_steps, "step"), counted(arena, rl->envs, "environment"),
-                    counted(arena, (double)rl->epochs * rl->minibatches, "update"),
+                    text_counted(arena, rl->rollout_steps, "step"),
+                    text_counted(arena, rl->envs, "environment"),
+                    text_counted(arena, (double)rl->epochs * rl->minibatches, "update"),
                     rl->mode == RL_SYNC ? "in turn" : "beside the next rollout");
     Table table = {.indent = 2};
     table_column(arena, &table, ALIGN_LEFT, "");
     table_column(arena, &table, ALIGN_RIGHT, "");
     if (rl->actor_gpus > 0) {
-        add_busy(arena, &table, arena_format(arena, "%s acting", counted(arena, figures->acting_gpus, "GPU")),
+        add_busy(arena, &table,
+                 arena_format(arena, "%s acting", text_counted(arena, figures->acting_gpus, "GPU")),
                  figures->acting_gpus_busy);
     }
     add_busy(arena, &table,
-             arena_format(arena, "%s %s", counted(arena, figures->learning_gpus, "GPU"),
+             arena_format(arena, "%s %s", text_counted(arena, figures->learning_gpus, "GPU"),
                           rl->actor_gpus == RL_GPUS_SHARED ? "acting and learning" : "learning"),
              figures->learning_gpus_busy);
     if (figures->env_cores > 0) {
         add_busy(arena, &table,
-                 arena_format(arena, "%s stepping environments%s", counted(arena, figures->env_cores, "core"),
+                 arena_format(arena, "%s stepping environments%s",
+                              text_counted(arena, figures->env_cores, "core"),
                               rl->actor_gpus == 0 ? " and the policy" : ""),
                  figures->env_cores_busy);
     }
@@ -66,13 +66,13 @@ static void print_best(Arena *arena, const Result *result) {
     const RlSplit *best = &result->rl.best;
     const char *gpus =
         best->actor_gpus > 0
-            ? arena_format(arena, "%s acting and %d learning", counted(arena, best->actor_gpus, "GPU"),
+            ? arena_format(arena, "%s acting and %d learning", text_counted(arena, best->actor_gpus, "GPU"),
                            result->gpus - best->actor_gpus)
-            : arena_format(arena, "%s %s", counted(arena, result->gpus, "GPU"),
+            : arena_format(arena, "%s %s", text_counted(arena, result->gpus, "GPU"),
                            best->actor_gpus == 0 ? "learning" : "acting and learning");
-    const char *cores = result->rl.env_cores > 0
-                            ? arena_format(arena, ", with %s a node", counted(arena, best->cpu_cores, "core"))
-                            : "";
+    const char *cores = result->rl.env_cores > 0 ? arena_format(arena, ", with %s a node",
+                                                                text_counted(arena, best->cpu_cores, "core"))
+                                                 : "";
     print_paragraph(arena, STYLE_BOLD, "", "\nBest split: %s%s", gpus, cores);
 }
 

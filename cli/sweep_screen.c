@@ -6,6 +6,7 @@
 #include "analysis/sweep/verdict.h"
 #include "cli/sweep_output.h"
 #include "cli/table.h"
+#include "sim/base/text.h"
 
 /* Past this many rows the verdict has scrolled away, so it is repeated. */
 #define SCREEN_ROWS 40
@@ -37,14 +38,6 @@ static Notes plan_parts(Arena *arena, const char *plan, const Notes *others, boo
         plan += length + strspn(plan + length, ", ");
     }
     return parts;
-}
-
-static const char *joined(Arena *arena, Notes parts) {
-    const char *text = "";
-    for (int i = 0; i < parts.count; i++) {
-        text = arena_format(arena, "%s%s%s", text, i ? ", " : "", parts.items[i]);
-    }
-    return text;
 }
 
 static Layout layout_of(Arena *arena, const SweepAnswer *answer) {
@@ -118,7 +111,7 @@ static const char *memory_text(Arena *arena, const SweepRow *row) {
 }
 
 static const char *plan_cell(Arena *arena, const Layout *layout, const SweepRow *row) {
-    const char *plan = joined(arena, plan_parts(arena, row->plan, &layout->shared_plan, false));
+    const char *plan = text_joined(arena, plan_parts(arena, row->plan, &layout->shared_plan, false));
     if (!layout->listed_plans || !*plan) {
         return plan;
     }
@@ -224,7 +217,7 @@ static void print_table(Arena *arena, const SweepAnswer *answer) {
     if (layout.shared_plan.count > 0) {
         print_paragraph(arena, STYLE_PLAIN, "  ", "%s: %s.",
                         layout.plans_differ ? "Every plan also has" : "Plan on every row",
-                        joined(arena, layout.shared_plan));
+                        text_joined(arena, layout.shared_plan));
     }
     if (layout.first && layout.whole_job) {
         const SweepRow *row = layout.first;

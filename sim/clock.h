@@ -7,6 +7,7 @@
 typedef int64_t Picoseconds;
 
 #define PS_PER_S 1e12
+#define PS_PER_NS 1000
 /* 26 days. Conversions saturate here, so that a sum of three times cannot overflow. */
 #define CLOCK_LIMIT_PS ((Picoseconds)1 << 61)
 
@@ -20,6 +21,10 @@ static inline Picoseconds clock_from_s(double seconds) {
 
 static inline double clock_to_s(Picoseconds time_ps) {
     return (double)time_ps / PS_PER_S;
+}
+
+static inline long long clock_to_ns(Picoseconds time_ps) {
+    return (time_ps + PS_PER_NS / 2) / PS_PER_NS;
 }
 
 static inline Picoseconds clock_add(Picoseconds a_ps, Picoseconds b_ps) {

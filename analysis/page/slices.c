@@ -2,7 +2,6 @@
 
 #include "analysis/result_json.h"
 
-#define PS_PER_NS 1000
 #define LEAST_SLICES_A_LANE 16
 
 /* The accounts, and the two phases of computing that have shades of their own. */
@@ -162,10 +161,6 @@ Slices *slices_watch(Arena *arena, Timelines *timelines, TimelineFilter filter, 
     return slices;
 }
 
-static json_int_t nanoseconds(Picoseconds time_ps) {
-    return (time_ps + PS_PER_NS / 2) / PS_PER_NS;
-}
-
 /* What rows that recur have in common is written once. */
 typedef struct {
     json_t *list, *codes;
@@ -198,15 +193,15 @@ static json_t *lane_json(const Slices *slices, const Lane *lane, Operations *ope
     for (int i = 0; i < lane->count; i++) {
         const Slice *slice = &lane->items[i];
         const TimelineRow *row = &slice->row;
-        json_int_t start_ns = nanoseconds(row->start_ps - slices->first_ps);
-        json_int_t end_ns = nanoseconds(row->end_ps - slices->first_ps);
+        json_int_t start_ns = clock_to_ns(row->start_ps - slices->first_ps);
+        json_int_t end_ns = clock_to_ns(row->end_ps - slices->first_ps);
         json_t *numbers = json_pack("[IIiiiI]", start_ns - reached_ns, end_ns - start_ns, row->step,
                                     row->layer, row->micro_batch,
                                     slice->rows > 1 ? slice->rows : operation_code(slices, operations, row));
         for (int work = 0; slice->rows > 1 && work < WORK_COUNT; work++) {
             if (slice->work_ps[work] > 0) {
                 json_array_append_new(numbers, json_integer(work));
-                json_array_append_new(numbers, json_integer(nanoseconds(slice->work_ps[work])));
+                json_array_append_new(numbers, json_integer(clock_to_ns(slice->work_ps[work])));
             }
         }
         json_array_append_new(list, numbers);

@@ -6,7 +6,6 @@
 
 #include "sim/base/text.h"
 
-#define PS_PER_NS 1000
 #define STEPS_ROW 0 /* above the streams */
 
 /* Events are written as text, because a tree for each of a million would take ten times as long. */
@@ -54,11 +53,6 @@ static const char *quoted(const Trace *trace, const char *text) {
     }
     json_decref(string);
     return size > 0 ? dumped : "\"\"";
-}
-
-/* Both ends are rounded before they are subtracted, or neighbours would overlap. */
-static long long nanoseconds(Picoseconds time_ps) {
-    return (time_ps + PS_PER_NS / 2) / PS_PER_NS;
 }
 
 /* Viewers keep process 0 for the idle task. */
@@ -145,9 +139,9 @@ static void follow_step(Trace *trace, const TimelineRow *row) {
     StepSlice *slice = &trace->steps[trace->slots[row->rank]];
     if (!slice->open || slice->step != row->step) {
         end_step(trace, row->rank);
-        *slice = (StepSlice){.open = true, .step = row->step, .start_ns = nanoseconds(row->start_ps)};
+        *slice = (StepSlice){.open = true, .step = row->step, .start_ns = clock_to_ns(row->start_ps)};
     }
-    slice->end_ns = nanoseconds(row->end_ps);
+    slice->end_ns = clock_to_ns(row->end_ps);
 }
 
 static void put_arguments(Trace *trace, const TimelineRow *row) {
@@ -204,7 +198,7 @@ static void add_row(void *context, const TimelineRow *row) {
     if (row->stream == STREAM_COMPUTE) {
         follow_step(trace, row);
     }
-    long long start_ns = nanoseconds(row->start_ps), end_ns = nanoseconds(row->end_ps);
+    long long start_ns = clock_to_ns(row->start_ps), end_ns = clock_to_ns(row->end_ps);
     begin_slice(trace, row->rank, row->stream + 1, categories[row->kind], trace->names.items[row->name],
                 start_ns, end_ns);
     put_arguments(trace, row);
@@ -214,7 +208,7 @@ static void add_row(void *context, const TimelineRow *row) {
 }
 
 static void add_memory(void *context, const MemorySample *sample) {
-    long long time_ns = nanoseconds(sample->time_ps);
+    long long time_ns = clock_to_ns(sample->time_ps);
     put(context,
         ",\n{\"ph\":\"C\",\"name\":\"memory\",\"pid\":%d,\"tid\":0,\"ts\":" MICROSECONDS
         ",\"args\":{\"allocated_bytes\":%.0f}}",

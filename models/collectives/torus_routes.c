@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "models/collectives/routes.h"
+#include "sim/base/integers.h"
 
 /* How a group lies along one axis. */
 typedef struct {
@@ -20,15 +21,6 @@ static int coordinate(const Torus *torus, int slot, int axis) {
     return slot % torus->length[axis];
 }
 
-static int common_divisor(int a, int b) {
-    while (b != 0) {
-        int rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 static Span span_along(const Torus *torus, NodeMembers members, int axis) {
     int origin = coordinate(torus, member_slot(members, 0), axis);
     int low = origin;
@@ -38,7 +30,7 @@ static Span span_along(const Torus *torus, NodeMembers members, int axis) {
         int place = coordinate(torus, member_slot(members, i), axis);
         low = place < low ? place : low;
         high = place > high ? place : high;
-        spacing = common_divisor(spacing, abs(place - origin));
+        spacing = (int)greatest_common_divisor(spacing, abs(place - origin));
     }
     if (spacing == 0) {
         return (Span){.places = 1};

@@ -2,15 +2,12 @@
 #include <math.h>
 
 #include "models/parallel/stage.h"
-
-static int common_divisor(int a, int b) {
-    return b ? common_divisor(b, a % b) : a;
-}
+#include "sim/base/integers.h"
 
 static Replicas replicas_of(const Stage *stage, int stride) {
     const ParallelSpec *plan = &stage->job->parallel;
     int count = job_stage_ranks(stage->job) / stride;
-    int shards = plan->zero == 0 ? 1 : common_divisor(count, plan->shard_group);
+    int shards = plan->zero == 0 ? 1 : (int)greatest_common_divisor(count, plan->shard_group);
     return (Replicas){shards, count / shards, stage_groups(stage, stride, shards),
                       stage_groups(stage, stride * shards, count / shards)};
 }

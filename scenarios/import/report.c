@@ -54,15 +54,6 @@ static void add_list(Report *report, const char *heading, const Notes *items) {
     }
 }
 
-static const char *joined(Arena *arena, const Notes *items) {
-    TextBuilder text = {0};
-    for (int i = 0; i < items->count; i++) {
-        text_append(arena, &text, i ? ", " : "");
-        text_append(arena, &text, items->items[i]);
-    }
-    return text_of(&text);
-}
-
 const char *import_report(Arena *arena, const Import *import, const char *prefix) {
     Report report = {.arena = arena, .prefix = prefix};
     Notes questions = {0};
@@ -80,13 +71,13 @@ const char *import_report(Arena *arena, const Import *import, const char *prefix
 
 const char *import_yaml(Arena *arena, const Import *import) {
     Report report = {.arena = arena, .prefix = "# "};
-    add_paragraph(&report, "", arena_format(arena, "Imported from %s.", joined(arena, &import->sources)));
+    add_paragraph(&report, "", arena_format(arena, "Imported from %s.", text_joined(arena, import->sources)));
     text_append(arena, &report.text, tree_to_yaml(arena, import->document));
     text_append(arena, &report.text, "\n");
     text_append(arena, &report.text, import_report(arena, import, "# "));
     if (import->harmless.count) {
         add_paragraph(&report, "", "Left out, since they do not change a step's time or memory:");
-        add_paragraph(&report, "  ", joined(arena, &import->harmless));
+        add_paragraph(&report, "  ", text_joined(arena, import->harmless));
     }
     return text_of(&report.text);
 }

@@ -7,6 +7,7 @@
 #include "models/rl/layout.h"
 #include "models/workloads/cnn.h"
 #include "scenarios/reader/rl_section.h"
+#include "sim/base/integers.h"
 #include "sim/base/names.h"
 
 #define DEFAULT_SEQ_LEN 4096
@@ -278,16 +279,6 @@ static bool resolve_simulation(Arena *arena, Scenario *scenario, Error *error) {
 /* Also once it has a default, which a sweep replaces with one that suits all its points. */
 static bool needs_global_batch(const Job *job) {
     return !job->rl.enabled && !GIVEN(&job->training, global_batch) && !GIVEN(&job->training, accumulation);
-}
-
-static int64_t least_common_multiple(int64_t a, int64_t b) {
-    int64_t divisor = a;
-    for (int64_t rest = b; rest != 0;) {
-        int64_t next = divisor % rest;
-        divisor = rest;
-        rest = next;
-    }
-    return a / divisor * b;
 }
 
 int64_t scenario_batch_multiple(const Scenario *scenario) {

@@ -101,7 +101,7 @@ void *arena_grow(Arena *arena, const void *items, int *capacity, size_t size) {
     return moved;
 }
 
-static char *format_list(Arena *arena, const char *format, va_list arguments) {
+char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, again);
@@ -115,7 +115,7 @@ static char *format_list(Arena *arena, const char *format, va_list arguments) {
 char *arena_format(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(arena, format, arguments);
+    char *text = arena_format_list(arena, format, arguments);
     va_end(arguments);
     return text;
 }
@@ -123,7 +123,7 @@ char *arena_format(Arena *arena, const char *format, ...) {
 void notes_add(Arena *arena, Notes *notes, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = format_list(arena, format, arguments);
+    const char *text = arena_format_list(arena, format, arguments);
     va_end(arguments);
     for (int i = 0; i < notes->count; i++) {
         if (strcmp(notes->items[i], text) == 0) {

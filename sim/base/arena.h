@@ -6,6 +6,7 @@
 #define SIM_BASE_ARENA_H
 
 #include <setjmp.h>
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "sim/base/error.h"
@@ -35,6 +36,7 @@ void arena_adopt(Arena *arena, Arena *other);
 void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2) __attribute__((returns_nonnull));
+char *arena_format_list(Arena *arena, const char *format, va_list arguments) __attribute__((returns_nonnull));
 
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, (size_t)(count), sizeof(type)))
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))

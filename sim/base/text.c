@@ -15,6 +15,19 @@ const char *text_of(const TextBuilder *builder) {
     return builder->items ? builder->items : "";
 }
 
+const char *text_joined(Arena *arena, Notes parts) {
+    TextBuilder text = {0};
+    for (int i = 0; i < parts.count; i++) {
+        text_append(arena, &text, i ? ", " : "");
+        text_append(arena, &text, parts.items[i]);
+    }
+    return text_of(&text);
+}
+
+const char *text_counted(Arena *arena, double count, const char *noun) {
+    return arena_format(arena, "%.0f %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 int text_character_bytes(const char *text) {
     static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)text;

@@ -9,6 +9,10 @@ typedef ARRAY(char) TextBuilder;
 
 void text_append(Arena *arena, TextBuilder *builder, const char *text);
 const char *text_of(const TextBuilder *builder);
+/* "a, b, c" */
+const char *text_joined(Arena *arena, Notes parts);
+/* "1 core", "8 cores" */
+const char *text_counted(Arena *arena, double count, const char *noun);
 
 /* The bytes in the UTF-8 character at `text`; 0 at the end, or when it is malformed. */
 int text_character_bytes(const char *text);
