@@ -13,6 +13,15 @@ PROGRAM = Path(os.environ.get("RIGSIM", ROOT / "build" / "rigsim")).resolve()
 SANITIZER_OPTIONS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--regenerate", action="store_true", help="rewrite the transcripts; run no other test")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--regenerate"):
+        items[:] = [item for item in items if item.originalname == "test_transcript"]
+
+
 def refuse_constant(name):
     raise AssertionError(f"{name} is not JSON")
 

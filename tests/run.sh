@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds everything, and runs the C tests (CTest) and the command tests (pytest).
 # With arguments it runs only pytest, and passes them on: tests/run.sh -k cluster
+# tests/run.sh --regenerate rewrites tests/transcripts/ from what the program prints now.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/setup.sh"
