@@ -1,0 +1,206 @@
+"""Mechanisms that hardly move a step's time, each against bytes counted by hand.
+
+Every fitted constant that a number depends on is stated here, so a refit changes none of them.
+"""
+
+import json
+
+import h5py
+import pytest
+
+MODEL = {
+    "layers": 4,
+    "hidden": 256,
+    "heads": 4,
+    "ffn": 1024,
+    "vocab": 1024,
+    "activation": "gelu",
+    "positions": "rotary",
+    "tied_embeddings": True,
+}
+EMBEDDING = 1024 * 256
+# Matrices of 4 h² in attention and 8 h² in the MLP; 9 h of biases and 4 h in the two norms.
+LAYER = 12 * 256**2 + 13 * 256
+PARAMETERS = EMBEDDING + 4 * LAYER + 2 * 256  # with the final norm, 3,421,696
+
+TRAINING = {"precision": "bf16", "gradients": "fp32", "optimizer": "adam", "recompute": "none"}
+BATCH = {"seq_len": 128, "micro_batch": 1, "accumulation": 8, "dropout": False}
+TUNING = {
+    "eager": {"saved_activations": 1},
+    "casts_master_weights": False,
+    "persistent_gradients": True,
+    "fused_projections": True,
+    "balances_stages": False,
+    "update_scratch_bytes": 0,
+}
+
+
+def scenario(model=None, training=None, tuning=None, memory="80 GiB", sections=None, **parallel):
+    plan = {"data": 1, "tensor": 1, "pipeline": 1, "zero": 0, **parallel}
+    gpus = plan["data"] * plan["tensor"] * plan["pipeline"]
+    return {
+        "cluster": {"gpu": {"base": "a100", "memory": memory}, "gpus": gpus},
+        "model": {**MODEL, **(model or {})},
+        "software": {
+            "stack": "megatron",
+            "attention": "flash2",
+            "compile": False,
+            "tuning": {**TUNING, **(tuning or {})},
+        },
+        "training": {**TRAINING, **BATCH, **(training or {})},
+        "parallel": plan,
+        "simulation": {"steps": 1},
+        **(sections or {}),
+    }
+
+
+@pytest.fixture
+def run(rigsim):
+    def answer(job, *arguments, **options):
+        return rigsim.json("run", "-", "--advice=none", *arguments, stdin=json.dumps(job), **options)
+
+    return answer
+
+
+@pytest.fixture
+def record(run, tmp_path):
+    """The HDF5 file of one step, with every rank."""
+
+    def recording(job):
+        run(job, "-o", "run.h5", "--timeline-ranks=all", "--timeline-steps=0")
+        return h5py.File(tmp_path / "run.h5")
+
+    return recording
+
+
+@pytest.fixture
+def transfers(record):
+    """The rank and the bytes of each transfer with a name."""
+
+    def named(job, name):
+        with record(job) as file:
+            rows = file["timeline"]
+            names, kinds = rows["name"].attrs["labels"], rows["kind"].attrs["labels"]
+            columns = (rows[column][:].tolist() for column in ("name", "kind", "rank", "bytes"))
+            return sorted(
+                (rank, size)
+                for code, kind, rank, size in zip(*columns, strict=True)
+                if names[code] == name and kinds[kind] != "wait"
+            )
+
+    return named
+
+
+@pytest.mark.parametrize(
+    ("changes", "ranks", "size"),
+    [
+        # The whole table in fp32, once a step, and not on the two stages in between.
+        ({"pipeline": 4}, [0, 3], 4 * EMBEDDING),
+        ({"pipeline": 4, "training": {"gradients": "bf16"}}, [0, 3], 2 * EMBEDDING),
+        # Each tensor-parallel rank has half of the vocabulary.
+        ({"pipeline": 2, "tensor": 2}, [0, 1, 2, 3], 4 * EMBEDDING / 2),
+        # Two tables, one copy, and a frozen table: nothing to sum.
+        ({"pipeline": 4, "model": {"tied_embeddings": False}}, [], 0),
+        ({"data": 2}, [], 0),
+        ({"pipeline": 4, "training": {"finetune": "lora"}}, [], 0),
+    ],
+)
+def test_the_ends_of_a_pipeline_sum_the_gradients_of_a_tied_embedding(transfers, changes, ranks, size):
+    assert transfers(scenario(**changes), "embedding.all_reduce") == [(rank, size) for rank in ranks]
+
+
+def test_zero_bubble_keeps_activations_until_the_weight_pass(record):
+    def peaks(schedule):
+        with record(scenario(pipeline=4, chunks=1, schedule=schedule)) as file:
+            ranks, allocated = file["memory/rank"][:], file["memory/allocated_bytes"][:]
+            return [allocated[ranks == rank].max() for rank in range(4)]
+
+    # A stage has one layer. For each token it saves, in bf16, the inputs of two norms (2 h), of the
+    # projections into attention and the MLP (2 h), q, k and v (3 h), attention's output (h), and both sides
+    # of the GELU (8 h): 32 h bytes, the 34 h of Korthikanti et al. 2022 without two dropout masks.
+    layer = 128 * 32 * 256
+    # Under 1F1B stage s holds 4 - s micro-batches. Zero-bubble defers s weight passes, so it holds s more.
+    # On the last stage those also hold the inputs of the final norm and of the head.
+    head = 128 * 2 * 2 * 256
+    extra = [late - early for late, early in zip(peaks("zero-bubble"), peaks("1f1b"), strict=True)]
+    assert extra == [0, layer, 2 * layer, 3 * (layer + head)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "sizes"),
+    [
+        ({}, [2 * PARAMETERS]),
+        # Under autocast the GPU's weights are fp32.
+        ({"tuning": {"casts_master_weights": True}}, [4 * PARAMETERS]),
+        # Each of two ranks updates half, and fetches only that from its host.
+        ({"data": 2, "zero": 1}, [2 * PARAMETERS / 2] * 2),
+    ],
+)
+def test_an_offloaded_optimizer_returns_the_new_weights_once_a_step(transfers, changes, sizes):
+    job = scenario(training={"offload": "optimizer"}, **changes)
+    assert transfers(job, "weights.to_device") == list(enumerate(sizes))
+
+
+@pytest.mark.parametrize(
+    ("parallel", "autocast", "collects"),
+    [
+        ({"tensor": 2}, False, True),
+        ({"pipeline": 2}, False, True),
+        ({"data": 2, "zero": 3}, False, True),
+        # FSDP's ZeRO 2 shards the weights too, and DeepSpeed's does not.
+        ({"data": 2, "zero": 2}, True, True),
+        ({"data": 2, "zero": 2}, False, False),
+        ({"data": 2}, False, False),
+    ],
+)
+def test_learners_collect_a_sharded_policy_once_for_each_rollout(transfers, parallel, autocast, collects):
+    env = {"step_time": "1 ms", "variation": 0, "observation": [4], "actions": 2}
+    sections = {
+        "model": {"layers": 4, "hidden": 256, "heads": 4, "activation": "gelu"},
+        "training": TRAINING,
+        "rl": {"env": env, "envs": 8, "rollout_steps": 10, "minibatches": 2, "epochs": 3},
+    }
+    job = scenario(tuning={"casts_master_weights": autocast}, sections=sections, **parallel)
+    # The layers, the final norm, a projection of 4 observations, and a head for 2 actions and a value.
+    policy = 4 * LAYER + 2 * 256 + (4 + 1) * 256 + (256 + 1) * 3
+    # All of it in bf16, once, although there are six updates.
+    assert transfers(job, "weights.collect") == ([(0, 2 * policy), (1, 2 * policy)] if collects else [])
+
+
+def test_a_tenth_of_the_allocators_cache_cannot_be_given_back(run):
+    runtime = 10**9
+    tuning = {"fragmentation": 0.5, "runtime_memory": f"{runtime} B", "keeps_dummy_gradients": False}
+
+    def memory_with(capacity):
+        result = run(scenario(tuning=tuning, memory=f"{round(capacity)} B"), status=None)
+        return result["fits"], result["memory"]
+
+    _, roomy = memory_with(10 * runtime)
+    # Weights (2), gradients (4) and Adam's state (12) stay. The cache is half of what comes and goes.
+    cache = 0.5 * (roomy["allocated_bytes"] - 18 * PARAMETERS)
+    fixed = roomy["allocated_bytes"] + runtime
+    assert cache > 10**6
+    assert roomy["parts_bytes"]["allocator_cache"] == pytest.approx(cache, abs=1)
+
+    # With less room the cache shrinks to fill it, down to a tenth. Below that the job does not fit.
+    for room, kept, should_fit in [(0.5, 0.5, True), (0.11, 0.11, True), (0.09, 0.1, False)]:
+        fits, memory = memory_with(fixed + room * cache)
+        assert fits == should_fit
+        assert memory["parts_bytes"]["allocator_cache"] == pytest.approx(kept * cache, abs=2)
+        assert memory["needed_bytes"] == pytest.approx(fixed + 0.1 * cache, abs=2)
+
+
+@pytest.mark.parametrize(
+    "parallel",
+    [{}, {"data": 2}, {"data": 2, "zero": 1}, {"data": 2, "zero": 3}, {"pipeline": 2}],
+    ids=str,
+)
+def test_a_checkpoint_of_adapters_holds_one_copy_of_them_and_no_frozen_weights(run, parallel):
+    training = {"finetune": "lora", "lora_rank": 8, "offload": "none", "steps": 1000}
+    sections = {"reliability": {"enabled": True, "checkpoint_bandwidth": "100 kB/s"}}
+    result = run(scenario(training=training, sections=sections, **parallel))
+    # An adapter has rank * (inputs + outputs) parameters. A layer has one on each of q, k and v together,
+    # attention's output, and the MLP's two matrices.
+    adapters = 4 * 8 * ((256 + 768) + (256 + 256) + 2 * (256 + 1024))
+    # An fp32 copy and Adam's two moments.
+    assert result["reliability"]["checkpoint_write_s"] == pytest.approx(12 * adapters / 100e3)
