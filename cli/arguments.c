@@ -1,10 +1,10 @@
 #include <ctype.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/outputs.h"
 #include "sim/base/keys.h"
 #include "sim/base/names.h"
+#include "sim/base/workers.h"
 
 #define LIMIT_THREADS 1024
 
@@ -136,8 +136,8 @@ static bool settle_common(Arena *arena, Arguments *arguments, Error *error) {
                            "'rigsim %s --help'",
                            arguments->operands.items[most], arguments->name);
     }
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    arguments->threads = cores < 1 ? 1 : cores > LIMIT_THREADS ? LIMIT_THREADS : (int)cores;
+    int cores = workers_core_count();
+    arguments->threads = cores > LIMIT_THREADS ? LIMIT_THREADS : cores;
     return arguments_int(arena, arguments, "--threads", 1, LIMIT_THREADS, &arguments->threads, error) &&
            outputs_check_flags(arguments, error);
 }

@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import subprocess
+import time
 
 import pytest
 
@@ -118,3 +119,19 @@ def test_completion_knows_every_command_and_flag(rigsim, helps):
 )
 def test_completion_of_values(rigsim, line, expected):
     assert complete(rigsim, line) == expected
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_a_process_confined_to_one_core_starts_no_threads(rigsim):
+    job = ["--model", "gpt2", "--cluster", "8xa100", "--set", "parallel={}"]
+    most_threads = 0
+    with subprocess.Popen(
+        [rigsim.path, "sweep", *job, "--vary", "simulation.seed=1..40", "--json"],
+        stdout=subprocess.DEVNULL,
+        preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
+    ) as process:
+        while process.poll() is None:
+            most_threads = max(most_threads, len(os.listdir(f"/proc/{process.pid}/task")))
+            time.sleep(0.001)
+    assert (process.returncode, most_threads) == (0, 1)
