@@ -63,25 +63,37 @@ Costs costs_of(const EconomicsSpec *economics, const Prices *prices, double faci
     return costs;
 }
 
-static double checkpoint_bytes(const Result *result) {
+/* Counted on the unsplit model: a checkpoint holds each once, wherever the plan keeps it. */
+static double adapter_parameters(Arena *arena, const Job *job) {
+    Job *whole = arena_copy(arena, job, 1, sizeof *job);
+    whole->parallel =
+        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
+    Network network = workload_network(arena, whole, &job->cluster.gpu);
+    double parameters = 0;
+    for (int i = 0; i < network.layers.count; i++) {
+        for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+            parameters += network.layers.items[i]->weights[kind].trained;
+        }
+    }
+    return parameters;
+}
+
+static double checkpoint_bytes(Arena *arena, const Result *result) {
     /* The weights as the optimizer keeps them, and its moments. */
     static const double bytes_per_parameter[] = {
         [OPTIMIZER_ADAM] = 12, [OPTIMIZER_ADAM_BF16] = 6, [OPTIMIZER_ADAM_8BIT] = 4,
         [OPTIMIZER_SGD] = 8,   [OPTIMIZER_RMSPROP] = 8,
     };
     const Job *job = &result->scenario.job;
-    if (job->training.finetune == FINETUNE_FULL) {
-        return result->model.parameters * bytes_per_parameter[job->training.optimizer];
-    }
-    /* Only adapters change, and the optimizer holds nothing else. */
-    int shards = job->parallel.zero > 0 ? result->gpus : job->parallel.tensor * job->parallel.pipeline;
-    return result->memory.parts_bytes[POOL_OPTIMIZER] * shards;
+    double trained =
+        job->training.finetune == FINETUNE_FULL ? result->model.parameters : adapter_parameters(arena, job);
+    return trained * bytes_per_parameter[job->training.optimizer];
 }
 
-static FailureModel failure_model_of(const Result *result, const Outlook *outlook) {
+static FailureModel failure_model_of(Arena *arena, const Result *result, const Outlook *outlook) {
     const ReliabilitySpec *spec = &result->scenario.reliability;
     const Cluster *cluster = &result->scenario.job.cluster;
-    double bytes = spec->checkpoint_bytes > 0 ? spec->checkpoint_bytes : checkpoint_bytes(result);
+    double bytes = spec->checkpoint_bytes > 0 ? spec->checkpoint_bytes : checkpoint_bytes(arena, result);
     double bytes_per_s = spec->checkpoint_bytes_per_s > 0
                              ? spec->checkpoint_bytes_per_s
                              : cluster->nodes * cluster->host.storage_bytes_per_s * STORAGE_WRITE_SHARE;
@@ -143,7 +155,7 @@ bool result_add_outlook(Arena *arena, Result *result, Error *error) {
     const Goodput *goodput = &outlook->goodput;
     outlook->work = work_of(&scenario->job);
     outlook->steps = outlook->work.samples / scenario->job.training.global_batch;
-    outlook->failure_model = failure_model_of(result, outlook);
+    outlook->failure_model = failure_model_of(arena, result, outlook);
     outlook->goodput = (Goodput){.goodput = 1, .lucky = 1, .unlucky = 1};
     if ((scenario->reliability.enabled &&
          !arena_with_scratch(simulate_failures, &(FailureRequest){&scenario->reliability, outlook}, error)) ||

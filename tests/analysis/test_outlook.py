@@ -199,3 +199,16 @@ def test_bad_terms_are_refused(rigsim, economics, message):
     assert message in rigsim.refuses(
         "run", "-", stdin=f"{{model: gpt2, cluster: 1xh100, economics: {economics}}}"
     )
+
+
+@pytest.mark.parametrize("offload", ["none", "optimizer", "all"])
+@pytest.mark.parametrize("parallel", [{"zero": 3}, {"zero": 3, "tensor": 2}])
+def test_a_checkpoint_holds_each_adapter_once_wherever_it_is_kept(run, offload, parallel):
+    answer = run(
+        training={"finetune": "lora", "lora_rank": 16, "offload": offload},
+        parallel=parallel,
+        reliability={"checkpoint_bandwidth": "1 MB/s"},
+    )
+    # Inputs and outputs of GPT-2's four projections, in each of 12 layers.
+    adapters = 12 * 16 * 768 * ((1 + 3) + (1 + 1) + (1 + 4) + (4 + 1))
+    assert answer["reliability"]["checkpoint_write_s"] == approx(12 * adapters / 1e6)
