@@ -29,6 +29,8 @@ static bool answer_point(const WorkItem *item, void *context, Error *error) {
                         result, error)) {
         point->result = result;
         point->state = POINT_DONE;
+    } else if (error->kind == ERROR_SYSTEM) {
+        return error_system(error, "%s: %s", point->label, error->message);
     } else {
         point->reason = arena_format(item->kept, "%s", error->message);
         point->state = POINT_IMPOSSIBLE;

@@ -33,8 +33,9 @@ typedef ARRAY(StudyPoint) Study;
 StudyPoint *study_add(Arena *arena, Study *study, const char *label, const Scenario *scenario);
 StudyPoint *study_add_impossible(Arena *arena, Study *study, const char *label, const char *reason);
 
-/* Answers each unfinished point, alike at any thread count. A point that fails becomes impossible, with its
- * reason, and the others go on. Progress starts with 0 and ends with the count, even after a stop. */
+/* Answers each unfinished point, alike at any thread count. A point that is refused becomes impossible, with
+ * its reason, and the others go on; an ERROR_SYSTEM says nothing of the point, and fails the study. Progress
+ * starts with 0 and ends with the count, even after a stop. */
 bool study_run(Arena *arena, Study *study, const Workers *workers, Error *error);
 int study_count(const Study *study, PointState state);
 /* Whether no row has more GPUs or more steps than this result. */

@@ -90,6 +90,10 @@ void result_add_advice(Arena *arena, AdviceRequest request, int threads, const S
         advisor.work_left += held_back;
         advise_faster(&advisor);
     }
+    if (advisor.failure.kind != ERROR_NONE) {
+        notes_add(arena, &result->scenario.notes,
+                  "The advice is incomplete, because rigsim failed on a trial: %s.", advisor.failure.message);
+    }
     sort_remedies(advice);
     result->advice = advice;
 }

@@ -15,6 +15,7 @@ typedef struct {
     double work_left;     /* in the units of search/trial.h */
     double samples_per_s; /* of the job as it is, simulated as the remedies are */
     Advice *advice;
+    Error failure; /* the ERROR_SYSTEM that ended the advice early, if any */
 } Advisor;
 
 /* attempt.c */
@@ -26,6 +27,8 @@ void remedy_open_plan(const Advisor *advisor, Remedy *remedy);
 bool remedy_attempt(Advisor *advisor, Remedy *remedy);
 /* Takes the work, or marks the advice incomplete and returns false. */
 bool advisor_spend(Advisor *advisor, double work);
+/* Runs `trial` in a scratch arena. An ERROR_SYSTEM is no verdict on the trial: it spends all the work. */
+bool advisor_try(Advisor *advisor, ArenaWork *trial, void *context);
 void advisor_keep(const Advisor *advisor, Remedy remedy);
 
 void advise_faster(Advisor *advisor);

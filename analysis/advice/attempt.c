@@ -45,6 +45,17 @@ bool advisor_spend(Advisor *advisor, double work) {
     return true;
 }
 
+bool advisor_try(Advisor *advisor, ArenaWork *trial, void *context) {
+    Error error = {0};
+    bool succeeded = arena_with_scratch(trial, context, &error);
+    if (!succeeded && error.kind == ERROR_SYSTEM) {
+        advisor->failure = error;
+        advisor->work_left = -INFINITY;
+        advisor->advice->complete = false;
+    }
+    return succeeded;
+}
+
 void advisor_keep(const Advisor *advisor, Remedy remedy) {
     ARRAY_PUSH(advisor->arena, &advisor->advice->remedies, remedy);
 }
@@ -151,7 +162,6 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
 }
 
 bool remedy_attempt(Advisor *advisor, Remedy *remedy) {
-    Error refusal;
     return advisor_spend(advisor, WORK_PER_READING) &&
-           arena_with_scratch(attempt, &(Attempt){advisor, remedy}, &refusal);
+           advisor_try(advisor, attempt, &(Attempt){advisor, remedy});
 }

@@ -62,9 +62,10 @@ static Probe bisect(Advisor *advisor, Resize *resize, int too_large) {
             return (Probe){.size = -1};
         }
         Probe probe = {advisor, resize, (best.size + too_large) / 2, 0};
-        Error refusal;
-        if (arena_with_scratch(fits, &probe, &refusal)) {
+        if (advisor_try(advisor, fits, &probe)) {
             best = probe;
+        } else if (advisor->failure.kind != ERROR_NONE) {
+            return (Probe){.size = -1};
         } else {
             too_large = probe.size;
         }

@@ -37,16 +37,24 @@ typedef struct {
     bool grows; /* to many nodes, from the smallest size up; otherwise from one full machine down */
     ARRAY(Family) families;
     int unpriced, simulated;
+    Error failure; /* an ERROR_SYSTEM while reading or probing, which fails the search */
 } Lister;
 
-static bool read_size(const Lister *lister, const char *name, int count, Scenario **scenario) {
+static void keep_failure(Lister *lister, const Error *error) {
+    if (error->kind == ERROR_SYSTEM) {
+        lister->failure = *error;
+    }
+}
+
+static bool read_size(Lister *lister, const char *name, int count, Scenario **scenario) {
     Arena *arena = lister->arena;
     const Node *document = lister->document;
     Scenarios scenarios = {0};
-    Error refusal; /* most often a count that fills no whole nodes */
+    Error refusal = {0}; /* most often a count that fills no whole nodes */
     const Node *cluster = tree_scalar(arena, arena_format(arena, "%dx%s", count, name), true);
     bool read = scenario_set(arena, &document, "cluster", cluster, &refusal) &&
                 scenario_read(arena, document, &scenarios, &refusal);
+    keep_failure(lister, &refusal);
     *scenario = scenarios.items;
     return read && (*scenario)->impossible.kind == ERROR_NONE;
 }
@@ -95,7 +103,7 @@ static bool is_too_small(const Lister *lister, const Family *family) {
     return gpus < family->least_gpus || time_bound_s(family) > lister->limits.deadline_s;
 }
 
-static void find_candidate(const Lister *lister, Family *family) {
+static void find_candidate(Lister *lister, Family *family) {
     double best = family->best.result ? point_measure(&family->best, lister->goal) : INFINITY;
     while (family->tries < MOST_TRIES) {
         family->count = lister->grows ? next_count(family->count) : family->count - 1;
@@ -142,9 +150,10 @@ static void add_family(Lister *lister, const char *name, bool is_system) {
                      .count = lister->grows ? 0
                               : is_system   ? 2
                                             : CARDS_IN_A_MACHINE + 1};
-    Error unbounded; /* a job that one GPU cannot run alone has no bound, and is simply tried */
+    Error unbounded = {0}; /* a job that one GPU cannot run alone has no bound, and is simply tried */
     if (!one->job.rl.enabled) {
         (void)arena_with_scratch(probe_one_gpu, &(Probe){&one->job, &family}, &unbounded);
+        keep_failure(lister, &unbounded);
     }
     find_candidate(lister, &family);
     ARRAY_PUSH(lister->arena, &lister->families, family);
@@ -177,7 +186,7 @@ static bool learn_growing(const Lister *lister, Family *family, const StudyPoint
            (!family->best.result || family->best.result == point->result);
 }
 
-static void learn(const Lister *lister, Family *family, const StudyPoint *point) {
+static void learn(Lister *lister, Family *family, const StudyPoint *point) {
     family->tries++;
     if (point_qualifies(point, lister->limits) &&
         (!family->best.result ||
@@ -231,7 +240,7 @@ static void add_families(Lister *lister) {
 }
 
 static bool search(Lister *lister, const Workers *workers, Error *error) {
-    while (!is_stopped(workers)) {
+    while (!is_stopped(workers) && lister->failure.kind == ERROR_NONE) {
         Study wave = {0};
         ARRAY(Family *) taken = {0};
         for (Family *family = NULL; taken.count < WAVE && (family = take_candidate(lister, &wave));) {
@@ -247,6 +256,10 @@ static bool search(Lister *lister, const Workers *workers, Error *error) {
             learn(lister, taken.items[i], &wave.items[i]);
         }
         lister->simulated += wave.count;
+    }
+    if (lister->failure.kind != ERROR_NONE) {
+        *error = lister->failure;
+        return false;
     }
     return true;
 }

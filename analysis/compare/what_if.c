@@ -22,17 +22,19 @@ static bool contends(const Comparison *comparison, int row) {
 }
 
 /* Sets `key` for the contenders, of which only `changed_row` differs unless that is NO_ROW. */
-static void add_change(const Changer *changer, const char *change, const char *key, const char *value,
-                       int changed_row) {
+static bool add_change(const Changer *changer, const char *change, const char *key, const char *value,
+                       int changed_row, Error *error) {
     Arena *arena = changer->arena;
     const Study *study = &changer->comparison->study;
     const Node *document = changer->document;
     WhatIf what_if = {.change = change};
     Scenarios scenarios = {0};
-    Error refusal;
-    if (!scenario_set(arena, &document, key, tree_scalar(arena, value, false), &refusal) ||
-        !scenario_read(arena, document, &scenarios, &refusal)) {
-        what_if.untried = arena_format(arena, "%s", refusal.message);
+    if (!scenario_set(arena, &document, key, tree_scalar(arena, value, false), error) ||
+        !scenario_read(arena, document, &scenarios, error)) {
+        if (error->kind == ERROR_SYSTEM) {
+            return false;
+        }
+        what_if.untried = arena_format(arena, "%s", error->message);
     }
     for (int row = 0; !what_if.untried && row < study->count; row++) {
         StudyPoint point = {.label = study->items[row].label};
@@ -44,18 +46,21 @@ static void add_change(const Changer *changer, const char *change, const char *k
         ARRAY_PUSH(arena, &what_if.study, point);
     }
     ARRAY_PUSH(arena, &changer->comparison->what_ifs, what_if);
+    return true;
 }
 
-static void change_batch(const Changer *changer) {
+static bool change_batch(const Changer *changer, Error *error) {
     int batch = study_common_batch(&changer->comparison->study);
     const double batches[] = {floor((double)batch / BATCH_FACTOR), (double)batch * BATCH_FACTOR};
     for (int i = 0; i < COUNT_OF(batches); i++) {
         const char *value = arena_format(changer->arena, "%.0f", batches[i]);
-        if (batches[i] > 0) {
-            add_change(changer, arena_format(changer->arena, "a global batch of %s", value),
-                       "training.global_batch", value, NO_ROW);
+        if (batches[i] > 0 &&
+            !add_change(changer, arena_format(changer->arena, "a global batch of %s", value),
+                        "training.global_batch", value, NO_ROW, error)) {
+            return false;
         }
     }
+    return true;
 }
 
 /* Between the default stack and the one that is most used for speed on this kind of model. */
@@ -74,8 +79,7 @@ static bool change_stack(const Changer *changer, Error *error) {
     if (!stack_read(changer->arena, tree_scalar(changer->arena, name, true), NULL, &stack, error)) {
         return false;
     }
-    add_change(changer, stack.label, "software.stack", name, NO_ROW);
-    return true;
+    return add_change(changer, stack.label, "software.stack", name, NO_ROW, error);
 }
 
 /* A wiring that the scenario states, or that comes with a named system, is not in doubt. */
@@ -95,10 +99,11 @@ static bool change_wiring(const Changer *changer, int row, Error *error) {
         return false;
     }
     if (board.slots > 0) {
-        add_change(
+        return add_change(
             changer,
             arena_format(changer->arena, "%s on %s", point->label, bridges ? "NVLink bridges" : "NVSwitch"),
-            arena_format(changer->arena, "clusters.%d.interconnect", row), interconnect_names[other], row);
+            arena_format(changer->arena, "clusters.%d.interconnect", row), interconnect_names[other], row,
+            error);
     }
     return true;
 }
@@ -148,10 +153,8 @@ bool comparison_try_changes(Arena *arena, const Node *document, const Workers *w
         return true;
     }
     Changer changer = {arena, document, comparison};
-    if (!comparison->study.items[0].scenario->job.rl.enabled) { /* whose batch is its environments */
-        change_batch(&changer);
-    }
-    if (!change_stack(&changer, error)) {
+    bool acts = comparison->study.items[0].scenario->job.rl.enabled; /* its batch is its environments */
+    if ((!acts && !change_batch(&changer, error)) || !change_stack(&changer, error)) {
         return false;
     }
     for (int row = 0; row < comparison->study.count; row++) {

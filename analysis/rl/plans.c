@@ -37,7 +37,7 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     Simulation simulation;
     tried->step_s = tried->fullness = INFINITY;
     if (!simulation_prepare(scratch, job, &simulation, error)) {
-        return true;
+        return error->kind == ERROR_INPUT;
     }
     tried->plan.micro_batch = job->training.micro_batch;
     tried->fullness = memory_fullness(&simulation.memory);

@@ -45,7 +45,7 @@ static bool try_split(Arena *scratch, const Result *result, RlSplit *split, Erro
     }
     Simulation simulation;
     if (!simulation_prepare(scratch, job, &simulation, error)) {
-        return true;
+        return error->kind == ERROR_INPUT;
     }
     if (!simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
         return error->kind == ERROR_INPUT;

@@ -59,14 +59,18 @@ static void settle(Progress *progress, int index) {
 }
 
 static bool visit(const WorkItem *item, void *context, Error *error) {
-    (void)error;
     Progress *progress = context;
     const Scan *scan = progress->scan;
     pthread_mutex_lock(&progress->lock);
     double limit = to_beat(progress);
     pthread_mutex_unlock(&progress->lock);
     if (scan->bounds[item->index] < limit) {
-        progress->measurements[item->index] = scan->measure(item->scratch, scan->context, item->index, limit);
+        error->kind = ERROR_NONE;
+        progress->measurements[item->index] =
+            scan->measure(item->scratch, scan->context, item->index, limit, error);
+        if (error->kind == ERROR_SYSTEM) {
+            return false;
+        }
     }
     pthread_mutex_lock(&progress->lock);
     progress->arrived[item->index] = true;

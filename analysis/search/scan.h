@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     int count;
     const double *bounds;
-    Measurement (*measure)(Arena *scratch, void *context, int index, double to_beat);
+    /* Leaving an ERROR_SYSTEM in `error` fails the scan; any other error is the item's own. */
+    Measurement (*measure)(Arena *scratch, void *context, int index, double to_beat, Error *error);
     void *context;
     int keep;
     int least_values; /* it goes on for these, within some multiple of its work */

@@ -115,7 +115,7 @@ static Scan scan_of(Searcher *searcher, const double *bounds) {
                   .threads = searcher->options.threads};
 }
 
-static Measurement follow_schedule(Arena *scratch, void *context, int index, double to_beat) {
+static Measurement follow_schedule(Arena *scratch, void *context, int index, double to_beat, Error *error) {
     (void)to_beat;
     const Searcher *searcher = context;
     const Candidate *candidate = searcher->queue[index];
@@ -127,9 +127,8 @@ static Measurement follow_schedule(Arena *scratch, void *context, int index, dou
     if (plan->pipeline > 1 && passes <= MOST_FOLLOWED_PASSES) {
         Job *job = planned_job(scratch, searcher, &candidate->plan);
         TransferTimes times = {.arena = scratch, .job = job};
-        Error error;
-        if (!plan_check(scratch, job, cluster_gpus(&job->cluster), &(Notes){0}, &error) ||
-            !fabric_build(scratch, &job->cluster, &times.fabric, &error)) {
+        if (!plan_check(scratch, job, cluster_gpus(&job->cluster), &(Notes){0}, error) ||
+            !fabric_build(scratch, &job->cluster, &times.fabric, error)) {
             return (Measurement){.bound = INFINITY};
         }
         Profile profile = estimate_profile(scratch, job, &times);
@@ -163,12 +162,11 @@ static bool reorder_contenders(Arena *arena, Searcher *searcher, Error *error) {
     return true;
 }
 
-static Measurement measure_time(Arena *scratch, void *context, int index, double to_beat) {
+static Measurement measure_time(Arena *scratch, void *context, int index, double to_beat, Error *error) {
     const Searcher *searcher = context;
     const Candidate *candidate = searcher->queue[index];
     Simulation simulation;
-    Error error;
-    if (!simulation_prepare(scratch, planned_job(scratch, searcher, &candidate->plan), &simulation, &error)) {
+    if (!simulation_prepare(scratch, planned_job(scratch, searcher, &candidate->plan), &simulation, error)) {
         return (Measurement){.bound = INFINITY};
     }
     Measurement measured = {.bound_work = trial_preparing_work(&simulation), .value = INFINITY};
@@ -178,8 +176,8 @@ static Measurement measure_time(Arena *scratch, void *context, int index, double
         measured.bound = estimate_with_programs(&candidate->estimate, &simulation.cast, simulation.job) /
                          candidate->samples;
     }
-    if (measured.bound < to_beat && simulation_fold(scratch, &simulation, &error) &&
-        simulation_run(scratch, &simulation, NULL, &error)) {
+    if (measured.bound < to_beat && simulation_fold(scratch, &simulation, error) &&
+        simulation_run(scratch, &simulation, NULL, error)) {
         measured.value = simulation_step_s(&simulation) / candidate->samples;
         measured.value_work = trial_running_work(&simulation);
     }
@@ -224,13 +222,12 @@ static bool find_fastest(Arena *arena, Searcher *searcher, Error *error) {
     return true;
 }
 
-static Measurement measure_memory(Arena *scratch, void *context, int index, double to_beat) {
+static Measurement measure_memory(Arena *scratch, void *context, int index, double to_beat, Error *error) {
     (void)to_beat;
     const Searcher *searcher = context;
     Simulation simulation;
-    Error error;
     if (!simulation_prepare(scratch, planned_job(scratch, searcher, &searcher->queue[index]->plan),
-                            &simulation, &error)) {
+                            &simulation, error)) {
         return (Measurement){.bound = INFINITY};
     }
     return (Measurement){.value = memory_fullness(&simulation.memory),

@@ -22,8 +22,8 @@ static bool answer_point(const WorkItem *item, void *context, Error *error) {
     const Run *run = context;
     int point = shard_point(run->answer->shard, item->index);
     Study study = {0};
-    sweep_add_point(item->scratch, run->sweep, point, &study);
-    return study_run(item->scratch, &study, &(Workers){.threads = run->threads_each}, error) &&
+    return sweep_add_point(item->scratch, run->sweep, point, &study, error) &&
+           study_run(item->scratch, &study, &(Workers){.threads = run->threads_each}, error) &&
            (row_of_point(item->kept, item->scratch, &study.items[0], point, &run->answer->rows[point]) ||
             error_system(error, "the result for %s could not be written as JSON", study.items[0].label));
 }

@@ -55,7 +55,7 @@ static bool read_point(Arena *arena, const Sweep *sweep, int point, int batch, S
     return true;
 }
 
-void sweep_add_point(Arena *arena, const Sweep *sweep, int point, Study *study) {
+bool sweep_add_point(Arena *arena, const Sweep *sweep, int point, Study *study, Error *error) {
     const Grid *grid = &sweep->grid;
     TextBuilder label = {0};
     for (int a = 0; a < grid->count; a++) {
@@ -63,10 +63,12 @@ void sweep_add_point(Arena *arena, const Sweep *sweep, int point, Study *study) 
         text_append(arena, &label, grid_value(grid, point, a)->phrase);
     }
     Scenario *scenario = NULL;
-    Error error;
-    StudyPoint *added = read_point(arena, sweep, point, sweep->default_batch, &scenario, &error)
-                            ? study_add(arena, study, text_of(&label), scenario)
-                            : study_add_impossible(arena, study, text_of(&label), error.message);
+    bool read = read_point(arena, sweep, point, sweep->default_batch, &scenario, error);
+    if (!read && error->kind == ERROR_SYSTEM) {
+        return false;
+    }
+    StudyPoint *added = read ? study_add(arena, study, text_of(&label), scenario)
+                             : study_add_impossible(arena, study, text_of(&label), error->message);
     for (int a = 0; a < grid->count; a++) {
         const Notes *keys = &grid->items[a].keys;
         const AxisValue *value = grid_value(grid, point, a);
@@ -77,6 +79,7 @@ void sweep_add_point(Arena *arena, const Sweep *sweep, int point, Study *study) 
             ARRAY_PUSH(arena, &added->varied, (VariedKey){key, node});
         }
     }
+    return true;
 }
 
 /* Points that are read before any is run. */
@@ -91,11 +94,15 @@ static bool is_misspelling(const Error *error) {
     return strstr(error->message, ": unknown ") || strstr(error->message, ": cannot open");
 }
 
+static bool ends_the_sweep(const Error *error) {
+    return error->kind == ERROR_SYSTEM || is_misspelling(error);
+}
+
 static bool survey_point(const WorkItem *item, void *context, Error *error) {
     const Survey *survey = context;
     Scenario *scenario = NULL;
     if (!read_point(item->scratch, survey->sweep, survey->points.items[item->index], 0, &scenario, error)) {
-        return !is_misspelling(error);
+        return !ends_the_sweep(error);
     }
     survey->one_pass[item->index] = scenario_batch_multiple(scenario);
     return true;
@@ -167,10 +174,10 @@ static bool find_sample(const Sweep *sweep, int *sample, Error *error) {
         if (arena_with_scratch(attempt_point, &(Attempt){sweep, *sample}, &failure)) {
             return true;
         }
-        if (i == 0 || is_misspelling(&failure)) {
+        if (i == 0 || ends_the_sweep(&failure)) {
             *error = failure;
         }
-        if (is_misspelling(&failure)) {
+        if (ends_the_sweep(&failure)) {
             break;
         }
     }

@@ -35,7 +35,7 @@ bool sweep_of_gpus(Arena *arena, const Node *document, const char *counts, bool 
 /* Finishes a sweep whose kind, document and grid are set. It fails on a name that means nothing, and when no
  * point can be read, which puts the fault in the scenario itself. */
 bool sweep_settle(Arena *arena, int threads, Sweep *sweep, Error *error);
-/* Adds a point to `study`: as an impossible one when its scenario cannot be read. */
-void sweep_add_point(Arena *arena, const Sweep *sweep, int point, Study *study);
+/* Adds a point to `study`: as an impossible one when its scenario is refused. */
+bool sweep_add_point(Arena *arena, const Sweep *sweep, int point, Study *study, Error *error);
 
 #endif

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pty
+import resource
 import signal
 import subprocess
 
@@ -288,3 +289,23 @@ def test_ctrl_c_keeps_the_finished_rows(rigsim, tmp_path):
     assert column(answer, "point") == list(range(finished))
     assert f"interrupted with {finished} of 20000 rows finished".encode() in shown
     assert f"unfinished, with {finished} of its 20000" in rigsim.refuses("merge", "part.h5")
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("command", ["sweep", "compare"])
+def test_running_out_of_memory_is_no_verdict_on_a_cluster(rigsim, command):
+    scenario = {
+        "model": "gpt2",
+        "clusters": ["8xa100", "65536xa100"],
+        "parallel": {"zero": 3},
+        "training": {"micro_batch": 1, "accumulation": 1},
+        "simulation": {"fold": False},
+    }
+    varied = vary("simulation.seed=1,2") if command == "sweep" else []
+    ran = rigsim(
+        *[command, "-", *varied, "--threads", "1", "--json"],
+        stdin=json.dumps(scenario),
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20)),
+    )
+    assert ran.stdout == ""
