@@ -9,7 +9,7 @@ foreach(source IN LISTS command_sources)
 endforeach()
 set(table ${PROJECT_BINARY_DIR}/generated/commands.c)
 file(CONFIGURE OUTPUT ${table} @ONLY CONTENT [[
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 
 @declarations@
 const NamedCommand commands[] = {

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/catalogue.h"
-#include "cli/help.h"
+#include "cli/arguments/help.h"
+#include "cli/catalogue/catalogue.h"
 #include "scenarios/reader/schema.h"
 
 extern const EmbeddedFiles cli_files;

@@ -5,9 +5,9 @@
 #include <malloc.h>
 #endif
 
-#include "cli/help.h"
-#include "cli/print.h"
-#include "cli/signals.h"
+#include "cli/arguments/help.h"
+#include "cli/outputs/signals.h"
+#include "cli/text/print.h"
 #include "sim/base/names.h"
 #include "sim/base/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "sim/program.h"
+#include "sim/engine/program.h"
 
 static_assert(ACCOUNT_COUNT <= ACCOUNT_LIMIT && POOL_COUNT <= POOL_LIMIT,
               "the engine must have room for each");

@@ -3,7 +3,7 @@
 #ifndef TOPOLOGIES_EFFICIENCY_H
 #define TOPOLOGIES_EFFICIENCY_H
 
-#include "sim/base/keys.h"
+#include "sim/document/keys.h"
 
 #define EFFICIENCY_FILE "topologies/catalog/efficiency.yaml"
 

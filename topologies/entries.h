@@ -2,7 +2,7 @@
 #ifndef TOPOLOGIES_ENTRIES_H
 #define TOPOLOGIES_ENTRIES_H
 
-#include "sim/base/tree.h"
+#include "sim/document/tree.h"
 
 typedef enum {
     ENTRIES_DEVICES,

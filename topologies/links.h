@@ -2,7 +2,7 @@
 #ifndef TOPOLOGIES_LINKS_H
 #define TOPOLOGIES_LINKS_H
 
-#include "sim/base/keys.h"
+#include "sim/document/keys.h"
 
 /* `cluster.tuning`: a user's corrections to the catalogue's links, as `rigsim calibrate` writes them.
  * Each multiplies the catalogue's figure and is 1 by default. */

@@ -2,7 +2,7 @@
 #ifndef TOPOLOGIES_OPERATION_H
 #define TOPOLOGIES_OPERATION_H
 
-#include "sim/base/keys.h"
+#include "sim/document/keys.h"
 
 /* Reads one into `spec`, whose fields do not count as given. */
 bool operation_load(Arena *arena, const char *section, const KeyTable *keys, void *spec, Error *error);

@@ -3,7 +3,7 @@
 #define ANALYSIS_CALIBRATION_CALIBRATION_H
 
 #include "analysis/calibration/constants.h"
-#include "analysis/error_spread.h"
+#include "analysis/studies/error_spread.h"
 
 typedef struct {
     const char *name;     /* for programs: "step_time" */

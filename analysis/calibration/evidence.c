@@ -3,11 +3,11 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "analysis/answer.h"
-#include "analysis/collective.h"
+#include "analysis/answer/answer.h"
+#include "analysis/run/collective.h"
 #include "analysis/search/search.h"
-#include "analysis/simulation.h"
-#include "analysis/validation.h"
+#include "analysis/studies/validation.h"
+#include "models/simulation/simulation.h"
 
 static bool check_same(const char *file, const char *key, const char *name, const char *first, Error *error) {
     return strcmp(name, first) == 0 ||

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/error_spread.h"
+#include "analysis/studies/error_spread.h"
 
 #define WORST_SHOWN 12
 

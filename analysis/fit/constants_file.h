@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_FIT_CONSTANTS_FILE_H
 #define ANALYSIS_FIT_CONSTANTS_FILE_H
 
-#include "sim/base/tree.h"
 #include "sim/base/units.h"
+#include "sim/document/tree.h"
 
 typedef struct {
     const char *path;

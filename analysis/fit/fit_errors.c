@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/error_spread.h"
+#include "analysis/cost/range.h"
 #include "analysis/fit/records.h"
-#include "analysis/range.h"
+#include "analysis/studies/error_spread.h"
 #include "sim/base/names.h"
 #include "sim/base/workers.h"
 

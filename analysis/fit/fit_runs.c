@@ -6,7 +6,7 @@
 #include "analysis/fit/fit_errors.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
-#include "analysis/simulation.h"
+#include "models/simulation/simulation.h"
 
 /* A rough run is fitted to only where no core run is on the same kind of device. */
 #define ROUGH_WEIGHT 0.3

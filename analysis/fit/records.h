@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_FIT_RECORDS_H
 #define ANALYSIS_FIT_RECORDS_H
 
-#include "sim/base/tree.h"
+#include "sim/document/tree.h"
 
 /* The whole file, ending in NUL. */
 bool text_file_load(Arena *arena, const char *path, char **text, Error *error);

@@ -7,7 +7,7 @@
 #include "analysis/fit/case_errors.h"
 #include "analysis/fit/least_squares.h"
 #include "analysis/fit/records.h"
-#include "analysis/simulation.h"
+#include "models/simulation/simulation.h"
 #include "sim/base/workers.h"
 
 #define TYPICAL_ERROR 0.04 /* of a run that is modelled well; larger ones count linearly */

@@ -1,7 +1,7 @@
 #include "analysis/search/listing.h"
 
-#include "analysis/search/estimate.h"
 #include "analysis/search/space.h"
+#include "models/parallel/estimate/estimate.h"
 #include "models/parallel/plan.h"
 #include "sim/base/workers.h"
 

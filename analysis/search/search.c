@@ -3,12 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/rl/plans.h"
-#include "analysis/search/estimate.h"
+#include "analysis/run/trial.h"
 #include "analysis/search/listing.h"
+#include "analysis/search/rl_plans.h"
 #include "analysis/search/scan.h"
 #include "analysis/search/space.h"
-#include "analysis/search/trial.h"
+#include "models/parallel/estimate/estimate.h"
 #include "models/parallel/plan.h"
 
 #define USUAL_FINALISTS 4

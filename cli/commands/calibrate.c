@@ -2,15 +2,15 @@
 #include <errno.h>
 #include <string.h>
 
-#include "analysis/collective.h"
-#include "cli/calibration_report.h"
-#include "cli/command.h"
-#include "cli/outputs.h"
-#include "cli/print.h"
-#include "cli/signals.h"
-#include "models/workloads/foreign_text.h"
+#include "analysis/run/collective.h"
+#include "cli/arguments/command.h"
+#include "cli/outputs/outputs.h"
+#include "cli/outputs/signals.h"
+#include "cli/screens/calibration.h"
+#include "cli/text/print.h"
 #include "scenarios/reader/layers.h"
 #include "sim/base/names.h"
+#include "sim/document/foreign_text.h"
 
 typedef struct {
     Notes paths; /* of every file that was read */

@@ -1,12 +1,12 @@
-#include "analysis/collective.h"
+#include "analysis/run/collective.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
 
-#include "analysis/result_json.h"
-#include "cli/command.h"
-#include "cli/table.h"
+#include "analysis/report/result_json.h"
+#include "cli/arguments/command.h"
+#include "cli/text/table.h"
 #include "scenarios/reader/scenario.h"
 #include "sim/base/names.h"
 

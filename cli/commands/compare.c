@@ -1,10 +1,10 @@
-#include "analysis/compare/shortlist.h"
-#include "analysis/compare/verdict.h"
-#include "analysis/compare/what_if.h"
-#include "cli/compare_screen.h"
-#include "cli/outputs.h"
-#include "cli/page_output.h"
-#include "cli/study_output.h"
+#include "cli/screens/compare.h"
+#include "analysis/studies/compare/shortlist.h"
+#include "analysis/studies/compare/verdict.h"
+#include "analysis/studies/compare/what_if.h"
+#include "cli/outputs/outputs.h"
+#include "cli/outputs/page.h"
+#include "cli/outputs/study.h"
 #include "scenarios/reader/layers.h"
 
 /* Stands in for the catalogue while the rest of the scenario is checked: it has every type and kernel. */

@@ -2,12 +2,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/command.h"
-#include "cli/print.h"
-#include "models/workloads/foreign_text.h"
+#include "cli/arguments/command.h"
+#include "cli/text/print.h"
 #include "scenarios/import/import.h"
 #include "sim/base/names.h"
 #include "sim/base/text.h"
+#include "sim/document/foreign_text.h"
 
 static bool read_kind(Arena *arena, const Arguments *arguments, ImportKind *kind, Error *error) {
     const char *name = arguments_value(arguments, "--from");

@@ -1,6 +1,6 @@
-#include "cli/catalogue.h"
-#include "cli/command.h"
-#include "cli/table.h"
+#include "cli/arguments/command.h"
+#include "cli/catalogue/catalogue.h"
+#include "cli/text/table.h"
 #include "sim/base/names.h"
 
 typedef ARRAY(Card) Cards;

@@ -1,10 +1,10 @@
-#include "analysis/sweep/merge.h"
+#include "analysis/studies/sweep/merge.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/files/result_file.h"
-#include "cli/sweep_output.h"
+#include "analysis/output/files/result_file.h"
+#include "cli/outputs/sweep.h"
 
 typedef struct {
     Arena *arena;

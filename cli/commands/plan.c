@@ -1,14 +1,15 @@
 #include <math.h>
 
-#include "analysis/prices.h"
-#include "analysis/result_json.h"
-#include "analysis/search/obvious.h"
+#include "analysis/cost/prices.h"
+#include "analysis/report/result_json.h"
 #include "analysis/search/search.h"
-#include "cli/outlook_screen.h"
-#include "cli/outputs.h"
-#include "cli/page_output.h"
-#include "cli/result_screen.h"
-#include "cli/study_output.h"
+#include "analysis/studies/obvious.h"
+#include "cli/outputs/outputs.h"
+#include "cli/outputs/page.h"
+#include "cli/outputs/study.h"
+#include "cli/screens/projection.h"
+#include "cli/screens/result.h"
+#include "cli/screens/study.h"
 #include "models/parallel/plan.h"
 
 #define USUAL_TOP 5

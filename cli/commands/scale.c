@@ -1,4 +1,4 @@
-#include "cli/sweep_output.h"
+#include "cli/outputs/sweep.h"
 
 static bool make(Arena *arena, const Arguments *arguments, const Node *document, Sweep *sweep, Error *error) {
     const char *counts = arguments_value(arguments, "--gpus");

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "cli/command.h"
-#include "cli/table.h"
+#include "cli/arguments/command.h"
+#include "cli/text/table.h"
 #include "sim/base/names.h"
 
 static const char *range_of(Arena *arena, const Key *key) {

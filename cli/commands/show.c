@@ -1,9 +1,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "cli/catalogue.h"
-#include "cli/command.h"
-#include "cli/table.h"
+#include "cli/arguments/command.h"
+#include "cli/catalogue/catalogue.h"
+#include "cli/text/table.h"
 #include "sim/base/names.h"
 #include "topologies/cluster.h"
 

@@ -2,12 +2,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/outlook.h"
-#include "analysis/result_json.h"
-#include "analysis/validation.h"
-#include "cli/measured_screen.h"
-#include "cli/result_screen.h"
-#include "cli/study_output.h"
+#include "analysis/cost/projection.h"
+#include "analysis/report/result_json.h"
+#include "analysis/studies/validation.h"
+#include "cli/outputs/study.h"
+#include "cli/screens/measured.h"
+#include "cli/screens/result.h"
 
 #define WORST_SHOWN 8
 

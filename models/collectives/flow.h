@@ -3,7 +3,7 @@
 #define MODELS_COLLECTIVES_FLOW_H
 
 #include "models/collectives/transfer.h"
-#include "sim/engine.h"
+#include "sim/engine/engine.h"
 
 /* The share of a link's capacity that a transfer holds while it runs alone; 0 when it takes no time. */
 double transfer_demand(const Fabric *fabric, LinkLoad load, const TransferCost *cost);

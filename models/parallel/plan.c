@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "models/job_names.h"
+#include "models/spec/job_names.h"
 #include "models/workloads/workload.h"
 #include "sim/base/text.h"
 

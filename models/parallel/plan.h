@@ -2,7 +2,7 @@
 #ifndef MODELS_PARALLEL_PLAN_H
 #define MODELS_PARALLEL_PLAN_H
 
-#include "models/job.h"
+#include "models/spec/job.h"
 
 #define PLAN_LIMIT_PASSES 4194304 /* micro-batches × chunks in a step */
 

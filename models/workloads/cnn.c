@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "models/workloads/tape.h"
+#include "models/workloads/layer_builder.h"
 
 #define INDEX_BYTES 8 /* of the place of a window's maximum */
 

@@ -2,7 +2,7 @@
 #ifndef MODELS_WORKLOADS_CNN_H
 #define MODELS_WORKLOADS_CNN_H
 
-#include "models/job.h"
+#include "models/spec/job.h"
 #include "models/workloads/layer.h"
 
 /* A compiler keeps 16-bit tensors channels-last, whatever the model asks for. */

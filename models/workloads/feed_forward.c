@@ -1,6 +1,6 @@
 /* The feed-forward block, dense or as a mixture of experts. */
 #include "models/workloads/transformer_parts.h"
-#include "sim/random.h"
+#include "sim/engine/random.h"
 
 static void activation(Tape *tape, Activation kind, double elements) {
     bool fused = tape->kernels->fused_pointwise;

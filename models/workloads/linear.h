@@ -2,7 +2,7 @@
 #ifndef MODELS_WORKLOADS_LINEAR_H
 #define MODELS_WORKLOADS_LINEAR_H
 
-#include "models/workloads/tape.h"
+#include "models/workloads/layer_builder.h"
 
 typedef enum {
     SPLIT_NONE,    /* it needs no collective of its own */

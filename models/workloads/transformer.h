@@ -2,7 +2,7 @@
 #ifndef MODELS_WORKLOADS_TRANSFORMER_H
 #define MODELS_WORKLOADS_TRANSFORMER_H
 
-#include "models/job.h"
+#include "models/spec/job.h"
 #include "models/workloads/layer.h"
 
 /* Tokens in one sample: a sequence, or an image's patches. */

@@ -2,7 +2,7 @@
 #ifndef MODELS_WORKLOADS_WORKLOAD_H
 #define MODELS_WORKLOADS_WORKLOAD_H
 
-#include "models/job.h"
+#include "models/spec/job.h"
 #include "models/workloads/layer.h"
 
 typedef struct {

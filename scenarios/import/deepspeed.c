@@ -1,10 +1,10 @@
 /* A DeepSpeed JSON config. Keys and defaults follow DeepSpeed's "Configuration JSON" reference. */
 #include <string.h>
 
-#include "models/workloads/foreign_text.h"
 #include "scenarios/import/formats.h"
-#include "sim/base/keys.h"
 #include "sim/base/names.h"
+#include "sim/document/foreign_text.h"
+#include "sim/document/keys.h"
 
 #define LIMIT_SETTINGS 2000
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "models/workloads/foreign_text.h"
 #include "scenarios/import/formats.h"
 #include "scenarios/reader/scenario.h"
+#include "sim/document/foreign_text.h"
 
 const char *const import_kind_names[] = {"deepspeed", "megatron", "topo", NULL};
 

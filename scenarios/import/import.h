@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_IMPORT_IMPORT_H
 #define SCENARIOS_IMPORT_IMPORT_H
 
-#include "sim/base/tree.h"
+#include "sim/document/tree.h"
 
 typedef enum {
     IMPORT_DEEPSPEED,

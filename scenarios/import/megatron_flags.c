@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "models/workloads/foreign_text.h"
+#include "sim/document/foreign_text.h"
 
 Flag *megatron_find(Megatron *megatron, const char *names) {
     for (int i = megatron->command.flags.count - 1; i >= 0; i--) {

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_READER_AXIS_H
 #define SCENARIOS_READER_AXIS_H
 
-#include "sim/base/schema.h"
+#include "sim/document/schema.h"
 
 #define SWEEP_LIMIT_POINTS 100000
 

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_READER_ECONOMICS_H
 #define SCENARIOS_READER_ECONOMICS_H
 
-#include "models/job.h"
+#include "models/spec/job.h"
 
 typedef enum {
     BASIS_ON_DEMAND,

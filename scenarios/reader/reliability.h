@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_READER_RELIABILITY_H
 #define SCENARIOS_READER_RELIABILITY_H
 
-#include "sim/base/keys.h"
+#include "sim/document/keys.h"
 
 /* The checkpoint's fields are 0 unless they were given. */
 typedef struct {

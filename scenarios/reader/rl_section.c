@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "models/rl/policy.h"
+#include "models/spec/rl/policy.h"
 
 bool rl_section_read(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
     scenario->job.rl.enabled = node != NULL;

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_READER_SCENARIO_H
 #define SCENARIOS_READER_SCENARIO_H
 
-#include "models/job.h"
+#include "models/spec/job.h"
 #include "scenarios/reader/economics.h"
 #include "scenarios/reader/reliability.h"
 

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_READER_SCHEMA_H
 #define SCENARIOS_READER_SCHEMA_H
 
-#include "sim/base/schema.h"
+#include "sim/document/schema.h"
 
 /* A new reference. No key is required, so that overlays validate too. */
 json_t *scenario_schema(void);

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "models/job_names.h"
-#include "models/rl/layout.h"
+#include "models/jobs/rl/layout.h"
+#include "models/spec/job_names.h"
 #include "models/workloads/cnn.h"
 #include "scenarios/reader/rl_section.h"
 #include "sim/base/integers.h"

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/failures.h"
+#include "analysis/cost/failures.h"
 #include "tests/support/check.h"
 
 #define HOUR 3600.0

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-FILES = ("models/kernels/convolution.yaml", "models/input/loaders.yaml", "analysis/errors.yaml")
+FILES = ("models/kernels/convolution.yaml", "models/spec/input/loaders.yaml", "analysis/errors.yaml")
 
 
 @pytest.fixture

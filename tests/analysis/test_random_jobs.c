@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sim/random.h"
+#include "sim/engine/random.h"
 #include "tests/support/job.h"
 
 #define USUAL_SEEDS 120

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/range.h"
+#include "analysis/cost/range.h"
 #include "tests/support/check.h"
 #include "tests/support/yaml.h"
 

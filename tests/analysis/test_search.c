@@ -2,12 +2,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/search/estimate.h"
+#include "analysis/run/trial.h"
 #include "analysis/search/listing.h"
 #include "analysis/search/search.h"
-#include "analysis/search/trial.h"
+#include "models/parallel/estimate/estimate.h"
 #include "models/parallel/plan.h"
-#include "sim/random.h"
+#include "sim/engine/random.h"
 #include "tests/support/job.h"
 
 #define USUAL_CASES 24

@@ -1,5 +1,5 @@
 /* The limits of a timeline, and the bins of link traffic. */
-#include "analysis/timeline/timeline.h"
+#include "analysis/output/timeline/timeline.h"
 #include "tests/support/check.h"
 #include "tests/support/yaml.h"
 

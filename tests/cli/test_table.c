@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/table.h"
+#include "cli/text/table.h"
 #include "tests/support/check.h"
 
 static const char *printed(Arena *arena, void (*print)(Arena *, const Table *), const Table *table) {

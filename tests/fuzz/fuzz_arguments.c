@@ -1,7 +1,7 @@
 /* A command line, one word a line: flags, --set, the short forms of clusters, model names and units. */
 #include <string.h>
 
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 #include "scenarios/reader/schema.h"
 #include "tests/fuzz/harness.h"
 

@@ -1,8 +1,8 @@
 /* A Hugging Face config.json: its encoding, its JSON, each family's keys and the counts that follow. */
 #include <math.h>
 
-#include "models/workloads/foreign_text.h"
-#include "models/workloads/hugging_face.h"
+#include "models/spec/workloads/hugging_face.h"
+#include "sim/document/foreign_text.h"
 #include "tests/fuzz/harness.h"
 
 bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {

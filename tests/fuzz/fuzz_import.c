@@ -2,8 +2,8 @@
  * apart by form feeds. What it prints must be YAML that holds the imported keys. */
 #include <string.h>
 
-#include "models/workloads/foreign_text.h"
 #include "scenarios/import/import.h"
+#include "sim/document/foreign_text.h"
 #include "tests/fuzz/harness.h"
 
 static bool answer(Arena *arena, Import *import, const char *key, const char *value, Error *error) {

@@ -1,8 +1,8 @@
 /* rigsim calibrate: the output of nccl-tests. Whatever is read from it must be fit to simulate. */
 #include <math.h>
 
-#include "models/workloads/foreign_text.h"
 #include "scenarios/import/nccl_tests.h"
+#include "sim/document/foreign_text.h"
 #include "tests/fuzz/harness.h"
 
 bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {

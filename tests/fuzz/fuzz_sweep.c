@@ -6,8 +6,8 @@
  *   m  shard files, with a form feed between them */
 #include <string.h>
 
-#include "analysis/sweep/merge.h"
-#include "analysis/sweep/verdict.h"
+#include "analysis/studies/sweep/merge.h"
+#include "analysis/studies/sweep/verdict.h"
 #include "tests/fuzz/harness.h"
 
 /* Reading a scenario for each of more points than this would only slow the search. */

@@ -363,8 +363,8 @@ def test_what_makes_no_sense_is_refused_with_the_reason(rigsim, settings, reason
 
 
 def test_the_fit_finds_a_known_update_time(rigsim, root, tmp_path):
-    constants = tmp_path / "models/rl/loops.yaml"
-    for name in ("models/rl/loops.yaml", "analysis/errors.yaml"):
+    constants = tmp_path / "models/spec/rl/loops.yaml"
+    for name in ("models/spec/rl/loops.yaml", "analysis/errors.yaml"):
         (tmp_path / name).parent.mkdir(parents=True)
         shutil.copy(root / name, tmp_path / name)
     cases = []

@@ -1,4 +1,4 @@
-#include "models/parallel/schedule.h"
+#include "models/parallel/step/schedule.h"
 #include "sim/base/text.h"
 #include "tests/support/check.h"
 

@@ -2,9 +2,9 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#include "models/rl/layout.h"
-#include "models/rl/step_times.h"
-#include "sim/random.h"
+#include "models/jobs/rl/layout.h"
+#include "models/jobs/rl/step_times.h"
+#include "sim/engine/random.h"
 #include "tests/support/job.h"
 
 static double batch_s(Arena *arena, RlEnvironment environment, int envs, int cores) {

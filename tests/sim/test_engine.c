@@ -2,7 +2,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "sim/random.h"
+#include "sim/engine/random.h"
 #include "tests/support/world.h"
 
 static void two_transfers_share_a_link(void **state) {

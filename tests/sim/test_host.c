@@ -1,7 +1,7 @@
 /* The host's clock, and all that makes one stream or thread wait for another. */
 #include <math.h>
 
-#include "sim/random.h"
+#include "sim/engine/random.h"
 #include "tests/support/world.h"
 
 static void add_launch(Arena *arena, Block *block, double issue_ms, double work_ms) {

@@ -1,5 +1,5 @@
-#include "sim/base/keys.h"
 #include "sim/base/names.h"
+#include "sim/document/keys.h"
 #include "tests/support/check.h"
 #include "tests/support/yaml.h"
 

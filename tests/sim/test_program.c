@@ -1,4 +1,4 @@
-#include "sim/random.h"
+#include "sim/engine/random.h"
 #include "tests/support/world.h"
 
 static void neighbouring_kernels_become_one_task(void **state) {

@@ -1,5 +1,5 @@
-#include "sim/queue.h"
-#include "sim/random.h"
+#include "sim/engine/queue.h"
+#include "sim/engine/random.h"
 #include "tests/support/check.h"
 
 static void ties_go_to_the_lower_task_and_a_move_replaces(void **state) {

@@ -1,5 +1,5 @@
-#include "sim/random.h"
-#include "sim/share.h"
+#include "sim/engine/random.h"
+#include "sim/engine/share.h"
 #include "tests/support/check.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "models/collectives/flow.h"
-#include "sim/random.h"
+#include "sim/engine/random.h"
 #include "tests/support/network.h"
 #include "tests/support/world.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_JOB_H
 #define TESTS_SUPPORT_JOB_H
 
-#include "analysis/result.h"
+#include "analysis/run/result.h"
 #include "tests/support/check.h"
 
 /* A `software` section whose host costs nothing and whose fitted factors are all 1. `more` adds keys to it.

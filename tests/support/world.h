@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_WORLD_H
 #define TESTS_SUPPORT_WORLD_H
 
-#include "sim/engine.h"
+#include "sim/engine/engine.h"
 #include "tests/support/check.h"
 
 #define MS 1e-3

@@ -1,0 +1,17 @@
+/* From a scenario as it was read to a full result. */
+#ifndef ANALYSIS_ANSWER_ANSWER_H
+#define ANALYSIS_ANSWER_ANSWER_H
+
+#include "analysis/run/result.h"
+
+/* Starts as {0}. */
+typedef struct {
+    int threads;
+    const Recorder *recorder; /* watches the chosen plan's run */
+} AnswerOptions;
+
+/* Chooses what the plan leaves open, and simulates it. */
+bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions options, Result *result,
+                     Error *error);
+
+#endif

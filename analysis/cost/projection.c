@@ -1,0 +1,173 @@
+#include "analysis/cost/projection.h"
+
+#include <math.h>
+
+/* An NVMe drive that reads 7 GB/s at best sustained 2 GB/s of writes (mle-storage in catalog/sources.yaml).
+ */
+#define STORAGE_WRITE_SHARE (2.0 / 7)
+/* However small a checkpoint is, the ranks must meet and the files must reach the disk. */
+#define LEAST_WRITE_S 1.0
+
+double result_rate(const Result *result) {
+    return result->model.tokens_per_sample > 0 ? result->tokens_per_s : result->samples_per_s;
+}
+
+const char *rate_heading(const Result *result) {
+    return result->model.tokens_per_sample > 0 ? "tokens/s"
+           : result->scenario.job.rl.enabled   ? "env steps/s"
+                                               : "images/s";
+}
+
+Work work_of(const Job *job) {
+    const TrainingSpec *training = &job->training;
+    int tokens_per_sample = workload_figures(job).tokens_per_sample;
+    double per_sample = tokens_per_sample > 0 ? tokens_per_sample : 1;
+    double samples = training->tokens / per_sample + training->samples +
+                     training->steps * training->global_batch + training->epochs * job->input.dataset.samples;
+    Work work = {.stated = training->tokens + training->samples + training->steps + training->epochs > 0,
+                 .unit = tokens_per_sample > 0 ? "tokens"
+                         : job->rl.enabled     ? "environment steps"
+                                               : "images"};
+    work.amount = training->tokens > 0    ? training->tokens
+                  : work.stated           ? samples * per_sample
+                  : tokens_per_sample > 0 ? 1e9
+                                          : 1e6;
+    work.samples = work.amount / per_sample;
+    return work;
+}
+
+const char *work_text(Arena *arena, Work work) {
+    const char *amount = work.stated         ? units_format(arena, work.amount, UNIT_NONE)
+                         : work.amount < 1e9 ? "a million"
+                                             : "a billion";
+    return arena_format(arena, "%s %s", amount, work.unit);
+}
+
+Costs costs_of(const EconomicsSpec *economics, const Prices *prices, double facility_w, double time_s) {
+    double hours = time_s / HOUR_S, life_h = economics->lifetime_s / HOUR_S;
+    double electricity_usd_per_h = facility_w / 1000 * economics->electricity_usd_per_kwh;
+    double fixed_usd = prices->price_usd * (1 - economics->resale +
+                                            economics->maintenance_per_year * economics->lifetime_s / YEAR_S);
+    double working_h = life_h * economics->utilisation;
+    double saved_usd_per_h = prices->rent_usd_per_h - electricity_usd_per_h;
+    Costs costs = {
+        .electricity_usd = hours * electricity_usd_per_h,
+        .ownership_usd = fixed_usd + working_h * electricity_usd_per_h,
+        .break_even = saved_usd_per_h <= 0 ? INFINITY : fixed_usd / (life_h * saved_usd_per_h),
+    };
+    for (CostBasis basis = 0; basis_is_rent(basis); basis++) {
+        costs.job_usd[basis] = hours * rent_on_basis(prices, economics, basis);
+    }
+    costs.job_usd[BASIS_OWNED] = costs.ownership_usd * hours / working_h;
+    costs.job_usd[BASIS_PURCHASE] = prices->price_usd + costs.electricity_usd;
+    return costs;
+}
+
+/* Counted on the unsplit model: a checkpoint holds each once, wherever the plan keeps it. */
+static double adapter_parameters(Arena *arena, const Job *job) {
+    Job *whole = arena_copy(arena, job, 1, sizeof *job);
+    whole->parallel =
+        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
+    Network network = workload_network(arena, whole, &job->cluster.gpu);
+    double parameters = 0;
+    for (int i = 0; i < network.layers.count; i++) {
+        for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+            parameters += network.layers.items[i]->weights[kind].trained;
+        }
+    }
+    return parameters;
+}
+
+static double checkpoint_bytes(Arena *arena, const Result *result) {
+    /* The weights as the optimizer keeps them, and its moments. */
+    static const double bytes_per_parameter[] = {
+        [OPTIMIZER_ADAM] = 12, [OPTIMIZER_ADAM_BF16] = 6, [OPTIMIZER_ADAM_8BIT] = 4,
+        [OPTIMIZER_SGD] = 8,   [OPTIMIZER_RMSPROP] = 8,
+    };
+    const Job *job = &result->scenario.job;
+    double trained =
+        job->training.finetune == FINETUNE_FULL ? result->model.parameters : adapter_parameters(arena, job);
+    return trained * bytes_per_parameter[job->training.optimizer];
+}
+
+static FailureModel failure_model_of(Arena *arena, const Result *result, const Outlook *outlook) {
+    const ReliabilitySpec *spec = &result->scenario.reliability;
+    const Cluster *cluster = &result->scenario.job.cluster;
+    double bytes = spec->checkpoint_bytes > 0 ? spec->checkpoint_bytes : checkpoint_bytes(arena, result);
+    double bytes_per_s = spec->checkpoint_bytes_per_s > 0
+                             ? spec->checkpoint_bytes_per_s
+                             : cluster->nodes * cluster->host.storage_bytes_per_s * STORAGE_WRITE_SHARE;
+    return (FailureModel){
+        .work_s = outlook->work.stated ? outlook->steps * result->step_time_s : 0,
+        .step_s = result->step_time_s,
+        .mtbf_s = spec->gpu_mtbf_s / result->gpus,
+        .restart_s = spec->restart_s,
+        .write_s = spec->checkpoint_write_s > 0 ? spec->checkpoint_write_s
+                                                : fmax(LEAST_WRITE_S, bytes / bytes_per_s),
+        .interval_s = spec->checkpoint_interval_s,
+        .seed = (uint64_t)result->scenario.job.simulation.seed,
+    };
+}
+
+typedef struct {
+    const ReliabilitySpec *spec;
+    Outlook *outlook;
+} FailureRequest;
+
+static bool simulate_failures(Arena *scratch, void *context, Error *error) {
+    const FailureRequest *request = context;
+    const FailureModel *model = &request->outlook->failure_model;
+    Goodput *goodput = &request->outlook->goodput;
+    if (failures_simulate(scratch, model, goodput)) {
+        return true;
+    }
+    const char *mtbf = units_format(scratch, model->mtbf_s, UNIT_SECONDS);
+    if (goodput->best_goodput >= FAILURES_LEAST_GOODPUT) {
+        return key_error(error, &request->spec->origin, "checkpoint_interval",
+                         "the job would hardly advance: it fails every %s, and nearly all its work is lost; "
+                         "use %s, or leave the key out",
+                         mtbf, units_format(scratch, goodput->best_interval_s, UNIT_SECONDS));
+    }
+    return key_error(
+        error, &request->spec->origin, "gpu_mtbf",
+        "the job would hardly advance: it fails every %s, but a restart takes %s, a step %s and a "
+        "checkpoint %s; shorten those, use fewer GPUs, or raise gpu_mtbf, which is for one GPU",
+        mtbf, units_format(scratch, model->restart_s, UNIT_SECONDS),
+        units_format(scratch, model->step_s, UNIT_SECONDS),
+        units_format(scratch, model->write_s, UNIT_SECONDS));
+}
+
+static void add_money(const EconomicsSpec *economics, Outlook *outlook) {
+    const Prices *prices = &outlook->prices;
+    double facility_w = outlook->power.facility_w;
+    outlook->energy_kwh = facility_w / 1000 * outlook->time_s / HOUR_S;
+    outlook->costs = costs_of(economics, prices, facility_w, outlook->time_s);
+    outlook->cost_usd = outlook->costs.job_usd[economics->basis];
+    outlook->cost_low_usd =
+        costs_of(economics, prices, facility_w, outlook->time_low_s).job_usd[economics->basis];
+    outlook->cost_high_usd =
+        costs_of(economics, prices, facility_w, outlook->time_high_s).job_usd[economics->basis];
+}
+
+bool result_add_outlook(Arena *arena, Result *result, Error *error) {
+    Scenario *scenario = &result->scenario;
+    Outlook *outlook = ARENA_NEW(arena, Outlook, 1);
+    const Goodput *goodput = &outlook->goodput;
+    outlook->work = work_of(&scenario->job);
+    outlook->steps = outlook->work.samples / scenario->job.training.global_batch;
+    outlook->failure_model = failure_model_of(arena, result, outlook);
+    outlook->goodput = (Goodput){.goodput = 1, .lucky = 1, .unlucky = 1};
+    if ((scenario->reliability.enabled &&
+         !arena_with_scratch(simulate_failures, &(FailureRequest){&scenario->reliability, outlook}, error)) ||
+        !range_of(arena, scenario, &outlook->range, error) ||
+        !power_of(arena, result, goodput->goodput + goodput->repeating, &outlook->power, error)) {
+        return false;
+    }
+    outlook->prices = prices_of(arena, scenario);
+    outlook->time_s = outlook->steps * result->step_time_s / goodput->goodput;
+    outlook->time_low_s = outlook->time_s * outlook->range.low * goodput->lucky;
+    outlook->time_high_s = outlook->time_s * outlook->range.high * goodput->unlucky;
+    add_money(&scenario->economics, outlook);
+    result->outlook = outlook;
+    return true;
+}

@@ -1,0 +1,248 @@
+#include "analysis/run/result.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/run/bottleneck.h"
+#include "analysis/run/rl_measure.h"
+#include "models/spec/job_names.h"
+
+#define TIGHT_FULLNESS 0.97
+
+typedef struct {
+    Arena *arena;
+    const Recorder *recorder;
+    Result *result;
+} Request;
+
+static int busier_first(const void *a, const void *b) {
+    const LinkUse *first = a, *second = b;
+    return first->busy != second->busy ? (first->busy < second->busy ? 1 : -1)
+                                       : strcmp(first->kind, second->kind);
+}
+
+static void measure_links(Arena *arena, const Simulation *simulation, Result *result) {
+    const Folding *folding = &simulation->folding;
+    double recorded_s = result->step_time_s * folding->world.steps;
+    for (int r = 0; r < folding->links.count; r++) {
+        int link = folding->links.items[r].first;
+        LinkUse use = {fabric_link_kind(simulation->fabric, link), NULL,
+                       simulation->outcome.resource_busy_s[r] / recorded_s};
+        int at = 0;
+        while (at < result->links.count && strcmp(result->links.items[at].kind, use.kind) != 0) {
+            at++;
+        }
+        if (at == result->links.count && use.busy > 0) {
+            ARRAY_PUSH(arena, &result->links, (LinkUse){.kind = arena_format(arena, "%s", use.kind)});
+        }
+        if (use.busy > 0 && use.busy > result->links.items[at].busy * (1 + LINK_ROUNDING)) {
+            result->links.items[at].name = fabric_link_name(arena, simulation->fabric, link);
+            result->links.items[at].busy = use.busy;
+        }
+    }
+    if (result->links.count > 0) {
+        qsort(result->links.items, (size_t)result->links.count, sizeof(LinkUse), busier_first);
+    }
+}
+
+static void measure_ranks(const Simulation *simulation, Result *result) {
+    const Folding *folding = &simulation->folding;
+    const Cast *cast = &simulation->cast;
+    double steps = folding->world.steps, accounted_s = 0;
+    for (int s = 0; s < folding->simulated.count; s++) {
+        Representative ranks = folding->simulated.items[s];
+        const Role *role = &cast->roles.items[cast->participants.items[ranks.first].role];
+        if (!role->device) {
+            continue;
+        }
+        double share = (double)ranks.count / result->gpus;
+        for (int account = 0; account < ACCOUNT_COUNT; account++) {
+            double seconds = share *
+                             simulation->outcome.thread_accounts[folding->first_threads[s]].seconds[account] /
+                             steps;
+            result->breakdown.seconds[account] += seconds;
+            accounted_s += seconds;
+        }
+    }
+    for (int account = 0; account < ACCOUNT_COUNT; account++) {
+        /* Behind a queue, a rank's own steps can end a little before or after everyone's. */
+        result->breakdown.seconds[account] *= result->step_time_s / accounted_s;
+        result->critical_path.seconds[account] = simulation->outcome.critical_path.seconds[account] / steps;
+    }
+}
+
+static void add_activity(Activity *sum, Activity more, double share) {
+    sum->kernels += share * more.kernels;
+    sum->arithmetic += share * more.arithmetic;
+    sum->memory += share * more.memory;
+}
+
+static void measure_activity(Arena *arena, const Simulation *simulation, Result *result) {
+    const Folding *folding = &simulation->folding;
+    const Cluster *cluster = &simulation->job->cluster;
+    result->kind_activity = ARENA_NEW(arena, Activity, cluster_kinds(cluster));
+    for (int s = 0; s < folding->simulated.count; s++) {
+        Representative ranks = folding->simulated.items[s];
+        const Participant *first = &simulation->cast.participants.items[ranks.first];
+        const Role *role = &simulation->cast.roles.items[first->role];
+        if (!role->device) {
+            continue;
+        }
+        Activity seconds = {.kernels = simulation->outcome.device_busy_s[s] / folding->world.steps};
+        for (int t = 0; t < role->threads.count; t++) {
+            const RoleThread *thread = &role->threads.items[t];
+            /* In an actor-learner loop, background threads too run their program once a step. */
+            if (!thread->background || simulation->job->rl.enabled) {
+                seconds.arithmetic += thread->step->arithmetic_s;
+                seconds.memory += thread->step->memory_bound_s;
+            }
+        }
+        int kind = cluster_kind_of(cluster, first->gpu);
+        double per_s = ranks.count / result->step_time_s;
+        add_activity(&result->activity, seconds, per_s / result->gpus);
+        add_activity(&result->kind_activity[kind], seconds, per_s / cluster_kind_gpus(cluster, kind));
+    }
+}
+
+static double cluster_flops_per_s(const Job *job) {
+    const Cluster *cluster = &job->cluster;
+    double usual = datasheet_flops_per_s(&cluster->gpu, job->training.precision);
+    double total = usual * cluster_gpus(cluster);
+    for (int i = 0; i < cluster->other_gpus.count; i++) {
+        const OtherGpus *others = &cluster->other_gpus.items[i];
+        total += others->count * (datasheet_flops_per_s(&others->device, job->training.precision) - usual);
+    }
+    return total;
+}
+
+static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, Result *result) {
+    const Job *job = simulation->job;
+    result->model = workload_figures(job);
+    result->gpus = cluster_gpus(&job->cluster);
+    result->step_time_s = simulation_step_s(simulation);
+    for (int step = 0; step < simulation->folding.world.steps; step++) {
+        const Picoseconds *ends_ps = simulation->outcome.step_ends_ps;
+        ARRAY_PUSH(arena, &result->step_times_s, clock_to_s(ends_ps[step + 1] - ends_ps[step]));
+    }
+    result->samples_per_s = job->training.global_batch / result->step_time_s;
+    result->tokens_per_s = result->samples_per_s * result->model.tokens_per_sample;
+    /* The backward pass is twice the forward one, or once when only adapters are trained. */
+    double passes = job->training.finetune == FINETUNE_FULL ? 3 : 2;
+    result->mfu =
+        passes * result->model.forward_flops_per_sample * result->samples_per_s / cluster_flops_per_s(job);
+    result->memory = simulation->memory;
+    result->events = simulation->outcome.events;
+    result->simulated_ranks = simulation->folding.simulated.count;
+    measure_ranks(simulation, result);
+    measure_activity(arena, simulation, result);
+    measure_links(arena, simulation, result);
+    if (job->rl.enabled) {
+        rl_measure(simulation, result);
+    } else if (account_is_traffic(bottleneck_account(result))) {
+        result->traffic = blame_traffic(scratch, simulation, bottleneck_account(result));
+    }
+    result->bottleneck = (job->rl.enabled ? rl_bottleneck_sentence : bottleneck_sentence)(arena, result);
+    /* The scenario's own list may be shared with other results. */
+    Notes notes = {0};
+    const Notes *lists[] = {&result->scenario.notes, &simulation->notes};
+    for (int list = 0; list < COUNT_OF(lists); list++) {
+        for (int i = 0; i < lists[list]->count; i++) {
+            notes_add(arena, &notes, "%s", lists[list]->items[i]);
+        }
+    }
+    const MemoryReport *memory = &result->memory;
+    if (memory->fits && memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
+        notes_add(arena, &notes,
+                  "Only %s of each %s is left free, within the error; keep a leaner plan in reserve.",
+                  units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes),
+                  memory->device_label);
+    }
+    result->scenario.notes = notes;
+}
+
+static bool simulate(Arena *scratch, void *context, Error *error) {
+    const Request *request = context;
+    const Recorder *recorder = request->recorder;
+    Simulation simulation;
+    Observer observer = {0};
+    if (!simulation_prepare(scratch, &request->result->scenario.job, &simulation, error) ||
+        !simulation_fold(scratch, &simulation, error) ||
+        (recorder && !recorder->open(recorder->context, &simulation, &observer, error)) ||
+        !simulation_run(scratch, &simulation, &observer, error) ||
+        (recorder && !recorder->close(recorder->context, &simulation, error))) {
+        return false;
+    }
+    if (simulation_step_s(&simulation) <= 0) {
+        return error_input(error, "a step of this job takes no time at all; check the figures under "
+                                  "cluster.gpu and software.tuning");
+    }
+    measure(request->arena, scratch, &simulation, request->result);
+    return true;
+}
+
+bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
+                     Error *error) {
+    if (scenario->impossible.kind != ERROR_NONE) {
+        *error = scenario->impossible;
+        return false;
+    }
+    *result = (Result){.scenario = *scenario, .scaling_efficiency = NAN};
+    return arena_with_scratch(simulate, &(Request){arena, recorder, result}, error);
+}
+
+static bool simulate_alone(Arena *scratch, void *context, Error *error) {
+    Result *result = context;
+    Job *job = arena_copy(scratch, &result->scenario.job, 1, sizeof *job);
+    TrainingSpec *training = &job->training;
+    job->cluster.nodes = job->cluster.gpus_per_node = 1;
+    job->cluster.other_gpus.count = 0;
+    job->faults = (FaultsSpec){0};
+    job->parallel =
+        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
+    job->simulation.jitter = 0;
+    /* Memory is no object, so nothing is traded for it. */
+    training->recompute = RECOMPUTE_NONE;
+    training->offload = OFFLOAD_NONE;
+    training->global_batch =
+        training->micro_batch *
+        (int)fmax(1, round((double)training->global_batch / result->gpus / training->micro_batch));
+    if (job->rl.enabled) {
+        rl_take_share(job, result->gpus);
+    }
+    Simulation simulation;
+    if (!simulation_prepare(scratch, job, &simulation, error) ||
+        !simulation_fold(scratch, &simulation, error)) {
+        return false;
+    }
+    World *world = &simulation.folding.world;
+    world->steps = world->warmup_steps > 0 || simulation.cast.random ? world->steps : 1;
+    if (!simulation_run(scratch, &simulation, NULL, error)) {
+        return false;
+    }
+    result->scaling_efficiency =
+        result->samples_per_s / result->gpus / (training->global_batch / simulation_step_s(&simulation));
+    return true;
+}
+
+bool result_add_scaling(Result *result, Error *error) {
+    if (result->gpus == 1) {
+        result->scaling_efficiency = 1;
+        return true;
+    }
+    return arena_with_scratch(simulate_alone, result, error);
+}
+
+const char *software_sentence(Arena *arena, const Result *result) {
+    const Job *job = &result->scenario.job;
+    const char *attention =
+        job->model.type == MODEL_TRANSFORMER
+            ? arena_format(arena, ", %s attention", attention_names[job->software.attention])
+            : "";
+    return arena_format(arena, "%s, %s, %s%s.", job->stack.label, precision_names[job->training.precision],
+                        optimizer_names[job->training.optimizer], attention);
+}
+
+double result_lost_gpus(const Result *result) {
+    return result->gpus * (1 - result->healthy->step_time_s / result->step_time_s);
+}

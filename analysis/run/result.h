@@ -1,0 +1,74 @@
+/* What one simulated job gives, small enough to keep by the thousand. */
+#ifndef ANALYSIS_RUN_RESULT_H
+#define ANALYSIS_RUN_RESULT_H
+
+#include "analysis/run/bottleneck_traffic.h"
+#include "analysis/run/rl_figures.h"
+#include "models/workloads/workload.h"
+#include "scenarios/reader/scenario.h"
+
+/* The busiest link of one kind. */
+typedef struct {
+    const char *kind, *name;
+    double busy; /* its traffic, over what it could carry in the same time */
+} LinkUse;
+
+/* Shares of a step, averaged over the GPUs. */
+typedef struct {
+    double kernels;    /* with a kernel running */
+    double arithmetic; /* with kernels bound by arithmetic, weighted by the units that they hold */
+    double memory;     /* with kernels bound by memory */
+} Activity;
+
+typedef struct Outlook Outlook;
+typedef struct Advice Advice;
+
+typedef struct Result {
+    Scenario scenario; /* with its plan complete, and the simulation's notes added */
+    ModelFigures model;
+    int gpus;
+    double step_time_s;
+    ARRAY(double) step_times_s;
+    double samples_per_s, tokens_per_s, mfu;
+    double scaling_efficiency; /* NAN until result_add_scaling */
+    Accounts breakdown;        /* of a step, averaged over the ranks */
+    Accounts critical_path;
+    const char *bottleneck;
+    BlamedTraffic traffic; /* when the bottleneck is traffic */
+    int cpu_cores_needed; /* on a node, by a starved input pipeline; 0 unless result_add_input_cure sets it */
+    ARRAY(LinkUse) links; /* the busiest first */
+    Activity activity;
+    RlFigures rl;            /* for a job with an `rl` section, whose samples are environment steps */
+    Activity *kind_activity; /* the same for each kind of GPU in the cluster */
+    MemoryReport memory;
+    long events;
+    int simulated_ranks;
+    double search_work;           /* that choosing its plan took, as search/trial.h counts it */
+    const Advice *advice;         /* NULL until result_add_advice */
+    const Outlook *outlook;       /* the whole job; NULL until result_add_outlook */
+    const struct Result *healthy; /* the same plan without its faults, or NULL */
+} Result;
+
+/* What an answer rests on, and what else its reader should know. */
+typedef struct {
+    Notes assumptions, notes;
+} Premises;
+
+/* Watches a simulation. `open` comes before it runs, and `close` after it has, if it succeeded. */
+typedef struct {
+    void *context;
+    bool (*open)(void *context, const Simulation *simulation, Observer *observer, Error *error);
+    bool (*close)(void *context, const Simulation *simulation, Error *error);
+} Recorder;
+
+/* Simulates a scenario whose plan is complete. `recorder` may be NULL. */
+bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
+                     Error *error);
+/* Simulates one GPU alone with its share of the batch, and compares. */
+bool result_add_scaling(Result *result, Error *error);
+/* "PyTorch, bf16, adam, flash2 attention." */
+const char *software_sentence(Arena *arena, const Result *result);
+/* The healthy GPUs whose work the faults waste. */
+double result_lost_gpus(const Result *result);
+
+#endif

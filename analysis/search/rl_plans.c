@@ -1,0 +1,176 @@
+#include "analysis/search/rl_plans.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/run/trial.h"
+#include "analysis/search/space.h"
+#include "models/jobs/rl/layout.h"
+#include "sim/base/workers.h"
+
+/* Of plans this close, the simplest wins. */
+#define TIE 1e-4
+#define WORTHWHILE_SAVING 0.05
+
+typedef struct {
+    Plan plan;
+    int order;
+    double step_s;   /* INFINITY when it does not fit */
+    double fullness; /* INFINITY when the plan is impossible */
+} RlPlan;
+
+typedef struct {
+    const Job *job;
+    ARRAY(RlPlan) plans;
+} RlSearch;
+
+typedef struct {
+    const RlSearch *search;
+    RlPlan tried;
+} Attempt;
+
+static bool attempt(Arena *scratch, void *context, Error *error) {
+    Attempt *attempt = context;
+    RlPlan *tried = &attempt->tried;
+    Job *job = arena_copy(scratch, attempt->search->job, 1, sizeof *job);
+    plan_apply(&tried->plan, job);
+    Simulation simulation;
+    tried->step_s = tried->fullness = INFINITY;
+    if (!simulation_prepare(scratch, job, &simulation, error)) {
+        return error->kind == ERROR_INPUT;
+    }
+    tried->plan.micro_batch = job->training.micro_batch;
+    tried->fullness = memory_fullness(&simulation.memory);
+    bool has_rivals = attempt->search->plans.count > 1 || tried->plan.pipeline > 1;
+    if (!simulation.memory.fits || !has_rivals) {
+        tried->step_s = simulation.memory.fits ? 0 : INFINITY;
+        return true;
+    }
+    /* Slow actors would hide the differences between plans from an asynchronous loop. */
+    job->rl.groups = rl_layout(job).groups;
+    job->rl.mode = RL_SYNC;
+    job->rl.queue = 0;
+    if (!simulation_prepare(scratch, job, &simulation, error) ||
+        !simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
+        return false;
+    }
+    tried->step_s = simulation_step_s(&simulation);
+    return true;
+}
+
+/* Each halving saves half as much memory as the one before, so all the rest save no more than the last. */
+static bool is_hopeless(double fullness, double halved_fullness) {
+    double saved = fullness - halved_fullness;
+    return halved_fullness - 2 * saved > 1 && saved < WORTHWHILE_SAVING * fullness;
+}
+
+/* Halves the micro-batch until it fits, and in a pipeline for as long as that shortens the step. */
+static bool choose_micro_batch(const WorkItem *item, void *context, Error *error) {
+    const RlSearch *search = context;
+    RlPlan *best = &search->plans.items[item->index];
+    Attempt next = {search, *best};
+    for (bool first = true;; first = false) {
+        if (!arena_with_scratch(attempt, &next, error)) {
+            return false;
+        }
+        const RlPlan *tried = &next.tried;
+        bool fitted = !first && isfinite(best->step_s);
+        if (fitted && tried->step_s >= best->step_s * (1 - TIE)) {
+            return true;
+        }
+        if (!first && isinf(tried->step_s) && is_hopeless(best->fullness, tried->fullness)) {
+            return true;
+        }
+        *best = first || isfinite(tried->fullness) ? *tried : *best;
+        if (search->job->training.micro_batch || tried->plan.micro_batch <= 1 || isinf(tried->fullness) ||
+            (isfinite(tried->step_s) && tried->plan.pipeline == 1)) {
+            return true;
+        }
+        next.tried.plan.micro_batch = (tried->plan.micro_batch + 1) / 2;
+    }
+}
+
+static void list_pipelines(Arena *arena, RlSearch *search, Plan plan) {
+    const Job *job = search->job;
+    IntList pipelines = space_pipelines(arena, job, &plan);
+    for (int p = 0; p < pipelines.count; p++) {
+        plan.pipeline = pipelines.items[p];
+        plan.data = job_training_gpus(job) / plan.tensor / plan.context / plan.pipeline;
+        IntList zeros = space_zeros(arena, job, &plan);
+        for (int z = 0; plan.data > 0 && z < zeros.count; z++) {
+            plan.zero = zeros.items[z];
+            ARRAY_PUSH(arena, &search->plans, (RlPlan){plan, .order = search->plans.count});
+        }
+    }
+}
+
+static void list_plans(Arena *arena, RlSearch *search) {
+    const Job *job = search->job;
+    Splits splits = space_splits(arena, job);
+    IntList recomputes = space_recomputes(arena, job);
+    for (int r = 0; r < recomputes.count; r++) {
+        for (int s = 0; s < splits.count; s++) {
+            Plan plan = splits.items[s];
+            plan.schedule = (int)job->parallel.schedule;
+            plan.chunks = job->parallel.chunks;
+            plan.shard_group = job->parallel.shard_group;
+            plan.micro_batch = job->training.micro_batch;
+            plan.recompute = recomputes.items[r];
+            list_pipelines(arena, search, plan);
+        }
+    }
+}
+
+static double rank_of(const RlPlan *plan) {
+    return plan->step_s > 0 ? round(log(plan->step_s) / TIE) : -INFINITY;
+}
+
+static int better_first(const void *a, const void *b) {
+    const RlPlan *first = a, *second = b;
+    if (rank_of(first) != rank_of(second)) {
+        return rank_of(first) < rank_of(second) ? -1 : 1;
+    }
+    if (isinf(first->step_s) && first->fullness != second->fullness) {
+        return first->fullness < second->fullness ? -1 : 1;
+    }
+    return first->order - second->order;
+}
+
+static Job *steady_job(Arena *arena, const Job *job) {
+    Job *steady = trial_job(arena, job);
+    RlEnvironment *env = &steady->rl.env;
+    env->step_s = environment_core_s(env);
+    env->variation = env->reset_s = 0;
+    steady->simulation.steps = 1;
+    return steady;
+}
+
+bool rl_search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error) {
+    Job *steady = steady_job(arena, job);
+    RlSearch own = {.job = steady};
+    list_plans(arena, &own);
+    if (!workers_run(arena, &(Workers){.threads = options.threads}, own.plans.count, choose_micro_batch, &own,
+                     NULL, error)) {
+        return false;
+    }
+    RlPlan *plans = own.plans.items;
+    if (own.plans.count > 0) {
+        qsort(plans, (size_t)own.plans.count, sizeof *plans, better_first);
+    }
+    if (own.plans.count == 0 || isinf(plans[0].fullness)) {
+        /* The keys that are left open allow the plain plan, so whatever is wrong with that is the reason. */
+        Simulation simulation;
+        return simulation_prepare(arena, steady, &simulation, error) &&
+               key_error(error, &job->parallel.origin, "search",
+                         "%s offers no plan with these keys; write the plan out in full", job->stack.label);
+    }
+    *search = (Search){.fits = isfinite(plans[0].step_s), .listed = own.plans.count};
+    search->samples_per_s = plans[0].step_s > 0 ? job->training.global_batch / plans[0].step_s : 0;
+    for (int i = 0; i < own.plans.count; i++) {
+        search->simulated += isfinite(plans[i].step_s);
+        if (i == 0 || (i < options.keep && isfinite(plans[i].step_s))) {
+            ARRAY_PUSH(arena, &search->plans, plans[i].plan);
+        }
+    }
+    return true;
+}

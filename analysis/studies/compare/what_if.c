@@ -1,0 +1,177 @@
+#include "analysis/studies/compare/what_if.h"
+
+#include <string.h>
+
+#include "topologies/system.h"
+
+#define BATCH_FACTOR 4
+
+typedef struct {
+    Arena *arena;
+    const Node *document;
+    Comparison *comparison;
+} Changer;
+
+static bool contends(const Comparison *comparison, int row) {
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        if (comparison->leads[measure].best == row || comparison->leads[measure].next == row) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Sets `key` for the contenders, of which only `changed_row` differs unless that is NO_ROW. */
+static bool add_change(const Changer *changer, const char *change, const char *key, const char *value,
+                       int changed_row, Error *error) {
+    Arena *arena = changer->arena;
+    const Study *study = &changer->comparison->study;
+    const Node *document = changer->document;
+    WhatIf what_if = {.change = change};
+    Scenarios scenarios = {0};
+    if (!scenario_set(arena, &document, key, tree_scalar(arena, value, false), error) ||
+        !scenario_read(arena, document, &scenarios, error)) {
+        if (error->kind == ERROR_SYSTEM) {
+            return false;
+        }
+        what_if.untried = arena_format(arena, "%s", error->message);
+    }
+    for (int row = 0; !what_if.untried && row < study->count; row++) {
+        StudyPoint point = {.label = study->items[row].label};
+        if (contends(changer->comparison, row)) {
+            bool changed = changed_row == NO_ROW || changed_row == row;
+            point.scenario = &scenarios.items[row];
+            point = changed ? point : study->items[row];
+        }
+        ARRAY_PUSH(arena, &what_if.study, point);
+    }
+    ARRAY_PUSH(arena, &changer->comparison->what_ifs, what_if);
+    return true;
+}
+
+static bool change_batch(const Changer *changer, Error *error) {
+    int batch = study_common_batch(&changer->comparison->study);
+    const double batches[] = {floor((double)batch / BATCH_FACTOR), (double)batch * BATCH_FACTOR};
+    for (int i = 0; i < COUNT_OF(batches); i++) {
+        const char *value = arena_format(changer->arena, "%.0f", batches[i]);
+        if (batches[i] > 0 &&
+            !add_change(changer, arena_format(changer->arena, "a global batch of %s", value),
+                        "training.global_batch", value, NO_ROW, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Between the default stack and the one that is most used for speed on this kind of model. */
+static bool change_stack(const Changer *changer, Error *error) {
+    const Study *study = &changer->comparison->study;
+    const Job *job = &study->items[0].scenario->job;
+    for (int row = 1; row < study->count; row++) {
+        if (strcmp(study->items[row].scenario->job.stack.name, job->stack.name) != 0) {
+            return true; /* the stacks are what is being compared */
+        }
+    }
+    const char *name = strcmp(job->stack.name, "pytorch") != 0 ? "pytorch"
+                       : job->model.type == MODEL_TRANSFORMER  ? "megatron"
+                                                               : "xla";
+    Stack stack;
+    if (!stack_read(changer->arena, tree_scalar(changer->arena, name, true), NULL, &stack, error)) {
+        return false;
+    }
+    return add_change(changer, stack.label, "software.stack", name, NO_ROW, error);
+}
+
+/* A wiring that the scenario states, or that comes with a named system, is not in doubt. */
+static bool change_wiring(const Changer *changer, int row, Error *error) {
+    const StudyPoint *point = &changer->comparison->study.items[row];
+    const Cluster *cluster = &point->scenario->job.cluster;
+    if (GIVEN(cluster, interconnect) || cluster->system || cluster->gpus_per_node == 1) {
+        return true;
+    }
+    bool bridges = cluster->interconnect == INTERCONNECT_PCIE && device_takes_bridge(&cluster->gpu);
+    if (!bridges && cluster->interconnect != INTERCONNECT_NVLINK_MESH) {
+        return true;
+    }
+    Interconnect other = bridges ? INTERCONNECT_NVLINK_PAIRS : INTERCONNECT_NVSWITCH;
+    Board board;
+    if (!board_choose(changer->arena, &cluster->gpu, &other, cluster->gpus_per_node, &board, error)) {
+        return false;
+    }
+    if (board.slots > 0) {
+        return add_change(
+            changer,
+            arena_format(changer->arena, "%s on %s", point->label, bridges ? "NVLink bridges" : "NVSwitch"),
+            arena_format(changer->arena, "clusters.%d.interconnect", row), interconnect_names[other], row,
+            error);
+    }
+    return true;
+}
+
+static bool is_pending(const StudyPoint *point) {
+    return point->scenario && point->state == POINT_UNFINISHED;
+}
+
+/* As one study, so that every core has work. */
+static bool run_changes(Arena *arena, const Workers *workers, Comparison *comparison, Error *error) {
+    Study pending = {0};
+    ARRAY(StudyPoint *) homes = {0};
+    for (int i = 0; i < comparison->what_ifs.count; i++) {
+        const Study *study = &comparison->what_ifs.items[i].study;
+        for (int row = 0; row < study->count; row++) {
+            if (is_pending(&study->items[row])) {
+                ARRAY_PUSH(arena, &pending, study->items[row]);
+                ARRAY_PUSH(arena, &homes, &study->items[row]);
+            }
+        }
+    }
+    if (!study_run(arena, &pending, workers, error)) {
+        return false;
+    }
+    for (int i = 0; i < homes.count; i++) {
+        *homes.items[i] = pending.items[i];
+    }
+    return true;
+}
+
+static void judge_change(WhatIf *what_if) {
+    for (int row = 0; row < what_if->study.count; row++) {
+        const StudyPoint *point = &what_if->study.items[row];
+        if (is_pending(point) || point->state == POINT_IMPOSSIBLE) {
+            what_if->untried = point->reason ? point->reason : "interrupted";
+        }
+    }
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        what_if->leads[measure] = what_if->untried ? (Lead){.best = NO_ROW, .next = NO_ROW}
+                                                   : lead_of(&what_if->study, NO_LIMITS, measure);
+    }
+}
+
+bool comparison_try_changes(Arena *arena, const Node *document, const Workers *workers,
+                            Comparison *comparison, Error *error) {
+    if (comparison->leads[MEASURE_TIME].next == NO_ROW) {
+        return true;
+    }
+    Changer changer = {arena, document, comparison};
+    bool acts = comparison->study.items[0].scenario->job.rl.enabled; /* its batch is its environments */
+    if ((!acts && !change_batch(&changer, error)) || !change_stack(&changer, error)) {
+        return false;
+    }
+    for (int row = 0; row < comparison->study.count; row++) {
+        if (contends(comparison, row) && !change_wiring(&changer, row, error)) {
+            return false;
+        }
+    }
+    if (!run_changes(arena, workers, comparison, error)) {
+        return false;
+    }
+    for (int i = 0; i < comparison->what_ifs.count; i++) {
+        judge_change(&comparison->what_ifs.items[i]);
+    }
+    return true;
+}
+
+bool what_if_flips(const Comparison *comparison, const WhatIf *what_if, Measure measure) {
+    const Lead *before = &comparison->leads[measure], *after = &what_if->leads[measure];
+    return !what_if->untried && after->best != before->best && !(before->too_close && after->too_close);
+}

@@ -1,0 +1,40 @@
+/* One finished point: its JSON, and the figures of it that verdicts and tables need.
+ *
+ * The figures are always read from the JSON, so a row that comes back from a shard file is the same as one
+ * that was just simulated. */
+#ifndef ANALYSIS_STUDIES_SWEEP_ROW_H
+#define ANALYSIS_STUDIES_SWEEP_ROW_H
+
+#include "analysis/studies/study.h"
+
+/* What a number is NAN for, and a text "" for, is unknown. */
+typedef struct {
+    const char *json; /* on one line; NULL for a point that has not been answered */
+    int point;
+    bool done; /* or else impossible */
+    bool fits;
+    bool acts; /* it is an actor-learner loop */
+    const char *label, *reason, *model, *cluster, *plan, *bottleneck, *network, *software;
+    double gpus, nodes, global_batch;
+    double step_time_s, samples_per_s, tokens_per_s;
+    double memory_bytes, capacity_bytes, host_bytes, host_capacity_bytes;
+    double breakdown_s[ACCOUNT_COUNT];
+    const char *busiest_link;
+    double busiest_link_use;
+    double job_time_s, job_cost_usd, job_amount; /* for the whole job, or else for a standard amount of it */
+    bool length_stated;
+    const char *job_unit, *cost_basis;
+    Notes assumptions, notes;
+    uint32_t shape; /* equal for rows that bring the same columns to a table */
+} SweepRow;
+
+/* Releases `json`. False when that is no row. */
+bool row_read(Arena *arena, json_t *json, SweepRow *row);
+bool row_of_point(Arena *kept, Arena *scratch, const StudyPoint *point, int index, SweepRow *row);
+/* A new reference, or NULL when memory ran out. */
+json_t *row_json(const SweepRow *row);
+
+/* The strings of a JSON list, which may be NULL. */
+Notes sentences_of_json(Arena *arena, const json_t *list);
+
+#endif

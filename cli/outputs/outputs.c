@@ -1,0 +1,148 @@
+#include "cli/outputs/outputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/output/files/result_file.h"
+#include "analysis/output/page/page.h"
+#include "analysis/output/timeline/trace.h"
+#include "analysis/report/result_json.h"
+#include "analysis/search/rl_splits.h"
+#include "cli/outputs/signals.h"
+#include "cli/screens/projection.h"
+#include "cli/screens/result.h"
+#include "cli/text/print.h"
+
+static void warn_of_cuts(Arena *arena, const Timeline *trace) {
+    if (trace->cut_ranks) {
+        print_warning(arena, "the trace holds %d of the simulated ranks; choose others with %s",
+                      trace->rank_count, TIMELINE_RANKS_FLAG);
+    }
+    if (trace->cut_steps) {
+        print_warning(arena, "the trace holds %d of the recorded steps; choose others with %s",
+                      trace->step_count, TIMELINE_STEPS_FLAG);
+    }
+}
+
+/* NULL in `output` when `path` is. On failure the program removes every file that is still open. */
+static bool open_output(Arena *arena, const char *path, OutputFile **output, Error *error) {
+    *output = path ? ARENA_NEW(arena, OutputFile, 1) : NULL;
+    return !path || output_open(*output, path, NULL, signals_pending_outputs(), error);
+}
+
+static bool write_page(Arena *arena, const Result *result, const Slices *slices, OutputFile *html,
+                       Error *error) {
+    Page page = {.command = "run",
+                 .answer = result_json(arena, result),
+                 .premises = result_premises(arena, result),
+                 .focus = -1};
+    /* The screen has no time or cost for a job that does not fit, but the page does. */
+    outlook_assumptions(arena, result, &page.premises.assumptions);
+    page_add_timeline(&page, NULL, slices);
+    bool written = page_write(arena, &page, html, error);
+    json_decref(page.answer);
+    return written;
+}
+
+bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, AdviceRequest advice,
+                    Timelines timelines, Result *result, Error *error) {
+    TimelineFilter filter;
+    OutputFile *hdf5 = NULL, *json = NULL, *html = NULL;
+    if (!outputs_filter(arena, arguments, &filter, error) ||
+        !open_output(arena, arguments->output, &hdf5, error) ||
+        !open_output(arena, arguments->trace, &json, error) ||
+        !open_output(arena, arguments->report, &html, error)) {
+        return false;
+    }
+    ResultFile *file = hdf5 ? result_file_create(arena, hdf5, arguments->name) : NULL;
+    if (file) {
+        timelines_add(arena, &timelines, filter, result_file_sink(file));
+    }
+    const Slices *slices = html ? slices_watch(arena, &timelines, filter, PAGE_SLICES) : NULL;
+    const Timeline *trace = NULL;
+    if (json) {
+        filter.most_ranks = TRACE_MOST_RANKS;
+        filter.most_steps = TRACE_MOST_STEPS;
+        filter.most_rows = TRACE_MOST_ROWS;
+        const char *title = scenario->name ? scenario->name
+                                           : arena_format(arena, "%s on %s", scenario->job.model.name,
+                                                          scenario->cluster_name);
+        trace = timelines_add(arena, &timelines, filter, trace_sink(arena, json, title));
+    }
+    Recorder recorder = timelines_recorder(&timelines);
+    AnswerOptions options = {.threads = arguments->threads, .recorder = timelines.count ? &recorder : NULL};
+    if (!answer_scenario(arena, scenario, options, result, error) ||
+        !result_add_rl_splits(arena, result, arguments->threads, error)) {
+        return false;
+    }
+    result_add_advice(arena, advice, arguments->threads, scenario, result);
+    if (file) {
+        result_file_add_result(file, result);
+    }
+    if (trace) {
+        warn_of_cuts(arena, trace);
+    }
+    return (!file || result_file_close(file, error)) &&
+           (!html || write_page(arena, result, slices, html, error)) &&
+           (!json || output_commit(json, error)) && (!html || output_commit(html, error)) &&
+           (!hdf5 || output_commit(hdf5, error));
+}
+
+/* Rows differ in size, so a rank or step need only be in one of them. */
+static bool add_timelines(Arena *arena, const Arguments *arguments, const Study *study, ResultFile *file,
+                          Error *error) {
+    TimelineFilter filter;
+    if (!outputs_filter(arena, arguments, &filter, error)) {
+        return false;
+    }
+    for (int row = 0; row < study->count; row++) {
+        const Result *result = study->items[row].result;
+        if (study->items[row].state != POINT_DONE) {
+            continue;
+        }
+        filter.skips_absent = !study_is_largest(study, result);
+        if (!result_file_add_timeline(file, row, result, filter, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* An interrupted study keeps its finished rows, but not in place of a file that may hold them all. */
+bool outputs_may_write(Arena *arena, const char *path) {
+    bool spared = path && signals_stop_deferring() && access(path, F_OK) == 0;
+    if (spared) {
+        print_warning(arena, "%s is unchanged, because the run was interrupted", path);
+    }
+    return path && !spared;
+}
+
+bool outputs_write_sheet(Arena *arena, const Arguments *arguments, const Study *study,
+                         const StudySheet *sheet, const char *summary, Error *error) {
+    OutputFile *output = NULL;
+    if (!open_output(arena, arguments->output, &output, error)) {
+        return false;
+    }
+    ResultFile *file = result_file_create(arena, output, arguments->name);
+    result_file_add_sheet(file, sheet, summary);
+    bool timelines = study && !signals_stop_deferring() && arguments_value(arguments, "--timelines");
+    return (!timelines || add_timelines(arena, arguments, study, file, error)) &&
+           result_file_close(file, error) && output_commit(output, error);
+}
+
+bool outputs_write_study(Arena *arena, const Arguments *arguments, const Study *study, const json_t *document,
+                         Error *error) {
+    if (!outputs_may_write(arena, arguments->output)) {
+        return true;
+    }
+    const json_t *rows = json_object_get(document, "results");
+    StudySheet sheet = sheet_new(arena, study_columns(arena, rows), (int)json_array_size(rows));
+    for (int row = 0; row < sheet.rows; row++) {
+        sheet_fill(arena, &sheet, row, json_array_get(rows, (size_t)row));
+    }
+    char *summary = document ? json_dumps(document, JSON_COMPACT) : NULL;
+    bool written = outputs_write_sheet(arena, arguments, study, &sheet, summary, error);
+    free(summary);
+    return written;
+}

@@ -1,0 +1,187 @@
+#include "cli/screens/compare.h"
+
+#include <string.h>
+
+#include "analysis/studies/compare/verdict.h"
+#include "cli/screens/projection.h"
+#include "cli/screens/result.h"
+#include "cli/screens/study.h"
+#include "cli/text/table.h"
+#include "models/parallel/plan.h"
+
+/* With no more rows than this, the assumptions describe each. */
+#define FEW_ROWS 3
+
+/* The data degree is the GPUs that the others leave, so a narrow column can do without it. */
+static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limits) {
+    const Outlook *outlook = point->result->outlook;
+    const char *plan = plan_text(arena, &point->result->scenario.job);
+    plan = strncmp(plan, "data ", strlen("data ")) == 0 ? strchr(plan, ',') + 2 : plan;
+    const char *fault = !point_fits(point)                      ? "does not fit"
+                        : outlook->time_s > limits.deadline_s   ? "too slow"
+                        : outlook->cost_usd > limits.budget_usd ? "over budget"
+                                                                : NULL;
+    return fault ? fault : plan;
+}
+
+static void print_speeds(Arena *arena, const Comparison *comparison, const Result *leader) {
+    static const char *const cost_headings[BASIS_COUNT] = {"rent", "reserved", "spot", "owned", "purchase"};
+    TimeUnit unit = time_unit_for(leader->outlook->time_s);
+    const char *headings[] = {"memory",
+                              rate_heading(leader),
+                              arena_format(arena, "%s (range)", unit.name),
+                              "scaling",
+                              "kW",
+                              cost_headings[comparison->basis]};
+    Table table = {.wraps_last = true};
+    table_column(arena, &table, ALIGN_LEFT, "");
+    for (int i = 0; i < COUNT_OF(headings); i++) {
+        table_column(arena, &table, ALIGN_RIGHT, headings[i]);
+    }
+    table_column(arena, &table, ALIGN_LEFT, "best plan");
+    for (int row = 0; row < comparison->study.count; row++) {
+        const StudyPoint *point = &comparison->study.items[row];
+        const Result *result = point->result;
+        if (!result) {
+            continue;
+        }
+        const Outlook *outlook = result->outlook;
+        const char *cells[] = {
+            figures_text(arena, result_rate(result)),
+            time_range_text(arena, outlook, unit),
+            isnan(result->scaling_efficiency)
+                ? "-"
+                : arena_format(arena, "%.0f%%", 100 * result->scaling_efficiency),
+            isnan(outlook->power.mean_w) ? "unknown" : rough_text(arena, outlook->power.mean_w / 1000),
+            dollars_text(arena, outlook->cost_usd),
+        };
+        table_cell(arena, &table, point->label);
+        table_format(arena, &table, "%.0f/%.0f GiB", result->memory.total_bytes / GIB,
+                     result->memory.capacity_bytes / GIB);
+        for (int i = 0; i < COUNT_OF(cells); i++) {
+            table_cell(arena, &table, point_fits(point) ? cells[i] : "-");
+        }
+        table_cell(arena, &table, plan_cell(arena, point, comparison->limits));
+    }
+    putchar('\n');
+    table_print(arena, &table);
+}
+
+static void print_money(Arena *arena, const Study *study, bool with_goodput) {
+    static const char *const headings[] = {"rent an hour", "price", "job if owned", "owning wins above",
+                                           "kWh"};
+    Table table = {0};
+    table_column(arena, &table, ALIGN_LEFT, "");
+    for (int i = 0; i < COUNT_OF(headings) + with_goodput; i++) {
+        table_column(arena, &table, ALIGN_RIGHT, i < COUNT_OF(headings) ? headings[i] : "goodput");
+    }
+    for (int row = 0; row < study->count; row++) {
+        if (!point_fits(&study->items[row])) {
+            continue;
+        }
+        const Outlook *outlook = study->items[row].result->outlook;
+        table_cell(arena, &table, study->items[row].label);
+        table_cell(arena, &table, dollars_text(arena, outlook->prices.rent_usd_per_h));
+        table_cell(arena, &table, dollars_text(arena, outlook->prices.price_usd));
+        table_cell(arena, &table, dollars_text(arena, outlook->costs.job_usd[BASIS_OWNED]));
+        table_format(arena, &table, "%s%s", break_even_text(arena, &outlook->costs),
+                     outlook->costs.break_even <= 1 ? " use" : "");
+        table_cell(arena, &table,
+                   isnan(outlook->energy_kwh) ? "unknown" : figures_text(arena, outlook->energy_kwh));
+        if (with_goodput) {
+            table_format(arena, &table, "%.1f%%", 100 * outlook->goodput.goodput);
+        }
+    }
+    if (table.cells.count > 0) {
+        putchar('\n');
+        table_print(arena, &table);
+    }
+}
+
+static void add_prices(Arena *arena, const Comparison *comparison, const StudyPoint *point,
+                       Notes *assumptions) {
+    const Prices *prices = &point->result->outlook->prices;
+    bool rents = basis_is_rent(comparison->basis);
+    if (comparison->of_catalogue) {
+        notes_add(arena, assumptions, "%s: %s.", rents ? "Hourly rent" : "Price",
+                  rents ? prices->rent_source : prices->price_source);
+    } else {
+        notes_add(arena, assumptions, "Hourly rent: %s. Price: %s.", prices->rent_source,
+                  prices->price_source);
+    }
+}
+
+/* Of many rows, only those that the verdict names are described; of a catalogue's, only the first. */
+static bool is_described(const Comparison *comparison, int row) {
+    const Lead *leads = comparison->leads;
+    if (comparison->of_catalogue) {
+        return row == 0;
+    }
+    return comparison->study.count <= FEW_ROWS || leads[MEASURE_TIME].best == NO_ROW ||
+           row == leads[MEASURE_TIME].best || row == leads[MEASURE_TIME].next ||
+           row == leads[MEASURE_COST].best;
+}
+
+Premises comparison_premises(Arena *arena, const Comparison *comparison) {
+    const Study *study = &comparison->study;
+    Study described = {0};
+    Notes assumptions = {0};
+    for (int i = 0; i < comparison->assumptions.count; i++) {
+        notes_add(arena, &assumptions, "%s", comparison->assumptions.items[i]);
+    }
+    for (int row = 0; row < study->count; row++) {
+        const StudyPoint *point = &study->items[row];
+        if (is_described(comparison, row)) {
+            ARRAY_PUSH(arena, &described, *point);
+        }
+        if (point_fits(point) && (row == 0 || !comparison->of_catalogue)) {
+            notes_add(arena, &assumptions, "%s", software_sentence(arena, point->result));
+            range_assumptions(arena, &point->result->outlook->range, point->label, &assumptions);
+        }
+    }
+    for (int row = 0; row < study->count; row++) {
+        if (point_fits(&study->items[row]) && (comparison->of_catalogue || is_described(comparison, row))) {
+            add_prices(arena, comparison, &study->items[row], &assumptions);
+        }
+    }
+    for (int row = 0; row < study->count; row++) {
+        if (point_fits(&study->items[row])) {
+            terms_assumptions(arena, study->items[row].result, &assumptions);
+        }
+    }
+    if (described.count < study->count && !comparison->of_catalogue) {
+        notes_add(arena, &assumptions, "--json has the hardware and the prices of the other rows.");
+    }
+    Premises premises = study_premises(arena, &described, &assumptions);
+    for (int row = 0; row < study->count && !comparison->of_catalogue; row++) {
+        const Result *result = study->items[row].result;
+        for (int i = 0; result && i < result->scenario.notes.count; i++) {
+            notes_add(arena, &premises.notes, "%s", result->scenario.notes.items[i]);
+        }
+    }
+    return premises;
+}
+
+void print_comparison(Arena *arena, const Comparison *comparison) {
+    const Study *study = &comparison->study;
+    Notes verdict = comparison_verdict(arena, comparison);
+    for (int i = 0; i < verdict.count; i++) {
+        print_paragraph(arena, i == 0 ? STYLE_BOLD : STYLE_PLAIN, "", "%s", verdict.items[i]);
+    }
+    bool with_goodput = false;
+    for (int row = 0; row < study->count; row++) {
+        with_goodput |= study->items[row].result && study->items[row].scenario->reliability.enabled;
+    }
+    const Result *leader = study_leading_result(study);
+    if (leader) {
+        print_speeds(arena, comparison, leader);
+        print_money(arena, study, with_goodput);
+        putchar('\n');
+    }
+    Notes remarks = comparison_remarks(arena, comparison);
+    for (int i = 0; i < remarks.count; i++) {
+        print_paragraph(arena, STYLE_PLAIN, "", "%s", remarks.items[i]);
+    }
+    print_unanswered(arena, study);
+    print_premises(arena, comparison_premises(arena, comparison));
+}

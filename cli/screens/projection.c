@@ -1,0 +1,188 @@
+#include "cli/screens/projection.h"
+
+#include <math.h>
+
+#include "analysis/report/result_verdict.h"
+#include "cli/text/print.h"
+#include "sim/base/text.h"
+
+TimeUnit time_unit_for(double time_s) {
+    static const TimeUnit units[] = {{"days", DAY_S}, {"hours", HOUR_S}, {"minutes", 60}, {"seconds", 1}};
+    int at = 0;
+    while (at + 1 < COUNT_OF(units) && time_s < 2 * units[at].seconds) {
+        at++;
+    }
+    return units[at];
+}
+
+const char *rough_text(Arena *arena, double value) {
+    return value < 99.5 ? arena_format(arena, "%.2g", value) : figures_text(arena, value);
+}
+
+const char *time_range_text(Arena *arena, const Outlook *outlook, TimeUnit unit) {
+    return arena_format(arena, "%s (%s-%s)", figures_text(arena, outlook->time_s / unit.seconds),
+                        rough_text(arena, outlook->time_low_s / unit.seconds),
+                        rough_text(arena, outlook->time_high_s / unit.seconds));
+}
+
+const char *break_even_text(Arena *arena, const Costs *costs) {
+    return isnan(costs->break_even) ? "unknown"
+           : costs->break_even > 1  ? "never"
+                                    : arena_format(arena, "%.0f%%", 100 * costs->break_even);
+}
+
+static const char *seconds_text(Arena *arena, double seconds) {
+    return units_format(arena, seconds, UNIT_SECONDS);
+}
+
+void print_faults(Arena *arena, const Result *result) {
+    Notes verdict = faults_verdict(arena, result);
+    for (int i = 0; i < verdict.count; i++) {
+        print_paragraph(arena, i == 0 ? STYLE_BOLD : STYLE_PLAIN, "", "%s", verdict.items[i]);
+    }
+    if (verdict.count > 0) {
+        putchar('\n');
+    }
+}
+
+static void print_failures(Arena *arena, const Result *result) {
+    const Outlook *outlook = result->outlook;
+    const Goodput *goodput = &outlook->goodput;
+    const FailureModel *model = &outlook->failure_model;
+    const char *lead = "  failures  ";
+    if (!result->scenario.reliability.enabled) {
+        if (outlook->time_s > model->mtbf_s) {
+            print_paragraph(arena, STYLE_PLAIN, lead,
+                            "not counted; expect one every %s (--set reliability.enabled=true)",
+                            seconds_text(arena, model->mtbf_s));
+        }
+        return;
+    }
+    const char *best = "which is best";
+    if (goodput->interval_s != goodput->best_interval_s) {
+        best = arena_format(arena, "but every %s would give %.1f%%",
+                            seconds_text(arena, goodput->best_interval_s), 100 * goodput->best_goodput);
+    }
+    print_paragraph(arena, STYLE_PLAIN, lead,
+                    "one every %s; %.1f%% of the time is useful (goodput)\n"
+                    "restarts take %.1f%%, repeated work %.1f%% and checkpoints %.1f%%\n"
+                    "a checkpoint of %s every %s, %s",
+                    seconds_text(arena, model->mtbf_s), 100 * goodput->goodput, 100 * goodput->restarting,
+                    100 * goodput->repeating, 100 * goodput->writing, seconds_text(arena, model->write_s),
+                    seconds_text(arena, goodput->interval_s), best);
+}
+
+static void print_power(Arena *arena, const Result *result) {
+    const Outlook *outlook = result->outlook;
+    const Power *power = &outlook->power;
+    const char *lead = "  power     ";
+    if (isnan(power->mean_w)) {
+        print_paragraph(arena, STYLE_PLAIN, lead, "unknown; set %s%s%s",
+                        isnan(power->gpus_w) ? "cluster.gpu.power" : "",
+                        isnan(power->gpus_w) && isnan(power->hosts_w) ? " and " : "",
+                        isnan(power->hosts_w) ? "economics.host_power" : "");
+        return;
+    }
+    print_paragraph(arena, STYLE_PLAIN, lead,
+                    "%s (%s BTU/h to cool); %s kWh with cooling, %s %s a kWh\n"
+                    "at most %s, so %s circuit of %.0f A at %g V",
+                    units_format(arena, power->mean_w, UNIT_WATTS),
+                    figures_text(arena, power->mean_w * BTU_PER_WATT_HOUR),
+                    figures_text(arena, outlook->energy_kwh),
+                    units_format(arena, outlook->work.amount / outlook->energy_kwh, UNIT_NONE),
+                    outlook->work.unit, units_format(arena, power->rated_w, UNIT_WATTS),
+                    result->scenario.job.cluster.nodes > 1 ? "for each node a" : "a",
+                    ceil(power->node_circuit_a), result->scenario.economics.voltage_v);
+}
+
+static void print_money(Arena *arena, const Result *result) {
+    const Outlook *outlook = result->outlook;
+    const Prices *prices = &outlook->prices;
+    const double *usd = outlook->costs.job_usd;
+    if (isnan(prices->rent_usd_per_h)) {
+        print_paragraph(arena, STYLE_PLAIN, "  rent      ", "%s", prices->rent_source);
+    } else {
+        print_paragraph(
+            arena, STYLE_PLAIN, "  rent      ", "%s on demand, at %s an hour; %s reserved, %s spot",
+            dollars_text(arena, usd[BASIS_ON_DEMAND]), dollars_text(arena, prices->rent_usd_per_h),
+            dollars_text(arena, usd[BASIS_RESERVED]), dollars_text(arena, usd[BASIS_SPOT]));
+    }
+    if (isnan(prices->price_usd)) {
+        print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s", prices->price_source);
+        return;
+    }
+    double break_even = outlook->costs.break_even;
+    const char *versus = isnan(break_even) ? ""
+                         : break_even > 1  ? "; renting is always cheaper"
+                                          : arena_format(arena, "; beats renting if busy over %s of the time",
+                                                         break_even_text(arena, &outlook->costs));
+    print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s; %s owned%s",
+                    dollars_text(arena, prices->price_usd), dollars_text(arena, usd[BASIS_OWNED]), versus);
+}
+
+void print_outlook(Arena *arena, const Result *result) {
+    const Outlook *outlook = result->outlook;
+    TimeUnit unit = time_unit_for(outlook->time_s);
+    print_paragraph(arena, STYLE_BOLD, "", "\nTime, power and cost for %s", work_text(arena, outlook->work));
+    print_paragraph(arena, STYLE_PLAIN, "  time      ", "%s %s", time_range_text(arena, outlook, unit),
+                    unit.name);
+    print_failures(arena, result);
+    print_power(arena, result);
+    if (!isnan(outlook->cost_usd)) {
+        print_paragraph(arena, STYLE_PLAIN, "  cost      ", "%s (%s-%s) on the %s basis, %s a step",
+                        dollars_text(arena, outlook->cost_usd), dollars_text(arena, outlook->cost_low_usd),
+                        dollars_text(arena, outlook->cost_high_usd),
+                        basis_names[result->scenario.economics.basis],
+                        dollars_text(arena, outlook->cost_usd / outlook->steps));
+    }
+    print_money(arena, result);
+}
+
+void range_assumptions(Arena *arena, const Range *range, const char *cluster, Notes *assumptions) {
+    if (range->runs > 0) {
+        notes_add(arena, assumptions,
+                  "Ranges allow an error of %.0f%%, which held for %.0f%% of %d published runs.",
+                  100 * range->checked_error, 100 * RANGE_COVERAGE, range->runs);
+    }
+    TextBuilder reasons = {0};
+    for (int i = 0; i < range->doubts.count; i++) {
+        text_append(arena, &reasons,
+                    arena_format(arena, "%s%s", i ? "; " : "", range->doubts.items[i].reason));
+    }
+    if (range->doubts.count > 0) {
+        notes_add(arena, assumptions, "Widened to %.0f%%%s%s: %s.", 100 * range->error,
+                  cluster ? " for " : "", cluster ? cluster : "", text_of(&reasons));
+    }
+}
+
+void terms_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
+    const EconomicsSpec *economics = &result->scenario.economics;
+    if (!isnan(result->outlook->costs.ownership_usd)) {
+        notes_add(
+            arena, assumptions,
+            "Owned: the job's share of %.3g years at %g%% use, with %g%% a year for upkeep, %g%% resale, "
+            "and $%g a kWh at a PUE of %g. Prices are indicative; set your own under economics.",
+            economics->lifetime_s / YEAR_S, 100 * economics->utilisation,
+            100 * economics->maintenance_per_year, 100 * economics->resale,
+            economics->electricity_usd_per_kwh, economics->pue);
+    }
+    if (economics->basis == BASIS_SPOT || economics->basis == BASIS_RESERVED) {
+        bool spot = economics->basis == BASIS_SPOT;
+        notes_add(arena, assumptions, "%g%% off the on-demand rent (economics.%s_discount)%s.",
+                  100 * (spot ? economics->spot_discount : economics->reserved_discount),
+                  basis_names[economics->basis],
+                  spot && !result->scenario.reliability.enabled ? ", and no machine is taken away" : "");
+    }
+}
+
+void outlook_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
+    const Prices *prices = &result->outlook->prices;
+    range_assumptions(arena, &result->outlook->range, NULL, assumptions);
+    if (!isnan(prices->rent_usd_per_h)) {
+        notes_add(arena, assumptions, "Hourly rent: %s.", prices->rent_source);
+    }
+    if (!isnan(prices->price_usd)) {
+        notes_add(arena, assumptions, "Price: %s.", prices->price_source);
+    }
+    terms_assumptions(arena, result, assumptions);
+}

@@ -1,0 +1,107 @@
+#include "cli/screens/result.h"
+
+#include <math.h>
+
+#include "analysis/report/result_verdict.h"
+#include "cli/screens/projection.h"
+#include "cli/text/table.h"
+#include "sim/base/text.h"
+
+#define BAR_COLUMNS 30
+#define SMALLEST_SHOWN_SHARE 0.0005
+
+void print_headline(Arena *arena, Notes verdict, bool fits) {
+    for (int i = 0; i < verdict.count; i++) {
+        print_paragraph(arena,
+                        i > 0  ? STYLE_PLAIN
+                        : fits ? STYLE_BOLD
+                               : STYLE_BAD,
+                        "", "%s", verdict.items[i]);
+    }
+}
+
+void print_verdict(Arena *arena, const Result *result) {
+    print_headline(arena, result_verdict(arena, result), result->memory.fits);
+}
+
+static Table parts_table(Arena *arena, const char *heading) {
+    print_paragraph(arena, STYLE_BOLD, "", "\n%s", heading);
+    Table table = {.indent = 2};
+    table_column(arena, &table, ALIGN_LEFT, "");
+    table_column(arena, &table, ALIGN_RIGHT, "");
+    table_column(arena, &table, ALIGN_RIGHT, "");
+    table_column(arena, &table, ALIGN_LEFT, "");
+    return table;
+}
+
+static void add_part(Arena *arena, Table *table, const char *label, const char *amount, double share) {
+    if (share < SMALLEST_SHOWN_SHARE) {
+        return;
+    }
+    TextBuilder bar = {0};
+    for (long i = 0; i < lround(share * BAR_COLUMNS); i++) {
+        text_append(arena, &bar, "█");
+    }
+    table_cell(arena, table, label);
+    table_cell(arena, table, amount);
+    table_format(arena, table, "%.1f%%", 100 * share);
+    table_cell(arena, table, text_of(&bar));
+}
+
+void print_breakdown(Arena *arena, const Result *result) {
+    Table table = parts_table(arena, "Where a step goes, on the average GPU");
+    for (int account = 0; account < ACCOUNT_COUNT; account++) {
+        double seconds = result->breakdown.seconds[account];
+        add_part(arena, &table, account_labels[account], units_format(arena, seconds, UNIT_SECONDS),
+                 seconds / result->step_time_s);
+    }
+    table_print(arena, &table);
+    if (result->links.count > 0) {
+        const LinkUse *busiest = &result->links.items[0];
+        print_paragraph(arena, STYLE_PLAIN, "  ", "Busiest link: %s (%s), at %.0f%% of its capacity.",
+                        busiest->kind, busiest->name, 100 * busiest->busy);
+    }
+}
+
+void print_memory(Arena *arena, const Result *result) {
+    const MemoryReport *memory = &result->memory;
+    Table table = parts_table(arena, arena_format(arena, "Memory on the fullest GPU: %s of %s",
+                                                  units_format_memory(arena, memory->total_bytes),
+                                                  units_format_memory(arena, memory->capacity_bytes)));
+    for (int pool = 0; pool < POOL_COUNT; pool++) {
+        add_part(arena, &table, pool_names[pool], units_format_memory(arena, memory->parts_bytes[pool]),
+                 memory->parts_bytes[pool] / memory->total_bytes);
+    }
+    add_part(arena, &table, "allocator cache", units_format_memory(arena, memory->cached_bytes),
+             memory->cached_bytes / memory->total_bytes);
+    add_part(arena, &table, "runtime", units_format_memory(arena, memory->runtime_bytes),
+             memory->runtime_bytes / memory->total_bytes);
+    table_print(arena, &table);
+    if (memory->host_bytes > 0) {
+        print_paragraph(arena, STYLE_PLAIN, "  ", "Host memory: %s of %s.",
+                        units_format_memory(arena, memory->host_bytes),
+                        units_format_memory(arena, memory->host_capacity_bytes));
+    }
+}
+
+Premises result_premises(Arena *arena, const Result *result) {
+    const Scenario *scenario = &result->scenario;
+    Notes assumptions = {0};
+    notes_add(arena, &assumptions, "%s", software_sentence(arena, result));
+    for (int i = 0; i < scenario->assumptions.count; i++) {
+        notes_add(arena, &assumptions, "%s", scenario->assumptions.items[i]);
+    }
+    if (result->outlook && result->memory.fits) {
+        outlook_assumptions(arena, result, &assumptions);
+    }
+    return (Premises){assumptions, scenario->notes};
+}
+
+void print_premises(Arena *arena, Premises premises) {
+    print_notes(arena, "Assumes", &premises.assumptions);
+    print_notes(arena, "Notes", &premises.notes);
+}
+
+void print_assumptions(Arena *arena, const Result *result) {
+    print_premises(arena, result_premises(arena, result));
+}

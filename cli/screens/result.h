@@ -1,0 +1,17 @@
+/* One result on the screen: the verdict, then the evidence, then the assumptions. */
+#ifndef CLI_SCREENS_RESULT_H
+#define CLI_SCREENS_RESULT_H
+
+#include "analysis/run/result.h"
+
+/* The first sentence stands out, as bad news unless the job `fits`. */
+void print_headline(Arena *arena, Notes verdict, bool fits);
+void print_verdict(Arena *arena, const Result *result);
+void print_breakdown(Arena *arena, const Result *result);
+void print_memory(Arena *arena, const Result *result);
+/* The job as it was understood, its defaults and its notes. */
+Premises result_premises(Arena *arena, const Result *result);
+void print_premises(Arena *arena, Premises premises);
+void print_assumptions(Arena *arena, const Result *result);
+
+#endif

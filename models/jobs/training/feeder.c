@@ -1,0 +1,166 @@
+#include "models/jobs/training/feeder.h"
+
+#include "models/parallel/step/training.h"
+#include "models/workloads/workload.h"
+
+/* The first step starts with empty queues, and the second may still be filling them. */
+#define WARMUP_STEPS 2
+#define DECODE_LAUNCHES 4
+
+/* Counts of micro-batches. */
+typedef struct {
+    int filled, room;
+} Queue;
+
+typedef struct {
+    Arena *arena;
+    const Job *job;
+    Cast *cast;
+    SampleWork work;
+    double samples; /* in a micro-batch */
+    double share;   /* of them, that one rank reads and prepares for those that split the model with it */
+    Groups readers; /* each alone */
+    int lane;       /* the next free one */
+    Queue last;     /* that the newest thread fills */
+    ARRAY(Block *) threads;
+    Notes thread_names;
+} Feeder;
+
+static void count(const Feeder *feeder, Block *block, OpCode code, int counter) {
+    block_op(feeder->arena, block,
+             (Op){.code = code,
+                  .index = counter,
+                  .amount = 1,
+                  .account = ACCOUNT_INPUT,
+                  .name = "input_queue",
+                  .phase = PHASE_INPUT});
+}
+
+static void take_batch(const Feeder *feeder, Block *block, Queue queue) {
+    count(feeder, block, OP_TAKE, queue.filled);
+    count(feeder, block, OP_POST, queue.room);
+}
+
+static void transfer(Feeder *feeder, Block *block, const char *name, Transfer moved) {
+    Op op = cast_transfer(feeder->arena, feeder->cast, feeder->readers, feeder->lane++, SIDE_MEMBER,
+                          (Traffic){moved, 1, 1});
+    op.name = name;
+    op.account = op.wait_account = ACCOUNT_INPUT;
+    op.phase = PHASE_INPUT;
+    block_op(feeder->arena, block, op);
+}
+
+static void copy_to_device(Feeder *feeder, Block *block) {
+    transfer(feeder, block, "input_copy",
+             (Transfer){.op = TRANSFER_TO_DEVICE, .amount = feeder->samples * feeder->work.copied_bytes});
+    if (feeder->work.gpu_traffic_bytes > 0) {
+        KernelCost cost =
+            memory_cost(&feeder->job->cluster.gpu, feeder->samples * feeder->work.gpu_traffic_bytes);
+        block_kernel(feeder->arena, block, MAIN_STREAM, ACCOUNT_INPUT,
+                     (Kernel){.name = "input_decode",
+                              .phase = PHASE_INPUT,
+                              .launches = DECODE_LAUNCHES,
+                              .seconds = cost.seconds,
+                              .memory_bound = cost.memory_bound,
+                              .occupancy = cost.occupancy,
+                              .bytes = cost.bytes});
+    }
+}
+
+/* A thread waits for room in its own queue and for a batch from the one before. Its work follows. */
+static Block *open_thread(Feeder *feeder, const char *name, int depth) {
+    Block *block = ARENA_NEW(feeder->arena, Block, 1);
+    Queue own = {cast_counter(feeder->arena, feeder->cast, (CastCounter){0}),
+                 cast_counter(feeder->arena, feeder->cast, (CastCounter){.start = depth})};
+    count(feeder, block, OP_TAKE, own.room);
+    if (feeder->threads.count > 0) {
+        take_batch(feeder, block, feeder->last);
+    }
+    feeder->last = own;
+    ARRAY_PUSH(feeder->arena, &feeder->threads, block);
+    ARRAY_PUSH(feeder->arena, &feeder->thread_names, name);
+    return block;
+}
+
+static void close_thread(const Feeder *feeder, Block *block) {
+    count(feeder, block, OP_POST, feeder->last.filled);
+    /* Its host need not run ahead. */
+    block_op(feeder->arena, block, (Op){.code = OP_SIGNAL});
+    block_op(feeder->arena, block, (Op){.code = OP_HOST_AWAIT, .account = ACCOUNT_INPUT});
+}
+
+static void add_threads(Feeder *feeder) {
+    const Job *job = feeder->job;
+    double prepared = feeder->samples * feeder->share;
+    if (feeder->work.storage_bytes > 0) {
+        Block *reader = open_thread(feeder, "input_read", 1);
+        transfer(feeder, reader, "input_read",
+                 (Transfer){.op = TRANSFER_STORAGE_READ, .amount = prepared * feeder->work.storage_bytes});
+        close_thread(feeder, reader);
+    }
+    Block *workers = open_thread(feeder, "input_prepare", job->input.prefetch);
+    if (feeder->work.core_s > 0) {
+
+        transfer(feeder, workers, "input_prepare",
+                 (Transfer){TRANSFER_CPU_WORK, prepared * feeder->work.core_s,
+                            feeder->work.cores / feeder_node_readers(job)});
+    }
+    close_thread(feeder, workers);
+    if (job->input.loader.overlaps_copy) {
+        Block *copier = open_thread(feeder, "input_copy", 1);
+        copy_to_device(feeder, copier);
+        close_thread(feeder, copier);
+    }
+}
+
+static void join_role(const Feeder *feeder, Role *role) {
+    const InputSpec *input = &feeder->job->input;
+    for (int i = 0; i < feeder->threads.count; i++) {
+        Block *step = ARENA_NEW(feeder->arena, Block, 1);
+        block_call(feeder->arena, step, feeder->threads.items[i],
+                   (Loop){job_micro_batches(feeder->job), NO_LABEL, 0, 0, 1});
+        ARRAY_PUSH(feeder->arena, &role->threads,
+                   (RoleThread){step, .background = true, .runs_ahead = true,
+                                .name = feeder->thread_names.items[i]});
+    }
+    double batch_bytes = feeder->samples * feeder->work.copied_bytes;
+    double device_bytes =
+        input->loader.overlaps_copy * batch_bytes + feeder->samples * feeder->work.gpu_memory_bytes;
+    role->resident.bytes[POOL_BUFFERS] += device_bytes;
+    role->resident.total_bytes += device_bytes;
+    role->host_bytes += (input->prefetch + 1) * batch_bytes;
+}
+
+void feeder_cast(Arena *arena, const Job *job, Cast *cast, Notes *notes) {
+    if (job->input.loader.synthetic) {
+        training_cast(arena, job, (TrainingSetup){0}, cast, notes);
+        return;
+    }
+    Feeder feeder = {
+        .arena = arena,
+        .job = job,
+        .cast = cast,
+        .work =
+            input_sample_work(&job->input, &job->cluster.host, workload_figures(job).input_bytes_per_sample),
+        .samples = job->training.micro_batch,
+        .share = 1.0 / (job->parallel.tensor * job->parallel.context),
+        .readers = groups_strided(0, job_stage_ranks(job), 1, 1),
+        .lane = STREAM_COUNT,
+    };
+    add_threads(&feeder);
+    Block *feed = ARENA_NEW(arena, Block, 1);
+    take_batch(&feeder, feed, feeder.last);
+    if (!job->input.loader.overlaps_copy) {
+        copy_to_device(&feeder, feed);
+    }
+    training_cast(arena, job, (TrainingSetup){.feed = feed}, cast, notes);
+    bool *joined = ARENA_NEW(arena, bool, cast->roles.count);
+    for (int rank = 0; rank < feeder.readers.count; rank++) {
+        int role = cast->participants.items[rank].role;
+        if (!joined[role]) {
+            join_role(&feeder, &cast->roles.items[role]);
+        }
+        joined[role] = true;
+    }
+    cast->warmup_steps = cast->warmup_steps > WARMUP_STEPS ? cast->warmup_steps : WARMUP_STEPS;
+}

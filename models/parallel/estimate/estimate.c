@@ -1,0 +1,462 @@
+#include "models/parallel/estimate/estimate.h"
+
+#include <math.h>
+
+/* For the guess alone: the bytes that casting, packing and summing move for a weight in a micro-batch. */
+#define HANDLING_BYTES 12
+
+struct StageCosts {
+    int index;
+    LayerRun weights;
+    LayerCosts costs; /* of all its chunks */
+    int layers;
+    double ramp_s;     /* in which the first micro-batch reaches it, and the last goes back */
+    double held_bytes; /* of activations, when its first backward pass starts */
+    int held_passes;
+};
+
+typedef struct {
+    double path_s, kernel_s, crowded_s;
+} BlockTime;
+
+static BlockTime time_block(TransferTimes *times, const Cast *cast, const Block *block) {
+    double clocks_s[STREAM_COUNT] = {0}, signals_s[SIGNAL_LIMIT] = {0};
+    BlockTime time = {0};
+    for (int i = 0; i < block->ops.count; i++) {
+        const Op *op = &block->ops.items[i];
+        if (op->code == OP_KERNELS) {
+            clocks_s[op->stream] += op->work_ps / PS_PER_S;
+            time.kernel_s += op->work_ps / PS_PER_S;
+        } else if (op->code == OP_TRANSFER) {
+            const Line *line = &cast->lines.items[op->index / SIDE_COUNT];
+            TransferCost cost = transfer_time(times, &cast->meshes.items[line->mesh].groups,
+                                              line->variants.items[op->amount]);
+            clocks_s[op->stream] += transfer_total_s(cost);
+            time.crowded_s += op->stream == STREAM_COMPUTE ? 0 : cost.transfer_s * cost.sm_share;
+        } else if (op->code == OP_SIGNAL) {
+            signals_s[op->index] = clocks_s[op->stream];
+        } else if (op->code == OP_AWAIT) {
+            clocks_s[op->stream] = fmax(clocks_s[op->stream], signals_s[op->index]);
+        }
+    }
+    time.path_s = clocks_s[STREAM_COMPUTE];
+    return time;
+}
+
+static LayerCosts combined(LayerCosts sum, const LayerCosts *more, double sign) {
+    for (int pass = 0; pass < PASS_COUNT; pass++) {
+        sum.path_s[pass] += sign * more->path_s[pass];
+    }
+    sum.kernel_s += sign * more->kernel_s;
+    sum.host_s += sign * more->host_s;
+    sum.crowded_s += sign * more->crowded_s;
+    sum.saved_bytes += sign * more->saved_bytes;
+    return sum;
+}
+
+static double all_passes_s(const LayerCosts *costs) {
+    return costs->path_s[PASS_FORWARD] + costs->path_s[PASS_BACKWARD] + costs->path_s[PASS_WEIGHTS];
+}
+
+static Stage stage_of(Arena *arena, const Job *job, const Profile *profile) {
+    return (Stage){.arena = arena,
+                   .job = job,
+                   .ranks = job_stage_ranks(job) * job->parallel.pipeline,
+                   .pipeline = pipeline_of(job),
+                   .model = profile->model};
+}
+
+static LayerCosts cost_layer(Stage *stage, Profile *profile, int index) {
+    LayerCosts costs = {0};
+    for (Pass pass = PASS_FORWARD; pass < PASS_COUNT; pass++) {
+        Block caller = {0};
+        issue_layer(stage, &caller, index, pass);
+        const Block *block = caller.ops.items[0].callee;
+        BlockTime time = time_block(profile->times, stage->cast, block);
+        costs.path_s[pass] = time.path_s;
+        costs.kernel_s += time.kernel_s;
+        costs.crowded_s += time.crowded_s;
+        costs.host_s += block->issue_s;
+        costs.saved_bytes += pass == PASS_FORWARD ? block->net.total_bytes : 0;
+        profile->turning_bytes = pass == PASS_BACKWARD ? block->peak.total_bytes : profile->turning_bytes;
+    }
+    return costs;
+}
+
+Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
+    Profile profile = {.times = times, .model = device_model(arena, job, &job->cluster.gpu)};
+    const Network *network = &profile.model->network;
+    profile.before = ARENA_NEW(arena, LayerCosts, network->layers.count + 1);
+    Stage stage = stage_of(arena, job, &profile);
+    stage.cast = ARENA_NEW(arena, Cast, 1);
+    LayerCosts costs = {0};
+    for (int i = 0; i < network->layers.count; i++) {
+        if (i == 0 || network->layers.items[i] != network->layers.items[i - 1]) {
+            costs = cost_layer(&stage, &profile, i);
+        }
+        profile.before[i + 1] = combined(profile.before[i], &costs, 1);
+    }
+    return profile;
+}
+
+int profile_layers(const Profile *profile) {
+    return profile->model->network.layers.count - 2 * profile->model->network.has_ends;
+}
+
+static LayerCosts slot_costs(const Cut *cut, int slot) {
+    const LayerCosts *before = cut->profile->before;
+    return combined(before[cut->boundaries[slot + 1]], &before[cut->boundaries[slot]], -1);
+}
+
+static StageCosts cost_stage(Arena *arena, const Job *job, const Cut *cut, int index) {
+    Pipeline pipeline = cut->pipeline;
+    Stage stage = stage_of(arena, job, cut->profile);
+    stage.boundaries = cut->boundaries;
+    stage.index = index;
+    StageCosts costs = {.index = index, .weights = all_layers(&stage)};
+    int *opening = ARENA_NEW(arena, int, pipeline.chunks);
+    schedule_opening(pipeline, index, opening);
+    for (int chunk = 0; chunk < pipeline.chunks; chunk++) {
+        int slot = chunk * pipeline.stages + index;
+        LayerCosts own = slot_costs(cut, slot);
+        costs.costs = combined(costs.costs, &own, 1);
+        costs.layers += cut->boundaries[slot + 1] - cut->boundaries[slot];
+        costs.held_bytes += opening[chunk] * own.saved_bytes;
+        costs.held_passes += opening[chunk];
+    }
+    costs.held_bytes += index == pipeline.stages - 1 ? cut->profile->turning_bytes : 0;
+    const LayerCosts *earlier = &cut->profile->before[cut->boundaries[index]];
+    /* Under a zero-bubble schedule, the passes that were put off fill the way back. */
+    costs.ramp_s = earlier->path_s[PASS_FORWARD] +
+                   (pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? 0 : earlier->path_s[PASS_BACKWARD]);
+    return costs;
+}
+
+/* The first and the last of the stages with most work. The first holds most; the last waits longest. */
+static void find_heaviest(const Cut *cut, int *first, int *last) {
+    double most_s = 0;
+    for (int stage = 0; stage < cut->pipeline.stages; stage++) {
+        double seconds = 0;
+        for (int chunk = 0; chunk < cut->pipeline.chunks; chunk++) {
+            int slot = chunk * cut->pipeline.stages + stage;
+            seconds += all_passes_s(&cut->profile->before[cut->boundaries[slot + 1]]) -
+                       all_passes_s(&cut->profile->before[cut->boundaries[slot]]);
+        }
+        *first = seconds * ESTIMATE_MARGIN > most_s ? stage : *first;
+        *last = seconds > most_s * ESTIMATE_MARGIN ? stage : *last;
+        most_s = fmax(most_s, seconds);
+    }
+}
+
+static double send_s(const Job *job, const Cut *cut, int distance) {
+    Groups pairs = {.size = 2, .run = job_stage_ranks(job), .step = distance};
+    double bytes = cut->profile->model->network.layers.items[0]->output_bytes;
+    bytes /= job->stack.tuning.scatters_pipeline_sends && !job->parallel.sequence ? job->parallel.tensor : 1;
+    Traffic traffic = {{.op = TRANSFER_SEND, .amount = bytes}, 1, job->stack.tuning.pipeline_time};
+    return transfer_total_s(transfer_time(cut->profile->times, &pairs, traffic));
+}
+
+/* Where several stages share a node, only some sends leave it. */
+static void time_sends(const Job *job, Cut *cut) {
+    int stage_ranks = job_stage_ranks(job), per_node = job->cluster.gpus_per_node;
+    cut->mean_send_s = cut->slowest_send_s = send_s(job, cut, stage_ranks);
+    if (stage_ranks < per_node && job->cluster.nodes > 1) {
+        cut->slowest_send_s = send_s(job, cut, per_node);
+        double leaving = (job->cluster.nodes - 1.0) / (cut->pipeline.stages - 1);
+        cut->mean_send_s += leaving * (cut->slowest_send_s - cut->mean_send_s);
+    }
+}
+
+Cut estimate_cut(Arena *arena, const Job *job, const Profile *profile) {
+    const Network *network = &profile->model->network;
+    Cut cut = {.profile = profile, .pipeline = pipeline_of(job), .stages = ARENA_NEW(arena, StageCosts, 4)};
+    cut.boundaries = schedule_boundaries(arena, cut.pipeline, network, job->stack.tuning.balances_stages);
+    int chosen[] = {0, 0, 0, cut.pipeline.stages - 1};
+    find_heaviest(&cut, &chosen[1], &chosen[2]);
+    for (int i = 0; i < COUNT_OF(chosen); i++) {
+        if (i == 0 || chosen[i] > chosen[i - 1]) {
+            cut.stages[cut.stage_count++] = cost_stage(arena, job, &cut, chosen[i]);
+        }
+    }
+    if (cut.pipeline.stages > 1) {
+        time_sends(job, &cut);
+    }
+    return cut;
+}
+
+/* The most that the stage's GPUs may be left with, when there are several kinds. */
+static double capacity_bytes(const Job *job) {
+    double bytes = job->cluster.gpu.memory_bytes;
+    for (int i = 0; i < job->cluster.other_gpus.count; i++) {
+        bytes = fmax(bytes, job->cluster.other_gpus.items[i].device.memory_bytes);
+    }
+    return bytes;
+}
+
+static void bound_memory(const Stage *stage, const StageCosts *costs, Estimate *estimate) {
+    const StackTuning *tuning = &stage->job->stack.tuning;
+    Role role = {0};
+    optimizer_resident(stage, &costs->weights, &role);
+    double fixed_bytes = role.resident.total_bytes + tuning->runtime_bytes;
+    double gradient_bytes = tuning->persistent_gradients ? 0 : stored_gradient_bytes(stage, &costs->weights);
+    bool held_together = stage->pipeline.chunks == 1 && stage->pipeline.schedule == SCHEDULE_1F1B &&
+                         stage->pipeline.micro_batches > costs->held_passes;
+    double held_bytes = costs->held_bytes + kept_weight_bytes(stage, &costs->weights);
+    double passing_bytes = held_together ? held_bytes + gradient_bytes : fmax(held_bytes, gradient_bytes);
+    double capacity = capacity_bytes(stage->job);
+    estimate->least_fullness =
+        fmax(estimate->least_fullness, ESTIMATE_MARGIN * (fixed_bytes + passing_bytes) / capacity);
+    estimate->hopeless |= fixed_bytes + costs->held_bytes / costs->held_passes > capacity;
+}
+
+/* One transfer of all of a stage's weights or gradients. */
+typedef struct {
+    double seconds, latency_s, sm_share;
+} Round;
+
+static void add_transfer(const Stage *stage, const Cut *cut, Round *round, Groups groups, Transfer transfer) {
+    const StackTuning *tuning = &stage->job->stack.tuning;
+    double stretch = tuning->collective_time *
+                     (stage->job->software.overlap_data ? tuning->overlapped_collective_time : 1);
+    TransferCost cost = transfer_time(cut->profile->times, &groups,
+                                      (Traffic){transfer, 1, transfer.op < TRANSFER_TO_DEVICE ? stretch : 1});
+    round->seconds += cost.transfer_s;
+    round->latency_s += cost.latency_s;
+    round->sm_share = fmax(round->sm_share, cost.sm_share);
+}
+
+/* How often a step gathers the weights and reduces the gradients. */
+typedef struct {
+    double gathers, reductions;
+} RoundCounts;
+
+static double weight_share(const Stage *stage, const LayerRun *all, int layer) {
+    LayerRun run = layer_run(stage, layer, layer + 1);
+    return all->trained > 0 && stage->job->training.finetune == FINETUNE_FULL
+               ? fmin(run.trained / all->trained, 1)
+               : 1.0 / 2;
+}
+
+static RoundCounts count_rounds(const Stage *stage, const LayerRun *all) {
+    const Sharding *sharding = &stage->sharding;
+    double each = sharding->once_a_step ? 1 : stage->pipeline.micro_batches;
+    RoundCounts counts = {1, sharding->sheds_gradients ? each : 1};
+    if (sharding->fetches_weights) {
+        const Network *network = &stage->model->network;
+        bool again = !sharding->keeps_fetched && !sharding->once_a_step && network->has_ends;
+        counts.gathers = each * (again ? 2 - weight_share(stage, all, network->layers.count - 1) : 1);
+    }
+    return counts;
+}
+
+static void time_rounds(const Stage *stage, const Cut *cut, const LayerRun *all, Round *gather,
+                        Round *reduce) {
+    const Job *job = stage->job;
+    const Sharding *sharding = &stage->sharding;
+    bool scatters = sharding->sheds_gradients || !job->stack.tuning.zero1_all_reduces;
+    double reductions = count_rounds(stage, all).reductions;
+    for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+        const Replicas *replicas = &sharding->replicas[kind];
+        double gradient_bytes = all->weights[kind].trained * job_gradient_bytes(job);
+        double weight_bytes = all->weights[kind].trained * job_element_bytes(job) +
+                              (sharding->fetches_weights ? all->weights[kind].frozen_bytes : 0);
+        add_transfer(stage, cut, reduce, replicas->within,
+                     (Transfer){scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE, gradient_bytes, 0});
+        Round between = {0}; /* once a step, so each round is charged its share */
+        add_transfer(stage, cut, &between, replicas->between,
+                     (Transfer){TRANSFER_ALL_REDUCE, gradient_bytes / replicas->shards, 0});
+        reduce->seconds += between.seconds / reductions;
+        reduce->latency_s += between.latency_s / reductions;
+        reduce->sm_share = fmax(reduce->sm_share, between.sm_share);
+        if (sharding->fetches_weights || sharding->gathers_in_forward) {
+            add_transfer(stage, cut, gather, replicas->within,
+                         (Transfer){TRANSFER_ALL_GATHER, weight_bytes, 0});
+        }
+        if (job->training.offload == OFFLOAD_ALL) {
+            add_transfer(stage, cut, gather, stage_groups(stage, 1, 1),
+                         (Transfer){TRANSFER_TO_DEVICE, weight_bytes / replicas->shards, 0});
+        }
+    }
+}
+
+/* The part of the data-parallel traffic that no pass can hide, with `latencies` transfers in each round. */
+static double exposed_s(const Stage *stage, const StageCosts *costs, Round gather, Round reduce,
+                        double latencies) {
+    Pipeline pipeline = stage->pipeline;
+    RoundCounts counts = count_rounds(stage, &costs->weights);
+    double gathers_s = counts.gathers * (gather.seconds + latencies * gather.latency_s);
+    double reductions_s = counts.reductions * (reduce.seconds + latencies * reduce.latency_s);
+    double passes_s = all_passes_s(&costs->costs), forward_s = costs->costs.path_s[PASS_FORWARD];
+    if (!stage->job->software.overlap_data) {
+        return fmax(0, gathers_s + reductions_s - costs->ramp_s);
+    }
+    if (pipeline.stages > 1 && (pipeline.chunks > 1 || pipeline.schedule != SCHEDULE_1F1B)) {
+        double window_s = fmin(pipeline.micro_batches, 2 * pipeline.stages) * passes_s;
+        return fmax(0, fmax(gathers_s, reductions_s) - window_s - costs->ramp_s);
+    }
+    double forward_gathers_s = gathers_s / counts.gathers * counts.reductions;
+    forward_gathers_s = fmin(gathers_s, forward_gathers_s);
+    double forward_excess_s = fmax(0, forward_gathers_s - counts.reductions * forward_s);
+    double backward_s = counts.reductions * (passes_s - forward_s);
+    if (counts.gathers > 2 * counts.reductions) {
+        return fmax(0, gathers_s + reductions_s - pipeline.micro_batches * passes_s);
+    }
+    return fmax(0, forward_excess_s + fmax(0, gathers_s - forward_gathers_s + reductions_s - backward_s) -
+                       costs->ramp_s);
+}
+
+/* In a pipeline, the first micro-batch waits in the first stage for the weights that were not fetched ahead,
+ * and the last chunk's gradients have only their own pass to hide behind. */
+static double likely_stalls_s(const Stage *stage, const StageCosts *costs, Round gather, Round reduce) {
+    Pipeline pipeline = stage->pipeline;
+    if (pipeline.stages == 1 || !stage->job->software.overlap_data) {
+        return 0;
+    }
+    double forward_s = costs->costs.path_s[PASS_FORWARD],
+           backward_s = all_passes_s(&costs->costs) - forward_s;
+    double waits_s = fmax(0, gather.seconds - forward_s);
+    double earlier_chunks_s =
+        backward_s * fmin(pipeline.stages, pipeline.micro_batches) * (pipeline.chunks - 1) / pipeline.chunks;
+    double tail_s = fmax(fmax(0, reduce.seconds - backward_s) / pipeline.chunks,
+                         reduce.seconds - backward_s - earlier_chunks_s);
+    return waits_s + tail_s;
+}
+
+/* What the guess adds to the passes themselves. */
+static double likely_losses_s(const Stage *stage, const Cut *cut, const StageCosts *costs, Round gather,
+                              Round reduce) {
+    const Job *job = stage->job;
+    const StackTuning *tuning = &job->stack.tuning;
+    Pipeline pipeline = stage->pipeline;
+    RoundCounts counts = count_rounds(stage, &costs->weights);
+    double passes_s = all_passes_s(&costs->costs);
+    double handling_s = tuning->fused_accumulation
+                            ? 0
+                            : costs->weights.trained * HANDLING_BYTES / job->cluster.gpu.memory_bytes_per_s;
+    double host_s = costs->costs.host_s + 2 * pipeline.chunks * tuning->micro_batch_s;
+    bool hides_sends = (tuning->overlaps_interleaved_sends && pipeline.chunks > 1) ||
+                       pipeline.schedule == SCHEDULE_ZERO_BUBBLE;
+    double sends_s = 2 * pipeline.chunks * cut->mean_send_s;
+    double each_s = fmax(passes_s + costs->costs.crowded_s + handling_s +
+                             (hides_sends || pipeline.micro_batches == 1 ? 0 : sends_s),
+                         fmax(host_s, pipeline.chunks * cut->slowest_send_s));
+    double crowded_s = counts.gathers * gather.seconds * gather.sm_share +
+                       counts.reductions * reduce.seconds * reduce.sm_share;
+    double edges_s = counts.reductions * (gather.seconds + reduce.seconds) / fmax(costs->layers, 1);
+    return pipeline.micro_batches * (each_s - passes_s) + 2 * costs->index * cut->mean_send_s +
+           (job->software.overlap_data ? fmin(crowded_s, pipeline.micro_batches * passes_s / 2) : 0) +
+           fmax(fmax(edges_s, likely_stalls_s(stage, costs, gather, reduce)),
+                exposed_s(stage, costs, gather, reduce, fmax(costs->layers, 1)));
+}
+
+static void bound_time(Stage *stage, const Cut *cut, const StageCosts *costs, Estimate *estimate) {
+    Round gather = {0}, reduce = {0};
+    time_rounds(stage, cut, &costs->weights, &gather, &reduce);
+    Block block = {0};
+    stage->cast = ARENA_NEW(stage->arena, Cast, 1);
+    optimizer_step(stage, &block, &costs->weights);
+    BlockTime update = time_block(cut->profile->times, stage->cast, &block);
+    int micro_batches = stage->pipeline.micro_batches;
+    double pipeline_s = micro_batches * all_passes_s(&costs->costs) + costs->ramp_s;
+    double least_s = pipeline_s + exposed_s(stage, costs, gather, reduce, 0) + update.path_s;
+    least_s = ESTIMATE_MARGIN * fmax(least_s, micro_batches * costs->costs.host_s);
+    if (least_s > estimate->least_s) {
+        estimate->least_s = least_s;
+        estimate->stage = costs->index;
+        estimate->idle_s =
+            pipeline_s - micro_batches * costs->costs.kernel_s + update.path_s - update.kernel_s;
+    }
+    estimate->likely_s = fmax(
+        estimate->likely_s, pipeline_s + likely_losses_s(stage, cut, costs, gather, reduce) + update.path_s);
+    estimate->pipeline_s = fmax(estimate->pipeline_s, pipeline_s);
+    estimate->update_s = fmax(estimate->update_s, update.path_s);
+}
+
+Estimate estimate_plan(Arena *arena, const Job *job, const Cut *cut) {
+    Estimate estimate = {0};
+    Stage stage = stage_of(arena, job, cut->profile);
+    stage.boundaries = cut->boundaries;
+    stage.sharding = sharding_of(&stage);
+    for (int i = 0; i < cut->stage_count; i++) {
+        stage.index = cut->stages[i].index;
+        bound_memory(&stage, &cut->stages[i], &estimate);
+    }
+    for (int i = 0; i < cut->stage_count && estimate.least_fullness <= 1; i++) {
+        stage.index = cut->stages[i].index;
+        bound_time(&stage, cut, &cut->stages[i], &estimate);
+    }
+    return estimate;
+}
+
+double estimate_with_programs(const Estimate *estimate, const Cast *cast, const Job *job) {
+    int first_rank = estimate->stage * job_stage_ranks(job);
+    const Block *step = cast->roles.items[cast->participants.items[first_rank].role].threads.items[0].step;
+    double seconds = estimate->idle_s;
+    for (int account = 0; account < ACCOUNT_COUNT; account++) {
+        seconds += step->account_s[account];
+    }
+    return ESTIMATE_MARGIN * seconds;
+}
+
+/* When each slot's forward and backward passes end, by micro-batch; 0 until they have. */
+typedef struct {
+    const Cut *cut;
+    LayerCosts *slots;
+    double *ends_s;
+    int slot_count;
+} Timetable;
+
+static double *end_of(const Timetable *table, Pass pass, int slot, int micro_batch) {
+    return &table->ends_s[((size_t)micro_batch * 2 + pass) * (size_t)table->slot_count + (size_t)slot];
+}
+
+/* Runs a stage's actions from `*next` on, as far as their inputs have come. */
+static void advance(const Timetable *table, int stage, const Actions *actions, int *next, double *clock_s) {
+    for (; *next < actions->count; ++*next) {
+        Action action = actions->items[*next];
+        int slot = action.chunk * table->cut->pipeline.stages + stage;
+        int source = action.pass == PASS_FORWARD ? slot - 1 : slot + 1;
+        if (action.pass != PASS_WEIGHTS && source >= 0 && source < table->slot_count) {
+            double ready_s = *end_of(table, action.pass, source, action.micro_batch);
+            if (ready_s == 0) {
+                return;
+            }
+            *clock_s = fmax(*clock_s, ready_s);
+        }
+        *clock_s += table->slots[slot].path_s[action.pass];
+        if (action.pass != PASS_WEIGHTS) {
+            *end_of(table, action.pass, slot, action.micro_batch) = fmax(*clock_s, 1 / PS_PER_S);
+        }
+    }
+}
+
+void estimate_follow_schedule(Arena *arena, const Cut *cut, Estimate *estimate) {
+    Pipeline pipeline = cut->pipeline;
+    Timetable table = {.cut = cut, .slot_count = pipeline.stages * pipeline.chunks};
+    table.slots = ARENA_NEW(arena, LayerCosts, table.slot_count);
+    table.ends_s = ARENA_NEW(arena, double, 2 * (size_t)table.slot_count * (size_t)pipeline.micro_batches);
+    for (int slot = 0; slot < table.slot_count; slot++) {
+        table.slots[slot] = slot_costs(cut, slot);
+    }
+    Actions *actions = ARENA_NEW(arena, Actions, pipeline.stages);
+    int *next = ARENA_NEW(arena, int, pipeline.stages);
+    double *clocks_s = ARENA_NEW(arena, double, pipeline.stages);
+    for (int stage = 0; stage < pipeline.stages; stage++) {
+        actions[stage].capacity = PASS_COUNT * pipeline.micro_batches * pipeline.chunks;
+        actions[stage].items = ARENA_NEW(arena, Action, actions[stage].capacity);
+        schedule_stage(arena, pipeline, stage, &actions[stage]);
+    }
+    double end_s = 0;
+    for (bool moved = true; moved;) {
+        moved = false;
+        for (int stage = 0; stage < pipeline.stages; stage++) {
+            int before = next[stage];
+            advance(&table, stage, &actions[stage], &next[stage], &clocks_s[stage]);
+            moved |= next[stage] > before;
+            end_s = fmax(end_s, clocks_s[stage]);
+        }
+    }
+    estimate->least_s = fmax(estimate->least_s, ESTIMATE_MARGIN * (end_s + estimate->update_s));
+    estimate->likely_s += fmax(0, end_s - estimate->pipeline_s);
+    estimate->pipeline_s = end_s;
+}

@@ -1,0 +1,90 @@
+#include "models/parallel/estimate/transfer_times.h"
+
+#include <math.h>
+
+#include "models/collectives/flow.h"
+
+/* A cost depends only on the busiest links, so each footprint keeps one of every kind of load. */
+struct GroupLinks {
+    int pattern, step, size, siblings;
+    Footprint alone, together;
+};
+
+static void add_distinct(const TransferTimes *times, Footprint *footprint, LinkLoad load) {
+    double capacity = fabric_link_capacity(times->fabric, load.link);
+    const char *kind = fabric_link_kind(times->fabric, load.link);
+    for (int i = 0; i < footprint->loads.count; i++) {
+        LinkLoad known = footprint->loads.items[i];
+        if (known.local == load.local && known.network == load.network &&
+            fabric_link_capacity(times->fabric, known.link) == capacity &&
+            fabric_link_kind(times->fabric, known.link) == kind) {
+            return;
+        }
+    }
+    ARRAY_PUSH(times->arena, &footprint->loads, load);
+}
+
+static void lay(TransferTimes *times, TransferOp op, GroupLinks *links) {
+    if (!times->sums) {
+        times->sums = ARENA_NEW(times->arena, LinkLoad, fabric_link_count(times->fabric));
+    }
+    int *gpus = ARENA_NEW(times->arena, int, links->size);
+    IntList loaded = {0};
+    for (int sibling = 0; sibling < links->siblings; sibling++) {
+        for (int i = 0; i < links->size; i++) {
+            gpus[i] = sibling + i * links->step;
+        }
+        transfer_footprint(times->arena, times->fabric, op, gpus, links->size, &times->scratch);
+        links->alone.shape = sibling == 0 ? times->scratch.shape : links->alone.shape;
+        for (int i = 0; i < times->scratch.loads.count; i++) {
+            LinkLoad load = times->scratch.loads.items[i], *sum = &times->sums[load.link];
+            if (sibling == 0) {
+                add_distinct(times, &links->alone, load);
+            }
+            if (sum->local == 0 && sum->network == 0) {
+                ARRAY_PUSH(times->arena, &loaded, load.link);
+            }
+            *sum = (LinkLoad){load.link, sum->local + load.local, sum->network + load.network};
+        }
+    }
+    for (int i = 0; i < loaded.count; i++) {
+        add_distinct(times, &links->together, times->sums[loaded.items[i]]);
+        times->sums[loaded.items[i]] = (LinkLoad){0};
+    }
+}
+
+static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, TransferOp op) {
+    int per_node = times->job->cluster.gpus_per_node;
+    int siblings = groups->run < per_node ? groups->run : per_node;
+    int pattern = transfer_pattern(op);
+    for (int i = 0; i < times->known.count; i++) {
+        const GroupLinks *known = times->known.items[i];
+        if (known->pattern == pattern && known->step == groups->step && known->size == groups->size &&
+            known->siblings == siblings) {
+            return known;
+        }
+    }
+    GroupLinks *links = ARENA_NEW(times->arena, GroupLinks, 1);
+    *links =
+        (GroupLinks){.pattern = pattern, .step = groups->step, .size = groups->size, .siblings = siblings};
+    lay(times, op, links);
+    ARRAY_PUSH(times->arena, &times->known, links);
+    return links;
+}
+
+TransferCost transfer_time(TransferTimes *times, const Groups *groups, Traffic traffic) {
+    if (traffic.transfer.amount <= 0 || (groups->size == 1 && traffic.transfer.op < TRANSFER_TO_DEVICE)) {
+        return (TransferCost){0};
+    }
+    const GroupLinks *links = links_of(times, groups, traffic.transfer.op);
+    TransferCost cost =
+        traffic_cost(times->fabric, &links->alone, traffic, times->job->stack.tuning.network_time,
+                     times->job->software.collective_algorithm);
+    double crowding = 1;
+    for (int i = 0; i < links->together.loads.count; i++) {
+        crowding = fmax(crowding, transfer_demand(times->fabric, links->together.loads.items[i], &cost));
+    }
+    cost.transfer_s *= crowding * traffic.times;
+    cost.latency_s *= traffic.times;
+    return cost;
+}

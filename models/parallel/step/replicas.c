@@ -1,0 +1,390 @@
+/* Data parallelism: gradient buckets, ZeRO's three stages, hybrid sharding and offload. */
+#include <math.h>
+
+#include "models/parallel/step/stage.h"
+#include "sim/base/integers.h"
+
+static Replicas replicas_of(const Stage *stage, int stride) {
+    const ParallelSpec *plan = &stage->job->parallel;
+    int count = job_stage_ranks(stage->job) / stride;
+    int shards = plan->zero == 0 ? 1 : (int)greatest_common_divisor(count, plan->shard_group);
+    return (Replicas){shards, count / shards, stage_groups(stage, stride, shards),
+                      stage_groups(stage, stride * shards, count / shards)};
+}
+
+Sharding sharding_of(const Stage *stage) {
+    const Job *job = stage->job;
+    const StackTuning *tuning = &job->stack.tuning;
+    Offload offload = job->training.offload;
+    Optimizer optimizer = job->training.optimizer;
+    Sharding sharding = {
+        .replicas = {replicas_of(stage, job->parallel.tensor),
+                     replicas_of(stage, job_expert_tensor(job) * job->parallel.expert)},
+        .once_a_step = stage->pipeline.stages > 1,
+        .fp32_weights = tuning->casts_master_weights && job_element_bytes(job) < 4 &&
+                        optimizer != OPTIMIZER_ADAM_BF16 && optimizer != OPTIMIZER_ADAM_8BIT,
+    };
+    const Replicas *dense = &sharding.replicas[WEIGHTS_DENSE];
+    int zero = dense->shards > 1 ? job->parallel.zero : 0;
+    /* FSDP has no whole weights at any stage: its ZeRO 2 only keeps the gathered ones for the backward pass.
+     */
+    sharding.keeps_fetched = zero == 2 && tuning->casts_master_weights && offload != OFFLOAD_ALL;
+    sharding.fetches_weights = zero == 3 || offload == OFFLOAD_ALL || sharding.keeps_fetched;
+    sharding.sheds_gradients = zero >= 2 || offload == OFFLOAD_ALL ||
+                               (offload != OFFLOAD_NONE && dense->shards * dense->copies == 1);
+    sharding.gathers_in_forward =
+        zero > 0 && !sharding.fetches_weights && tuning->overlaps_weight_gather && job->software.overlap_data;
+    sharding.bucket_bytes =
+        fmax(tuning->bucket_bytes, tuning->bucket_bytes_per_rank * dense->shards * dense->copies);
+    return sharding;
+}
+
+LayerRun layer_run(const Stage *stage, int first, int end) {
+    LayerRun run = {.first = first, .end = end};
+    for (int i = first; i < end; i++) {
+        const Layer *layer = stage->model->network.layers.items[i];
+        for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+            run.weights[kind].trained += layer->weights[kind].trained;
+            run.weights[kind].frozen_bytes += layer->weights[kind].frozen_bytes;
+        }
+        /* On another stage than the embedding, the head has a copy of its own. */
+        double copied = stage->pipeline.stages > 1 ? layer->tied_parameters : 0;
+        if (stage->job->training.finetune == FINETUNE_FULL) {
+            run.weights[WEIGHTS_DENSE].trained += copied;
+        } else {
+            run.weights[WEIGHTS_DENSE].frozen_bytes += copied * job_element_bytes(stage->job);
+        }
+        run.looked_up += layer->looked_up ? layer->weights[WEIGHTS_DENSE].trained : 0;
+        run.fp8_parameters += layer->fp8_parameters;
+        run.tensors += layer->tensors;
+    }
+    run.trained = run.weights[WEIGHTS_DENSE].trained + run.weights[WEIGHTS_EXPERT].trained;
+    return run;
+}
+
+static double whole_weight_bytes(const Stage *stage, const LayerRun *run) {
+    return run->trained * job_element_bytes(stage->job) + run->weights[WEIGHTS_DENSE].frozen_bytes +
+           run->weights[WEIGHTS_EXPERT].frozen_bytes;
+}
+
+static void exchange(Stage *stage, Block *block, Groups groups, TransferOp op, Phase phase, double bytes,
+                     double buckets) {
+    static const char *const names[TRANSFER_OP_COUNT] = {
+        [TRANSFER_ALL_REDUCE] = "gradients.all_reduce",
+        [TRANSFER_REDUCE_SCATTER] = "gradients.reduce_scatter",
+        [TRANSFER_ALL_GATHER] = "weights.all_gather",
+        [TRANSFER_TO_DEVICE] = "weights.to_device",
+        [TRANSFER_TO_HOST] = "gradients.to_host",
+    };
+    bool with_host = op >= TRANSFER_TO_DEVICE;
+    StreamName stream = op == TRANSFER_TO_HOST     ? STREAM_HOST_COPY
+                        : phase == PHASE_OPTIMIZER ? STREAM_COMPUTE
+                                                   : STREAM_DATA;
+    if (bytes > 0) {
+        issue_exchange(stage, block,
+                       (Exchange){names[op],
+                                  groups,
+                                  {.op = op, .amount = bytes / buckets},
+                                  stream,
+                                  with_host ? ACCOUNT_OFFLOAD : ACCOUNT_DATA,
+                                  phase,
+                                  .times = buckets});
+    }
+}
+
+/* A wait for weights or gradients is put down to the host's link when no other GPU is involved. */
+static Account traffic_account(const Stage *stage) {
+    const Replicas *dense = &stage->sharding.replicas[WEIGHTS_DENSE];
+    return dense->shards * dense->copies == 1 ? ACCOUNT_OFFLOAD : ACCOUNT_DATA;
+}
+
+static void start_fetch(Stage *stage, Block *block, const LayerRun *run, Phase phase) {
+    const Sharding *sharding = &stage->sharding;
+    if (sharding->fetches_weights) {
+        block_allocate(block, POOL_BUFFERS, whole_weight_bytes(stage, run));
+    }
+    issue_after(stage, block, STREAM_DATA, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+    for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+        const Replicas *replicas = &sharding->replicas[kind];
+        double bytes = run->weights[kind].trained * job_element_bytes(stage->job) +
+                       (sharding->fetches_weights ? run->weights[kind].frozen_bytes : 0);
+        if (stage->job->training.offload == OFFLOAD_ALL) {
+            exchange(stage, block, stage_groups(stage, 1, 1), TRANSFER_TO_DEVICE, phase,
+                     bytes / replicas->shards, 1);
+        }
+        exchange(stage, block, replicas->within, TRANSFER_ALL_GATHER, phase, bytes, 1);
+    }
+    issue_signal(stage, block, STREAM_DATA, SIGNAL_WEIGHTS);
+}
+
+static void finish_fetch(Stage *stage, Block *block, const LayerRun *run, Phase phase) {
+    issue_await(stage, block, STREAM_COMPUTE, SIGNAL_WEIGHTS, traffic_account(stage));
+    if (stage->sharding.fetches_weights) {
+        const StackTuning *tuning = &stage->job->stack.tuning;
+        issue_host_work(stage, block, tuning->sharded_tensor_s * run->tensors);
+        issue_streaming(stage, block, "unpack_weights", phase,
+                        tuning->sharded_copies * 2 * whole_weight_bytes(stage, run), 1);
+    }
+}
+
+/* Groups of shards sum their gradients with each other only for the `last` micro-batch. */
+static void reduce(Stage *stage, Block *block, const LayerRun *run, bool in_buckets, bool last) {
+    const Job *job = stage->job;
+    const Sharding *sharding = &stage->sharding;
+    issue_after(stage, block, STREAM_DATA, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+    double shard_bytes = 0;
+    for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+        const Replicas *replicas = &sharding->replicas[kind];
+        double bytes = run->weights[kind].trained * job_gradient_bytes(job);
+        /* A bucket closes at the end of a tensor. */
+        double buckets =
+            in_buckets ? fmax(1, fmin(floor(bytes / sharding->bucket_bytes), ceil(run->tensors / 2.0))) : 1;
+        bool scatters = sharding->sheds_gradients || !job->stack.tuning.zero1_all_reduces;
+        exchange(stage, block, replicas->within, scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE,
+                 PHASE_BACKWARD, bytes, buckets);
+        exchange(stage, block, replicas->between, TRANSFER_ALL_REDUCE, PHASE_BACKWARD,
+                 last ? bytes / replicas->shards : 0, buckets);
+        shard_bytes += bytes / replicas->shards;
+    }
+    if (job->training.offload != OFFLOAD_NONE) {
+        issue_after(stage, block, STREAM_HOST_COPY, STREAM_DATA, ACCOUNT_DATA);
+        exchange(stage, block, stage_groups(stage, 1, 1), TRANSFER_TO_HOST, PHASE_BACKWARD, shard_bytes, 1);
+    }
+}
+
+static void await_reductions(Stage *stage, Block *block) {
+    issue_after(stage, block, STREAM_COMPUTE, STREAM_DATA, traffic_account(stage));
+    if (stage->job->training.offload != OFFLOAD_NONE) {
+        issue_after(stage, block, STREAM_COMPUTE, STREAM_HOST_COPY, ACCOUNT_OFFLOAD);
+    }
+}
+
+/* Weights that are fetched once a step can be asked for long before their chunk's turn. */
+static bool fetches_across_chunks(const Stage *stage) {
+    const Sharding *sharding = &stage->sharding;
+    return stage->job->software.overlap_data &&
+           (sharding->fetches_weights ? sharding->once_a_step : sharding->gathers_in_forward);
+}
+
+typedef ARRAY(LayerRun) LayerRuns;
+
+/* The chunk's layers in the order of the pass, in runs that fill a bucket. FSDP wraps each layer of a
+ * transformer, however small. */
+static LayerRuns runs_of(const Stage *stage, Turn turn) {
+    int slot = turn.chunk * stage->pipeline.stages + stage->index;
+    int first = stage->boundaries[slot], end = stage->boundaries[slot + 1];
+    bool singly = stage->sharding.fetches_weights && stage->model->network.has_ends;
+    LayerRuns runs = {0};
+    /* Only the very first chunk is waited for. The others have time to fetch all their weights at once. */
+    if (turn.pass == PASS_FORWARD && slot > 0 && first < end && fetches_across_chunks(stage)) {
+        ARRAY_PUSH(stage->arena, &runs, layer_run(stage, first, end));
+        return runs;
+    }
+    while (first < end) {
+        int count = 0;
+        double bytes = 0;
+        while (first + count < end && (count == 0 || (!singly && bytes < stage->sharding.bucket_bytes))) {
+            int index = turn.pass == PASS_FORWARD ? first + count : end - 1 - count;
+            bytes += layer_run(stage, index, index + 1).trained * job_gradient_bytes(stage->job);
+            count++;
+        }
+        LayerRun run = turn.pass == PASS_FORWARD ? layer_run(stage, first, first + count)
+                                                 : layer_run(stage, end - count, end);
+        ARRAY_PUSH(stage->arena, &runs, run);
+        first += turn.pass == PASS_FORWARD ? count : 0;
+        end -= turn.pass == PASS_FORWARD ? 0 : count;
+    }
+    return runs;
+}
+
+/* The last layer's backward pass follows at once, so its weights stay. */
+static bool stays_fetched(const Stage *stage, const LayerRun *run) {
+    const Sharding *sharding = &stage->sharding;
+    return sharding->keeps_fetched || sharding->once_a_step || run->end == stage->model->network.layers.count;
+}
+
+static bool needs_fetch(const Stage *stage, const LayerRun *run, Turn turn) {
+    const Sharding *sharding = &stage->sharding;
+    if (turn.pass != PASS_FORWARD) {
+        return sharding->fetches_weights && !stays_fetched(stage, run);
+    }
+    return sharding->fetches_weights ? turn.first || !sharding->once_a_step
+                                     : sharding->gathers_in_forward && turn.first;
+}
+
+void replicas_prefetch(Stage *stage, Block *block, int chunk) {
+    for (; fetches_across_chunks(stage) && chunk < stage->pipeline.chunks; chunk++) {
+        LayerRuns runs = runs_of(stage, (Turn){.pass = PASS_FORWARD, .chunk = chunk});
+        if (runs.count > 0) {
+            start_fetch(stage, block, &runs.items[0], PHASE_FORWARD);
+            return;
+        }
+    }
+}
+
+/* Each run's weights are fetched while the run before it computes. */
+static void fetch(Stage *stage, Block *block, const LayerRuns *runs, int index, Turn turn) {
+    Phase phase = turn.pass == PASS_FORWARD ? PHASE_FORWARD : PHASE_BACKWARD;
+    bool ahead = stage->job->software.overlap_data;
+    bool needed = needs_fetch(stage, &runs->items[index], turn);
+    if (needed) {
+        if (!ahead || (index == 0 && !fetches_across_chunks(stage))) {
+            start_fetch(stage, block, &runs->items[index], phase);
+        }
+        finish_fetch(stage, block, &runs->items[index], phase);
+    }
+    if (index + 1 == runs->count && needed) {
+        replicas_prefetch(stage, block, turn.chunk + 1);
+    } else if (ahead && index + 1 < runs->count && needs_fetch(stage, &runs->items[index + 1], turn)) {
+        start_fetch(stage, block, &runs->items[index + 1], phase);
+    }
+}
+
+/* Autocast makes a 16-bit copy of each weight, which the backward pass uses too. */
+static double cast_weight_bytes(const Stage *stage, const LayerRun *run) {
+    bool casts = stage->sharding.fp32_weights && !stage->sharding.fetches_weights;
+    return casts ? (run->trained - run->looked_up) * job_element_bytes(stage->job) : 0;
+}
+
+double kept_weight_bytes(const Stage *stage, const LayerRun *run) {
+    bool stay = stage->sharding.fetches_weights && stays_fetched(stage, run);
+    return cast_weight_bytes(stage, run) + (stay ? whole_weight_bytes(stage, run) : 0);
+}
+
+static void forward_run(Stage *stage, Block *block, const LayerRun *run, Turn turn) {
+    double cast_bytes = cast_weight_bytes(stage, run);
+    block_allocate(block, POOL_BUFFERS, cast_bytes);
+    issue_streaming(stage, block, "cast_weights", PHASE_FORWARD, 3 * cast_bytes, run->tensors);
+    for (int i = run->first; i < run->end; i++) {
+        issue_layer(stage, block, i, turn.pass);
+    }
+    if (stage->sharding.fetches_weights && !stays_fetched(stage, run)) {
+        block_allocate(block, POOL_BUFFERS, -whole_weight_bytes(stage, run));
+    }
+}
+
+/* New gradients are added to those of earlier micro-batches, or packed for their reduction. */
+static void accumulate(Stage *stage, Block *block, const LayerRun *run, Turn turn) {
+    const Job *job = stage->job;
+    const StackTuning *tuning = &job->stack.tuning;
+    double made = job_element_bytes(job), kept = job_gradient_bytes(job);
+    if (stage->sharding.sheds_gradients && !stage->sharding.once_a_step) {
+        issue_host_work(stage, block, tuning->sharded_tensor_s * run->tensors);
+        issue_streaming(stage, block, "pack_gradients", PHASE_BACKWARD, run->trained * (made + kept), 2);
+        return;
+    }
+    double parameters = tuning->fused_accumulation ? run->looked_up : run->trained;
+    int launches = tuning->fused_accumulation ? 1 : run->tensors;
+    if (cast_weight_bytes(stage, run) > 0) {
+        issue_streaming(stage, block, "cast_gradients", PHASE_BACKWARD, parameters * (made + 4), launches);
+        made = 4;
+    }
+    if (tuning->persistent_gradients || !turn.first) {
+        issue_streaming(stage, block, "accumulate_gradients", PHASE_BACKWARD, parameters * (made + 2 * kept),
+                        launches);
+    }
+}
+
+/* Allocates what a run's gradients need from now on, and returns how much of it lasts only until they are
+ * reduced. */
+static double allocate_gradients(Stage *stage, Block *block, const LayerRun *run, Turn turn) {
+    const Sharding *sharding = &stage->sharding;
+    double whole_bytes = run->trained * job_gradient_bytes(stage->job);
+    if (turn.first && !stage->job->stack.tuning.persistent_gradients) {
+        block_allocate(block, POOL_GRADIENTS, stored_gradient_bytes(stage, run));
+    }
+    if (sharding->sheds_gradients && (turn.first || !sharding->once_a_step)) {
+        block_allocate(block, POOL_BUFFERS, whole_bytes);
+    }
+    return sharding->sheds_gradients && (turn.last || !sharding->once_a_step) ? whole_bytes : 0;
+}
+
+double stored_gradient_bytes(const Stage *stage, const LayerRun *run) {
+    double parameters = run->trained;
+    if (stage->sharding.sheds_gradients) {
+        parameters = stage->job->training.offload == OFFLOAD_NONE ? shard_parameters(stage, run) : 0;
+    }
+    return parameters * job_gradient_bytes(stage->job);
+}
+
+double shard_parameters(const Stage *stage, const LayerRun *run) {
+    const Replicas *replicas = stage->sharding.replicas;
+    return run->weights[WEIGHTS_DENSE].trained / replicas[WEIGHTS_DENSE].shards +
+           run->weights[WEIGHTS_EXPERT].trained / replicas[WEIGHTS_EXPERT].shards;
+}
+
+static bool has_traffic(const Stage *stage) {
+    return traffic_account(stage) == ACCOUNT_DATA || stage->job->training.offload != OFFLOAD_NONE;
+}
+
+/* `in_flight_bytes` is the buffer of the run before, whose reduction goes on beside this one. */
+static void gradient_run(Stage *stage, Block *block, const LayerRun *run, Turn turn,
+                         double *in_flight_bytes) {
+    const Sharding *sharding = &stage->sharding;
+    for (int i = run->end - 1; i >= run->first; i--) {
+        issue_layer(stage, block, i, turn.pass);
+    }
+    double passing_bytes = allocate_gradients(stage, block, run, turn);
+    accumulate(stage, block, run, turn);
+    block_allocate(block, POOL_BUFFERS, -cast_weight_bytes(stage, run) - *in_flight_bytes);
+    *in_flight_bytes = passing_bytes;
+    if (sharding->fetches_weights && (turn.last || !sharding->once_a_step)) {
+        block_allocate(block, POOL_BUFFERS, -whole_weight_bytes(stage, run));
+    }
+    bool overlaps = stage->job->software.overlap_data;
+    if (has_traffic(stage) && (sharding->sheds_gradients ? passing_bytes > 0 : turn.last && overlaps)) {
+        reduce(stage, block, run, !sharding->fetches_weights, turn.last);
+        if (!overlaps) {
+            await_reductions(stage, block);
+        }
+    }
+}
+
+void replicas_pass(Stage *stage, Block *block, Turn turn) {
+    LayerRuns runs = runs_of(stage, turn);
+    bool makes_gradients =
+        turn.pass == (stage->pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? PASS_WEIGHTS : PASS_BACKWARD);
+    double in_flight_bytes = 0;
+    for (int r = 0; r < runs.count; r++) {
+        const LayerRun *run = &runs.items[r];
+        fetch(stage, block, &runs, r, turn);
+        if (turn.pass == PASS_FORWARD) {
+            forward_run(stage, block, run, turn);
+        } else if (makes_gradients) {
+            gradient_run(stage, block, run, turn, &in_flight_bytes);
+        } else {
+            for (int i = run->end - 1; i >= run->first; i--) {
+                issue_layer(stage, block, i, turn.pass);
+            }
+        }
+    }
+    if (in_flight_bytes > 0 && !stage->sharding.once_a_step) {
+        await_reductions(stage, block);
+    }
+    block_allocate(block, POOL_BUFFERS, -in_flight_bytes);
+}
+
+void replicas_finish_gradients(Stage *stage, Block *block, const LayerRun *all) {
+    if (!has_traffic(stage)) {
+        return;
+    }
+    if (!stage->sharding.sheds_gradients && !stage->job->software.overlap_data) {
+        reduce(stage, block, all, false, true);
+    }
+    await_reductions(stage, block);
+}
+
+void replicas_share_weights(Stage *stage, Block *block, const LayerRun *all) {
+    const Sharding *sharding = &stage->sharding;
+    double bytes_each =
+        sharding->fp32_weights && !sharding->fetches_weights ? 4 : job_element_bytes(stage->job);
+    if (stage->job->training.offload == OFFLOAD_OPTIMIZER) {
+        exchange(stage, block, stage_groups(stage, 1, 1), TRANSFER_TO_DEVICE, PHASE_OPTIMIZER,
+                 shard_parameters(stage, all) * bytes_each, 1);
+    }
+    for (int kind = 0; kind < WEIGHTS_KINDS && !sharding->fetches_weights && !sharding->gathers_in_forward;
+         kind++) {
+        exchange(stage, block, sharding->replicas[kind].within, TRANSFER_ALL_GATHER, PHASE_OPTIMIZER,
+                 all->weights[kind].trained * bytes_each, 1);
+    }
+}

@@ -1,0 +1,230 @@
+/* One stage's step: its passes in the schedule's order with their sends, then the update. */
+#include "models/parallel/step/stage.h"
+
+/* For each chunk and pass, a block for each mix of first and last micro-batch. */
+#define TURN_KINDS 4
+
+typedef struct {
+    Stage *stage;
+    const Block **turns;
+    Block *step;
+} StepBuilder;
+
+static int slot_of(const Stage *stage, int chunk) {
+    return chunk * stage->pipeline.stages + stage->index;
+}
+
+/* Each rank and the one that it sends to. Chunks make the last stage send to the first. */
+static Groups neighbours(const Stage *stage, Pass pass) {
+    int stage_ranks = job_stage_ranks(stage->job);
+    int skipped = stage->pipeline.chunks > 1 ? 0 : stage_ranks;
+    bool forward = pass == PASS_FORWARD;
+    return groups_paired(stage->first, stage->ranks, forward ? 0 : skipped, stage->ranks - skipped,
+                         forward ? stage_ranks : stage->ranks - stage_ranks, true);
+}
+
+static bool scatters_sends(const Job *job) {
+    return job->stack.tuning.scatters_pipeline_sends && job->parallel.tensor > 1 && !job->parallel.sequence;
+}
+
+static double boundary_bytes(const Stage *stage, int boundary) {
+    return stage->model->network.layers.items[stage->boundaries[boundary] - 1]->output_bytes;
+}
+
+static Exchange hand_over(const Stage *stage, Pass pass, int boundary, Side side) {
+    bool forward = pass == PASS_FORWARD;
+    double bytes =
+        boundary_bytes(stage, boundary) / (scatters_sends(stage->job) ? stage->job->parallel.tensor : 1);
+    return (Exchange){
+        .name = side == SIDE_RECEIVER ? "receive" : "send",
+        .groups = neighbours(stage, pass),
+        .transfer = {.op = TRANSFER_SEND, .amount = bytes},
+        .stream = (StreamName)((forward ? STREAM_SEND_FORWARD : STREAM_SEND_BACKWARD) + side),
+        .account = ACCOUNT_PIPELINE,
+        .phase = forward ? PHASE_FORWARD : PHASE_BACKWARD,
+        .side = side,
+    };
+}
+
+static void receive(Stage *stage, Block *block, Pass pass, int boundary) {
+    const Job *job = stage->job;
+    const StackTuning *tuning = &job->stack.tuning;
+    Exchange exchange = hand_over(stage, pass, boundary, SIDE_RECEIVER);
+    bool posts_early = (tuning->overlaps_interleaved_sends && stage->pipeline.chunks > 1) ||
+                       stage->pipeline.schedule == SCHEDULE_ZERO_BUBBLE;
+    if (!posts_early) {
+        issue_after(stage, block, exchange.stream, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+    }
+    issue_exchange(stage, block, exchange);
+    issue_after(stage, block, STREAM_COMPUTE, exchange.stream, ACCOUNT_PIPELINE);
+    if (tuning->pipeline_blocks_host) {
+        issue_host_wait(stage, block, STREAM_COMPUTE, ACCOUNT_BUBBLE);
+    }
+    if (scatters_sends(job)) {
+        Transfer gather = {.op = TRANSFER_ALL_GATHER, .amount = boundary_bytes(stage, boundary)};
+        issue_exchange(stage, block,
+                       (Exchange){"received.all_gather", stage_groups(stage, 1, job->parallel.tensor), gather,
+                                  STREAM_COMPUTE, ACCOUNT_PIPELINE, .phase = exchange.phase});
+    }
+}
+
+static const Block *build_turn(Stage *stage, Turn turn) {
+    Block *block = ARENA_NEW(stage->arena, Block, 1);
+    int slot = slot_of(stage, turn.chunk), slots = stage->pipeline.stages * stage->pipeline.chunks;
+    int from = turn.pass == PASS_FORWARD ? slot : slot + 1, to = turn.pass == PASS_FORWARD ? slot + 1 : slot;
+    bool crosses = turn.pass != PASS_WEIGHTS;
+    if (crosses && from > 0 && from < slots) {
+        receive(stage, block, turn.pass, from);
+    }
+    if (from == 0 && stage->feed) {
+        block_call(stage->arena, block, stage->feed, LOOP_ONCE);
+    }
+    issue_host_work(stage, block, stage->job->stack.tuning.micro_batch_s);
+    replicas_pass(stage, block, turn);
+    if (crosses && to > 0 && to < slots) {
+        Exchange exchange = hand_over(stage, turn.pass, to, SIDE_MEMBER);
+        issue_after(stage, block, exchange.stream, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+        issue_exchange(stage, block, exchange);
+    }
+    return block;
+}
+
+static const Block *block_of(const StepBuilder *builder, Action action) {
+    Stage *stage = builder->stage;
+    Turn turn = {action.pass, action.chunk, action.micro_batch == 0,
+                 action.pass != PASS_FORWARD && action.micro_batch == stage->pipeline.micro_batches - 1};
+    const Block **known =
+        &builder->turns[(turn.chunk * PASS_COUNT + (int)turn.pass) * TURN_KINDS + 2 * turn.first + turn.last];
+    if (!*known) {
+        *known = build_turn(stage, turn);
+    }
+    return *known;
+}
+
+static void call_action(const StepBuilder *builder, Block *block, Action action) {
+    Loop loop = LOOP_ONCE;
+    loop.micro_batch = action.micro_batch;
+    block_call(builder->stage->arena, block, block_of(builder, action), loop);
+}
+
+/* How often the `period` actions from `start` on are repeated, each time `shift` micro-batches later. */
+static int repeats(const StepBuilder *builder, int start, int period, int shift) {
+    const Actions *actions = &builder->stage->actions;
+    int end = start + period;
+    while (end < actions->count &&
+           actions->items[end].micro_batch == actions->items[end - period].micro_batch + shift &&
+           block_of(builder, actions->items[end]) == block_of(builder, actions->items[end - period])) {
+        end++;
+    }
+    return (end - start) / period;
+}
+
+/* Writes the schedule as loops, so that a program does not grow with the number of micro-batches. */
+static void call_actions(const StepBuilder *builder) {
+    Stage *stage = builder->stage;
+    int shift = stage->pipeline.chunks > 1 ? stage->pipeline.stages : 1;
+    for (int at = 0; at < stage->actions.count;) {
+        int period = 1, times = 1;
+        for (int passes = 1; passes <= PASS_COUNT && times < 2; passes++) {
+            period = passes * shift * stage->pipeline.chunks;
+            times = repeats(builder, at, period, shift);
+        }
+        if (times < 2) {
+            call_action(builder, builder->step, stage->actions.items[at++]);
+            continue;
+        }
+        Block *body = ARENA_NEW(stage->arena, Block, 1);
+        for (int i = 0; i < period; i++) {
+            call_action(builder, body, stage->actions.items[at + i]);
+        }
+        block_call(stage->arena, builder->step, body, (Loop){times, NO_LABEL, 0, 0, shift});
+        at += times * period;
+    }
+}
+
+LayerRun all_layers(const Stage *stage) {
+    LayerRun all = {0};
+    for (int chunk = 0; chunk < stage->pipeline.chunks; chunk++) {
+        int slot = slot_of(stage, chunk);
+        LayerRun run = layer_run(stage, stage->boundaries[slot], stage->boundaries[slot + 1]);
+        for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+            all.weights[kind].trained += run.weights[kind].trained;
+            all.weights[kind].frozen_bytes += run.weights[kind].frozen_bytes;
+        }
+        all.trained += run.trained;
+        all.looked_up += run.looked_up;
+        all.fp8_parameters += run.fp8_parameters;
+        all.tensors += run.tensors;
+    }
+    return all;
+}
+
+/* The first and the last stage each hold the tied embedding, and sum its two gradients. */
+static void reduce_tied_weights(Stage *stage, Block *block) {
+    const Network *network = &stage->model->network;
+    double parameters = network->layers.items[network->layers.count - 1]->tied_parameters;
+    int stage_ranks = job_stage_ranks(stage->job);
+    bool at_an_end = stage->index == 0 || stage->index == stage->pipeline.stages - 1;
+    if (parameters > 0 && stage->pipeline.stages > 1 && at_an_end &&
+        stage->job->training.finetune == FINETUNE_FULL) {
+        Groups ends =
+            groups_paired(stage->first, stage->ranks, 0, stage_ranks, stage->ranks - stage_ranks, false);
+        Transfer sum = {.op = TRANSFER_ALL_REDUCE, .amount = parameters * job_gradient_bytes(stage->job)};
+        issue_exchange(stage, block,
+                       (Exchange){"embedding.all_reduce", ends, sum, STREAM_COMPUTE, ACCOUNT_PIPELINE,
+                                  .phase = PHASE_BACKWARD});
+    }
+}
+
+/* A few bytes summed over every rank. */
+static void barrier(Stage *stage, Block *block, const char *name) {
+    const ParallelSpec *plan = &stage->job->parallel;
+    Account account = plan->pipeline > 1               ? ACCOUNT_PIPELINE
+                      : plan->data * plan->context > 1 ? ACCOUNT_DATA
+                                                       : ACCOUNT_TENSOR;
+    issue_exchange(stage, block,
+                   (Exchange){name,
+                              stage_groups(stage, 1, stage->ranks),
+                              {.op = TRANSFER_BARRIER},
+                              STREAM_COMPUTE,
+                              account,
+                              .phase = PHASE_OPTIMIZER});
+}
+
+/* NCCL keeps buffers for each group that a rank belongs to. */
+static int communicators(const Stage *stage) {
+    const ParallelSpec *plan = &stage->job->parallel;
+    const Replicas *dense = &stage->sharding.replicas[WEIGHTS_DENSE];
+    return (plan->tensor > 1) + (plan->context > 1) + 2 * (plan->expert > 1) + 2 * (plan->pipeline > 1) +
+           (dense->shards > 1) + (dense->copies > 1);
+}
+
+Role stage_role(Stage *stage) {
+    Arena *arena = stage->arena;
+    const StackTuning *tuning = &stage->job->stack.tuning;
+    Block *step = ARENA_NEW(arena, Block, 1);
+    StepBuilder builder = {
+        stage, ARENA_NEW(arena, const Block *, stage->pipeline.chunks *PASS_COUNT *TURN_KINDS), step};
+    LayerRun all = all_layers(stage);
+    schedule_stage(arena, stage->pipeline, stage->index, &stage->actions);
+
+    issue_host_work(stage, step, tuning->step_s);
+    replicas_prefetch(stage, step, 0);
+    call_actions(&builder);
+    issue_host_work(stage, step, stage->closing_host_s);
+    replicas_finish_gradients(stage, step, &all);
+    reduce_tied_weights(stage, step);
+    barrier(stage, step, "gradient_norm");
+    optimizer_step(stage, step, &all);
+    barrier(stage, step, "report_loss");
+    issue_host_wait(stage, step, STREAM_COMPUTE, ACCOUNT_HOST);
+
+    Role role = {
+        .name = arena_format(arena, "stage %d", stage->index),
+        .device = stage->model->device,
+        .runtime_bytes = tuning->runtime_bytes + tuning->communicator_bytes * communicators(stage),
+    };
+    ARRAY_PUSH(arena, &role.threads, (RoleThread){.step = step});
+    optimizer_resident(stage, &all, &role);
+    return role;
+}

@@ -1,0 +1,105 @@
+#include "models/parallel/step/training.h"
+
+#include <math.h>
+
+#include "models/parallel/step/stage.h"
+#include "models/workloads/workload.h"
+#include "sim/engine/random.h"
+
+/* What a large product reaches at the highest clock. */
+#define BEST_SHARE_OF_DATASHEET 0.95
+
+typedef ARRAY(DeviceModel *) DeviceModels;
+
+RankPlace training_place(const ParallelSpec *plan, int rank) {
+    int replica = rank / plan->tensor / plan->context;
+    return (RankPlace){rank % plan->tensor, rank / plan->tensor % plan->context, replica % plan->data,
+                       replica / plan->data};
+}
+
+/* A GPU is held to its power limit on average, so it clocks higher the more of its time goes to memory-bound
+ * kernels, which draw less. */
+static double clock_for(const Device *device, const Network *network) {
+    double total_s = 0, memory_s = 0;
+    for (int i = 0; i < network->layers.count; i++) {
+        const Operators *lists[] = {&network->layers.items[i]->forward, &network->layers.items[i]->backward};
+        for (int list = 0; list < COUNT_OF(lists); list++) {
+            for (int k = 0; k < lists[list]->count; k++) {
+                total_s += lists[list]->items[k].cost.seconds;
+                memory_s += lists[list]->items[k].cost.seconds * lists[list]->items[k].cost.memory_bound;
+            }
+        }
+    }
+    const Efficiency *efficiency = &device->efficiency;
+    double clock = 1 + (total_s > 0 ? efficiency->clock_headroom * memory_s / total_s : 0);
+    return fmin(clock,
+                fmax(1, BEST_SHARE_OF_DATASHEET / (efficiency->matmul_16bit * efficiency->sustained_clock)));
+}
+
+DeviceModel *device_model(Arena *arena, const Job *job, const Device *device) {
+    DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
+    *model = (DeviceModel){.device = device, .network = workload_network(arena, job, device)};
+    model->clock = model->network.keeps_clock ? 1 : clock_for(device, &model->network);
+    model->slowdown = 1 + hypot(device->efficiency.speed_spread, model->network.speed_spread) *
+                              random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
+    return model;
+}
+
+static DeviceModel *model_on(Arena *arena, const Job *job, DeviceModels *models, const Device *device) {
+    for (int i = 0; i < models->count; i++) {
+        if (models->items[i]->device == device) {
+            return models->items[i];
+        }
+    }
+    DeviceModel *model = device_model(arena, job, device);
+    ARRAY_PUSH(arena, models, model);
+    return model;
+}
+
+static void note_empty_chunks(const Stage *stage, const Network *network, Notes *notes) {
+    int layers = network->layers.count - 2 * network->has_ends;
+    int slots = stage->pipeline.stages * stage->pipeline.chunks;
+    if (slots > layers + 2 * network->has_ends) {
+        notes_add(stage->arena, notes, "The pipeline has %d places for %d layers, so some only pass data on.",
+                  slots, layers);
+    }
+}
+
+void training_cast(Arena *arena, const Job *job, TrainingSetup setup, Cast *cast, Notes *notes) {
+    int stage_ranks = job_stage_ranks(job);
+    Stage stage = {
+        .arena = arena,
+        .job = job,
+        .cast = cast,
+        .first = cast->participants.count,
+        .ranks = stage_ranks * job->parallel.pipeline,
+        .pipeline = pipeline_of(job),
+        .feed = setup.feed,
+        .closing_host_s = setup.closing_host_s,
+    };
+    cast->first_rank = stage.first;
+    cast->ranks = stage.ranks;
+    cast->network_stretch = job->stack.tuning.network_time;
+    DeviceModels models = {0};
+    const Network *network = &model_on(arena, job, &models, &job->cluster.gpu)->network;
+    stage.sharding = sharding_of(&stage);
+    stage.boundaries = schedule_boundaries(arena, stage.pipeline, network, job->stack.tuning.balances_stages);
+    note_empty_chunks(&stage, network, notes);
+    for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
+        int first_role = cast->roles.count;
+        for (int rank = stage.index * stage_ranks; rank < (stage.index + 1) * stage_ranks; rank++) {
+            int gpu = setup.gpus ? setup.gpus[rank] : rank;
+            const Device *device = cluster_device(&job->cluster, gpu);
+            int role = first_role;
+            while (role < cast->roles.count && cast->roles.items[role].device != device) {
+                role++;
+            }
+            if (role == cast->roles.count) {
+                stage.model = model_on(arena, job, &models, device);
+                Role built = stage_role(&stage);
+                ARRAY_PUSH(arena, &cast->roles, built);
+            }
+            ARRAY_PUSH(arena, &cast->participants, (Participant){.role = role, .gpu = gpu});
+        }
+    }
+}

@@ -1,0 +1,28 @@
+/* The programs of a training step under any mix of data, tensor, context, expert and pipeline parallelism.
+ *
+ * Ranks are numbered tensor first, then context, data and pipeline. A step ends with all ranks in a barrier
+ * and their hosts waiting for it, as when a training loop logs its loss, so it needs no warm-up. */
+#ifndef MODELS_PARALLEL_STEP_TRAINING_H
+#define MODELS_PARALLEL_STEP_TRAINING_H
+
+#include "models/spec/job.h"
+#include "models/workforce/workforce.h"
+
+typedef struct {
+    int tensor, context, data, stage;
+} RankPlace;
+
+/* Starts as {0}. */
+typedef struct {
+    const int *gpus;   /* for each rank; NULL when rank r is on GPU r */
+    const Block *feed; /* the first stage calls it before each forward pass; NULL for synthetic input */
+    double
+        closing_host_s; /* of the host's time after it has issued the passes, and so beside their kernels */
+} TrainingSetup;
+
+RankPlace training_place(const ParallelSpec *plan, int rank);
+/* Adds a participant for each rank, in order, and a role for each stage and kind of GPU, whose only thread
+ * runs one optimizer step. The job must have passed plan_check. */
+void training_cast(Arena *arena, const Job *job, TrainingSetup setup, Cast *cast, Notes *notes);
+
+#endif

@@ -1,0 +1,56 @@
+#include "models/simulation/simulation.h"
+
+#include "models/jobs/rl/layout.h"
+#include "models/jobs/rl/loop.h"
+#include "models/jobs/training/feeder.h"
+#include "models/parallel/plan.h"
+
+bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
+    *simulation = (Simulation){.job = job};
+    if (job->rl.enabled ? !rl_cast(arena, job, &simulation->cast, &simulation->notes, error)
+                        : !plan_check(arena, job, cluster_gpus(&job->cluster), &simulation->notes, error)) {
+        return false;
+    }
+    if (!job->rl.enabled) {
+        feeder_cast(arena, job, &simulation->cast, &simulation->notes);
+    }
+    simulation->memory = memory_report(arena, job, &simulation->cast);
+    return true;
+}
+
+bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
+    const Job *job = simulation->job;
+    /* Nodes without GPUs are wired as the others are. */
+    Cluster *wired = arena_copy(arena, &job->cluster, 1, sizeof *wired);
+    wired->nodes = job_nodes(job);
+    if (!fabric_build(arena, wired, &simulation->fabric, error)) {
+        return false;
+    }
+    fabric_note_unmeasured(arena, simulation->fabric, &simulation->notes);
+    rl_share_nics(job, simulation->fabric);
+    faults_degrade(arena, &job->faults, simulation->fabric, &simulation->notes);
+    for (int p = 0; job->faults.slow_gpus.count > 0 && p < simulation->cast.participants.count; p++) {
+        Participant *participant = &simulation->cast.participants.items[p];
+        if (simulation->cast.roles.items[participant->role].device) {
+            participant->slowdown = faults_slowdown(&job->faults, participant->gpu);
+        }
+    }
+    bool fold = job->simulation.fold && job->simulation.jitter == 0;
+    simulation->folding =
+        fold_cast(arena, &simulation->cast, simulation->fabric, job->software.collective_algorithm, fold);
+    World *world = &simulation->folding.world;
+    world->steps = job->simulation.steps;
+    world->jitter = job->simulation.jitter;
+    world->seed = (uint64_t)job->simulation.seed;
+    return true;
+}
+
+bool simulation_run(Arena *arena, Simulation *simulation, const Observer *observer, Error *error) {
+    return engine_run(arena, &simulation->folding.world, observer, &simulation->outcome, error);
+}
+
+double simulation_step_s(const Simulation *simulation) {
+    int steps = simulation->folding.world.steps;
+    const Picoseconds *ends_ps = simulation->outcome.step_ends_ps;
+    return clock_to_s(ends_ps[steps] - ends_ps[0]) / steps;
+}

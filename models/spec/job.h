@@ -1,0 +1,165 @@
+/* One training job on one cluster: all that a simulation needs. */
+#ifndef MODELS_SPEC_JOB_H
+#define MODELS_SPEC_JOB_H
+
+#include "models/collectives/transfer.h"
+#include "models/spec/faults.h"
+#include "models/spec/input/input.h"
+#include "models/spec/rl/spec.h"
+#include "models/spec/stack.h"
+#include "models/spec/workloads/model.h"
+
+typedef enum {
+    OPTIMIZER_ADAM,
+    OPTIMIZER_ADAM_BF16,
+    OPTIMIZER_ADAM_8BIT,
+    OPTIMIZER_SGD,
+    OPTIMIZER_RMSPROP
+} Optimizer;
+typedef enum {
+    GRADIENTS_BF16,
+    GRADIENTS_FP16,
+    GRADIENTS_FP32
+} Gradients;
+typedef enum {
+    RECOMPUTE_NONE,
+    RECOMPUTE_SELECTIVE,
+    RECOMPUTE_PER_OP,
+    RECOMPUTE_FULL
+} Recompute;
+typedef enum {
+    FINETUNE_FULL,
+    FINETUNE_LORA,
+    FINETUNE_QLORA
+} Finetune;
+typedef enum {
+    OFFLOAD_NONE,
+    OFFLOAD_OPTIMIZER,
+    OFFLOAD_ALL
+} Offload;
+typedef enum {
+    SCHEDULE_1F1B,
+    SCHEDULE_GPIPE,
+    SCHEDULE_ZERO_BUBBLE
+} Schedule;
+typedef enum {
+    EXCHANGE_RING,
+    EXCHANGE_ALL_TO_ALL
+} ContextExchange;
+typedef enum {
+    LAYOUT_NCHW,
+    LAYOUT_NHWC
+} ImageLayout;
+
+typedef struct {
+    Origin origin;
+    int seq_len;
+    int image_size;
+    int global_batch; /* 0 while it waits for the plan, when `accumulation` replaces it */
+    int micro_batch;  /* 0 until it is chosen */
+    int accumulation;
+    double tokens, samples, steps, epochs; /* the whole job; at most one is not 0 */
+    Precision precision;
+    Optimizer optimizer;
+    Gradients gradients;
+    Recompute recompute;
+    Finetune finetune;
+    int lora_rank;
+    Offload offload;
+    bool dropout;
+} TrainingSpec;
+
+/* With `search`, the given keys are pinned and a plan search fills in the others. */
+typedef struct {
+    Origin origin;
+    bool search;
+    int data, tensor, pipeline, context, expert;
+    bool sequence;
+    ContextExchange context_exchange;
+    Schedule schedule;
+    int chunks;
+    int zero;
+    int shard_group; /* 0: all the data × context ranks */
+} ParallelSpec;
+
+typedef struct {
+    Origin origin;
+    const Node *stack_name;
+    const Node *tuning;
+    AttentionKernel attention;
+    bool compile, fused_norm, chunked_loss, overlap_data, overlap_tensor;
+    ImageLayout layout;
+    Algorithm collective_algorithm;
+} SoftwareSpec;
+
+typedef struct {
+    Origin origin;
+    int steps;
+    int seed;
+    double jitter;
+    bool fold;
+} SimulationSpec;
+
+typedef struct {
+    Cluster cluster;
+    Model model;
+    TrainingSpec training;
+    ParallelSpec parallel;
+    SoftwareSpec software;
+    Stack stack;
+    InputSpec input;
+    RlSpec rl;
+    SimulationSpec simulation;
+    FaultsSpec faults;
+} Job;
+
+extern const KeyTable training_keys, parallel_keys, software_keys, simulation_keys;
+
+static inline const StackKernels *job_kernels(const Job *job) {
+    return job->software.compile ? &job->stack.tuning.compiled : &job->stack.tuning.eager;
+}
+
+/* Of an activation, or a weight as the kernels read it. */
+static inline double job_element_bytes(const Job *job) {
+    return job->training.precision == PRECISION_FP32 || job->training.precision == PRECISION_TF32 ? 4 : 2;
+}
+
+static inline double job_gradient_bytes(const Job *job) {
+    return job->training.gradients == GRADIENTS_FP32 ? 4 : 2;
+}
+
+/* Those that `parallel` divides: all but the ones that only act. */
+static inline int job_training_gpus(const Job *job) {
+    return cluster_gpus(&job->cluster) - (job->rl.actor_gpus > 0 ? job->rl.actor_gpus : 0);
+}
+
+/* With those that have no GPUs. Where GPUs act, each one's share of those is simulated as one node. */
+static inline int job_nodes(const Job *job) {
+    const RlSpec *rl = &job->rl;
+    int actors = rl->actor_gpus == RL_GPUS_SHARED ? cluster_gpus(&job->cluster) : rl->actor_gpus;
+    return job->cluster.nodes + (rl->cpu_nodes > 0 && actors > 0 ? actors : rl->cpu_nodes);
+}
+
+/* The machine that one of those stands for: the first, where a share spans several. */
+static inline int job_real_node(const Job *job, int node) {
+    int gpu_nodes = job->cluster.nodes;
+    return node < gpu_nodes ? node
+                            : gpu_nodes + (int)((long)(node - gpu_nodes) * job->rl.cpu_nodes /
+                                                (job_nodes(job) - gpu_nodes));
+}
+
+/* The rest need a complete plan. */
+static inline int job_micro_batches(const Job *job) {
+    return job->training.global_batch / job->parallel.data / job->training.micro_batch;
+}
+
+static inline int job_stage_ranks(const Job *job) {
+    return job->parallel.tensor * job->parallel.context * job->parallel.data;
+}
+
+/* Experts are split by tensor parallelism too, unless expert parallelism needs those ranks. */
+static inline int job_expert_tensor(const Job *job) {
+    return job->parallel.context * job->parallel.data % job->parallel.expert == 0 ? job->parallel.tensor : 1;
+}
+
+#endif

@@ -1,0 +1,200 @@
+#include "models/spec/stack.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "models/spec/job_names.h"
+#include "sim/base/names.h"
+
+#define FOLDER "models/stacks/"
+#define DEFAULT_STACK "pytorch"
+
+extern const EmbeddedFiles models_files;
+
+#define FLAG(spec, field, text)                                                                              \
+    { KEY(#field, KEY_BOOL, spec, field), .help = (text) }
+#define NUMBER(spec, name, field, low, high, text)                                                           \
+    { KEY(name, KEY_NUMBER, spec, field), .minimum = (low), .maximum = (high), .help = (text) }
+#define QUANTITY(spec, name, field, in_unit, high, text)                                                     \
+    { KEY(name, KEY_NUMBER, spec, field), .unit = (in_unit), .maximum = (high), .help = (text) }
+
+static const Key default_rows[] = {
+    FLAG(StackDefaults, compile, "The default of software.compile."),
+    FLAG(StackDefaults, fused_norm, "The default of software.fused_norm."),
+    FLAG(StackDefaults, chunked_loss, "The default of software.chunked_loss."),
+    FLAG(StackDefaults, overlap_data, "The default of software.overlap_data."),
+    FLAG(StackDefaults, overlap_tensor, "The default of software.overlap_tensor."),
+    FLAG(StackDefaults, fp32_gradients, "Gradients are kept and reduced in fp32 by default."),
+    {KEY("attention", KEY_CHOICE, StackDefaults, attention), .choices = attention_names,
+     .help = "The newest attention kernel that it uses."},
+};
+static const KeyTable default_keys = KEY_TABLE(StackDefaults, default_rows);
+
+static const Key offer_rows[] = {
+    FLAG(StackOffers, tensor, "Tensor parallelism."),
+    FLAG(StackOffers, sequence, "Sequence parallelism."),
+    FLAG(StackOffers, pipeline, "Pipelines."),
+    FLAG(StackOffers, interleaving, "Several chunks on each stage."),
+    FLAG(StackOffers, zero_bubble, "The zero-bubble schedule."),
+    FLAG(StackOffers, context, "Context parallelism."),
+    FLAG(StackOffers, expert, "Expert parallelism."),
+    FLAG(StackOffers, hybrid_sharding, "Sharding over part of the data-parallel ranks."),
+    FLAG(StackOffers, selective_recompute, "Recomputing the attention core."),
+    FLAG(StackOffers, per_op_recompute, "Recomputing operator by operator."),
+    {KEY("highest_zero", KEY_INT, StackOffers, highest_zero), .maximum = 3,
+     .help = "The highest ZeRO stage."},
+    {KEY("highest_zero_with_pipeline", KEY_INT, StackOffers, highest_zero_with_pipeline), .maximum = 3,
+     .help = "The highest ZeRO stage in a pipeline."},
+};
+static const KeyTable offer_keys = KEY_TABLE(StackOffers, offer_rows);
+
+static const Key kernel_rows[] = {
+    QUANTITY(StackKernels, "launch_time", launch_s, UNIT_SECONDS, 1e-3,
+             "The host's time to issue one kernel."),
+    NUMBER(StackKernels, "pointwise_traffic", pointwise_traffic, 0.2, 5,
+           "The memory traffic of its memory-bound kernels, over that of the operators that rigsim lists."),
+    NUMBER(StackKernels, "saved_activations", saved_activations, 0.5, 2,
+           "The memory that its activations take, over that of the tensors that rigsim lists."),
+    NUMBER(StackKernels, "fp8_cast_bytes", fp8_cast_bytes, 0, 40,
+           "Bytes moved to scale and cast one element to FP8."),
+    NUMBER(StackKernels, "loss_traffic_bytes", loss_traffic_bytes, 2, 200,
+           "Bytes that the loss moves for each logit, forward and backward."),
+    NUMBER(StackKernels, "loss_saved_bytes", loss_saved_bytes, 1, 16,
+           "Bytes that the loss keeps for each logit until the backward pass."),
+    NUMBER(StackKernels, "loss_peak_bytes", loss_peak_bytes, 1, 24,
+           "The most bytes that the loss holds for each logit."),
+    NUMBER(StackKernels, "chunked_loss_bytes", chunked_loss_bytes, 0, 16,
+           "Bytes that a chunked loss still keeps for every logit."),
+    FLAG(StackKernels, fused_pointwise, "Bias, activation, dropout and residual additions are fused."),
+    FLAG(StackKernels, fused_rotary, "Rotary positions are one kernel."),
+    FLAG(StackKernels, fused_softmax,
+         "Unfused attention scales, masks and normalises its scores in one kernel."),
+};
+static const KeyTable kernel_keys = KEY_TABLE(StackKernels, kernel_rows);
+
+static const Key tuning_rows[] = {
+    {KEY("eager", KEY_SECTION, StackTuning, eager), .section = &kernel_keys,
+     .help = "Its kernels without software.compile."},
+    {KEY("compiled", KEY_SECTION, StackTuning, compiled), .section = &kernel_keys,
+     .help = "Its kernels with software.compile."},
+    QUANTITY(StackTuning, "collective_launch_time", collective_launch_s, UNIT_SECONDS, 1e-2,
+             "The host's time to issue one collective."),
+    QUANTITY(StackTuning, "micro_batch_time", micro_batch_s, UNIT_SECONDS, 1,
+             "The host's time to prepare one pass of a micro-batch."),
+    QUANTITY(StackTuning, "step_time", step_s, UNIT_SECONDS, 100,
+             "The host's time between steps, in which the GPU idles."),
+    NUMBER(StackTuning, "matmul_time", matmul_time, 0.5, 4,
+           "The time of its matrix products, over that with current libraries."),
+    NUMBER(StackTuning, "optimizer_traffic", optimizer_traffic, 0.5, 20,
+           "The optimizer's memory traffic, over that of one fused pass."),
+    NUMBER(StackTuning, "collective_time", collective_time, 0.5, 10,
+           "The time of its collectives, over that in nccl-tests."),
+    NUMBER(StackTuning, "overlapped_collective_time", overlapped_collective_time, 1, 10,
+           "The time of a collective beside kernels, over its time alone."),
+    NUMBER(StackTuning, "tensor_overlap_share", tensor_overlap_share, 0.01, 1,
+           "The share of a tensor-parallel collective that software.overlap_tensor runs beside a product."),
+    NUMBER(StackTuning, "network_time", network_time, 0.95, 10,
+           "A further factor on the time of its transfers between nodes."),
+    NUMBER(StackTuning, "pipeline_time", pipeline_time, 0.5, 20,
+           "The time of its pipeline sends, over that in nccl-tests."),
+    NUMBER(StackTuning, "long_softmax_traffic", long_softmax_traffic, 1, 10,
+           "The time that its fused softmax takes for each score in rows of over 1,024, over that in shorter "
+           "ones."),
+    NUMBER(StackTuning, "expert_load_spread", expert_load_spread, 0, 2,
+           "The coefficient of variation of the experts' loads when routing is not forced to balance."),
+    QUANTITY(StackTuning, "bucket_size", bucket_bytes, UNIT_BYTES, 1e12,
+             "Gradients are reduced in buckets of this size."),
+    QUANTITY(StackTuning, "bucket_size_per_rank", bucket_bytes_per_rank, UNIT_BYTES, 1e9,
+             "Buckets grow to this much for each data-parallel rank, to keep a long ring's latency small."),
+    QUANTITY(StackTuning, "sharded_tensor_time", sharded_tensor_s, UNIT_SECONDS, 1e-2,
+             "The host's time to gather or release one sharded tensor."),
+    NUMBER(StackTuning, "sharded_copies", sharded_copies, 0, 10,
+           "How often gathered weights are copied on the device before they are used."),
+    {KEY("host_update_rate", KEY_NUMBER, StackTuning, host_update_bytes_per_s), .unit = UNIT_BYTES_PER_S,
+     .minimum = 1e6, .maximum = 1e12, .help = "The optimizer state that one CPU core streams under offload."},
+    QUANTITY(StackTuning, "sharding_buffers", sharding_buffer_bytes, UNIT_BYTES, 1e11,
+             "Device memory that ZeRO sets aside for buckets and prefetched weights."),
+    NUMBER(StackTuning, "fp8_weight_bytes", fp8_weight_bytes, 0, 4,
+           "Bytes that a cached FP8 weight adds: its cast and its transpose, less any 16-bit copy that it "
+           "replaces."),
+    NUMBER(StackTuning, "update_scratch_bytes", update_scratch_bytes, 0, 16,
+           "Temporary bytes for each parameter while the optimizer updates it."),
+    QUANTITY(StackTuning, "communicator_memory", communicator_bytes, UNIT_BYTES, 1e10,
+             "Device memory for the buffers of each group of ranks that a GPU belongs to."),
+    NUMBER(StackTuning, "fragmentation", fragmentation, 0, 2,
+           "Memory that the allocator caches, over the peak of tensors that come and go."),
+    QUANTITY(StackTuning, "runtime_memory", runtime_bytes, UNIT_BYTES, 1e11,
+             "Device memory for the driver's context and the libraries' workspaces."),
+    FLAG(StackTuning, fused_projections, "Query, key and value are one product, as are gate and up."),
+    FLAG(StackTuning, fused_accumulation,
+         "The weight-gradient product adds straight into the accumulated gradient."),
+    FLAG(StackTuning, keeps_dummy_gradients,
+         "It keeps a placeholder gradient for each shape of weight, as Transformer Engine does."),
+    FLAG(StackTuning, persistent_gradients, "Gradients live in buffers that are never freed."),
+    FLAG(StackTuning, recompute_stops_early,
+         "Recomputation leaves out a layer's last operators, whose results nothing needs."),
+    FLAG(StackTuning, loss_follows_model,
+         "The loss is the model's own code, so without model.fp32_loss its tensors are half as large."),
+    FLAG(StackTuning, softmax_needs_four_heads,
+         "The fused softmax falls back unless heads times micro-batch divides by four."),
+    FLAG(StackTuning, overlaps_tensor_backward,
+         "Tensor-parallel gradient collectives run beside the weight-gradient product."),
+    FLAG(StackTuning, regathers_input,
+         "Sequence parallelism keeps a shard of a product's input and gathers it again."),
+    FLAG(StackTuning, caches_fp8_weights, "Weights are cast to FP8 once a step and kept."),
+    FLAG(StackTuning, casts_master_weights,
+         "It keeps only fp32 weights and casts them for each use, as autocast and FSDP do."),
+    FLAG(StackTuning, overlaps_weight_gather, "ZeRO 1 gathers the new weights beside the next forward pass."),
+    FLAG(StackTuning, zero1_all_reduces, "ZeRO 1 all-reduces gradients instead of scattering them."),
+    FLAG(StackTuning, overlaps_interleaved_sends, "An interleaved pipeline receives while it computes."),
+    FLAG(StackTuning, pipeline_blocks_host, "The host waits for each pipeline receive."),
+    FLAG(StackTuning, scatters_pipeline_sends,
+         "Each tensor-parallel rank sends a part of the activations, which are gathered on arrival."),
+    FLAG(StackTuning, balances_stages, "Layers are dealt to stages by cost, the output head included."),
+    {KEY("convolution", KEY_SECTION, StackTuning, convolution), .section = &convolution_keys,
+     .help = "Its kernels for convolutional networks."},
+};
+const KeyTable stack_tuning_keys = KEY_TABLE(StackTuning, tuning_rows);
+
+static const Key stack_rows[] = {
+    {KEY("label", KEY_TEXT, Stack, label), .help = "Its name for people."},
+    {KEY("description", KEY_TEXT, Stack, description), .help = "What it stands for."},
+    {KEY("source", KEY_TEXT, Stack, source), .help = "Where its figures come from."},
+    {KEY("defaults", KEY_SECTION, Stack, defaults), .section = &default_keys,
+     .help = "The defaults of the software keys."},
+    {KEY("offers", KEY_SECTION, Stack, offers), .section = &offer_keys,
+     .help = "What a plan search may choose."},
+    {KEY("tuning", KEY_SECTION, Stack, tuning), .section = &stack_tuning_keys, .help = "How it behaves."},
+};
+const KeyTable stack_keys = KEY_TABLE(Stack, stack_rows);
+
+Notes stack_names(Arena *arena) {
+    Notes names = {0};
+    for (int i = 0; i < models_files.count; i++) {
+        const char *path = models_files.items[i].path;
+        if (strncmp(path, FOLDER, strlen(FOLDER)) == 0) {
+            const char *file = path + strlen(FOLDER);
+            notes_add(arena, &names, "%.*s", (int)(strlen(file) - strlen(".yaml")), file);
+        }
+    }
+    return names;
+}
+
+bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack, Error *error) {
+    Notes names = stack_names(arena);
+    assert(names.items);
+    const char *wanted = !name ? DEFAULT_STACK : name->kind == NODE_SCALAR ? name->text : "";
+    int index = names_find(wanted, names.items, names.count);
+    if (index < 0) {
+        return tree_error(error, name, "software.stack", "unknown stack '%s'; %s", wanted,
+                          names_suggest(arena, wanted, names.items, names.count));
+    }
+    *stack = (Stack){.name = names.items[index]};
+    const Node *file = NULL;
+    return tree_load_embedded(arena, &models_files, arena_format(arena, FOLDER "%s.yaml", stack->name), &file,
+                              error) &&
+           convolution_load(arena, stack->name, &stack->tuning.convolution, error) &&
+           keys_read(arena, &stack_keys, file, "stack", stack, error) &&
+           (!tuning ||
+            keys_read(arena, &stack_tuning_keys, tuning, "software.tuning", &stack->tuning, error));
+}

@@ -1,0 +1,71 @@
+/* A software stack as data: what it does, what it offers, and what its host code costs.
+ * stacks/NAME.yaml holds each one, and stack.c says what each field means. */
+#ifndef MODELS_SPEC_STACK_H
+#define MODELS_SPEC_STACK_H
+
+#include "models/kernels/convolution.h"
+
+typedef struct {
+    Origin origin;
+    bool compile, fused_norm, chunked_loss, overlap_data, overlap_tensor;
+    bool fp32_gradients;
+    AttentionKernel attention; /* the newest that it can use */
+} StackDefaults;
+
+/* What a plan search may choose. A plan that the user writes out is simulated whatever the stack offers. */
+typedef struct {
+    Origin origin;
+    bool tensor, sequence, pipeline, interleaving, zero_bubble, context, expert, hybrid_sharding;
+    bool selective_recompute, per_op_recompute;
+    int highest_zero, highest_zero_with_pipeline;
+} StackOffers;
+
+/* A stack has two sets of these: without and with `software.compile`. */
+typedef struct {
+    Origin origin;
+    double launch_s;
+    double pointwise_traffic;
+    double saved_activations;
+    double fp8_cast_bytes;
+    double loss_traffic_bytes, loss_saved_bytes, loss_peak_bytes, chunked_loss_bytes;
+    bool fused_pointwise, fused_rotary, fused_softmax;
+} StackKernels;
+
+typedef struct {
+    Origin origin;
+    StackKernels eager, compiled;
+    double collective_launch_s, micro_batch_s, step_s;
+    double matmul_time, optimizer_traffic, collective_time, overlapped_collective_time, tensor_overlap_share;
+    double network_time, pipeline_time, long_softmax_traffic, expert_load_spread;
+    double sharded_tensor_s, sharded_copies, host_update_bytes_per_s;
+    double bucket_bytes, bucket_bytes_per_rank;
+    double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;
+    double fp8_weight_bytes;
+    bool fused_projections, fused_accumulation, keeps_dummy_gradients, persistent_gradients,
+        recompute_stops_early, loss_follows_model, softmax_needs_four_heads;
+    bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
+    bool casts_master_weights, overlaps_weight_gather, zero1_all_reduces;
+    bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;
+    ConvolutionTuning convolution;
+} StackTuning;
+
+typedef struct {
+    Origin origin;
+    const char *name;
+    const char *label; /* for people: PyTorch */
+    const char *description;
+    const char *source;
+    StackDefaults defaults;
+    StackOffers offers;
+    StackTuning tuning;
+} Stack;
+
+extern const KeyTable stack_keys;
+/* The keys under `software.tuning`. */
+extern const KeyTable stack_tuning_keys;
+
+/* `name` is a scalar, or NULL for the default stack; `tuning` is a map or NULL. */
+bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack, Error *error);
+Notes stack_names(Arena *arena);
+
+#endif

@@ -1,0 +1,13 @@
+/* A Hugging Face config.json as the `model` mapping that means the same. */
+#ifndef MODELS_SPEC_WORKLOADS_HUGGING_FACE_H
+#define MODELS_SPEC_WORKLOADS_HUGGING_FACE_H
+
+#include "sim/document/tree.h"
+
+/* `path` is the file or its folder. */
+bool hugging_face_load(Arena *arena, const char *path, const Node **mapping, Notes *notes, Error *error);
+/* `text` is what foreign_decode gives. */
+bool hugging_face_parse(Arena *arena, const char *file, const char *text, const Node **mapping, Notes *notes,
+                        Error *error);
+
+#endif

@@ -1,0 +1,187 @@
+#include "models/spec/workloads/model.h"
+
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "models/spec/workloads/hugging_face.h"
+#include "models/spec/workloads/zoo.h"
+#include "sim/base/names.h"
+
+/* One kind of model. Its spec lies at `offset` in a Model and is read through `keys`. */
+typedef struct {
+    const KeyTable *keys;
+    size_t offset;
+    bool (*complete)(Arena *arena, Model *model, Notes *notes, Error *error);
+    double (*parameters)(const Model *model);
+} ModelKind;
+
+static bool complete_transformer(Arena *arena, Model *model, Notes *notes, Error *error) {
+    return transformer_complete(arena, &model->transformer, notes, error);
+}
+
+static double count_transformer(const Model *model) {
+    return transformer_parameters(&model->transformer);
+}
+
+static bool complete_cnn(Arena *arena, Model *model, Notes *notes, Error *error) {
+    return cnn_complete(arena, &model->cnn, notes, error);
+}
+
+static double count_cnn(const Model *model) {
+    return cnn_parameters(&model->cnn);
+}
+
+static bool complete_mlp(Arena *arena, Model *model, Notes *notes, Error *error) {
+    return mlp_complete(arena, &model->mlp, &model->cnn, notes, error);
+}
+
+/* Both are indexed by ModelType. */
+const char *const model_type_names[] = {"transformer", "cnn", "mlp", NULL};
+static const ModelKind kinds[] = {
+    {&transformer_keys, offsetof(Model, transformer), complete_transformer, count_transformer},
+    {&cnn_keys, offsetof(Model, cnn), complete_cnn, count_cnn},
+    {&mlp_keys, offsetof(Model, mlp), complete_mlp, count_cnn},
+};
+_Static_assert(COUNT_OF(model_type_names) == COUNT_OF(kinds) + 1, "every kind of model has a name");
+
+const KeyTable *model_type_keys(ModelType type) {
+    return kinds[type].keys;
+}
+
+double model_parameters(const Model *model) {
+    return kinds[model->type].parameters(model);
+}
+
+static bool refuse_diffusion(const Node *node, const char *key, Error *error) {
+    static const char *const marks[] = {"diffusion", "sdxl", "flux", "unet"};
+    for (const char *c = node->text; *c; c++) {
+        for (int i = 0; i < COUNT_OF(marks); i++) {
+            if (strncasecmp(c, marks[i], strlen(marks[i])) == 0) {
+                return tree_error(error, node, key, "'%s': rigsim does not model diffusion models",
+                                  node->text);
+            }
+        }
+    }
+    return true;
+}
+
+/* A copy that reports its faults at `place`, since the user cannot open the zoo's files. */
+static const Node *written_at(Arena *arena, const Node *node, const Node *place) {
+    Node *copy = node->kind == NODE_SCALAR ? tree_scalar(arena, node->text, node->quoted)
+                                           : tree_new(arena, node->kind);
+    copy->file = place->file;
+    copy->line = place->line;
+    for (int i = 0; i < node->children.count; i++) {
+        const Node *child = node->children.items[i];
+        tree_add(arena, copy, child->key, written_at(arena, child, place));
+    }
+    return copy;
+}
+
+static bool refuse_unknown(Arena *arena, const Node *node, const char *path, Error *error) {
+    if (strchr(node->text, '/') || strstr(node->text, ".json")) {
+        return tree_error(
+            error, node, "model",
+            "'%s' is not a file, a folder or a name that rigsim knows. Nothing is downloaded: save "
+            "the model's config.json and give its path",
+            path);
+    }
+    return tree_error(error, node, "model", "unknown model '%s'; %s", node->text,
+                      zoo_suggest(arena, node->text));
+}
+
+bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error) {
+    if (node && node->kind == NODE_MAP) {
+        *mapping = node;
+        return true;
+    }
+    if (!node || node->kind != NODE_SCALAR || !node->text[0]) {
+        return tree_error(
+            error, node, "model",
+            "expected a name such as llama-3.1-8b, the path of a Hugging Face config.json, or a "
+            "mapping");
+    }
+    const char *path = tree_path(arena, node);
+    bool exists = access(path, F_OK) == 0;
+    ZooEntry entry = {0};
+    /* A bare name means the zoo's model even beside a folder of that name; ./NAME means the folder. */
+    if (!(exists && strchr(node->text, '/')) && !zoo_find(arena, node->text, &entry, error)) {
+        return false;
+    }
+    if (entry.name) {
+        if (exists || strchr(node->text, '/')) {
+            notes_add(arena, notes, "The model '%s' is taken as the built-in %s, not as a path.", node->text,
+                      entry.name);
+        }
+        *mapping = written_at(arena, entry.mapping, node);
+        return true;
+    }
+    if (exists) {
+        return hugging_face_load(arena, path, mapping, notes, error);
+    }
+    return refuse_diffusion(node, "model", error) && refuse_unknown(arena, node, path, error);
+}
+
+static bool merge_base(Arena *arena, const Node **mapping, Notes *notes, Error *error) {
+    const Node *base = tree_get(*mapping, "base");
+    if (!base) {
+        return true;
+    }
+    if (base->kind != NODE_SCALAR) {
+        return tree_error(error, base, "model.base", "expected a model's name or the path of a config.json");
+    }
+    if (!model_expand(arena, base, &base, notes, error)) {
+        return false;
+    }
+    *mapping = tree_merge(arena, base, tree_set(arena, *mapping, "base", NULL));
+    return true;
+}
+
+bool model_flatten(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error) {
+    return model_expand(arena, node, mapping, notes, error) && merge_base(arena, mapping, notes, error);
+}
+
+static bool read_type(Arena *arena, const Node *node, ModelType *type, Error *error) {
+    if (!node) {
+        *type = MODEL_TRANSFORMER;
+        return true;
+    }
+    const char *text = node->kind == NODE_SCALAR ? node->text : "";
+    int index = names_find(text, model_type_names, COUNT_OF(kinds));
+    if (index < 0) {
+        return (!text[0] || refuse_diffusion(node, "model.type", error)) &&
+               tree_error(error, node, "model.type", "unknown type '%s'; %s", text,
+                          names_suggest(arena, text, model_type_names, COUNT_OF(kinds)));
+    }
+    *type = (ModelType)index;
+    return true;
+}
+
+bool model_read(Arena *arena, const Node *node, Model *model, Notes *notes, Error *error) {
+    const Node *mapping = NULL;
+    *model = (Model){0};
+    if (!model_flatten(arena, node, &mapping, notes, error) ||
+        !read_type(arena, tree_stated(mapping, "type"), &model->type, error)) {
+        return false;
+    }
+    const Node *name = tree_stated(mapping, "name");
+    model->name = model_type_names[model->type];
+    if (name && !keys_read_value(arena, &(Key){.type = KEY_TEXT}, name, "model.name", &model->name, error)) {
+        return false;
+    }
+    const ModelKind *kind = &kinds[model->type];
+    const Node *shape = tree_set(arena, tree_set(arena, mapping, "type", NULL), "name", NULL);
+    return keys_read(arena, kind->keys, shape, "model", (char *)model + kind->offset, error) &&
+           kind->complete(arena, model, notes, error);
+}
+
+const Node *model_write(Arena *arena, const Model *model) {
+    const ModelKind *kind = &kinds[model->type];
+    Node *head = tree_new(arena, NODE_MAP);
+    tree_add(arena, head, "type", tree_scalar(arena, model_type_names[model->type], false));
+    if (model->name) {
+        tree_add(arena, head, "name", tree_scalar(arena, model->name, true));
+    }
+    return tree_merge(arena, head, keys_write(arena, kind->keys, (const char *)model + kind->offset));
+}

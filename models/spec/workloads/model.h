@@ -1,0 +1,38 @@
+/* The `model` key: a zoo name, a Hugging Face config or a mapping. */
+#ifndef MODELS_SPEC_WORKLOADS_MODEL_H
+#define MODELS_SPEC_WORKLOADS_MODEL_H
+
+#include "models/spec/workloads/cnn_spec.h"
+#include "models/spec/workloads/mlp_spec.h"
+#include "models/spec/workloads/transformer_spec.h"
+
+typedef enum {
+    MODEL_TRANSFORMER,
+    MODEL_CNN,
+    MODEL_MLP
+} ModelType;
+
+typedef struct {
+    ModelType type;
+    const char *name; /* a label only */
+    TransformerSpec transformer;
+    CnnSpec cnn; /* also what an MLP amounts to */
+    MlpSpec mlp;
+} Model;
+
+/* A name or a path (relative to the file that gives it) as the mapping that means the same, so that keys
+ * can be set beneath it. A mapping stays as it is. */
+bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error);
+/* The same, with the keys of its `base` merged in. */
+bool model_flatten(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error);
+bool model_read(Arena *arena, const Node *node, Model *model, Notes *notes, Error *error);
+/* A mapping that model_read turns into an equal model. */
+const Node *model_write(Arena *arena, const Model *model);
+double model_parameters(const Model *model);
+
+/* The values of `model.type` by ModelType, ending in NULL, and the keys of each beside `type`, `name` and
+ * `base` (a name or path whose keys the mapping overrides). */
+extern const char *const model_type_names[];
+const KeyTable *model_type_keys(ModelType type);
+
+#endif

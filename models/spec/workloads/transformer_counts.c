@@ -1,0 +1,143 @@
+/* Parameters and FLOPs of a transformer, in closed form. Sums are doubles, exact up to 2^53. */
+#include "models/spec/workloads/transformer_spec.h"
+
+/* Weights of matrix products, which cost two FLOPs a token each, and those of biases and norms. */
+typedef struct {
+    double matrices;
+    double vectors;
+} Weights;
+
+static void add(Weights *sum, double times, Weights part) {
+    sum->matrices += times * part.matrices;
+    sum->vectors += times * part.vectors;
+}
+
+static Weights linear(double inputs, double outputs, bool bias) {
+    return (Weights){inputs * outputs, bias ? outputs : 0};
+}
+
+static Weights norm(const TransformerSpec *spec, double width) {
+    return (Weights){0, spec->norm == NORM_LAYER ? 2 * width : width};
+}
+
+static Weights attention(const TransformerSpec *spec) {
+    double heads = spec->heads;
+    Weights sum = linear(heads * spec->value_dim, spec->hidden, spec->output_bias);
+    if (spec->q_rank) {
+        add(&sum, 1, linear(spec->hidden, spec->q_rank, spec->qkv_bias));
+        add(&sum, 1, norm(spec, spec->q_rank));
+        add(&sum, 1, linear(spec->q_rank, heads * spec->head_dim, false));
+    } else {
+        add(&sum, 1, linear(spec->hidden, heads * spec->head_dim, spec->qkv_bias && !spec->kv_rank));
+    }
+    if (spec->kv_rank) {
+        add(&sum, 1, linear(spec->hidden, spec->kv_rank + spec->rope_dim, spec->qkv_bias));
+        add(&sum, 1, norm(spec, spec->kv_rank));
+        add(&sum, heads, linear(spec->kv_rank, spec->head_dim - spec->rope_dim + spec->value_dim, false));
+    } else {
+        add(&sum, spec->kv_heads, linear(spec->hidden, spec->head_dim + spec->value_dim, spec->qkv_bias));
+    }
+    add(&sum, spec->qk_norm ? 2 : 0, norm(spec, spec->head_dim));
+    return sum;
+}
+
+static Weights feed_forward(const TransformerSpec *spec, int width) {
+    Weights sum = {0};
+    if (width) {
+        add(&sum, activation_is_gated(spec->activation) ? 2 : 1, linear(spec->hidden, width, spec->mlp_bias));
+        add(&sum, 1, linear(width, spec->hidden, spec->mlp_bias));
+    }
+    return sum;
+}
+
+/* Every layer and the norm that closes each stack, with `experts` routed experts a layer. */
+static Weights body(const TransformerSpec *spec, int experts) {
+    int layers = spec->layers + spec->encoder_layers;
+    int crossing = spec->encoder_layers ? spec->layers : 0;
+    int stacks = spec->encoder_layers ? 2 : 1;
+    Weights sum = {0};
+    add(&sum, layers + crossing, attention(spec));
+    add(&sum, layers * spec->norms_per_layer + crossing + stacks, norm(spec, spec->hidden));
+    if (!spec->experts) {
+        add(&sum, layers, feed_forward(spec, spec->ffn));
+        return sum;
+    }
+    double sparse = layers - spec->dense_layers;
+    add(&sum, spec->dense_layers, feed_forward(spec, spec->dense_ffn));
+    add(&sum, sparse * experts, feed_forward(spec, spec->ffn));
+    add(&sum, sparse, feed_forward(spec, spec->shared_ffn));
+    add(&sum, sparse, linear(spec->hidden, spec->experts + (spec->shared_gate ? 1 : 0), false));
+    return sum;
+}
+
+static Weights patch_embedding(const TransformerSpec *spec) {
+    return linear((double)spec->channels * spec->patch_size * spec->patch_size, spec->hidden, true);
+}
+
+/* What lies between the last layer and the logits of every token. */
+static Weights language_head(const TransformerSpec *spec) {
+    Weights sum = linear(spec->hidden, spec->vocab, spec->masked_lm_head);
+    if (spec->masked_lm_head) {
+        add(&sum, 1, linear(spec->hidden, spec->hidden, true));
+        add(&sum, 1, norm(spec, spec->hidden));
+    }
+    return sum;
+}
+
+/* What runs once for a sequence, on its first token. */
+static Weights first_token_head(const TransformerSpec *spec) {
+    Weights sum = linear(spec->hidden, spec->classes, true);
+    add(&sum, spec->pooler ? 1 : 0, linear(spec->hidden, spec->hidden, true));
+    return sum;
+}
+
+/* Tables that are looked up, not multiplied. A tied embedding is counted with the head. */
+static double table_parameters(const TransformerSpec *spec) {
+    double stacks = spec->encoder_layers ? 2 : 1;
+    double rows = spec->token_types + (spec->tied_embeddings ? 0 : spec->vocab) + (spec->patch_size ? 1 : 0);
+    if (spec->positions == POSITIONS_LEARNED) {
+        rows += spec->patch_size ? transformer_image_tokens(spec, spec->image_size) : spec->max_seq_len;
+    }
+    double buckets = spec->positions == POSITIONS_RELATIVE ? spec->relative_buckets : 0;
+    return rows * spec->hidden + stacks * buckets * spec->heads;
+}
+
+static double parameters_with(const TransformerSpec *spec, int experts) {
+    Weights sum = body(spec, experts);
+    add(&sum, 1, spec->patch_size ? patch_embedding(spec) : language_head(spec));
+    add(&sum, spec->features ? 1 : 0, linear(spec->features, spec->hidden, true));
+    add(&sum, 1, first_token_head(spec));
+    return sum.matrices + sum.vectors + table_parameters(spec);
+}
+
+double transformer_parameters(const TransformerSpec *spec) {
+    return parameters_with(spec, spec->experts);
+}
+
+double transformer_active_parameters(const TransformerSpec *spec) {
+    return parameters_with(spec, spec->top_k);
+}
+
+/* The keys that one token meets, summed over the layers. */
+static double keys_met(const TransformerSpec *spec, int tokens) {
+    int unmasked = spec->encoder_layers ? spec->encoder_layers + spec->layers : 0;
+    int full = spec->full_attention_every ? spec->layers / spec->full_attention_every : 0;
+    int window = spec->sliding_window && spec->sliding_window < tokens ? spec->sliding_window : tokens;
+    return (double)(unmasked + full) * tokens + (double)(spec->layers - full) * window;
+}
+
+double transformer_forward_flops(const TransformerSpec *spec, int tokens) {
+    double scores = keys_met(spec, tokens) * spec->heads * (spec->head_dim + spec->value_dim);
+    double ends = spec->patch_size ? patch_embedding(spec).matrices * (tokens - 1)
+                                   : language_head(spec).matrices * tokens;
+    if (spec->features) { /* its classifier is for every token, and not just the first */
+        ends = ((double)spec->features * tokens + (double)spec->classes * (tokens - 1)) * spec->hidden;
+    }
+    return 2 *
+           ((body(spec, spec->top_k).matrices + scores) * tokens + ends + first_token_head(spec).matrices);
+}
+
+int transformer_image_tokens(const TransformerSpec *spec, int image_size) {
+    int side = image_size / spec->patch_size;
+    return side * side + 1;
+}

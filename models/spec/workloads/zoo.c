@@ -1,0 +1,190 @@
+#include "models/spec/workloads/zoo.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "sim/base/names.h"
+
+extern const EmbeddedFiles models_files;
+
+static const char zoo_folder[] = "models/zoo/";
+
+static bool is_separator(char c) {
+    return c == '-' || c == '_' || c == ' ';
+}
+
+static bool is_name_character(char c) {
+    return isalnum((unsigned char)c) || c == '.' || c == '-' || c == '_';
+}
+
+/* The next character that tells names apart. A separator counts only between two digits, so that
+ * llama2-7b is llama-2-7b and llama-27b is not. */
+static int next_character(const char **cursor, int previous) {
+    const char *start = *cursor;
+    while (is_separator(**cursor)) {
+        ++*cursor;
+    }
+    if (*cursor != start && isdigit(previous) && isdigit((unsigned char)**cursor)) {
+        return '-';
+    }
+    return **cursor ? tolower((unsigned char)*(*cursor)++) : 0;
+}
+
+/* Where `name` ends if `text` starts with it, or NULL. */
+static const char *skip_name(const char *text, const char *name) {
+    int previous = 0;
+    for (int wanted = next_character(&name, 0); wanted; wanted = next_character(&name, previous)) {
+        if (next_character(&text, previous) != wanted) {
+            return NULL;
+        }
+        previous = wanted;
+    }
+    return previous ? text : NULL;
+}
+
+static bool same_name(const char *known, const char *name) {
+    const char *end = skip_name(known, name);
+    return end && !*end;
+}
+
+/* A scan is far cheaper than parsing, and rules out all files but one. */
+static bool mentions(const char *text, const char *name) {
+    for (const char *c = text; *c; c++) {
+        const char *end = *c == ' ' || *c == '[' ? skip_name(c + 1, name) : NULL;
+        if (end && !is_name_character(*end)) {
+            return true;
+        }
+        while (c[0] == ' ' && c[1] == ' ') {
+            c++;
+        }
+    }
+    return false;
+}
+
+static bool is_zoo_file(const EmbeddedFile *file) {
+    return strncmp(file->path, zoo_folder, sizeof zoo_folder - 1) == 0;
+}
+
+static bool load_family(Arena *arena, const EmbeddedFile *file, const Node **family, Error *error) {
+    if (!tree_load_embedded(arena, &models_files, file->path, family, error)) {
+        return false;
+    }
+    return tree_get(*family, "models") || error_system(error, "%s lists no models", file->path);
+}
+
+static ZooEntry make_entry(Arena *arena, const Node *family, const Node *model) {
+    const Node *source = tree_get(tree_get(model, "source") ? model : family, "source");
+    const Node *aliases = tree_get(model, "aliases");
+    ZooEntry entry = {.name = model->key, .source = source ? source->text : NULL};
+    for (int i = 0; aliases && i < aliases->children.count; i++) {
+        ARRAY_PUSH(arena, &entry.aliases, aliases->children.items[i]->text);
+    }
+    Node *label = tree_new(arena, NODE_MAP);
+    tree_add(arena, label, "name", tree_scalar(arena, entry.name, true));
+    const Node *own = tree_set(arena, tree_set(arena, model, "aliases", NULL), "source", NULL);
+    entry.mapping = tree_merge(arena, tree_merge(arena, label, tree_get(family, "common")), own);
+    return entry;
+}
+
+static bool answers_to(const Node *model, const char *name) {
+    const Node *aliases = tree_get(model, "aliases");
+    for (int i = 0; aliases && i < aliases->children.count; i++) {
+        if (same_name(aliases->children.items[i]->text, name)) {
+            return true;
+        }
+    }
+    return same_name(model->key, name);
+}
+
+static bool find_exactly(Arena *arena, const char *name, ZooEntry *entry, Error *error) {
+    for (int i = 0; i < models_files.count; i++) {
+        const EmbeddedFile *file = &models_files.items[i];
+        const Node *family = NULL;
+        if (!is_zoo_file(file) || !mentions(file->text, name)) {
+            continue;
+        }
+        if (!load_family(arena, file, &family, error)) {
+            return false;
+        }
+        const Node *models = tree_get(family, "models");
+        for (int j = 0; j < models->children.count; j++) {
+            if (answers_to(models->children.items[j], name)) {
+                *entry = make_entry(arena, family, models->children.items[j]);
+                return true;
+            }
+        }
+    }
+    return true;
+}
+
+/* `name` without a part that marks another training of the same shape, or NULL when it has none. */
+static const char *without_variant(Arena *arena, const char *name) {
+    static const char *const variants[] = {"-instruct", "-chat", "-it", "-pt", "-hf", "-base", "-deduped"};
+    for (const char *c = name; *c; c++) {
+        for (int i = 0; i < COUNT_OF(variants); i++) {
+            size_t length = strlen(variants[i]);
+            if (strncasecmp(c, variants[i], length) == 0 && (c[length] == '\0' || c[length] == '-')) {
+                return arena_format(arena, "%.*s%s", (int)(c - name), name, c + length);
+            }
+        }
+    }
+    return NULL;
+}
+
+bool zoo_find(Arena *arena, const char *name, ZooEntry *entry, Error *error) {
+    *entry = (ZooEntry){0};
+    const char *slash = strchr(name, '/');
+    if (slash && isalnum((unsigned char)name[0])) {
+        name = slash + 1;
+    }
+    for (int tries = 0; name && !entry->name && tries < 3; tries++) {
+        if (!find_exactly(arena, name, entry, error)) {
+            return false;
+        }
+        name = without_variant(arena, name);
+    }
+    return true;
+}
+
+bool zoo_list(Arena *arena, ZooEntries *entries, Error *error) {
+    *entries = (ZooEntries){0};
+    for (int i = 0; i < models_files.count; i++) {
+        const Node *family = NULL;
+        if (!is_zoo_file(&models_files.items[i])) {
+            continue;
+        }
+        if (!load_family(arena, &models_files.items[i], &family, error)) {
+            return false;
+        }
+        const Node *models = tree_get(family, "models");
+        for (int j = 0; j < models->children.count; j++) {
+            ARRAY_PUSH(arena, entries, make_entry(arena, family, models->children.items[j]));
+        }
+    }
+    return true;
+}
+
+const char *zoo_suggest(Arena *arena, const char *name) {
+    ZooEntries entries;
+    Error error;
+    if (!zoo_list(arena, &entries, &error)) {
+        return arena_format(arena, "%s", error.message);
+    }
+    const char **all = ARENA_NEW(arena, const char *, entries.count);
+    Notes longer = {0};
+    for (int i = 0; i < entries.count; i++) {
+        const char *known = entries.items[i].name;
+        all[i] = known;
+        if (skip_name(known, name)) {
+            ARRAY_PUSH(arena, &longer, known);
+        }
+    }
+    /* A family without its size, such as llama-3.1, gets its sizes. */
+    if (longer.count) {
+        return arena_format(arena, "did you mean %s?", names_join(arena, longer.items, longer.count));
+    }
+    int nearest = names_nearest(name, all, entries.count);
+    return nearest < 0 ? "'rigsim list models' shows the names"
+                       : arena_format(arena, "did you mean '%s'?", all[nearest]);
+}

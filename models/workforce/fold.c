@@ -1,0 +1,203 @@
+#include "models/workforce/fold.h"
+
+#include "models/collectives/flow.h"
+#include "models/workforce/symmetry.h"
+
+#define NONE (-1)
+
+typedef ARRAY(LinkLoad) Loads;
+
+/* One class of groups. */
+typedef struct {
+    Representative groups;
+    Loads loads; /* of all of them together, on the links that are simulated */
+    int members; /* simulated */
+} GroupClass;
+
+typedef struct {
+    Arena *arena;
+    const Cast *cast;
+    Fabric *fabric;
+    Algorithm algorithm;
+    Symmetry symmetry;
+    Representative *link_classes;
+    int *resource_after; /* for each class of links, one more than its resource; 0 until it has one */
+    int *ports;          /* simulated participants × ports */
+    Folding folding;
+} Folder;
+
+static Representative *representatives(Arena *arena, const Partition *partition) {
+    Representative *found = ARENA_NEW(arena, Representative, partition->classes);
+    for (int i = partition->count - 1; i >= 0; i--) {
+        found[partition->class_of[i]].first = i;
+        found[partition->class_of[i]].count++;
+    }
+    return found;
+}
+
+static int resource_of(Folder *folder, int link) {
+    int link_class = folder->symmetry.links.class_of[link];
+    if (!folder->resource_after[link_class]) {
+        ARRAY_PUSH(folder->arena, &folder->folding.links, folder->link_classes[link_class]);
+        folder->resource_after[link_class] = folder->folding.links.count;
+    }
+    return folder->resource_after[link_class] - 1;
+}
+
+static void add_load(Arena *arena, GroupClass *group_class, LinkLoad load) {
+    for (int i = 0; group_class->groups.count > 1 && i < group_class->loads.count; i++) {
+        LinkLoad *known = &group_class->loads.items[i];
+        if (known->link == load.link) {
+            known->local += load.local;
+            known->network += load.network;
+            return;
+        }
+    }
+    ARRAY_PUSH(arena, &group_class->loads, load);
+}
+
+/* A simulated link carries the groups that really cross it, however many others their class has. */
+static GroupClass *group_classes(const Folder *folder, const LaidMesh *mesh) {
+    const Representative *groups = representatives(folder->arena, &mesh->partition);
+    GroupClass *classes = ARENA_NEW(folder->arena, GroupClass, mesh->partition.classes);
+    for (int c = 0; c < mesh->partition.classes; c++) {
+        classes[c].groups = groups[c];
+    }
+    for (int g = 0; g < mesh->groups->count; g++) {
+        for (int i = mesh->load_starts[g]; i < mesh->load_starts[g + 1]; i++) {
+            LinkLoad load = mesh->loads.items[i];
+            if (folder->link_classes[folder->symmetry.links.class_of[load.link]].first == load.link) {
+                add_load(folder->arena, &classes[mesh->partition.class_of[g]], load);
+            }
+        }
+    }
+    return classes;
+}
+
+static Flow flow_of(Folder *folder, const Footprint *footprint, const GroupClass *group_class,
+                    Traffic traffic) {
+    TransferCost cost =
+        traffic_cost(folder->fabric, footprint, traffic, folder->cast->network_stretch, folder->algorithm);
+    Footprint simulated = {.loads = {group_class->loads.items, group_class->loads.count, 0}};
+    Flow flow = transfer_flow(folder->arena, folder->fabric, &simulated, &cost);
+    Demand *demands = (Demand *)flow.demands;
+    for (int i = 0; i < flow.demand_count; i++) {
+        demands[i].resource = resource_of(folder, demands[i].resource);
+    }
+    flow.latency_ps = clock_from_s(cost.latency_s * traffic.times);
+    flow.work_ps *= traffic.times;
+    flow.label = arena_copy(folder->arena,
+                            &(FlowLabel){traffic, cost, footprint->shape.members, footprint->shape.nodes}, 1,
+                            sizeof(FlowLabel));
+    return flow;
+}
+
+/* Joins the simulated members of a class of groups to `channel`. */
+static void connect(Folder *folder, const LaidMesh *mesh, GroupClass *group_class, int line, int channel) {
+    const Cast *cast = folder->cast;
+    const int *members = mesh->members + (size_t)group_class->groups.first * (size_t)mesh->groups->size;
+    group_class->members = 0;
+    for (int i = 0; i < mesh->groups->size; i++) {
+        size_t simulated = (size_t)folder->folding.simulated_of[members[i]];
+        int *port = &folder->ports[(simulated * (size_t)cast->lines.count + (size_t)line) * SIDE_COUNT +
+                                   member_side(mesh->groups, i)];
+        group_class->members += *port == NONE;
+        *port = channel;
+    }
+}
+
+static void add_channels(Folder *folder, const LaidMesh *mesh, GroupClass *classes, int index) {
+    const Line *line = &folder->cast->lines.items[index];
+    World *world = &folder->folding.world;
+    for (int c = 0; c < mesh->partition.classes; c++) {
+        int group = classes[c].groups.first;
+        Footprint footprint = {.shape = mesh->shapes[group]};
+        footprint.loads.count = mesh->load_starts[group + 1] - mesh->load_starts[group];
+        footprint.loads.items = mesh->loads.items + mesh->load_starts[group];
+        connect(folder, mesh, &classes[c], index, world->channels.count);
+        Flow *variants = ARENA_NEW(folder->arena, Flow, line->variants.count);
+        for (int v = 0; v < line->variants.count; v++) {
+            variants[v] = flow_of(folder, &footprint, &classes[c], line->variants.items[v]);
+        }
+        ARRAY_PUSH(folder->arena, &world->channels,
+                   (Channel){classes[c].members, variants, line->variants.count});
+    }
+}
+
+/* The first participant's counters come first, and the shared ones among them serve everyone. */
+static const int *add_counters(Folder *folder, int simulated) {
+    const Cast *cast = folder->cast;
+    World *world = &folder->folding.world;
+    int *counters = ARENA_NEW(folder->arena, int, cast->counters.count);
+    for (int c = 0; c < cast->counters.count; c++) {
+        counters[c] = c;
+        if (simulated == 0 || !cast->counters.items[c].shared) {
+            counters[c] = world->counters.count;
+            ARRAY_PUSH(folder->arena, &world->counters, cast->counters.items[c].start);
+        }
+    }
+    return counters;
+}
+
+static void add_threads(Folder *folder) {
+    const Cast *cast = folder->cast;
+    Folding *folding = &folder->folding;
+    ARRAY(int) owners = {0};
+    folding->first_threads = ARENA_NEW(folder->arena, int, folding->simulated.count + 1);
+    for (int s = 0; s < folding->simulated.count; s++) {
+        const Participant *participant = &cast->participants.items[folding->simulated.items[s].first];
+        const Role *role = &cast->roles.items[participant->role];
+        Thread thread = {
+            .name =
+                arena_format(folder->arena, "rank %d (%s)", folding->simulated.items[s].first, role->name),
+            .device = role->device ? s : NO_DEVICE,
+            .channels = folder->ports + (size_t)s * (size_t)cast->lines.count * SIDE_COUNT,
+            .counters = add_counters(folder, s),
+            .slowdown = participant->slowdown,
+        };
+        for (int t = 0; t < role->threads.count; t++) {
+            thread.step = role->threads.items[t].step;
+            thread.background = role->threads.items[t].background;
+            thread.runs_ahead = role->threads.items[t].runs_ahead;
+            thread.resident_bytes = t == 0 ? role->resident.total_bytes : 0;
+            ARRAY_PUSH(folder->arena, &folding->world.threads, thread);
+            ARRAY_PUSH(folder->arena, &owners, s);
+        }
+        folding->first_threads[s + 1] = owners.count;
+    }
+    folding->thread_owners = owners.items;
+}
+
+Folding fold_cast(Arena *arena, const Cast *cast, Fabric *fabric, Algorithm algorithm, bool fold) {
+    for (int c = 0; c < cast->counters.count; c++) {
+        fold &= !cast->counters.items[c].shared;
+    }
+    Folder folder = {.arena = arena, .cast = cast, .fabric = fabric, .algorithm = algorithm};
+    folder.symmetry = symmetry_find(arena, cast, fabric, fold && !cast->random);
+    folder.link_classes = representatives(arena, &folder.symmetry.links);
+    folder.resource_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
+
+    Folding *folding = &folder.folding;
+    folding->simulated_of = folder.symmetry.participants.class_of;
+    folding->simulated.items = representatives(arena, &folder.symmetry.participants);
+    folding->simulated.count = folder.symmetry.participants.classes;
+    size_t ports = (size_t)folding->simulated.count * (size_t)cast->lines.count * SIDE_COUNT;
+    folder.ports = ARENA_NEW(arena, int, ports);
+    for (size_t i = 0; i < ports; i++) {
+        folder.ports[i] = NONE;
+    }
+    for (int m = 0; m < cast->meshes.count; m++) {
+        GroupClass *classes = group_classes(&folder, &folder.symmetry.meshes[m]);
+        for (int line = 0; line < cast->lines.count; line++) {
+            if (cast->lines.items[line].mesh == m) {
+                add_channels(&folder, &folder.symmetry.meshes[m], classes, line);
+            }
+        }
+    }
+    add_threads(&folder);
+    folding->world.resources = folding->links.count;
+    folding->world.devices = folding->simulated.count;
+    folding->world.warmup_steps = cast->warmup_steps;
+    folding->world.host_account = ACCOUNT_HOST;
+    return *folding;
+}

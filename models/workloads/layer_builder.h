@@ -1,0 +1,63 @@
+/* Builds a Layer the way autograd does: each entry has forward operators, what they save, and the backward
+ * operators that use it up. The tape reverses the entries and applies the job's recomputation. */
+#ifndef MODELS_WORKLOADS_LAYER_BUILDER_H
+#define MODELS_WORKLOADS_LAYER_BUILDER_H
+
+#include "models/spec/job.h"
+#include "models/workloads/layer.h"
+
+typedef struct {
+    Operators forward, backward;
+    double saved_bytes;   /* from its forward operators until the end of its backward ones */
+    double scratch_bytes; /* only during its backward operators */
+    double kept_bytes;    /* when not 0, per-op recomputation keeps this result and does not run it again */
+    Pool pool;
+    bool attention_core;    /* what selective recomputation runs again */
+    bool saves_only_inputs; /* as the layer's last entry that saves anything, it need not run again */
+} TapeEntry;
+
+typedef struct {
+    Arena *arena;
+    const Job *job;
+    const Device *device;
+    const StackKernels *kernels;
+    Precision precision;  /* of everything but FP8 products */
+    double element_bytes; /* of an activation */
+    Layer layer;
+    ARRAY(TapeEntry) entries;
+    bool turned;          /* operators now go to the entry's backward list */
+    bool weight_gradient; /* marks the operators that follow */
+    int products;         /* linear layers so far */
+} Tape;
+
+/* Memory-bound work. Bytes are for each element when activations are 16 bits wide. */
+typedef struct {
+    const char *name;
+    double elements;
+    double forward_bytes, backward_bytes, saved_bytes;
+    int forward_launches, backward_launches;
+} Pointwise;
+
+/* `job` has a complete plan. */
+Tape tape_new(Arena *arena, const Job *job, const Device *device);
+/* Opens an entry, whose forward operators follow. The pointer lasts until the next entry. */
+TapeEntry *tape_entry(Tape *tape, double saved_bytes);
+/* The operators that follow are the open entry's backward ones. */
+void tape_turn(Tape *tape);
+
+void tape_kernel(Tape *tape, const char *name, KernelCost cost, int launches);
+void tape_matmul(Tape *tape, const char *name, MatmulShape shape);
+/* `launches` kernels that stream `bytes` between them, times the stack's traffic factor. */
+void tape_stream(Tape *tape, const char *name, double bytes, int launches);
+/* OPERATOR_COLLECTIVE, OPERATOR_START, OPERATOR_JOIN or OPERATOR_HOST_SYNC. A share of 0 means all of it.
+ * Along an axis of one rank it adds nothing. */
+void tape_communicate(Tape *tape, Operator communication);
+/* A whole entry. */
+TapeEntry *tape_pointwise(Tape *tape, Pointwise work);
+/* Weights that are trained, unless only adapters are. */
+void tape_weights(Tape *tape, WeightsKind kind, double parameters, int tensors);
+
+/* `input_bytes` is what a checkpoint of the layer keeps; 0 for a layer that is never recomputed. */
+Layer *tape_finish(Tape *tape, const char *name, double input_bytes, double output_bytes);
+
+#endif

@@ -1,0 +1,175 @@
+/* The engine's working state, shared by its three parts: host.c issues, streams.c runs, engine.c keeps time.
+ */
+#ifndef SIM_ENGINE_ENGINE_STATE_H
+#define SIM_ENGINE_ENGINE_STATE_H
+
+#include "sim/engine/engine.h"
+#include "sim/engine/queue.h"
+
+typedef struct Host Host;
+typedef struct Stream Stream;
+
+/* Time along a chain of tasks, by account. It adds up to the time at which the chain ends. */
+typedef struct {
+    Picoseconds ps[ACCOUNT_LIMIT];
+} Path;
+
+typedef struct {
+    Stream *stream; /* NULL when it was never signalled */
+    long count;     /* reached when the stream has done this many entries */
+} Mark;
+
+/* An op that has been issued. */
+typedef struct {
+    const Op *op;
+    Picoseconds ready_ps;
+    union {
+        double memory_bytes;
+        Mark awaited; /* OP_AWAIT */
+    };
+    int layer, micro_batch;
+} Entry;
+
+/* Work that goes on at a speed which others can change. */
+typedef struct {
+    double left_ps, speed;
+    Picoseconds updated_ps;
+} Progress;
+
+typedef enum {
+    STREAM_IDLE,
+    STREAM_DELAYED,
+    STREAM_RUNNING,
+    STREAM_WAITING
+} StreamState;
+
+/* A stream that waits until another has done `count` entries. The count is here, so that those who must wait
+ * longer are not read. */
+typedef struct {
+    Stream *stream;
+    long count;
+} Awaiter;
+
+struct Stream {
+    Host *host;
+    Entry *entries; /* a ring whose size is a power of two */
+    long size, issued, done;
+    StreamState state;
+    int task;
+    const Op
+        *running; /* the head's, once started. This and the next save following pointers to cold memory */
+    int device;
+    bool runnable;          /* it is in the engine's list */
+    Picoseconds started_ps; /* of the present or last task */
+    Picoseconds finished_task_start_ps;
+    Picoseconds accounted_ps; /* up to here its time has an account */
+    Progress progress;
+    Stream *next_waiter; /* among those in a meeting, or at a counter */
+    Awaiter awaiters;    /* for this stream, the soonest first */
+    Awaiter next_awaiter;
+    Stream *next_running; /* among the kernels of a device */
+    Demand demands[2];
+    Path path;
+};
+
+typedef struct {
+    const Op *next, *end;
+    const Op *call; /* NULL at the top */
+    int turn, layer, micro_batch;
+} Frame;
+
+struct Host {
+    const Thread *thread;
+    int index;
+    Frame *frames;
+    int depth;
+    int issued_steps, done_steps;
+    int queued_launches;
+    Picoseconds clock_ps;
+    const Op *waiting_op; /* its OP_HOST_AWAIT, or NULL */
+    double memory_bytes;
+    Stream *streams;
+    gsl_rng *random;
+    Mark signals[SIGNAL_LIMIT];
+};
+
+typedef struct {
+    Stream *arrived;
+    int arrivals;
+    const Flow *flow;
+    bool working; /* past the latency */
+    Picoseconds start_ps, work_start_ps;
+    double work_ps;
+    Progress progress;
+    double *full_speed_s; /* for each variant: how long its recorded transfers would have worked alone */
+    Path path;
+} Meeting;
+
+typedef struct {
+    Stream *running;
+    double arithmetic_reserved, memory_reserved;
+    int reservations;
+    bool shared; /* by more than one stream of kernels, now */
+    Picoseconds busy_since_ps;
+} DeviceState;
+
+typedef struct {
+    long value;
+    Stream *waiters;
+} Counter;
+
+typedef struct {
+    Arena *arena;
+    const World *world;
+    Observer observer;
+    Outcome *outcome;
+    Picoseconds now_ps;
+    EventQueue queue;
+    Share *share; /* its flows are the tasks: the streams, then the meetings */
+    Host *hosts;
+    Stream *streams;
+    int stream_count;
+    Meeting *meetings;
+    DeviceState *devices;
+    Counter *counters;
+    ARRAY(Stream *) runnable;
+    Path cause; /* what led to the present event */
+    int foreground_threads;
+    int *step_arrivals; /* for each step, the threads that have ended it */
+    int ended_steps;
+    Path warmup_path;
+    bool finished;
+} Engine;
+
+static inline bool mark_reached(Mark mark) {
+    return !mark.stream || mark.stream->done >= mark.count;
+}
+
+static inline Entry *stream_head(const Stream *stream) {
+    return &stream->entries[stream->done & (stream->size - 1)];
+}
+
+static inline void stream_wake(Engine *engine, Stream *stream) {
+    if (!stream->runnable) {
+        stream->runnable = true;
+        ARRAY_PUSH(engine->arena, &engine->runnable, stream);
+    }
+}
+
+void host_start(Host *host);
+/* Issues as far as the launch queue and the host's waits allow. */
+void host_issue(Engine *engine, Host *host);
+
+/* Starts, or finishes, the entries at the head of an idle or woken stream. */
+void stream_advance(Engine *engine, Stream *stream);
+void stream_event(Engine *engine, Stream *stream);
+/* Books a stream's time up to `until_ps` as a wait. */
+void stream_account_wait(Engine *engine, Stream *stream, Picoseconds until_ps, int account);
+/* Tells the observer what a transfer has drawn since its rate was last set. */
+void meeting_report_traffic(const Engine *engine, const Meeting *meeting);
+void meeting_event(Engine *engine, int channel);
+/* A task's fair rate has changed. */
+void task_rate_changed(Engine *engine, int task);
+void engine_end_step(Engine *engine, Host *host);
+
+#endif

@@ -1,0 +1,135 @@
+/* Walks a thread's program and issues its ops into streams, keeping the host's clock. */
+#include "sim/engine/engine_state.h"
+
+static const Op step_end = {
+    .code = OP_STEP_END, .stream = MAIN_STREAM, .launches = 1, .name = "the end of a step"};
+
+static int label(int outer, int first, int step, int turn) {
+    return first == NO_LABEL ? outer : (outer == NO_LABEL ? 0 : outer) + first + step * turn;
+}
+
+static void enter(Host *host, const Op *call, int turn) {
+    const Frame *outer = &host->frames[host->depth - 1];
+    const Block *block = call->callee;
+    host->frames[host->depth] = (Frame){
+        .next = block->ops.items,
+        .end = block->ops.count ? block->ops.items + block->ops.count : block->ops.items,
+        .call = call,
+        .turn = turn,
+        .layer = label(outer->layer, call->loop.layer, call->loop.layer_step, turn),
+        .micro_batch = label(outer->micro_batch, call->loop.micro_batch, call->loop.micro_batch_step, turn),
+    };
+}
+
+void host_start(Host *host) {
+    const Block *step = host->thread->step;
+    host->memory_bytes = host->thread->resident_bytes;
+    host->frames[0] = (Frame){
+        .next = step->ops.items,
+        .end = step->ops.count ? step->ops.items + step->ops.count : step->ops.items,
+        .layer = NO_LABEL,
+        .micro_batch = NO_LABEL,
+    };
+}
+
+static void grow(Engine *engine, Stream *stream) {
+    long size = stream->size ? 2 * stream->size : 4;
+    Entry *entries = ARENA_NEW(engine->arena, Entry, size);
+    for (long i = stream->done; i < stream->issued; i++) {
+        entries[i & (size - 1)] = stream->entries[i & (stream->size - 1)];
+    }
+    stream->entries = entries;
+    stream->size = size;
+}
+
+static Entry *enqueue(Engine *engine, Host *host, const Op *op) {
+    Stream *stream = &host->streams[op->stream];
+    if (stream->issued - stream->done == stream->size) {
+        grow(engine, stream);
+    }
+    if (stream->issued == stream->done) {
+        stream_wake(engine, stream);
+    }
+    Entry *entry = &stream->entries[stream->issued++ & (stream->size - 1)];
+    __builtin_prefetch(&stream->entries[(stream->issued + 1) & (stream->size - 1)], 1);
+    entry->op = op;
+    entry->ready_ps = host->clock_ps + op->lead_ps;
+    entry->memory_bytes = host->memory_bytes;
+    entry->layer = host->frames[host->depth].layer;
+    entry->micro_batch = host->frames[host->depth].micro_batch;
+    host->queued_launches += op->launches;
+    return entry;
+}
+
+static void issue(Engine *engine, Host *host, const Op *op) {
+    Picoseconds issue_ps = op->issue_ps;
+    host->memory_bytes += op->allocate_bytes;
+    switch (op->code) {
+    case OP_HOST:
+        if (op->variation) {
+            issue_ps =
+                clock_round((double)issue_ps * op->variation->draw(op->variation->parameters, host->random));
+        }
+        break;
+    case OP_SIGNAL:
+        host->signals[op->index] = (Mark){&host->streams[op->stream], host->streams[op->stream].issued};
+        break;
+    case OP_AWAIT:
+        if (!mark_reached(host->signals[op->index])) {
+            enqueue(engine, host, op)->awaited = host->signals[op->index];
+        }
+        break;
+    case OP_HOST_AWAIT:
+        host->waiting_op = mark_reached(host->signals[op->index]) ? NULL : op;
+        break;
+    case OP_CALL:
+        host->depth++;
+        enter(host, op, 0);
+        break;
+    default:
+        enqueue(engine, host, op);
+    }
+    host->clock_ps = clock_add(host->clock_ps, issue_ps);
+}
+
+static void leave(Engine *engine, Host *host) {
+    const Frame *frame = &host->frames[host->depth];
+    if (!frame->call) {
+        enqueue(engine, host, &step_end);
+        host->issued_steps++;
+        host_start(host);
+        return;
+    }
+    host->memory_bytes += frame->call->callee->unissued_bytes;
+    if (frame->turn + 1 < frame->call->loop.times) {
+        enter(host, frame->call, frame->turn + 1);
+    } else {
+        host->depth--;
+    }
+}
+
+void host_issue(Engine *engine, Host *host) {
+    if (host->waiting_op) {
+        if (!mark_reached(host->signals[host->waiting_op->index])) {
+            return;
+        }
+        Stream *main_stream = &host->streams[MAIN_STREAM];
+        if (main_stream->issued == main_stream->done) {
+            stream_account_wait(engine, main_stream, clock_earlier(host->clock_ps, engine->now_ps),
+                                engine->world->host_account);
+            stream_account_wait(engine, main_stream, engine->now_ps, host->waiting_op->account);
+        }
+        host->waiting_op = NULL;
+    }
+    host->clock_ps = clock_later(host->clock_ps, engine->now_ps);
+    int steps = engine->world->warmup_steps + engine->world->steps;
+    while (host->queued_launches < LAUNCH_QUEUE_DEPTH && !host->waiting_op &&
+           (host->issued_steps < steps || host->thread->background)) {
+        Frame *frame = &host->frames[host->depth];
+        if (frame->next == frame->end) {
+            leave(engine, host);
+        } else {
+            issue(engine, host, frame->next++);
+        }
+    }
+}
