@@ -23,7 +23,7 @@ static bool answer_with_faults(Arena *arena, const Scenario *scenario, AnswerOpt
     result->healthy = healthy;
     result->search_work = healthy->search_work;
     result->scaling_efficiency = healthy->scaling_efficiency * healthy->step_time_s / result->step_time_s;
-    return result_add_outlook(arena, result, error);
+    return result_add_projection(arena, result, error);
 }
 
 bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions options, Result *result,
@@ -44,5 +44,5 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
     }
     result->search_work = search.work;
     return result_add_scaling(result, error) && result_add_input_cure(arena, result, error) &&
-           result_add_outlook(arena, result, error);
+           result_add_projection(arena, result, error);
 }

@@ -90,7 +90,7 @@ static double checkpoint_bytes(Arena *arena, const Result *result) {
     return trained * bytes_per_parameter[job->training.optimizer];
 }
 
-static FailureModel failure_model_of(Arena *arena, const Result *result, const Outlook *outlook) {
+static FailureModel failure_model_of(Arena *arena, const Result *result, const JobProjection *projection) {
     const ReliabilitySpec *spec = &result->scenario.reliability;
     const Cluster *cluster = &result->scenario.job.cluster;
     double bytes = spec->checkpoint_bytes > 0 ? spec->checkpoint_bytes : checkpoint_bytes(arena, result);
@@ -98,7 +98,7 @@ static FailureModel failure_model_of(Arena *arena, const Result *result, const O
                              ? spec->checkpoint_bytes_per_s
                              : cluster->nodes * cluster->host.storage_bytes_per_s * STORAGE_WRITE_SHARE;
     return (FailureModel){
-        .work_s = outlook->work.stated ? outlook->steps * result->step_time_s : 0,
+        .work_s = projection->work.stated ? projection->steps * result->step_time_s : 0,
         .step_s = result->step_time_s,
         .mtbf_s = spec->gpu_mtbf_s / result->gpus,
         .restart_s = spec->restart_s,
@@ -111,13 +111,13 @@ static FailureModel failure_model_of(Arena *arena, const Result *result, const O
 
 typedef struct {
     const ReliabilitySpec *spec;
-    Outlook *outlook;
+    JobProjection *projection;
 } FailureRequest;
 
 static bool simulate_failures(Arena *scratch, void *context, Error *error) {
     const FailureRequest *request = context;
-    const FailureModel *model = &request->outlook->failure_model;
-    Goodput *goodput = &request->outlook->goodput;
+    const FailureModel *model = &request->projection->failure_model;
+    Goodput *goodput = &request->projection->goodput;
     if (failures_simulate(scratch, model, goodput)) {
         return true;
     }
@@ -137,37 +137,38 @@ static bool simulate_failures(Arena *scratch, void *context, Error *error) {
         units_format(scratch, model->write_s, UNIT_SECONDS));
 }
 
-static void add_money(const EconomicsSpec *economics, Outlook *outlook) {
-    const Prices *prices = &outlook->prices;
-    double facility_w = outlook->power.facility_w;
-    outlook->energy_kwh = facility_w / 1000 * outlook->time_s / HOUR_S;
-    outlook->costs = costs_of(economics, prices, facility_w, outlook->time_s);
-    outlook->cost_usd = outlook->costs.job_usd[economics->basis];
-    outlook->cost_low_usd =
-        costs_of(economics, prices, facility_w, outlook->time_low_s).job_usd[economics->basis];
-    outlook->cost_high_usd =
-        costs_of(economics, prices, facility_w, outlook->time_high_s).job_usd[economics->basis];
+static void add_money(const EconomicsSpec *economics, JobProjection *projection) {
+    const Prices *prices = &projection->prices;
+    double facility_w = projection->power.facility_w;
+    projection->energy_kwh = facility_w / 1000 * projection->time_s / HOUR_S;
+    projection->costs = costs_of(economics, prices, facility_w, projection->time_s);
+    projection->cost_usd = projection->costs.job_usd[economics->basis];
+    projection->cost_low_usd =
+        costs_of(economics, prices, facility_w, projection->time_low_s).job_usd[economics->basis];
+    projection->cost_high_usd =
+        costs_of(economics, prices, facility_w, projection->time_high_s).job_usd[economics->basis];
 }
 
-bool result_add_outlook(Arena *arena, Result *result, Error *error) {
+bool result_add_projection(Arena *arena, Result *result, Error *error) {
     Scenario *scenario = &result->scenario;
-    Outlook *outlook = ARENA_NEW(arena, Outlook, 1);
-    const Goodput *goodput = &outlook->goodput;
-    outlook->work = work_of(&scenario->job);
-    outlook->steps = outlook->work.samples / scenario->job.training.global_batch;
-    outlook->failure_model = failure_model_of(arena, result, outlook);
-    outlook->goodput = (Goodput){.goodput = 1, .lucky = 1, .unlucky = 1};
+    JobProjection *projection = ARENA_NEW(arena, JobProjection, 1);
+    const Goodput *goodput = &projection->goodput;
+    projection->work = work_of(&scenario->job);
+    projection->steps = projection->work.samples / scenario->job.training.global_batch;
+    projection->failure_model = failure_model_of(arena, result, projection);
+    projection->goodput = (Goodput){.goodput = 1, .lucky = 1, .unlucky = 1};
     if ((scenario->reliability.enabled &&
-         !arena_with_scratch(simulate_failures, &(FailureRequest){&scenario->reliability, outlook}, error)) ||
-        !range_of(arena, scenario, &outlook->range, error) ||
-        !power_of(arena, result, goodput->goodput + goodput->repeating, &outlook->power, error)) {
+         !arena_with_scratch(simulate_failures, &(FailureRequest){&scenario->reliability, projection},
+                             error)) ||
+        !range_of(arena, scenario, &projection->range, error) ||
+        !power_of(arena, result, goodput->goodput + goodput->repeating, &projection->power, error)) {
         return false;
     }
-    outlook->prices = prices_of(arena, scenario);
-    outlook->time_s = outlook->steps * result->step_time_s / goodput->goodput;
-    outlook->time_low_s = outlook->time_s * outlook->range.low * goodput->lucky;
-    outlook->time_high_s = outlook->time_s * outlook->range.high * goodput->unlucky;
-    add_money(&scenario->economics, outlook);
-    result->outlook = outlook;
+    projection->prices = prices_of(arena, scenario);
+    projection->time_s = projection->steps * result->step_time_s / goodput->goodput;
+    projection->time_low_s = projection->time_s * projection->range.low * goodput->lucky;
+    projection->time_high_s = projection->time_s * projection->range.high * goodput->unlucky;
+    add_money(&scenario->economics, projection);
+    result->projection = projection;
     return true;
 }

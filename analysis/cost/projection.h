@@ -27,7 +27,7 @@ typedef struct {
     double break_even;      /* the utilisation above which owning beats on-demand rent; above 1 for never */
 } Costs;
 
-struct Outlook {
+struct JobProjection {
     Work work;
     double steps;
     double time_s, time_low_s, time_high_s;
@@ -50,7 +50,7 @@ double result_rate(const Result *result);
 const char *rate_heading(const Result *result);
 /* What `time_s` on the cluster costs while the building draws `facility_w` for it. */
 Costs costs_of(const EconomicsSpec *economics, const Prices *prices, double facility_w, double time_s);
-/* Sets `result->outlook`. It is bad input when failures keep the job from advancing. */
-bool result_add_outlook(Arena *arena, Result *result, Error *error);
+/* Sets `result->projection`. It is bad input when failures keep the job from advancing. */
+bool result_add_projection(Arena *arena, Result *result, Error *error);
 
 #endif

@@ -23,8 +23,8 @@ Agreement agreement_of(const Result *result) {
     double ratio = measured->step_time_s / result->step_time_s;
     return (Agreement){error_of(result->step_time_s, measured->step_time_s),
                        error_of(bytes, measured->peak_memory_bytes), bytes,
-                       result->outlook && ratio >= result->outlook->range.low &&
-                           ratio <= result->outlook->range.high};
+                       result->projection && ratio >= result->projection->range.low &&
+                           ratio <= result->projection->range.high};
 }
 
 json_t *agreement_json(const Result *result) {
@@ -37,7 +37,7 @@ json_t *agreement_json(const Result *result) {
     return json_pack("{so so so so ss? so ss?}", "step_time_s",
                      number_json(timed ? measured->step_time_s : NAN), "step_time_error",
                      number_json(agreement.time_error), "in_range",
-                     timed && result->outlook ? json_boolean(agreement.in_range) : json_null(),
+                     timed && result->projection ? json_boolean(agreement.in_range) : json_null(),
                      "peak_memory_bytes", has_memory ? count_json(measured->peak_memory_bytes) : json_null(),
                      "memory_kind", has_memory ? memory_kind_names[measured->memory_kind] : NULL,
                      "peak_memory_error", number_json(agreement.memory_error), "source", measured->source);

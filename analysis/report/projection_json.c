@@ -18,19 +18,19 @@ static json_t *with_figures(json_t *object, const Figure *figures) {
     return object;
 }
 
-static json_t *job_json(const Outlook *outlook) {
+static json_t *job_json(const JobProjection *projection) {
     return with_figures(
-        json_pack("{sb ss}", "length_stated", outlook->work.stated, "unit", outlook->work.unit),
-        (Figure[]){{"amount", outlook->work.amount},
-                   {"steps", outlook->steps},
-                   {"time_s", outlook->time_s},
-                   {"days", outlook->time_s / DAY_S},
+        json_pack("{sb ss}", "length_stated", projection->work.stated, "unit", projection->work.unit),
+        (Figure[]){{"amount", projection->work.amount},
+                   {"steps", projection->steps},
+                   {"time_s", projection->time_s},
+                   {"days", projection->time_s / DAY_S},
                    {0}});
 }
 
 static json_t *range_json(const Result *result) {
-    const Outlook *outlook = result->outlook;
-    const Range *range = &outlook->range;
+    const JobProjection *projection = result->projection;
+    const Range *range = &projection->range;
     json_t *reasons = json_array();
     for (int i = 0; i < range->doubts.count; i++) {
         json_array_append_new(reasons, json_string(range->doubts.items[i].reason));
@@ -40,17 +40,17 @@ static json_t *range_json(const Result *result) {
                                    {"error", range->error},
                                    {"step_time_low_s", result->step_time_s * range->low},
                                    {"step_time_high_s", result->step_time_s * range->high},
-                                   {"time_low_s", outlook->time_low_s},
-                                   {"time_high_s", outlook->time_high_s},
-                                   {"cost_low_usd", outlook->cost_low_usd},
-                                   {"cost_high_usd", outlook->cost_high_usd},
+                                   {"time_low_s", projection->time_low_s},
+                                   {"time_high_s", projection->time_high_s},
+                                   {"cost_low_usd", projection->cost_low_usd},
+                                   {"cost_high_usd", projection->cost_high_usd},
                                    {0}});
 }
 
 static json_t *power_json(const Result *result) {
-    const Outlook *outlook = result->outlook;
-    const Power *power = &outlook->power;
-    double tokens = result->model.tokens_per_sample ? outlook->work.amount : NAN;
+    const JobProjection *projection = result->projection;
+    const Power *power = &projection->power;
+    double tokens = result->model.tokens_per_sample ? projection->work.amount : NAN;
     return with_figures(json_object(),
                         (Figure[]){{"mean_w", power->mean_w},
                                    {"gpus_w", power->gpus_w},
@@ -59,22 +59,22 @@ static json_t *power_json(const Result *result) {
                                    {"facility_w", power->facility_w},
                                    {"rated_w", power->rated_w},
                                    {"pue", result->scenario.economics.pue},
-                                   {"energy_kwh", outlook->energy_kwh},
-                                   {"tokens_per_kwh", tokens / outlook->energy_kwh},
-                                   {"samples_per_kwh", outlook->work.samples / outlook->energy_kwh},
+                                   {"energy_kwh", projection->energy_kwh},
+                                   {"tokens_per_kwh", tokens / projection->energy_kwh},
+                                   {"samples_per_kwh", projection->work.samples / projection->energy_kwh},
                                    {"cooling_btu_per_h", power->mean_w * BTU_PER_WATT_HOUR},
                                    {"node_circuit_a", power->node_circuit_a},
                                    {0}});
 }
 
 static json_t *cost_json(const Result *result) {
-    const Outlook *outlook = result->outlook;
-    const Costs *costs = &outlook->costs;
-    const Prices *prices = &outlook->prices;
+    const JobProjection *projection = result->projection;
+    const Costs *costs = &projection->costs;
+    const Prices *prices = &projection->prices;
     return with_figures(json_pack("{ss ss ss}", "basis", basis_names[result->scenario.economics.basis],
                                   "rent_source", prices->rent_source, "price_source", prices->price_source),
-                        (Figure[]){{"job_usd", outlook->cost_usd},
-                                   {"step_usd", outlook->cost_usd / outlook->steps},
+                        (Figure[]){{"job_usd", projection->cost_usd},
+                                   {"step_usd", projection->cost_usd / projection->steps},
                                    {"on_demand_usd", costs->job_usd[BASIS_ON_DEMAND]},
                                    {"reserved_usd", costs->job_usd[BASIS_RESERVED]},
                                    {"spot_usd", costs->job_usd[BASIS_SPOT]},
@@ -89,38 +89,40 @@ static json_t *cost_json(const Result *result) {
                                    {0}});
 }
 
-static json_t *reliability_json(const Outlook *outlook) {
-    const Goodput *goodput = &outlook->goodput;
-    const FailureModel *model = &outlook->failure_model;
-    return with_figures(json_object(), (Figure[]){{"goodput", goodput->goodput},
-                                                  {"failures", outlook->time_s / model->mtbf_s},
-                                                  {"job_mtbf_s", model->mtbf_s},
-                                                  {"checkpoint_write_s", model->write_s},
-                                                  {"checkpoint_interval_s", goodput->interval_s},
-                                                  {"best_checkpoint_interval_s", goodput->best_interval_s},
-                                                  {"best_goodput", goodput->best_goodput},
-                                                  {"checkpoints_s", goodput->writing * outlook->time_s},
-                                                  {"repeated_work_s", goodput->repeating * outlook->time_s},
-                                                  {"restarts_s", goodput->restarting * outlook->time_s},
-                                                  {0}});
+static json_t *reliability_json(const JobProjection *projection) {
+    const Goodput *goodput = &projection->goodput;
+    const FailureModel *model = &projection->failure_model;
+    return with_figures(json_object(),
+                        (Figure[]){{"goodput", goodput->goodput},
+                                   {"failures", projection->time_s / model->mtbf_s},
+                                   {"job_mtbf_s", model->mtbf_s},
+                                   {"checkpoint_write_s", model->write_s},
+                                   {"checkpoint_interval_s", goodput->interval_s},
+                                   {"best_checkpoint_interval_s", goodput->best_interval_s},
+                                   {"best_goodput", goodput->best_goodput},
+                                   {"checkpoints_s", goodput->writing * projection->time_s},
+                                   {"repeated_work_s", goodput->repeating * projection->time_s},
+                                   {"restarts_s", goodput->restarting * projection->time_s},
+                                   {0}});
 }
 
 static json_t *faults_json(const Result *result) {
     const Result *healthy = result->healthy;
-    return with_figures(json_object(),
-                        (Figure[]){{"healthy_step_time_s", healthy->step_time_s},
-                                   {"slowdown", result->step_time_s / healthy->step_time_s - 1},
-                                   {"lost_gpus", result_lost_gpus(result)},
-                                   {"extra_time_s", result->outlook->time_s - healthy->outlook->time_s},
-                                   {"extra_cost_usd", result->outlook->cost_usd - healthy->outlook->cost_usd},
-                                   {0}});
+    return with_figures(
+        json_object(),
+        (Figure[]){{"healthy_step_time_s", healthy->step_time_s},
+                   {"slowdown", result->step_time_s / healthy->step_time_s - 1},
+                   {"lost_gpus", result_lost_gpus(result)},
+                   {"extra_time_s", result->projection->time_s - healthy->projection->time_s},
+                   {"extra_cost_usd", result->projection->cost_usd - healthy->projection->cost_usd},
+                   {0}});
 }
 
-json_t *outlook_json(const Result *result) {
-    const Outlook *outlook = result ? result->outlook : NULL;
-    return json_pack("{so? so? so? so? so? so?}", "job", outlook ? job_json(outlook) : NULL, "range",
-                     outlook ? range_json(result) : NULL, "power", outlook ? power_json(result) : NULL,
-                     "cost", outlook ? cost_json(result) : NULL, "reliability",
-                     outlook && result->scenario.reliability.enabled ? reliability_json(outlook) : NULL,
-                     "faults", outlook && result->healthy ? faults_json(result) : NULL);
+json_t *projection_json(const Result *result) {
+    const JobProjection *projection = result ? result->projection : NULL;
+    return json_pack("{so? so? so? so? so? so?}", "job", projection ? job_json(projection) : NULL, "range",
+                     projection ? range_json(result) : NULL, "power", projection ? power_json(result) : NULL,
+                     "cost", projection ? cost_json(result) : NULL, "reliability",
+                     projection && result->scenario.reliability.enabled ? reliability_json(projection) : NULL,
+                     "faults", projection && result->healthy ? faults_json(result) : NULL);
 }

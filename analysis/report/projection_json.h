@@ -6,6 +6,6 @@
 
 /* A new reference: an object with `job`, `range`, `power`, `cost`, `reliability` and `faults`. Each is null
  * when it does not apply. `result` may be NULL. */
-json_t *outlook_json(const Result *result);
+json_t *projection_json(const Result *result);
 
 #endif

@@ -95,7 +95,7 @@ json_t *result_json(Arena *arena, const Result *result) {
     json_t *document = json_object();
     for (int i = 0; i < COUNT_OF(fields); i++) {
         if (strcmp(fields[i].name, "model") == 0) {
-            json_object_update_new(document, outlook_json(result));
+            json_object_update_new(document, projection_json(result));
         }
         json_object_set_new(document, fields[i].name, fields[i].value);
     }

@@ -74,7 +74,7 @@ Notes faults_verdict(Arena *arena, const Result *result) {
         notes_add(arena, &verdict, "With %s, a step takes no longer than on the healthy cluster.", faults);
         return verdict;
     }
-    double extra_usd = result->outlook->cost_usd - healthy->outlook->cost_usd;
+    double extra_usd = result->projection->cost_usd - healthy->projection->cost_usd;
     notes_add(arena, &verdict, "With %s, every step takes %.1f%% longer: %s instead of %s.", faults,
               100 * slowdown, units_format(arena, result->step_time_s, UNIT_SECONDS),
               units_format(arena, healthy->step_time_s, UNIT_SECONDS));
@@ -85,10 +85,10 @@ Notes faults_verdict(Arena *arena, const Result *result) {
                                            "%s of the %d. That",
                                            figures_text(arena, result_lost_gpus(result)), result->gpus);
     notes_add(arena, &verdict, "%s adds %s%s for %s.", waste,
-              units_format(arena, result->outlook->time_s - healthy->outlook->time_s, UNIT_SECONDS),
+              units_format(arena, result->projection->time_s - healthy->projection->time_s, UNIT_SECONDS),
               isnan(extra_usd) ? ""
                                : arena_format(arena, " and %s (%s)", dollars_text(arena, extra_usd),
                                               basis_names[result->scenario.economics.basis]),
-              work_text(arena, result->outlook->work));
+              work_text(arena, result->projection->work));
     return verdict;
 }

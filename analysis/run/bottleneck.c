@@ -63,7 +63,7 @@ static const char *bytes_text(Arena *arena, double bytes) {
 
 static const char *data_cause(Arena *arena, const Result *result) {
     const Job *job = &result->scenario.job;
-    const BlamedTraffic *traffic = &result->traffic;
+    const BottleneckTraffic *traffic = &result->traffic;
     const char *gradients = bytes_text(arena, traffic->gradient_bytes);
     if (traffic->weight_bytes == 0) {
         return arena_format(arena, "the copies of the model must add up %s of gradients a step", gradients);
@@ -134,7 +134,7 @@ static const char *link_text(Arena *arena, const Result *result) {
 
 /* Where the traffic is held up, as the end of a sentence. */
 static const char *place_of(Arena *arena, const Result *result) {
-    const BlamedTraffic *traffic = &result->traffic;
+    const BottleneckTraffic *traffic = &result->traffic;
     if (!traffic->link) {
         return "";
     }

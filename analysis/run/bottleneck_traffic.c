@@ -31,7 +31,7 @@ static void count_uses(Arena *arena, const Block *block, double times, Account a
 
 /* Adds a thread's part of each link's time, and returns the time of its transfers. */
 static double add_thread(const World *world, const Thread *thread, const Uses *uses, double *busy_s,
-                         BlamedTraffic *own) {
+                         BottleneckTraffic *own) {
     double total_s = 0, latency_s = 0, crossing_s = 0;
     for (int u = 0; u < uses->count; u++) {
         Use use = uses->items[u];
@@ -56,19 +56,19 @@ static double add_thread(const World *world, const Thread *thread, const Uses *u
     return total_s;
 }
 
-BlamedTraffic blame_traffic(Arena *arena, const Simulation *simulation, Account account) {
+BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation, Account account) {
     const Folding *folding = &simulation->folding;
-    const Cast *cast = &simulation->cast;
-    Uses *uses = ARENA_NEW(arena, Uses, cast->roles.count);
-    for (int r = 0; r < cast->roles.count; r++) {
-        count_uses(arena, cast->roles.items[r].threads.items[0].step, 1, account, &uses[r]);
+    const Workforce *workforce = &simulation->workforce;
+    Uses *uses = ARENA_NEW(arena, Uses, workforce->roles.count);
+    for (int r = 0; r < workforce->roles.count; r++) {
+        count_uses(arena, workforce->roles.items[r].threads.items[0].step, 1, account, &uses[r]);
     }
     double *busy_s = ARENA_NEW(arena, double, folding->links.count);
-    BlamedTraffic blamed = {0};
+    BottleneckTraffic blamed = {0};
     double longest_s = 0;
     for (int s = 0; s < folding->simulated.count; s++) {
-        BlamedTraffic own = {0};
-        int role = cast->participants.items[folding->simulated.items[s].first].role;
+        BottleneckTraffic own = {0};
+        int role = workforce->participants.items[folding->simulated.items[s].first].role;
         double seconds = add_thread(&folding->world, &folding->world.threads.items[folding->first_threads[s]],
                                     &uses[role], busy_s, &own);
         if (seconds > longest_s * (1 + LINK_ROUNDING)) {

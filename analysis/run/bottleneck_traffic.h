@@ -17,8 +17,8 @@ typedef struct {
     double transfers;     /* from here on, for the rank that spends longest on it */
     double latency_share; /* of their time */
     double weight_bytes, gradient_bytes;
-} BlamedTraffic;
+} BottleneckTraffic;
 
-BlamedTraffic blame_traffic(Arena *arena, const Simulation *simulation, Account account);
+BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation, Account account);
 
 #endif

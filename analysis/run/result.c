@@ -48,11 +48,11 @@ static void measure_links(Arena *arena, const Simulation *simulation, Result *re
 
 static void measure_ranks(const Simulation *simulation, Result *result) {
     const Folding *folding = &simulation->folding;
-    const Cast *cast = &simulation->cast;
+    const Workforce *workforce = &simulation->workforce;
     double steps = folding->world.steps, accounted_s = 0;
     for (int s = 0; s < folding->simulated.count; s++) {
         Representative ranks = folding->simulated.items[s];
-        const Role *role = &cast->roles.items[cast->participants.items[ranks.first].role];
+        const Role *role = &workforce->roles.items[workforce->participants.items[ranks.first].role];
         if (!role->device) {
             continue;
         }
@@ -84,8 +84,8 @@ static void measure_activity(Arena *arena, const Simulation *simulation, Result 
     result->kind_activity = ARENA_NEW(arena, Activity, cluster_kinds(cluster));
     for (int s = 0; s < folding->simulated.count; s++) {
         Representative ranks = folding->simulated.items[s];
-        const Participant *first = &simulation->cast.participants.items[ranks.first];
-        const Role *role = &simulation->cast.roles.items[first->role];
+        const Participant *first = &simulation->workforce.participants.items[ranks.first];
+        const Role *role = &simulation->workforce.roles.items[first->role];
         if (!role->device) {
             continue;
         }
@@ -140,7 +140,7 @@ static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
     if (job->rl.enabled) {
         rl_measure(simulation, result);
     } else if (account_is_traffic(bottleneck_account(result))) {
-        result->traffic = blame_traffic(scratch, simulation, bottleneck_account(result));
+        result->traffic = bottleneck_traffic(scratch, simulation, bottleneck_account(result));
     }
     result->bottleneck = (job->rl.enabled ? rl_bottleneck_sentence : bottleneck_sentence)(arena, result);
     /* The scenario's own list may be shared with other results. */
@@ -216,7 +216,7 @@ static bool simulate_alone(Arena *scratch, void *context, Error *error) {
         return false;
     }
     World *world = &simulation.folding.world;
-    world->steps = world->warmup_steps > 0 || simulation.cast.random ? world->steps : 1;
+    world->steps = world->warmup_steps > 0 || simulation.workforce.random ? world->steps : 1;
     if (!simulation_run(scratch, &simulation, NULL, error)) {
         return false;
     }

@@ -20,7 +20,7 @@ typedef struct {
     double memory;     /* with kernels bound by memory */
 } Activity;
 
-typedef struct Outlook Outlook;
+typedef struct JobProjection JobProjection;
 typedef struct Advice Advice;
 
 typedef struct Result {
@@ -34,7 +34,7 @@ typedef struct Result {
     Accounts breakdown;        /* of a step, averaged over the ranks */
     Accounts critical_path;
     const char *bottleneck;
-    BlamedTraffic traffic; /* when the bottleneck is traffic */
+    BottleneckTraffic traffic; /* when the bottleneck is traffic */
     int cpu_cores_needed; /* on a node, by a starved input pipeline; 0 unless result_add_input_cure sets it */
     ARRAY(LinkUse) links; /* the busiest first */
     Activity activity;
@@ -43,16 +43,16 @@ typedef struct Result {
     MemoryReport memory;
     long events;
     int simulated_ranks;
-    double search_work;           /* that choosing its plan took, as search/trial.h counts it */
-    const Advice *advice;         /* NULL until result_add_advice */
-    const Outlook *outlook;       /* the whole job; NULL until result_add_outlook */
-    const struct Result *healthy; /* the same plan without its faults, or NULL */
+    double search_work;              /* that choosing its plan took, as search/trial.h counts it */
+    const Advice *advice;            /* NULL until result_add_advice */
+    const JobProjection *projection; /* the whole job; NULL until result_add_projection */
+    const struct Result *healthy;    /* the same plan without its faults, or NULL */
 } Result;
 
 /* What an answer rests on, and what else its reader should know. */
 typedef struct {
     Notes assumptions, notes;
-} Premises;
+} Caveats;
 
 /* Watches a simulation. `open` comes before it runs, and `close` after it has, if it succeeded. */
 typedef struct {

@@ -27,26 +27,27 @@ double trial_preparing_work(const Simulation *simulation) {
     int layers = job->model.type == MODEL_TRANSFORMER ? transformer->layers + transformer->encoder_layers
                                                       : USUAL_LAYERS;
     bool fetches = job->parallel.zero > 1 || job->training.offload == OFFLOAD_ALL;
-    return WORK_PER_ROLE * sqrt(simulation->cast.roles.count) +
+    return WORK_PER_ROLE * sqrt(simulation->workforce.roles.count) +
            WORK_PER_LAYER * (fetches ? 3.0 : 1.0) * layers +
-           WORK_PER_RANK * simulation->cast.participants.count + WORK_PER_PASS * passes;
+           WORK_PER_RANK * simulation->workforce.participants.count + WORK_PER_PASS * passes;
 }
 
-static double folding_work(const Cast *cast) {
-    return WORK_PER_LAID_RANK * (double)cast->participants.count * cast->meshes.count;
+static double folding_work(const Workforce *workforce) {
+    return WORK_PER_LAID_RANK * (double)workforce->participants.count * workforce->families.count;
 }
 
 double trial_running_work(const Simulation *simulation) {
-    return (double)simulation->outcome.events + folding_work(&simulation->cast);
+    return (double)simulation->outcome.events + folding_work(&simulation->workforce);
 }
 
 double trial_expected_work(const Simulation *simulation) {
-    const Cast *cast = &simulation->cast;
+    const Workforce *workforce = &simulation->workforce;
     double ops = 0;
-    for (int r = 0; r < cast->roles.count; r++) {
-        ops += cast->roles.items[r].threads.items[0].step->executed_ops;
+    for (int r = 0; r < workforce->roles.count; r++) {
+        ops += workforce->roles.items[r].threads.items[0].step->executed_ops;
     }
-    return WORK_PER_OP * ops * (cast->warmup_steps + simulation->job->simulation.steps) + folding_work(cast);
+    return WORK_PER_OP * ops * (workforce->warmup_steps + simulation->job->simulation.steps) +
+           folding_work(workforce);
 }
 
 double memory_fullness(const MemoryReport *memory) {

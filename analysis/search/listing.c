@@ -35,7 +35,7 @@ static bool is_valid(Arena *arena, Lister *lister) {
 }
 
 /* Returns whether every one is hopeless. */
-static bool list_shardings(Arena *arena, Lister *lister, const Cut *cut) {
+static bool list_shardings(Arena *arena, Lister *lister, const StageSplit *split) {
     const Job *job = lister->listing->job;
     Plan plan = lister->plan;
     bool hopeless = true;
@@ -46,7 +46,7 @@ static bool list_shardings(Arena *arena, Lister *lister, const Cut *cut) {
         for (int g = 0; g < groups.count; g++) {
             plan.shard_group = lister->trial->parallel.shard_group = groups.items[g];
             Candidate candidate = {plan, lister->trial->training.global_batch, 0,
-                                   estimate_plan(arena, lister->trial, cut)};
+                                   estimate_plan(arena, lister->trial, split)};
             hopeless &= candidate.estimate.hopeless;
             ARRAY_PUSH(lister->times.arena, lister->candidates, candidate);
         }
@@ -78,8 +78,8 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
         for (int c = 0; c < chunks.count; c++) {
             plan->chunks = chunks.items[c];
             if (is_valid(arena, lister)) {
-                Cut cut = estimate_cut(arena, lister->trial, &profile);
-                hopeless &= list_shardings(arena, lister, &cut);
+                StageSplit split = estimate_split(arena, lister->trial, &profile);
+                hopeless &= list_shardings(arena, lister, &split);
             }
         }
         lister->hopeless[p] = hopeless;

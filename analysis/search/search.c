@@ -132,8 +132,8 @@ static Measurement follow_schedule(Arena *scratch, void *context, int index, dou
             return (Measurement){.bound = INFINITY};
         }
         Profile profile = estimate_profile(scratch, job, &times);
-        Cut cut = estimate_cut(scratch, job, &profile);
-        estimate_follow_schedule(scratch, &cut, estimate);
+        StageSplit split = estimate_split(scratch, job, &profile);
+        estimate_follow_schedule(scratch, &split, estimate);
         work = WORK_PER_PROFILE + WORK_PER_FOLLOWED_PASS * passes;
     }
     return (Measurement){.value = estimate->likely_s / candidate->samples, .value_work = work};
@@ -173,7 +173,7 @@ static Measurement measure_time(Arena *scratch, void *context, int index, double
     if (!simulation.memory.fits) {
         measured.bound = INFINITY;
     } else if (searcher->trusts_times) {
-        measured.bound = estimate_with_programs(&candidate->estimate, &simulation.cast, simulation.job) /
+        measured.bound = estimate_with_programs(&candidate->estimate, &simulation.workforce, simulation.job) /
                          candidate->samples;
     }
     if (measured.bound < to_beat && simulation_fold(scratch, &simulation, error) &&

@@ -75,7 +75,7 @@ json_t *point_json(Arena *arena, const StudyPoint *point) {
     json_object_update_new(row, point->state == POINT_DONE ? result_json(arena, point->result)
                                                            : unanswered_json(arena, point));
     if (point->state != POINT_DONE) {
-        json_object_update_new(row, outlook_json(NULL));
+        json_object_update_new(row, projection_json(NULL));
     }
     return row;
 }

@@ -52,7 +52,7 @@ const char *source_name(Arena *arena, const Scenario *scenario) {
 }
 
 static bool belongs(Arena *arena, const Result *result, const char *workload, const char *source) {
-    return (!workload || strcmp(result->outlook->range.workload, workload) == 0) &&
+    return (!workload || strcmp(result->projection->range.workload, workload) == 0) &&
            (!source || strcmp(source_name(arena, &result->scenario), source) == 0);
 }
 

@@ -132,7 +132,7 @@ static bool compare(Arena *arena, const Arguments *arguments, Error *error) {
     }
     if (arguments->report &&
         !output_study_page(arena, arguments, &comparison.study, comparison_json(arena, &comparison),
-                           comparison_premises(arena, &comparison), error)) {
+                           comparison_caveats(arena, &comparison), error)) {
         return false;
     }
     if (!arguments->json && !arguments->csv && !outputs_fill_stdout(arguments)) {

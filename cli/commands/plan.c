@@ -158,9 +158,9 @@ static void print_plans(Arena *arena, const Plans *plans) {
 
 static bool write_page(Arena *arena, const Arguments *arguments, const Plans *plans, Error *error) {
     Notes prices = {0};
-    outlook_assumptions(arena, plans->best.items[0].result, &prices);
+    projection_assumptions(arena, plans->best.items[0].result, &prices);
     return output_study_page(arena, arguments, &plans->best, plans_json(arena, plans),
-                             study_premises(arena, &plans->best, &prices), error);
+                             study_caveats(arena, &plans->best, &prices), error);
 }
 
 static bool plan(Arena *arena, const Arguments *arguments, Error *error) {

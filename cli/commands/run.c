@@ -47,7 +47,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     print_breakdown(arena, result);
     if (result->memory.fits) {
         print_memory(arena, result);
-        print_outlook(arena, result);
+        print_projection(arena, result);
     }
     print_assumptions(arena, result);
     return true;

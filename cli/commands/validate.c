@@ -86,7 +86,7 @@ static json_t *groups_json(const RunGroups *groups) {
 
 static json_t *run_json(const StudyPoint *point) {
     const Result *result = point->result;
-    const Range *range = &result->outlook->range;
+    const Range *range = &result->projection->range;
     return json_pack("{ss ss? ss si sb sf sf sf so so}", "file", point->label, "name", result->scenario.name,
                      "workload", range->workload, "gpus", result->gpus, "fits", result->memory.fits,
                      "step_time_s", result->step_time_s, "step_time_low_s", result->step_time_s * range->low,
@@ -128,7 +128,7 @@ static void print_csv(Arena *arena, const Study *runs) {
     for (int i = 0; i < runs->count; i++) {
         const Result *result = runs->items[i].result;
         const MeasuredSpec *measured = &result->scenario.measured;
-        const Range *range = &result->outlook->range;
+        const Range *range = &result->projection->range;
         Agreement agreement = agreement_of(result);
         bool timed = measured->step_time_s > 0;
         table_cell(arena, &table, runs->items[i].label);

@@ -35,10 +35,10 @@ static bool write_page(Arena *arena, const Result *result, const Slices *slices,
                        Error *error) {
     Page page = {.command = "run",
                  .answer = result_json(arena, result),
-                 .premises = result_premises(arena, result),
+                 .caveats = result_caveats(arena, result),
                  .focus = -1};
     /* The screen has no time or cost for a job that does not fit, but the page does. */
-    outlook_assumptions(arena, result, &page.premises.assumptions);
+    projection_assumptions(arena, result, &page.caveats.assumptions);
     page_add_timeline(&page, NULL, slices);
     bool written = page_write(arena, &page, html, error);
     json_decref(page.answer);

@@ -22,22 +22,22 @@ static bool write_page(Arena *arena, const Arguments *arguments, const Study *st
 }
 
 bool output_study_page(Arena *arena, const Arguments *arguments, const Study *study, json_t *document,
-                       Premises premises, Error *error) {
+                       Caveats caveats, Error *error) {
     if (!outputs_may_write(arena, arguments->report)) {
         json_decref(document);
         return true;
     }
-    Page page = {.command = arguments->name, .answer = document, .premises = premises, .focus = -1};
+    Page page = {.command = arguments->name, .answer = document, .caveats = caveats, .focus = -1};
     return write_page(arena, arguments, study, &page, error);
 }
 
 /* Unlike the screen, the page shows ranges and costs, so it says what they rest on. */
-static void add_outlooks(Arena *arena, const Study *study, const json_t *rows, Notes *assumptions) {
+static void add_projections(Arena *arena, const Study *study, const json_t *rows, Notes *assumptions) {
     bool rents = true;
     for (int i = 0; i < study->count; i++) {
         const StudyPoint *point = &study->items[i];
         if (point->result) {
-            range_assumptions(arena, &point->result->outlook->range, point->label, assumptions);
+            range_assumptions(arena, &point->result->projection->range, point->label, assumptions);
             CostBasis basis = point->result->scenario.economics.basis;
             rents = rents && basis_is_rent(basis);
             if (basis != BASIS_ON_DEMAND) {
@@ -65,11 +65,11 @@ bool output_sweep_page(Arena *arena, const Arguments *arguments, const SweepAnsw
     }
     Page page = {.command = answer->kind == SWEEP_KEYS ? "sweep" : "scale",
                  .answer = sweep_page_json(answer),
-                 .premises = {.notes = answer->notes},
+                 .caveats = {.notes = answer->notes},
                  .focus = sweep_page_focus(answer)};
     for (int i = 0; i < answer->assumptions.count; i++) {
-        ARRAY_PUSH(arena, &page.premises.assumptions, answer->assumptions.items[i]);
+        ARRAY_PUSH(arena, &page.caveats.assumptions, answer->assumptions.items[i]);
     }
-    add_outlooks(arena, &study, json_object_get(page.answer, "results"), &page.premises.assumptions);
+    add_projections(arena, &study, json_object_get(page.answer, "results"), &page.caveats.assumptions);
     return write_page(arena, arguments, &study, &page, error);
 }

@@ -7,7 +7,7 @@
 
 /* Both do nothing without --report. This one releases `document`, which is the study's JSON. */
 bool output_study_page(Arena *arena, const Arguments *arguments, const Study *study, json_t *document,
-                       Premises premises, Error *error);
+                       Caveats caveats, Error *error);
 /* `answer` is concluded. */
 bool output_sweep_page(Arena *arena, const Arguments *arguments, const SweepAnswer *answer, Error *error);
 

@@ -14,19 +14,19 @@
 
 /* The data degree is the GPUs that the others leave, so a narrow column can do without it. */
 static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limits) {
-    const Outlook *outlook = point->result->outlook;
+    const JobProjection *projection = point->result->projection;
     const char *plan = plan_text(arena, &point->result->scenario.job);
     plan = strncmp(plan, "data ", strlen("data ")) == 0 ? strchr(plan, ',') + 2 : plan;
-    const char *fault = !point_fits(point)                      ? "does not fit"
-                        : outlook->time_s > limits.deadline_s   ? "too slow"
-                        : outlook->cost_usd > limits.budget_usd ? "over budget"
-                                                                : NULL;
+    const char *fault = !point_fits(point)                         ? "does not fit"
+                        : projection->time_s > limits.deadline_s   ? "too slow"
+                        : projection->cost_usd > limits.budget_usd ? "over budget"
+                                                                   : NULL;
     return fault ? fault : plan;
 }
 
 static void print_speeds(Arena *arena, const Comparison *comparison, const Result *leader) {
     static const char *const cost_headings[BASIS_COUNT] = {"rent", "reserved", "spot", "owned", "purchase"};
-    TimeUnit unit = time_unit_for(leader->outlook->time_s);
+    TimeUnit unit = time_unit_for(leader->projection->time_s);
     const char *headings[] = {"memory",
                               rate_heading(leader),
                               arena_format(arena, "%s (range)", unit.name),
@@ -45,15 +45,15 @@ static void print_speeds(Arena *arena, const Comparison *comparison, const Resul
         if (!result) {
             continue;
         }
-        const Outlook *outlook = result->outlook;
+        const JobProjection *projection = result->projection;
         const char *cells[] = {
             figures_text(arena, result_rate(result)),
-            time_range_text(arena, outlook, unit),
+            time_range_text(arena, projection, unit),
             isnan(result->scaling_efficiency)
                 ? "-"
                 : arena_format(arena, "%.0f%%", 100 * result->scaling_efficiency),
-            isnan(outlook->power.mean_w) ? "unknown" : rough_text(arena, outlook->power.mean_w / 1000),
-            dollars_text(arena, outlook->cost_usd),
+            isnan(projection->power.mean_w) ? "unknown" : rough_text(arena, projection->power.mean_w / 1000),
+            dollars_text(arena, projection->cost_usd),
         };
         table_cell(arena, &table, point->label);
         table_format(arena, &table, "%.0f/%.0f GiB", result->memory.total_bytes / GIB,
@@ -79,17 +79,17 @@ static void print_money(Arena *arena, const Study *study, bool with_goodput) {
         if (!point_fits(&study->items[row])) {
             continue;
         }
-        const Outlook *outlook = study->items[row].result->outlook;
+        const JobProjection *projection = study->items[row].result->projection;
         table_cell(arena, &table, study->items[row].label);
-        table_cell(arena, &table, dollars_text(arena, outlook->prices.rent_usd_per_h));
-        table_cell(arena, &table, dollars_text(arena, outlook->prices.price_usd));
-        table_cell(arena, &table, dollars_text(arena, outlook->costs.job_usd[BASIS_OWNED]));
-        table_format(arena, &table, "%s%s", break_even_text(arena, &outlook->costs),
-                     outlook->costs.break_even <= 1 ? " use" : "");
+        table_cell(arena, &table, dollars_text(arena, projection->prices.rent_usd_per_h));
+        table_cell(arena, &table, dollars_text(arena, projection->prices.price_usd));
+        table_cell(arena, &table, dollars_text(arena, projection->costs.job_usd[BASIS_OWNED]));
+        table_format(arena, &table, "%s%s", break_even_text(arena, &projection->costs),
+                     projection->costs.break_even <= 1 ? " use" : "");
         table_cell(arena, &table,
-                   isnan(outlook->energy_kwh) ? "unknown" : figures_text(arena, outlook->energy_kwh));
+                   isnan(projection->energy_kwh) ? "unknown" : figures_text(arena, projection->energy_kwh));
         if (with_goodput) {
-            table_format(arena, &table, "%.1f%%", 100 * outlook->goodput.goodput);
+            table_format(arena, &table, "%.1f%%", 100 * projection->goodput.goodput);
         }
     }
     if (table.cells.count > 0) {
@@ -100,7 +100,7 @@ static void print_money(Arena *arena, const Study *study, bool with_goodput) {
 
 static void add_prices(Arena *arena, const Comparison *comparison, const StudyPoint *point,
                        Notes *assumptions) {
-    const Prices *prices = &point->result->outlook->prices;
+    const Prices *prices = &point->result->projection->prices;
     bool rents = basis_is_rent(comparison->basis);
     if (comparison->of_catalogue) {
         notes_add(arena, assumptions, "%s: %s.", rents ? "Hourly rent" : "Price",
@@ -122,7 +122,7 @@ static bool is_described(const Comparison *comparison, int row) {
            row == leads[MEASURE_COST].best;
 }
 
-Premises comparison_premises(Arena *arena, const Comparison *comparison) {
+Caveats comparison_caveats(Arena *arena, const Comparison *comparison) {
     const Study *study = &comparison->study;
     Study described = {0};
     Notes assumptions = {0};
@@ -136,7 +136,7 @@ Premises comparison_premises(Arena *arena, const Comparison *comparison) {
         }
         if (point_fits(point) && (row == 0 || !comparison->of_catalogue)) {
             notes_add(arena, &assumptions, "%s", software_sentence(arena, point->result));
-            range_assumptions(arena, &point->result->outlook->range, point->label, &assumptions);
+            range_assumptions(arena, &point->result->projection->range, point->label, &assumptions);
         }
     }
     for (int row = 0; row < study->count; row++) {
@@ -152,14 +152,14 @@ Premises comparison_premises(Arena *arena, const Comparison *comparison) {
     if (described.count < study->count && !comparison->of_catalogue) {
         notes_add(arena, &assumptions, "--json has the hardware and the prices of the other rows.");
     }
-    Premises premises = study_premises(arena, &described, &assumptions);
+    Caveats caveats = study_caveats(arena, &described, &assumptions);
     for (int row = 0; row < study->count && !comparison->of_catalogue; row++) {
         const Result *result = study->items[row].result;
         for (int i = 0; result && i < result->scenario.notes.count; i++) {
-            notes_add(arena, &premises.notes, "%s", result->scenario.notes.items[i]);
+            notes_add(arena, &caveats.notes, "%s", result->scenario.notes.items[i]);
         }
     }
-    return premises;
+    return caveats;
 }
 
 void print_comparison(Arena *arena, const Comparison *comparison) {
@@ -183,5 +183,5 @@ void print_comparison(Arena *arena, const Comparison *comparison) {
         print_paragraph(arena, STYLE_PLAIN, "", "%s", remarks.items[i]);
     }
     print_unanswered(arena, study);
-    print_premises(arena, comparison_premises(arena, comparison));
+    print_caveats(arena, comparison_caveats(arena, comparison));
 }

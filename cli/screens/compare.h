@@ -5,6 +5,6 @@
 #include "analysis/studies/compare/comparison.h"
 
 void print_comparison(Arena *arena, const Comparison *comparison);
-Premises comparison_premises(Arena *arena, const Comparison *comparison);
+Caveats comparison_caveats(Arena *arena, const Comparison *comparison);
 
 #endif

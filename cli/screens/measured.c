@@ -22,7 +22,7 @@ void print_measured(Arena *arena, const Result *result) {
     Agreement agreement = agreement_of(result);
     print_paragraph(arena, STYLE_BOLD, "", "\nAgainst the measured run");
     if (measured->step_time_s > 0) {
-        const Range *range = &result->outlook->range;
+        const Range *range = &result->projection->range;
         print_paragraph(
             arena, STYLE_PLAIN, "  step      ", "%s measured, %s predicted (%s); %s the range of %s to %s",
             units_format(arena, measured->step_time_s, UNIT_SECONDS),

@@ -19,10 +19,10 @@ const char *rough_text(Arena *arena, double value) {
     return value < 99.5 ? arena_format(arena, "%.2g", value) : figures_text(arena, value);
 }
 
-const char *time_range_text(Arena *arena, const Outlook *outlook, TimeUnit unit) {
-    return arena_format(arena, "%s (%s-%s)", figures_text(arena, outlook->time_s / unit.seconds),
-                        rough_text(arena, outlook->time_low_s / unit.seconds),
-                        rough_text(arena, outlook->time_high_s / unit.seconds));
+const char *time_range_text(Arena *arena, const JobProjection *projection, TimeUnit unit) {
+    return arena_format(arena, "%s (%s-%s)", figures_text(arena, projection->time_s / unit.seconds),
+                        rough_text(arena, projection->time_low_s / unit.seconds),
+                        rough_text(arena, projection->time_high_s / unit.seconds));
 }
 
 const char *break_even_text(Arena *arena, const Costs *costs) {
@@ -46,12 +46,12 @@ void print_faults(Arena *arena, const Result *result) {
 }
 
 static void print_failures(Arena *arena, const Result *result) {
-    const Outlook *outlook = result->outlook;
-    const Goodput *goodput = &outlook->goodput;
-    const FailureModel *model = &outlook->failure_model;
+    const JobProjection *projection = result->projection;
+    const Goodput *goodput = &projection->goodput;
+    const FailureModel *model = &projection->failure_model;
     const char *lead = "  failures  ";
     if (!result->scenario.reliability.enabled) {
-        if (outlook->time_s > model->mtbf_s) {
+        if (projection->time_s > model->mtbf_s) {
             print_paragraph(arena, STYLE_PLAIN, lead,
                             "not counted; expect one every %s (--set reliability.enabled=true)",
                             seconds_text(arena, model->mtbf_s));
@@ -73,8 +73,8 @@ static void print_failures(Arena *arena, const Result *result) {
 }
 
 static void print_power(Arena *arena, const Result *result) {
-    const Outlook *outlook = result->outlook;
-    const Power *power = &outlook->power;
+    const JobProjection *projection = result->projection;
+    const Power *power = &projection->power;
     const char *lead = "  power     ";
     if (isnan(power->mean_w)) {
         print_paragraph(arena, STYLE_PLAIN, lead, "unknown; set %s%s%s",
@@ -88,17 +88,17 @@ static void print_power(Arena *arena, const Result *result) {
                     "at most %s, so %s circuit of %.0f A at %g V",
                     units_format(arena, power->mean_w, UNIT_WATTS),
                     figures_text(arena, power->mean_w * BTU_PER_WATT_HOUR),
-                    figures_text(arena, outlook->energy_kwh),
-                    units_format(arena, outlook->work.amount / outlook->energy_kwh, UNIT_NONE),
-                    outlook->work.unit, units_format(arena, power->rated_w, UNIT_WATTS),
+                    figures_text(arena, projection->energy_kwh),
+                    units_format(arena, projection->work.amount / projection->energy_kwh, UNIT_NONE),
+                    projection->work.unit, units_format(arena, power->rated_w, UNIT_WATTS),
                     result->scenario.job.cluster.nodes > 1 ? "for each node a" : "a",
                     ceil(power->node_circuit_a), result->scenario.economics.voltage_v);
 }
 
 static void print_money(Arena *arena, const Result *result) {
-    const Outlook *outlook = result->outlook;
-    const Prices *prices = &outlook->prices;
-    const double *usd = outlook->costs.job_usd;
+    const JobProjection *projection = result->projection;
+    const Prices *prices = &projection->prices;
+    const double *usd = projection->costs.job_usd;
     if (isnan(prices->rent_usd_per_h)) {
         print_paragraph(arena, STYLE_PLAIN, "  rent      ", "%s", prices->rent_source);
     } else {
@@ -111,29 +111,30 @@ static void print_money(Arena *arena, const Result *result) {
         print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s", prices->price_source);
         return;
     }
-    double break_even = outlook->costs.break_even;
+    double break_even = projection->costs.break_even;
     const char *versus = isnan(break_even) ? ""
                          : break_even > 1  ? "; renting is always cheaper"
                                           : arena_format(arena, "; beats renting if busy over %s of the time",
-                                                         break_even_text(arena, &outlook->costs));
+                                                         break_even_text(arena, &projection->costs));
     print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s; %s owned%s",
                     dollars_text(arena, prices->price_usd), dollars_text(arena, usd[BASIS_OWNED]), versus);
 }
 
-void print_outlook(Arena *arena, const Result *result) {
-    const Outlook *outlook = result->outlook;
-    TimeUnit unit = time_unit_for(outlook->time_s);
-    print_paragraph(arena, STYLE_BOLD, "", "\nTime, power and cost for %s", work_text(arena, outlook->work));
-    print_paragraph(arena, STYLE_PLAIN, "  time      ", "%s %s", time_range_text(arena, outlook, unit),
+void print_projection(Arena *arena, const Result *result) {
+    const JobProjection *projection = result->projection;
+    TimeUnit unit = time_unit_for(projection->time_s);
+    print_paragraph(arena, STYLE_BOLD, "", "\nTime, power and cost for %s",
+                    work_text(arena, projection->work));
+    print_paragraph(arena, STYLE_PLAIN, "  time      ", "%s %s", time_range_text(arena, projection, unit),
                     unit.name);
     print_failures(arena, result);
     print_power(arena, result);
-    if (!isnan(outlook->cost_usd)) {
-        print_paragraph(arena, STYLE_PLAIN, "  cost      ", "%s (%s-%s) on the %s basis, %s a step",
-                        dollars_text(arena, outlook->cost_usd), dollars_text(arena, outlook->cost_low_usd),
-                        dollars_text(arena, outlook->cost_high_usd),
-                        basis_names[result->scenario.economics.basis],
-                        dollars_text(arena, outlook->cost_usd / outlook->steps));
+    if (!isnan(projection->cost_usd)) {
+        print_paragraph(
+            arena, STYLE_PLAIN, "  cost      ", "%s (%s-%s) on the %s basis, %s a step",
+            dollars_text(arena, projection->cost_usd), dollars_text(arena, projection->cost_low_usd),
+            dollars_text(arena, projection->cost_high_usd), basis_names[result->scenario.economics.basis],
+            dollars_text(arena, projection->cost_usd / projection->steps));
     }
     print_money(arena, result);
 }
@@ -157,7 +158,7 @@ void range_assumptions(Arena *arena, const Range *range, const char *cluster, No
 
 void terms_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
     const EconomicsSpec *economics = &result->scenario.economics;
-    if (!isnan(result->outlook->costs.ownership_usd)) {
+    if (!isnan(result->projection->costs.ownership_usd)) {
         notes_add(
             arena, assumptions,
             "Owned: the job's share of %.3g years at %g%% use, with %g%% a year for upkeep, %g%% resale, "
@@ -175,9 +176,9 @@ void terms_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
     }
 }
 
-void outlook_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
-    const Prices *prices = &result->outlook->prices;
-    range_assumptions(arena, &result->outlook->range, NULL, assumptions);
+void projection_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
+    const Prices *prices = &result->projection->prices;
+    range_assumptions(arena, &result->projection->range, NULL, assumptions);
     if (!isnan(prices->rent_usd_per_h)) {
         notes_add(arena, assumptions, "Hourly rent: %s.", prices->rent_source);
     }

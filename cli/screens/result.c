@@ -84,24 +84,24 @@ void print_memory(Arena *arena, const Result *result) {
     }
 }
 
-Premises result_premises(Arena *arena, const Result *result) {
+Caveats result_caveats(Arena *arena, const Result *result) {
     const Scenario *scenario = &result->scenario;
     Notes assumptions = {0};
     notes_add(arena, &assumptions, "%s", software_sentence(arena, result));
     for (int i = 0; i < scenario->assumptions.count; i++) {
         notes_add(arena, &assumptions, "%s", scenario->assumptions.items[i]);
     }
-    if (result->outlook && result->memory.fits) {
-        outlook_assumptions(arena, result, &assumptions);
+    if (result->projection && result->memory.fits) {
+        projection_assumptions(arena, result, &assumptions);
     }
-    return (Premises){assumptions, scenario->notes};
+    return (Caveats){assumptions, scenario->notes};
 }
 
-void print_premises(Arena *arena, Premises premises) {
-    print_notes(arena, "Assumes", &premises.assumptions);
-    print_notes(arena, "Notes", &premises.notes);
+void print_caveats(Arena *arena, Caveats caveats) {
+    print_notes(arena, "Assumes", &caveats.assumptions);
+    print_notes(arena, "Notes", &caveats.notes);
 }
 
 void print_assumptions(Arena *arena, const Result *result) {
-    print_premises(arena, result_premises(arena, result));
+    print_caveats(arena, result_caveats(arena, result));
 }

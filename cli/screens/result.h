@@ -10,8 +10,8 @@ void print_verdict(Arena *arena, const Result *result);
 void print_breakdown(Arena *arena, const Result *result);
 void print_memory(Arena *arena, const Result *result);
 /* The job as it was understood, its defaults and its notes. */
-Premises result_premises(Arena *arena, const Result *result);
-void print_premises(Arena *arena, Premises premises);
+Caveats result_caveats(Arena *arena, const Result *result);
+void print_caveats(Arena *arena, Caveats caveats);
 void print_assumptions(Arena *arena, const Result *result);
 
 #endif

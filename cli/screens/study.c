@@ -41,7 +41,7 @@ static bool assumed_by_all(const Study *study, const char *sentence) {
     return true;
 }
 
-Premises study_premises(Arena *arena, const Study *study, const Notes *more) {
+Caveats study_caveats(Arena *arena, const Study *study, const Notes *more) {
     Notes assumptions = {0}, notes = {0};
     const Notes *first = NULL;
     for (int i = 0; i < study->count; i++) {
@@ -62,9 +62,9 @@ Premises study_premises(Arena *arena, const Study *study, const Notes *more) {
         }
     }
     add_all(arena, &assumptions, more);
-    return (Premises){assumptions, notes};
+    return (Caveats){assumptions, notes};
 }
 
 void print_study_assumptions(Arena *arena, const Study *study, const Notes *more) {
-    print_premises(arena, study_premises(arena, study, more));
+    print_caveats(arena, study_caveats(arena, study, more));
 }

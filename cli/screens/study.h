@@ -7,7 +7,7 @@
 /* A heading, and a line for each point that has no result, with why. Nothing when there are none. */
 void print_unanswered(Arena *arena, const Study *study);
 /* The assumptions and the notes of all points, each once. `more` may be NULL. */
-Premises study_premises(Arena *arena, const Study *study, const Notes *more);
+Caveats study_caveats(Arena *arena, const Study *study, const Notes *more);
 void print_study_assumptions(Arena *arena, const Study *study, const Notes *more);
 
 #endif

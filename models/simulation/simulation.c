@@ -7,14 +7,14 @@
 
 bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
     *simulation = (Simulation){.job = job};
-    if (job->rl.enabled ? !rl_cast(arena, job, &simulation->cast, &simulation->notes, error)
+    if (job->rl.enabled ? !rl_build(arena, job, &simulation->workforce, &simulation->notes, error)
                         : !plan_check(arena, job, cluster_gpus(&job->cluster), &simulation->notes, error)) {
         return false;
     }
     if (!job->rl.enabled) {
-        feeder_cast(arena, job, &simulation->cast, &simulation->notes);
+        feeder_build(arena, job, &simulation->workforce, &simulation->notes);
     }
-    simulation->memory = memory_report(arena, job, &simulation->cast);
+    simulation->memory = memory_report(arena, job, &simulation->workforce);
     return true;
 }
 
@@ -29,15 +29,15 @@ bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
     fabric_note_unmeasured(arena, simulation->fabric, &simulation->notes);
     rl_share_nics(job, simulation->fabric);
     faults_degrade(arena, &job->faults, simulation->fabric, &simulation->notes);
-    for (int p = 0; job->faults.slow_gpus.count > 0 && p < simulation->cast.participants.count; p++) {
-        Participant *participant = &simulation->cast.participants.items[p];
-        if (simulation->cast.roles.items[participant->role].device) {
+    for (int p = 0; job->faults.slow_gpus.count > 0 && p < simulation->workforce.participants.count; p++) {
+        Participant *participant = &simulation->workforce.participants.items[p];
+        if (simulation->workforce.roles.items[participant->role].device) {
             participant->slowdown = faults_slowdown(&job->faults, participant->gpu);
         }
     }
     bool fold = job->simulation.fold && job->simulation.jitter == 0;
-    simulation->folding =
-        fold_cast(arena, &simulation->cast, simulation->fabric, job->software.collective_algorithm, fold);
+    simulation->folding = fold_workforce(arena, &simulation->workforce, simulation->fabric,
+                                         job->software.collective_algorithm, fold);
     World *world = &simulation->folding.world;
     world->steps = job->simulation.steps;
     world->jitter = job->simulation.jitter;

@@ -7,7 +7,7 @@
 
 typedef struct {
     Job *job;
-    Cast cast;
+    Workforce workforce;
     MemoryReport memory;
     Notes notes;
     Fabric *fabric; /* from simulation_fold on */

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Cast *cast;
+    const Workforce *workforce;
     Fabric *fabric;
     Algorithm algorithm;
     Symmetry symmetry;
@@ -57,17 +57,17 @@ static void add_load(Arena *arena, GroupClass *group_class, LinkLoad load) {
 }
 
 /* A simulated link carries the groups that really cross it, however many others their class has. */
-static GroupClass *group_classes(const Folder *folder, const LaidMesh *mesh) {
-    const Representative *groups = representatives(folder->arena, &mesh->partition);
-    GroupClass *classes = ARENA_NEW(folder->arena, GroupClass, mesh->partition.classes);
-    for (int c = 0; c < mesh->partition.classes; c++) {
+static GroupClass *group_classes(const Folder *folder, const LaidFamily *family) {
+    const Representative *groups = representatives(folder->arena, &family->partition);
+    GroupClass *classes = ARENA_NEW(folder->arena, GroupClass, family->partition.classes);
+    for (int c = 0; c < family->partition.classes; c++) {
         classes[c].groups = groups[c];
     }
-    for (int g = 0; g < mesh->groups->count; g++) {
-        for (int i = mesh->load_starts[g]; i < mesh->load_starts[g + 1]; i++) {
-            LinkLoad load = mesh->loads.items[i];
+    for (int g = 0; g < family->groups->count; g++) {
+        for (int i = family->load_starts[g]; i < family->load_starts[g + 1]; i++) {
+            LinkLoad load = family->loads.items[i];
             if (folder->link_classes[folder->symmetry.links.class_of[load.link]].first == load.link) {
-                add_load(folder->arena, &classes[mesh->partition.class_of[g]], load);
+                add_load(folder->arena, &classes[family->partition.class_of[g]], load);
             }
         }
     }
@@ -76,8 +76,8 @@ static GroupClass *group_classes(const Folder *folder, const LaidMesh *mesh) {
 
 static Flow flow_of(Folder *folder, const Footprint *footprint, const GroupClass *group_class,
                     Traffic traffic) {
-    TransferCost cost =
-        traffic_cost(folder->fabric, footprint, traffic, folder->cast->network_stretch, folder->algorithm);
+    TransferCost cost = traffic_cost(folder->fabric, footprint, traffic, folder->workforce->network_stretch,
+                                     folder->algorithm);
     Footprint simulated = {.loads = {group_class->loads.items, group_class->loads.count, 0}};
     Flow flow = transfer_flow(folder->arena, folder->fabric, &simulated, &cost);
     Demand *demands = (Demand *)flow.demands;
@@ -93,65 +93,68 @@ static Flow flow_of(Folder *folder, const Footprint *footprint, const GroupClass
 }
 
 /* Joins the simulated members of a class of groups to `channel`. */
-static void connect(Folder *folder, const LaidMesh *mesh, GroupClass *group_class, int line, int channel) {
-    const Cast *cast = folder->cast;
-    const int *members = mesh->members + (size_t)group_class->groups.first * (size_t)mesh->groups->size;
+static void connect(Folder *folder, const LaidFamily *family, GroupClass *group_class, int communicator,
+                    int channel) {
+    const Workforce *workforce = folder->workforce;
+    const int *members = family->members + (size_t)group_class->groups.first * (size_t)family->groups->size;
     group_class->members = 0;
-    for (int i = 0; i < mesh->groups->size; i++) {
+    for (int i = 0; i < family->groups->size; i++) {
         size_t simulated = (size_t)folder->folding.simulated_of[members[i]];
-        int *port = &folder->ports[(simulated * (size_t)cast->lines.count + (size_t)line) * SIDE_COUNT +
-                                   member_side(mesh->groups, i)];
+        int *port =
+            &folder->ports[(simulated * (size_t)workforce->communicators.count + (size_t)communicator) *
+                               SIDE_COUNT +
+                           member_side(family->groups, i)];
         group_class->members += *port == NONE;
         *port = channel;
     }
 }
 
-static void add_channels(Folder *folder, const LaidMesh *mesh, GroupClass *classes, int index) {
-    const Line *line = &folder->cast->lines.items[index];
+static void add_channels(Folder *folder, const LaidFamily *family, GroupClass *classes, int index) {
+    const Communicator *communicator = &folder->workforce->communicators.items[index];
     World *world = &folder->folding.world;
-    for (int c = 0; c < mesh->partition.classes; c++) {
+    for (int c = 0; c < family->partition.classes; c++) {
         int group = classes[c].groups.first;
-        Footprint footprint = {.shape = mesh->shapes[group]};
-        footprint.loads.count = mesh->load_starts[group + 1] - mesh->load_starts[group];
-        footprint.loads.items = mesh->loads.items + mesh->load_starts[group];
-        connect(folder, mesh, &classes[c], index, world->channels.count);
-        Flow *variants = ARENA_NEW(folder->arena, Flow, line->variants.count);
-        for (int v = 0; v < line->variants.count; v++) {
-            variants[v] = flow_of(folder, &footprint, &classes[c], line->variants.items[v]);
+        Footprint footprint = {.shape = family->shapes[group]};
+        footprint.loads.count = family->load_starts[group + 1] - family->load_starts[group];
+        footprint.loads.items = family->loads.items + family->load_starts[group];
+        connect(folder, family, &classes[c], index, world->channels.count);
+        Flow *variants = ARENA_NEW(folder->arena, Flow, communicator->variants.count);
+        for (int v = 0; v < communicator->variants.count; v++) {
+            variants[v] = flow_of(folder, &footprint, &classes[c], communicator->variants.items[v]);
         }
         ARRAY_PUSH(folder->arena, &world->channels,
-                   (Channel){classes[c].members, variants, line->variants.count});
+                   (Channel){classes[c].members, variants, communicator->variants.count});
     }
 }
 
 /* The first participant's counters come first, and the shared ones among them serve everyone. */
 static const int *add_counters(Folder *folder, int simulated) {
-    const Cast *cast = folder->cast;
+    const Workforce *workforce = folder->workforce;
     World *world = &folder->folding.world;
-    int *counters = ARENA_NEW(folder->arena, int, cast->counters.count);
-    for (int c = 0; c < cast->counters.count; c++) {
+    int *counters = ARENA_NEW(folder->arena, int, workforce->counters.count);
+    for (int c = 0; c < workforce->counters.count; c++) {
         counters[c] = c;
-        if (simulated == 0 || !cast->counters.items[c].shared) {
+        if (simulated == 0 || !workforce->counters.items[c].shared) {
             counters[c] = world->counters.count;
-            ARRAY_PUSH(folder->arena, &world->counters, cast->counters.items[c].start);
+            ARRAY_PUSH(folder->arena, &world->counters, workforce->counters.items[c].start);
         }
     }
     return counters;
 }
 
 static void add_threads(Folder *folder) {
-    const Cast *cast = folder->cast;
+    const Workforce *workforce = folder->workforce;
     Folding *folding = &folder->folding;
     ARRAY(int) owners = {0};
     folding->first_threads = ARENA_NEW(folder->arena, int, folding->simulated.count + 1);
     for (int s = 0; s < folding->simulated.count; s++) {
-        const Participant *participant = &cast->participants.items[folding->simulated.items[s].first];
-        const Role *role = &cast->roles.items[participant->role];
+        const Participant *participant = &workforce->participants.items[folding->simulated.items[s].first];
+        const Role *role = &workforce->roles.items[participant->role];
         Thread thread = {
             .name =
                 arena_format(folder->arena, "rank %d (%s)", folding->simulated.items[s].first, role->name),
             .device = role->device ? s : NO_DEVICE,
-            .channels = folder->ports + (size_t)s * (size_t)cast->lines.count * SIDE_COUNT,
+            .channels = folder->ports + (size_t)s * (size_t)workforce->communicators.count * SIDE_COUNT,
             .counters = add_counters(folder, s),
             .slowdown = participant->slowdown,
         };
@@ -168,12 +171,13 @@ static void add_threads(Folder *folder) {
     folding->thread_owners = owners.items;
 }
 
-Folding fold_cast(Arena *arena, const Cast *cast, Fabric *fabric, Algorithm algorithm, bool fold) {
-    for (int c = 0; c < cast->counters.count; c++) {
-        fold &= !cast->counters.items[c].shared;
+Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric, Algorithm algorithm,
+                       bool fold) {
+    for (int c = 0; c < workforce->counters.count; c++) {
+        fold &= !workforce->counters.items[c].shared;
     }
-    Folder folder = {.arena = arena, .cast = cast, .fabric = fabric, .algorithm = algorithm};
-    folder.symmetry = symmetry_find(arena, cast, fabric, fold && !cast->random);
+    Folder folder = {.arena = arena, .workforce = workforce, .fabric = fabric, .algorithm = algorithm};
+    folder.symmetry = symmetry_find(arena, workforce, fabric, fold && !workforce->random);
     folder.link_classes = representatives(arena, &folder.symmetry.links);
     folder.resource_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
 
@@ -181,23 +185,23 @@ Folding fold_cast(Arena *arena, const Cast *cast, Fabric *fabric, Algorithm algo
     folding->simulated_of = folder.symmetry.participants.class_of;
     folding->simulated.items = representatives(arena, &folder.symmetry.participants);
     folding->simulated.count = folder.symmetry.participants.classes;
-    size_t ports = (size_t)folding->simulated.count * (size_t)cast->lines.count * SIDE_COUNT;
+    size_t ports = (size_t)folding->simulated.count * (size_t)workforce->communicators.count * SIDE_COUNT;
     folder.ports = ARENA_NEW(arena, int, ports);
     for (size_t i = 0; i < ports; i++) {
         folder.ports[i] = NONE;
     }
-    for (int m = 0; m < cast->meshes.count; m++) {
-        GroupClass *classes = group_classes(&folder, &folder.symmetry.meshes[m]);
-        for (int line = 0; line < cast->lines.count; line++) {
-            if (cast->lines.items[line].mesh == m) {
-                add_channels(&folder, &folder.symmetry.meshes[m], classes, line);
+    for (int m = 0; m < workforce->families.count; m++) {
+        GroupClass *classes = group_classes(&folder, &folder.symmetry.families[m]);
+        for (int communicator = 0; communicator < workforce->communicators.count; communicator++) {
+            if (workforce->communicators.items[communicator].family == m) {
+                add_channels(&folder, &folder.symmetry.families[m], classes, communicator);
             }
         }
     }
     add_threads(&folder);
     folding->world.resources = folding->links.count;
     folding->world.devices = folding->simulated.count;
-    folding->world.warmup_steps = cast->warmup_steps;
+    folding->world.warmup_steps = workforce->warmup_steps;
     folding->world.host_account = ACCOUNT_HOST;
     return *folding;
 }

@@ -1,5 +1,5 @@
-/* A cast as the engine's World, with one simulated participant, channel and link for each class of those that
- * behave alike. */
+/* A workforce as the engine's World, with one simulated participant, channel and link for each class of those
+ * that behave alike. */
 #ifndef MODELS_WORKFORCE_FOLD_H
 #define MODELS_WORKFORCE_FOLD_H
 
@@ -27,7 +27,8 @@ typedef struct {
     ARRAY(Representative) links; /* for each resource */
 } Folding;
 
-/* Without `fold`, or when the cast is random or shares a counter, every participant is simulated. */
-Folding fold_cast(Arena *arena, const Cast *cast, Fabric *fabric, Algorithm algorithm, bool fold);
+/* Without `fold`, or when the workforce is random or shares a counter, every participant is simulated. */
+Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric, Algorithm algorithm,
+                       bool fold);
 
 #endif

@@ -26,12 +26,12 @@ static MemoryReport report_role(const Job *job, const Role *role) {
     return report;
 }
 
-static double fullest_host_bytes(Arena *arena, const Job *job, const Cast *cast) {
+static double fullest_host_bytes(Arena *arena, const Job *job, const Workforce *workforce) {
     double *node_bytes = ARENA_NEW(arena, double, job_nodes(job));
     double most_bytes = 0;
-    for (int p = 0; p < cast->participants.count; p++) {
-        const Participant *participant = &cast->participants.items[p];
-        const Role *role = &cast->roles.items[participant->role];
+    for (int p = 0; p < workforce->participants.count; p++) {
+        const Participant *participant = &workforce->participants.items[p];
+        const Role *role = &workforce->roles.items[participant->role];
         double *bytes = &node_bytes[participant->gpu / job->cluster.gpus_per_node];
         *bytes += role->host_bytes;
         if (role->device && role->device->unified_memory) {
@@ -42,18 +42,18 @@ static double fullest_host_bytes(Arena *arena, const Job *job, const Cast *cast)
     return most_bytes;
 }
 
-MemoryReport memory_report(Arena *arena, const Job *job, const Cast *cast) {
+MemoryReport memory_report(Arena *arena, const Job *job, const Workforce *workforce) {
     MemoryReport worst = {0};
-    for (int r = 0; r < cast->roles.count; r++) {
-        if (cast->roles.items[r].device) {
-            MemoryReport report = report_role(job, &cast->roles.items[r]);
+    for (int r = 0; r < workforce->roles.count; r++) {
+        if (workforce->roles.items[r].device) {
+            MemoryReport report = report_role(job, &workforce->roles.items[r]);
             if (!worst.device_label ||
                 report.needed_bytes - report.capacity_bytes > worst.needed_bytes - worst.capacity_bytes) {
                 worst = report;
             }
         }
     }
-    worst.host_bytes = fullest_host_bytes(arena, job, cast);
+    worst.host_bytes = fullest_host_bytes(arena, job, workforce);
     worst.host_capacity_bytes = job->cluster.host.memory_bytes;
     worst.host_fits = worst.host_bytes <= worst.host_capacity_bytes;
     worst.fits = worst.device_fits && worst.host_fits;

@@ -1,4 +1,5 @@
-/* Whether a cast fits the devices and the hosts. It needs no simulation: the programs know their peaks. */
+/* Whether a workforce fits the devices and the hosts. It needs no simulation: the programs know their peaks.
+ */
 #ifndef MODELS_WORKFORCE_MEMORY_H
 #define MODELS_WORKFORCE_MEMORY_H
 
@@ -19,6 +20,6 @@ typedef struct {
     double host_bytes, host_capacity_bytes;
 } MemoryReport;
 
-MemoryReport memory_report(Arena *arena, const Job *job, const Cast *cast);
+MemoryReport memory_report(Arena *arena, const Job *job, const Workforce *workforce);
 
 #endif

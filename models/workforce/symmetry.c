@@ -86,9 +86,10 @@ static Partition partition_new(Arena *arena, int count, bool together) {
     return partition;
 }
 
-static LaidMesh lay(Arena *arena, const Cast *cast, Fabric *fabric, const Mesh *mesh, bool fold) {
-    const Groups *groups = &mesh->groups;
-    LaidMesh laid = {
+static LaidFamily lay(Arena *arena, const Workforce *workforce, Fabric *fabric, const GroupFamily *family,
+                      bool fold) {
+    const Groups *groups = &family->groups;
+    LaidFamily laid = {
         .groups = groups,
         .members = ARENA_NEW(arena, int, (size_t)groups->count *(size_t)groups->size),
         .shapes = ARENA_NEW(arena, GroupShape, groups->count),
@@ -101,9 +102,9 @@ static LaidMesh lay(Arena *arena, const Cast *cast, Fabric *fabric, const Mesh *
         int *members = laid.members + (size_t)g * (size_t)groups->size;
         groups_members(groups, g, members);
         for (int i = 0; i < groups->size; i++) {
-            gpus[i] = cast->participants.items[members[i]].gpu;
+            gpus[i] = workforce->participants.items[members[i]].gpu;
         }
-        transfer_footprint(arena, fabric, mesh->op, gpus, groups->size, &footprint);
+        transfer_footprint(arena, fabric, family->op, gpus, groups->size, &footprint);
         if (g == 0) {
             /* Most groups are like the first, so this saves copying as the array grows. */
             laid.loads.capacity = groups->count * footprint.loads.count;
@@ -120,15 +121,15 @@ static LaidMesh lay(Arena *arena, const Cast *cast, Fabric *fabric, const Mesh *
 
 typedef struct {
     Symmetry *symmetry;
-    int meshes;
+    int families;
     ClassTable table;
     Signature *participants, *links, *groups;
 } Refinement;
 
-static void first_classes(Refinement *refinement, const Cast *cast, const Fabric *fabric) {
+static void first_classes(Refinement *refinement, const Workforce *workforce, const Fabric *fabric) {
     Symmetry *symmetry = refinement->symmetry;
-    for (int p = 0; p < cast->participants.count; p++) {
-        const Participant *participant = &cast->participants.items[p];
+    for (int p = 0; p < workforce->participants.count; p++) {
+        const Participant *participant = &workforce->participants.items[p];
         refinement->participants[p] =
             mix((Signature)participant->role, bits_of(&participant->slowdown, sizeof(double)));
     }
@@ -139,84 +140,84 @@ static void first_classes(Refinement *refinement, const Cast *cast, const Fabric
             mix((uintptr_t)fabric_link_kind(fabric, link), bits_of(&capacity, sizeof capacity));
     }
     split(&refinement->table, &symmetry->links, refinement->links);
-    for (int m = 0; m < refinement->meshes; m++) {
-        LaidMesh *mesh = &symmetry->meshes[m];
-        for (int g = 0; g < mesh->groups->count; g++) {
-            refinement->groups[g] = bits_of(&mesh->shapes[g], sizeof(GroupShape));
+    for (int m = 0; m < refinement->families; m++) {
+        LaidFamily *family = &symmetry->families[m];
+        for (int g = 0; g < family->groups->count; g++) {
+            refinement->groups[g] = bits_of(&family->shapes[g], sizeof(GroupShape));
         }
-        split(&refinement->table, &mesh->partition, refinement->groups);
+        split(&refinement->table, &family->partition, refinement->groups);
     }
 }
 
-static void split_groups(Refinement *refinement, LaidMesh *mesh) {
+static void split_groups(Refinement *refinement, LaidFamily *family) {
     const Symmetry *symmetry = refinement->symmetry;
-    const int *member = mesh->members;
-    for (int g = 0; g < mesh->groups->count; g++) {
+    const int *member = family->members;
+    for (int g = 0; g < family->groups->count; g++) {
         Signature members = 0, links = 0;
-        for (int i = 0; i < mesh->groups->size; i++) {
+        for (int i = 0; i < family->groups->size; i++) {
             members +=
-                mix((Signature)symmetry->participants.class_of[*member++], member_side(mesh->groups, i));
+                mix((Signature)symmetry->participants.class_of[*member++], member_side(family->groups, i));
         }
-        for (int i = mesh->load_starts[g]; i < mesh->load_starts[g + 1]; i++) {
-            LinkLoad load = mesh->loads.items[i];
+        for (int i = family->load_starts[g]; i < family->load_starts[g + 1]; i++) {
+            LinkLoad load = family->loads.items[i];
             links += mix((Signature)symmetry->links.class_of[load.link], load_bits(load));
         }
         refinement->groups[g] = mix(members, links);
     }
-    split(&refinement->table, &mesh->partition, refinement->groups);
+    split(&refinement->table, &family->partition, refinement->groups);
 }
 
 /* Adds each group's class to the signatures of its members and links. */
-static void sign_surroundings(Refinement *refinement, const LaidMesh *mesh, int index) {
-    const int *member = mesh->members;
-    for (int g = 0; g < mesh->groups->count; g++) {
-        Signature group = mix((Signature)index, (Signature)mesh->partition.class_of[g]);
-        for (int i = 0; i < mesh->groups->size; i++) {
-            refinement->participants[*member++] += mix(group, member_side(mesh->groups, i));
+static void sign_surroundings(Refinement *refinement, const LaidFamily *family, int index) {
+    const int *member = family->members;
+    for (int g = 0; g < family->groups->count; g++) {
+        Signature group = mix((Signature)index, (Signature)family->partition.class_of[g]);
+        for (int i = 0; i < family->groups->size; i++) {
+            refinement->participants[*member++] += mix(group, member_side(family->groups, i));
         }
-        for (int i = mesh->load_starts[g]; i < mesh->load_starts[g + 1]; i++) {
-            refinement->links[mesh->loads.items[i].link] += mix(group, load_bits(mesh->loads.items[i]));
+        for (int i = family->load_starts[g]; i < family->load_starts[g + 1]; i++) {
+            refinement->links[family->loads.items[i].link] += mix(group, load_bits(family->loads.items[i]));
         }
     }
 }
 
-static void refine(Arena *arena, Symmetry *symmetry, const Cast *cast, const Fabric *fabric) {
+static void refine(Arena *arena, Symmetry *symmetry, const Workforce *workforce, const Fabric *fabric) {
     int most_groups = 0;
-    for (int m = 0; m < cast->meshes.count; m++) {
-        int count = cast->meshes.items[m].groups.count;
+    for (int m = 0; m < workforce->families.count; m++) {
+        int count = workforce->families.items[m].groups.count;
         most_groups = count > most_groups ? count : most_groups;
     }
     Refinement refinement = {
         .symmetry = symmetry,
-        .meshes = cast->meshes.count,
+        .families = workforce->families.count,
         .table = {arena, ARENA_NEW(arena, Slot, 64), 64},
         .participants = ARENA_NEW(arena, Signature, symmetry->participants.count),
         .links = ARENA_NEW(arena, Signature, symmetry->links.count),
         .groups = ARENA_NEW(arena, Signature, most_groups),
     };
-    first_classes(&refinement, cast, fabric);
+    first_classes(&refinement, workforce, fabric);
     /* Groups follow from participants and links, so they are stable once those are. */
     for (bool changed = true; changed;) {
-        for (int m = 0; m < refinement.meshes; m++) {
-            split_groups(&refinement, &symmetry->meshes[m]);
-            sign_surroundings(&refinement, &symmetry->meshes[m], m);
+        for (int m = 0; m < refinement.families; m++) {
+            split_groups(&refinement, &symmetry->families[m]);
+            sign_surroundings(&refinement, &symmetry->families[m], m);
         }
         changed = split(&refinement.table, &symmetry->participants, refinement.participants);
         changed |= split(&refinement.table, &symmetry->links, refinement.links);
     }
 }
 
-Symmetry symmetry_find(Arena *arena, const Cast *cast, Fabric *fabric, bool fold) {
+Symmetry symmetry_find(Arena *arena, const Workforce *workforce, Fabric *fabric, bool fold) {
     Symmetry symmetry = {
-        .meshes = ARENA_NEW(arena, LaidMesh, cast->meshes.count),
-        .participants = partition_new(arena, cast->participants.count, fold),
+        .families = ARENA_NEW(arena, LaidFamily, workforce->families.count),
+        .participants = partition_new(arena, workforce->participants.count, fold),
         .links = partition_new(arena, fabric_link_count(fabric), fold),
     };
-    for (int m = 0; m < cast->meshes.count; m++) {
-        symmetry.meshes[m] = lay(arena, cast, fabric, &cast->meshes.items[m], fold);
+    for (int m = 0; m < workforce->families.count; m++) {
+        symmetry.families[m] = lay(arena, workforce, fabric, &workforce->families.items[m], fold);
     }
     if (fold) {
-        refine(arena, &symmetry, cast, fabric);
+        refine(arena, &symmetry, workforce, fabric);
     }
     return symmetry;
 }

@@ -14,7 +14,7 @@ typedef struct {
     int classes;
 } Partition;
 
-/* A mesh laid on the fabric. */
+/* A family laid on the fabric. */
 typedef struct {
     const Groups *groups;
     int *members; /* count × size */
@@ -22,10 +22,10 @@ typedef struct {
     int *load_starts; /* count + 1 */
     ARRAY(LinkLoad) loads;
     Partition partition;
-} LaidMesh;
+} LaidFamily;
 
 typedef struct {
-    LaidMesh *meshes;
+    LaidFamily *families;
     Partition participants, links;
 } Symmetry;
 
@@ -34,6 +34,6 @@ static inline Side member_side(const Groups *groups, int position) {
 }
 
 /* Without `fold`, everything is in a class of its own. */
-Symmetry symmetry_find(Arena *arena, const Cast *cast, Fabric *fabric, bool fold);
+Symmetry symmetry_find(Arena *arena, const Workforce *workforce, Fabric *fabric, bool fold);
 
 #endif

@@ -7,46 +7,49 @@
 /* A transfer that needs this share of a GPU's memory bandwidth runs only as fast as its copy kernels. */
 #define GPU_BOUND_MEMORY_SHARE 0.1
 
-static int find_mesh(Arena *arena, Cast *cast, const Groups *groups, TransferOp op) {
-    for (int i = 0; i < cast->meshes.count; i++) {
-        const Mesh *mesh = &cast->meshes.items[i];
-        if (transfer_pattern(mesh->op) == transfer_pattern(op) && groups_equal(&mesh->groups, groups)) {
+static int find_family(Arena *arena, Workforce *workforce, const Groups *groups, TransferOp op) {
+    for (int i = 0; i < workforce->families.count; i++) {
+        const GroupFamily *family = &workforce->families.items[i];
+        if (transfer_pattern(family->op) == transfer_pattern(op) && groups_equal(&family->groups, groups)) {
             return i;
         }
     }
-    ARRAY_PUSH(arena, &cast->meshes, (Mesh){*groups, op});
-    return cast->meshes.count - 1;
+    ARRAY_PUSH(arena, &workforce->families, (GroupFamily){*groups, op});
+    return workforce->families.count - 1;
 }
 
-static int find_line(Arena *arena, Cast *cast, int mesh, int lane) {
-    for (int i = 0; i < cast->lines.count; i++) {
-        if (cast->lines.items[i].mesh == mesh && cast->lines.items[i].lane == lane) {
+static int find_communicator(Arena *arena, Workforce *workforce, int family, int lane) {
+    for (int i = 0; i < workforce->communicators.count; i++) {
+        if (workforce->communicators.items[i].family == family &&
+            workforce->communicators.items[i].lane == lane) {
             return i;
         }
     }
-    ARRAY_PUSH(arena, &cast->lines, (Line){.mesh = mesh, .lane = lane});
-    return cast->lines.count - 1;
+    ARRAY_PUSH(arena, &workforce->communicators, (Communicator){.family = family, .lane = lane});
+    return workforce->communicators.count - 1;
 }
 
-static int find_variant(Arena *arena, Line *line, Traffic traffic) {
-    for (int i = 0; i < line->variants.count; i++) {
-        const Traffic *known = &line->variants.items[i];
+static int find_variant(Arena *arena, Communicator *communicator, Traffic traffic) {
+    for (int i = 0; i < communicator->variants.count; i++) {
+        const Traffic *known = &communicator->variants.items[i];
         if (known->transfer.op == traffic.transfer.op && known->transfer.amount == traffic.transfer.amount &&
             known->transfer.most_per_s == traffic.transfer.most_per_s && known->times == traffic.times &&
             known->stretch == traffic.stretch) {
             return i;
         }
     }
-    ARRAY_PUSH(arena, &line->variants, traffic);
-    return line->variants.count - 1;
+    ARRAY_PUSH(arena, &communicator->variants, traffic);
+    return communicator->variants.count - 1;
 }
 
-Op cast_transfer(Arena *arena, Cast *cast, Groups groups, int lane, Side side, Traffic traffic) {
-    int line = find_line(arena, cast, find_mesh(arena, cast, &groups, traffic.transfer.op), lane);
+Op workforce_transfer(Arena *arena, Workforce *workforce, Groups groups, int lane, Side side,
+                      Traffic traffic) {
+    int communicator = find_communicator(arena, workforce,
+                                         find_family(arena, workforce, &groups, traffic.transfer.op), lane);
     return (Op){
         .code = OP_TRANSFER,
-        .index = line * SIDE_COUNT + (int)side,
-        .amount = find_variant(arena, &cast->lines.items[line], traffic),
+        .index = communicator * SIDE_COUNT + (int)side,
+        .amount = find_variant(arena, &workforce->communicators.items[communicator], traffic),
         .name = transfer_op_names[traffic.transfer.op],
     };
 }
@@ -61,9 +64,9 @@ TransferCost traffic_cost(const Fabric *fabric, const Footprint *footprint, Traf
     return cost;
 }
 
-int cast_counter(Arena *arena, Cast *cast, CastCounter counter) {
-    ARRAY_PUSH(arena, &cast->counters, counter);
-    return cast->counters.count - 1;
+int workforce_counter(Arena *arena, Workforce *workforce, WorkforceCounter counter) {
+    ARRAY_PUSH(arena, &workforce->counters, counter);
+    return workforce->counters.count - 1;
 }
 
 void role_hold(Role *role, Pool pool, double bytes) {

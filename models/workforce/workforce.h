@@ -1,8 +1,8 @@
-/* Everyone who takes part in a job, what each one runs, and who exchanges what with whom. fold.h turns a cast
- * into the engine's World.
+/* Everyone who takes part in a job, what each one runs, and who exchanges what with whom. fold.h turns a
+ * workforce into the engine's World.
  *
  * A program names a port and not a peer, so that all participants of one role share it. Behind a port is a
- * line: one channel for each group of a family. */
+ * communicator: one channel for each group of a family. */
 #ifndef MODELS_WORKFORCE_WORKFORCE_H
 #define MODELS_WORKFORCE_WORKFORCE_H
 
@@ -43,33 +43,33 @@ typedef struct {
 typedef struct {
     Groups groups;
     TransferOp op; /* any with that pattern */
-} Mesh;
+} GroupFamily;
 
 typedef struct {
-    int mesh;
+    int family;
     int lane;
     ARRAY(Traffic) variants;
-} Line;
+} Communicator;
 
 typedef struct {
     int start;
     bool shared; /* by all participants; otherwise each has its own */
-} CastCounter;
+} WorkforceCounter;
 
 /* Starts as {0}. */
 typedef struct {
     ARRAY(Role) roles;
     ARRAY(Participant) participants;
-    ARRAY(Mesh) meshes;
-    ARRAY(Line) lines;
-    ARRAY(CastCounter) counters;
+    ARRAY(GroupFamily) families;
+    ARRAY(Communicator) communicators;
+    ARRAY(WorkforceCounter) counters;
     int first_rank, ranks;  /* the participants that train; others act, or run environments */
     double network_stretch; /* a further factor on transfers between nodes; 0 for none */
     int warmup_steps;       /* 0 while nothing carries over from one step to the next */
     bool random;            /* some op has a Variation, so no two participants are alike */
-} Cast;
+} Workforce;
 
-/* A line has a port for each side. Only the receivers of directed groups are on the second. */
+/* A communicator has a port for each side. Only the receivers of directed groups are on the second. */
 typedef enum {
     SIDE_MEMBER,
     SIDE_RECEIVER,
@@ -79,13 +79,14 @@ typedef enum {
 /* An OP_TRANSFER with its port and variant set. Every member of a group must issue it, each from one stream.
  * Transfers in one `lane` take turns, so streams and threads that run at once need different lanes. Lanes
  * below STREAM_COUNT are the training thread's. */
-Op cast_transfer(Arena *arena, Cast *cast, Groups groups, int lane, Side side, Traffic traffic);
+Op workforce_transfer(Arena *arena, Workforce *workforce, Groups groups, int lane, Side side,
+                      Traffic traffic);
 /* One of its `times`. `stretch` comes from the GPU's side, so it fades on links too slow to tax the GPU;
  * `network_stretch`, unless 0, applies in full between nodes. */
 TransferCost traffic_cost(const Fabric *fabric, const Footprint *footprint, Traffic traffic,
                           double network_stretch, Algorithm algorithm);
 /* The index for OP_TAKE and OP_POST. */
-int cast_counter(Arena *arena, Cast *cast, CastCounter counter);
+int workforce_counter(Arena *arena, Workforce *workforce, WorkforceCounter counter);
 /* Adds to what is resident on its device. */
 void role_hold(Role *role, Pool pool, double bytes);
 /* The most that a participant holds on its device: what is resident, and each thread's peak. */

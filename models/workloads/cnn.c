@@ -16,14 +16,14 @@ typedef struct {
 } TensorState;
 
 typedef struct {
-    Tape tape;
+    LayerBuilder builder;
     const CnnSpec *spec;
     const ConvolutionTuning *tuning;
     TensorState *tensors;
     double samples, ranks;
     bool fused;
     int first, end; /* the operations of the open layer */
-} Builder;
+} CnnBuilder;
 
 /* How many times a kernel reads or writes a tensor of each size. */
 typedef struct {
@@ -56,29 +56,29 @@ static const Streaming streaming[CNN_KINDS] = {
     [CNN_CONCAT] = {{0, 2, 1}, {0, 2, 1}, {0, 2, 1}, {0, 0, 0}, .saves_input = false},
 };
 
-static double share(const Builder *builder, double channels) {
-    return ceil(channels / builder->ranks);
+static double share(const CnnBuilder *cnn, double channels) {
+    return ceil(channels / cnn->ranks);
 }
 
-static double whole_bytes(const Builder *builder, ImageShape shape) {
-    return builder->samples * image_elements(shape) * builder->tape.element_bytes;
+static double whole_bytes(const CnnBuilder *cnn, ImageShape shape) {
+    return cnn->samples * image_elements(shape) * cnn->builder.element_bytes;
 }
 
-static double shard_bytes(const Builder *builder, ImageShape shape) {
-    shape.channels = (int)share(builder, shape.channels);
-    return whole_bytes(builder, shape);
+static double shard_bytes(const CnnBuilder *cnn, ImageShape shape) {
+    shape.channels = (int)share(cnn, shape.channels);
+    return whole_bytes(cnn, shape);
 }
 
-static double tensor_bytes(const Builder *builder, int tensor) {
-    return tensor ? shard_bytes(builder, builder->spec->operations.items[tensor - 1].out)
-                  : whole_bytes(builder, builder->spec->input);
+static double tensor_bytes(const CnnBuilder *cnn, int tensor) {
+    return tensor ? shard_bytes(cnn, cnn->spec->operations.items[tensor - 1].out)
+                  : whole_bytes(cnn, cnn->spec->input);
 }
 
 /* The bytes that keeping a tensor adds: none if it is kept already. */
-static double save(Builder *builder, int tensor) {
-    bool saved = builder->tensors[tensor].saved;
-    builder->tensors[tensor].saved = true;
-    return saved ? 0 : tensor_bytes(builder, tensor);
+static double save(CnnBuilder *cnn, int tensor) {
+    bool saved = cnn->tensors[tensor].saved;
+    cnn->tensors[tensor].saved = true;
+    return saved ? 0 : tensor_bytes(cnn, tensor);
 }
 
 /* How a memory-bound kernel walks its tensors. */
@@ -90,9 +90,9 @@ typedef enum {
 } Access;
 
 /* With no launches, the bytes are moved by a neighbouring kernel. */
-static void stream(Builder *builder, const char *name, Access access, double bytes, int launches) {
-    const ConvolutionTuning *tuning = builder->tuning;
-    const Device *device = builder->tape.device;
+static void stream(CnnBuilder *cnn, const char *name, Access access, double bytes, int launches) {
+    const ConvolutionTuning *tuning = cnn->tuning;
+    const Device *device = cnn->builder.device;
     const struct {
         double traffic, steps;
     } eager[] = {
@@ -102,14 +102,14 @@ static void stream(Builder *builder, const char *name, Access access, double byt
         [ACCESS_NHWC_NORM] = {tuning->nhwc_norm_traffic, 0},
     };
     if (bytes > 0) {
-        KernelCost cost = builder->fused
+        KernelCost cost = cnn->fused
                               ? image_stream_cost(device, tuning, bytes * tuning->fused_traffic, 0)
                               : image_stream_cost(device, tuning, bytes * eager[access].traffic,
-                                                  bytes / builder->tape.element_bytes * eager[access].steps);
+                                                  bytes / cnn->builder.element_bytes * eager[access].steps);
         double memory_s = cost.memory_bound * cost.seconds;
         cost.seconds += (launches - 1) * device->efficiency.kernel_floor_s;
         cost.memory_bound = fmin(1, memory_s / cost.seconds);
-        tape_kernel(&builder->tape, name, cost, launches);
+        layer_kernel(&cnn->builder, name, cost, launches);
     }
 }
 
@@ -130,39 +130,39 @@ static Access access_of(CnnKind kind, bool channels_last) {
     }
 }
 
-static void communicate(Builder *builder, TransferOp op, double bytes) {
-    tape_communicate(&builder->tape, (Operator){.kind = OPERATOR_COLLECTIVE,
+static void communicate(CnnBuilder *cnn, TransferOp op, double bytes) {
+    layer_communicate(&cnn->builder, (Operator){.kind = OPERATOR_COLLECTIVE,
                                                 .name = transfer_op_names[op],
                                                 .axis = AXIS_TENSOR,
                                                 .op = op,
                                                 .bytes = bytes});
 }
 
-static void add_streaming(Builder *builder, const CnnOperation *operation, int output) {
+static void add_streaming(CnnBuilder *cnn, const CnnOperation *operation, int output) {
     const Streaming *work = &streaming[operation->kind];
-    double input_bytes = shard_bytes(builder, operation->in);
-    double output_bytes = shard_bytes(builder, operation->out);
-    double mask_bytes = output_bytes / builder->tape.element_bytes *
-                        (builder->fused ? fmin(1, work->mask_bytes) : work->mask_bytes);
+    double input_bytes = shard_bytes(cnn, operation->in);
+    double output_bytes = shard_bytes(cnn, operation->out);
+    double mask_bytes = output_bytes / cnn->builder.element_bytes *
+                        (cnn->fused ? fmin(1, work->mask_bytes) : work->mask_bytes);
     /* A layer's last result is counted by the next layer, whose checkpoint it is. */
-    double saved_bytes = mask_bytes + (work->saves_input ? save(builder, operation->inputs.items[0]) : 0) +
-                         (work->saves_output && output < builder->end ? save(builder, output) : 0);
-    Access access = access_of(operation->kind, builder->tensors[output].channels_last);
-    tape_entry(&builder->tape, saved_bytes)->scratch_bytes = input_bytes + output_bytes;
-    Passes passes[] = {builder->fused ? work->fused_forward : work->forward,
-                       builder->fused ? work->fused_backward : work->backward};
-    for (int i = 0; i < 1 + builder->tensors[output].has_gradient; i++) {
+    double saved_bytes = mask_bytes + (work->saves_input ? save(cnn, operation->inputs.items[0]) : 0) +
+                         (work->saves_output && output < cnn->end ? save(cnn, output) : 0);
+    Access access = access_of(operation->kind, cnn->tensors[output].channels_last);
+    layer_entry(&cnn->builder, saved_bytes)->scratch_bytes = input_bytes + output_bytes;
+    Passes passes[] = {cnn->fused ? work->fused_forward : work->forward,
+                       cnn->fused ? work->fused_backward : work->backward};
+    for (int i = 0; i < 1 + cnn->tensors[output].has_gradient; i++) {
         if (operation->kind == CNN_LAYER_NORM) { /* two sums over the channels, in fp32 */
-            communicate(builder, TRANSFER_ALL_REDUCE,
-                        8 * builder->samples * operation->in.height * operation->in.width);
+            communicate(cnn, TRANSFER_ALL_REDUCE,
+                        8 * cnn->samples * operation->in.height * operation->in.width);
         }
         double bytes = passes[i].input * input_bytes + passes[i].output * output_bytes + mask_bytes;
-        stream(builder, operation->name, access, bytes, passes[i].launches);
-        tape_turn(&builder->tape);
+        stream(cnn, operation->name, access, bytes, passes[i].launches);
+        layer_backward(&cnn->builder);
     }
     double parameters = cnn_operation_parameters(operation) / operation->out.channels;
-    tape_weights(&builder->tape, WEIGHTS_DENSE, parameters * share(builder, operation->out.channels),
-                 (int)parameters);
+    layer_weights(&cnn->builder, WEIGHTS_DENSE, parameters * share(cnn, operation->out.channels),
+                  (int)parameters);
 }
 
 /* A convolution or a linear layer, as this rank runs it. */
@@ -172,20 +172,20 @@ typedef struct {
     bool gathers, scatters;
 } Product;
 
-static Product split_product(const Builder *builder, const CnnOperation *operation) {
+static Product split_product(const CnnBuilder *cnn, const CnnOperation *operation) {
     bool linear = operation->kind == CNN_LINEAR;
     double pixels = (double)operation->in.height * operation->in.width;
     Product product = {
         operation,
-        .shape = {builder->samples * (linear ? 1 : pixels),
-                  builder->samples * operation->out.height * operation->out.width, operation->in.channels,
+        .shape = {cnn->samples * (linear ? 1 : pixels),
+                  cnn->samples * operation->out.height * operation->out.width, operation->in.channels,
                   operation->out.channels, operation->groups, linear ? 1 : operation->kernel_height,
-                  linear ? 1 : operation->kernel_width, operation->stride, builder->tape.precision,
-                  linear || builder->tensors[operation->inputs.items[0]].channels_last},
+                  linear ? 1 : operation->kernel_width, operation->stride, cnn->builder.precision,
+                  linear || cnn->tensors[operation->inputs.items[0]].channels_last},
     };
     ConvolutionShape *shape = &product.shape;
-    if (shape->groups >= builder->ranks) {
-        double groups = share(builder, shape->groups);
+    if (shape->groups >= cnn->ranks) {
+        double groups = share(cnn, shape->groups);
         shape->inputs = shape->inputs / shape->groups * groups;
         shape->outputs = shape->outputs / shape->groups * groups;
         shape->groups = groups;
@@ -194,152 +194,151 @@ static Product split_product(const Builder *builder, const CnnOperation *operati
         product.scatters = split && image_elements(operation->out) < image_elements(operation->in);
         product.gathers = split && !product.scatters;
         double *divided = product.scatters ? &shape->inputs : &shape->outputs;
-        *divided = share(builder, *divided / shape->groups) * shape->groups;
+        *divided = share(cnn, *divided / shape->groups) * shape->groups;
     }
     shape->inputs *= linear ? pixels : 1;
     return product;
 }
 
-static void multiply(Builder *builder, const Product *product, ConvolutionPass pass) {
+static void multiply(CnnBuilder *cnn, const Product *product, ConvolutionPass pass) {
     static const char *const endings[] = {"", ".input_gradient", ".weight_gradient"};
-    Tape *tape = &builder->tape;
+    LayerBuilder *builder = &cnn->builder;
     const ConvolutionShape *shape = &product->shape;
-    const char *name = arena_format(tape->arena, "%s%s", product->operation->name, endings[pass]);
+    const char *name = arena_format(builder->arena, "%s%s", product->operation->name, endings[pass]);
     if (product->operation->kind == CNN_LINEAR) {
         const double sizes[][3] = {{shape->output_pixels, shape->outputs, shape->inputs},
                                    {shape->output_pixels, shape->inputs, shape->outputs},
                                    {shape->outputs, shape->inputs, shape->output_pixels}};
-        tape_matmul(tape, name,
-                    (MatmulShape){1, sizes[pass][0], sizes[pass][1], sizes[pass][2], tape->precision,
-                                  .transposed = pass == CONVOLUTION_WEIGHT_GRADIENT});
+        layer_matmul(builder, name,
+                     (MatmulShape){1, sizes[pass][0], sizes[pass][1], sizes[pass][2], builder->precision,
+                                   .transposed = pass == CONVOLUTION_WEIGHT_GRADIENT});
         return;
     }
-    ConvolutionCost cost = convolution_cost(tape->device, builder->tuning, *shape, pass);
+    ConvolutionCost cost = convolution_cost(builder->device, cnn->tuning, *shape, pass);
     if (cost.transposes.seconds > 0) {
-        tape_kernel(tape, "transpose", cost.transposes, 2);
+        layer_kernel(builder, "transpose", cost.transposes, 2);
     }
-    tape_kernel(tape, name, cost.product, 1);
+    layer_kernel(builder, name, cost.product, 1);
 }
 
-static void add_product(Builder *builder, const CnnOperation *operation) {
-    Tape *tape = &builder->tape;
-    Product product = split_product(builder, operation);
+static void add_product(CnnBuilder *cnn, const CnnOperation *operation) {
+    LayerBuilder *builder = &cnn->builder;
+    Product product = split_product(cnn, operation);
     int input = operation->inputs.items[0];
-    double input_bytes = shard_bytes(builder, operation->in) * (product.gathers ? builder->ranks : 1);
-    double output_bytes = shard_bytes(builder, operation->out);
-    double sums_bytes = output_bytes * (product.scatters ? builder->ranks : 1);
-    TapeEntry *entry = tape_entry(tape, product.gathers ? input_bytes : save(builder, input));
+    double input_bytes = shard_bytes(cnn, operation->in) * (product.gathers ? cnn->ranks : 1);
+    double output_bytes = shard_bytes(cnn, operation->out);
+    double sums_bytes = output_bytes * (product.scatters ? cnn->ranks : 1);
+    LayerEntry *entry = layer_entry(builder, product.gathers ? input_bytes : save(cnn, input));
     entry->saves_only_inputs = true;
     entry->scratch_bytes = input_bytes + sums_bytes;
-    entry->kept_bytes = tape->products++ % 2 == 0 ? output_bytes : 0;
+    entry->kept_bytes = builder->products++ % 2 == 0 ? output_bytes : 0;
     if (product.gathers) {
-        communicate(builder, TRANSFER_ALL_GATHER, input_bytes);
+        communicate(cnn, TRANSFER_ALL_GATHER, input_bytes);
     }
-    multiply(builder, &product, CONVOLUTION_FORWARD);
+    multiply(cnn, &product, CONVOLUTION_FORWARD);
     if (product.scatters) {
-        communicate(builder, TRANSFER_REDUCE_SCATTER, sums_bytes);
+        communicate(cnn, TRANSFER_REDUCE_SCATTER, sums_bytes);
     }
-    if (operation->bias && operation->kind == CNN_CONVOLUTION && !builder->fused) {
-        stream(builder, "bias", ACCESS_INDEXED, 2 * output_bytes, 1);
+    if (operation->bias && operation->kind == CNN_CONVOLUTION && !cnn->fused) {
+        stream(cnn, "bias", ACCESS_INDEXED, 2 * output_bytes, 1);
     }
 
-    tape_turn(tape);
+    layer_backward(builder);
     if (product.scatters) {
-        communicate(builder, TRANSFER_ALL_GATHER, sums_bytes);
+        communicate(cnn, TRANSFER_ALL_GATHER, sums_bytes);
     }
-    if (builder->tensors[input].has_gradient) {
-        multiply(builder, &product, CONVOLUTION_INPUT_GRADIENT);
+    if (cnn->tensors[input].has_gradient) {
+        multiply(cnn, &product, CONVOLUTION_INPUT_GRADIENT);
         if (product.gathers) {
-            communicate(builder, TRANSFER_REDUCE_SCATTER, input_bytes);
+            communicate(cnn, TRANSFER_REDUCE_SCATTER, input_bytes);
         }
     }
-    tape->weight_gradient = true;
-    multiply(builder, &product, CONVOLUTION_WEIGHT_GRADIENT);
+    builder->weight_gradient = true;
+    multiply(cnn, &product, CONVOLUTION_WEIGHT_GRADIENT);
     if (operation->bias) {
-        stream(builder, "bias_gradient", ACCESS_INDEXED, output_bytes, 1);
-        tape_weights(tape, WEIGHTS_DENSE, share(builder, operation->out.channels), 1);
+        stream(cnn, "bias_gradient", ACCESS_INDEXED, output_bytes, 1);
+        layer_weights(builder, WEIGHTS_DENSE, share(cnn, operation->out.channels), 1);
     }
     const ConvolutionShape *shape = &product.shape;
-    tape_weights(tape, WEIGHTS_DENSE,
-                 shape->inputs / shape->groups * shape->outputs * shape->kernel_height * shape->kernel_width,
-                 1);
+    layer_weights(builder, WEIGHTS_DENSE,
+                  shape->inputs / shape->groups * shape->outputs * shape->kernel_height * shape->kernel_width,
+                  1);
 }
 
-static void add_operation(Builder *builder, int index) {
-    const CnnOperation *operation = &builder->spec->operations.items[index];
-    TensorState *made = &builder->tensors[index + 1];
+static void add_operation(CnnBuilder *cnn, int index) {
+    const CnnOperation *operation = &cnn->spec->operations.items[index];
+    TensorState *made = &cnn->tensors[index + 1];
     made->has_gradient = cnn_operation_parameters(operation) > 0;
     /* A norm over the channels needs them last, and what follows keeps the order that it is given. */
     made->channels_last = operation->kind == CNN_LAYER_NORM;
     for (int i = 0; i < operation->inputs.count; i++) {
-        TensorState *input = &builder->tensors[operation->inputs.items[i]];
+        TensorState *input = &cnn->tensors[operation->inputs.items[i]];
         made->has_gradient |= input->has_gradient;
         made->channels_last |= input->channels_last;
         if (input->readers++ > 0 && input->has_gradient) {
-            double bytes = tensor_bytes(builder, operation->inputs.items[i]);
-            tape_entry(&builder->tape, 0);
-            tape_turn(&builder->tape);
-            stream(builder, "add_gradients", ACCESS_FLAT, (builder->fused ? 1 : 3) * bytes, !builder->fused);
+            double bytes = tensor_bytes(cnn, operation->inputs.items[i]);
+            layer_entry(&cnn->builder, 0);
+            layer_backward(&cnn->builder);
+            stream(cnn, "add_gradients", ACCESS_FLAT, (cnn->fused ? 1 : 3) * bytes, !cnn->fused);
         }
     }
     if (operation->kind == CNN_CONVOLUTION || operation->kind == CNN_LINEAR) {
-        add_product(builder, operation);
+        add_product(cnn, operation);
     } else if (operation->kind != CNN_AVERAGE_POOL || operation->kernel_height ||
                image_elements(operation->in) != image_elements(operation->out)) {
-        add_streaming(builder, operation, index + 1);
+        add_streaming(cnn, operation, index + 1);
     }
 }
 
 /* Cross-entropy in fp32, over the whole output. */
-static void add_loss(Builder *builder, ImageShape output) {
-    double bytes = 4 * builder->samples * image_elements(output);
-    TapeEntry *entry = tape_entry(&builder->tape, bytes);
+static void add_loss(CnnBuilder *cnn, ImageShape output) {
+    double bytes = 4 * cnn->samples * image_elements(output);
+    LayerEntry *entry = layer_entry(&cnn->builder, bytes);
     entry->pool = POOL_LOGITS;
     entry->scratch_bytes = 2 * bytes;
-    communicate(builder, TRANSFER_ALL_GATHER, whole_bytes(builder, output));
-    stream(builder, "loss", ACCESS_FLAT, 3 * bytes, builder->fused ? 1 : 3);
-    tape_turn(&builder->tape);
-    stream(builder, "loss", ACCESS_FLAT, 4 * bytes, builder->fused ? 1 : 3);
+    communicate(cnn, TRANSFER_ALL_GATHER, whole_bytes(cnn, output));
+    stream(cnn, "loss", ACCESS_FLAT, 3 * bytes, cnn->fused ? 1 : 3);
+    layer_backward(&cnn->builder);
+    stream(cnn, "loss", ACCESS_FLAT, 4 * bytes, cnn->fused ? 1 : 3);
 }
 
-static const Layer *build_layer(Builder *builder) {
-    const CnnOperation *operations = builder->spec->operations.items;
-    int input = builder->first;
-    bool last = builder->end == builder->spec->operations.count;
+static const Layer *build_layer(CnnBuilder *cnn) {
+    const CnnOperation *operations = cnn->spec->operations.items;
+    int input = cnn->first;
+    bool last = cnn->end == cnn->spec->operations.count;
     if (input > 0 && streaming[operations[input - 1].kind].saves_output) {
-        tape_entry(&builder->tape, save(builder, input));
+        layer_entry(&cnn->builder, save(cnn, input));
     }
-    for (int index = builder->first; index < builder->end; index++) {
-        add_operation(builder, index);
+    for (int index = cnn->first; index < cnn->end; index++) {
+        add_operation(cnn, index);
     }
     if (last) {
-        add_loss(builder, operations[builder->end - 1].out);
+        add_loss(cnn, operations[cnn->end - 1].out);
     }
-    return tape_finish(&builder->tape, operations[input].layer_name, last ? 0 : tensor_bytes(builder, input),
-                       last ? 0 : tensor_bytes(builder, builder->end));
+    return layer_finish(&cnn->builder, operations[input].layer_name, last ? 0 : tensor_bytes(cnn, input),
+                        last ? 0 : tensor_bytes(cnn, cnn->end));
 }
 
 Network cnn_network(Arena *arena, const Job *job, const Device *device) {
     const CnnSpec *spec = &job->model.cnn;
-    Builder builder = {.spec = spec,
-                       .tuning = &job->stack.tuning.convolution,
-                       .tensors = ARENA_NEW(arena, TensorState, spec->operations.count + 1),
-                       .samples = job->training.micro_batch,
-                       .ranks = job->parallel.tensor,
-                       .fused = job->software.compile};
-    builder.tensors[0].channels_last = job->software.layout == LAYOUT_NHWC || cnn_layout_is_chosen(job);
+    CnnBuilder cnn = {.spec = spec,
+                      .tuning = &job->stack.tuning.convolution,
+                      .tensors = ARENA_NEW(arena, TensorState, spec->operations.count + 1),
+                      .samples = job->training.micro_batch,
+                      .ranks = job->parallel.tensor,
+                      .fused = job->software.compile};
+    cnn.tensors[0].channels_last = job->software.layout == LAYOUT_NHWC || cnn_layout_is_chosen(job);
     /* So much of a CNN's time is memory-bound that a GPU keeps the clock of its benchmarks. */
     Device *cool = arena_copy(arena, device, 1, sizeof *device);
     cool->efficiency.sustained_clock = 1;
-    Network network = {
-        .uneven = true, .keeps_clock = true, .speed_spread = builder.tuning->autotuning_spread};
-    while (builder.end < spec->operations.count) {
-        builder.first = builder.end++;
-        while (builder.end < spec->operations.count && !spec->operations.items[builder.end].layer_name) {
-            builder.end++;
+    Network network = {.uneven = true, .keeps_clock = true, .speed_spread = cnn.tuning->autotuning_spread};
+    while (cnn.end < spec->operations.count) {
+        cnn.first = cnn.end++;
+        while (cnn.end < spec->operations.count && !spec->operations.items[cnn.end].layer_name) {
+            cnn.end++;
         }
-        builder.tape = tape_new(arena, job, cool);
-        ARRAY_PUSH(arena, &network.layers, build_layer(&builder));
+        cnn.builder = layer_begin(arena, job, cool);
+        ARRAY_PUSH(arena, &network.layers, build_layer(&cnn));
     }
     return network;
 }

@@ -2,34 +2,35 @@
 #include "models/workloads/transformer_parts.h"
 #include "sim/engine/random.h"
 
-static void activation(Tape *tape, Activation kind, double elements) {
-    bool fused = tape->kernels->fused_pointwise;
+static void activation(LayerBuilder *builder, Activation kind, double elements) {
+    bool fused = builder->kernels->fused_pointwise;
     Pointwise work = !activation_is_gated(kind) ? (Pointwise){"activation", elements, 4, 6, 2, 1, 1}
                      : fused                    ? (Pointwise){"gated_activation", elements, 6, 10, 4, 1, 1}
                                                 : (Pointwise){"gated_activation", elements, 10, 18, 6, 2, 3};
-    tape_pointwise(tape, work)->scratch_bytes =
-        elements * tape->element_bytes * (activation_is_gated(kind) ? 3 : 2);
+    layer_pointwise(builder, work)->scratch_bytes =
+        elements * builder->element_bytes * (activation_is_gated(kind) ? 3 : 2);
 }
 
 /* `up` describes the first product, with the width of one of its matrices. */
-static void two_products(Tape *tape, const TransformerSpec *spec, Linear up, const char *down_name) {
+static void two_products(LayerBuilder *builder, const TransformerSpec *spec, Linear up,
+                         const char *down_name) {
     double width = up.outputs;
     bool gated = activation_is_gated(spec->activation);
-    bool joined = tape->job->stack.tuning.fused_projections || up.experts;
+    bool joined = builder->job->stack.tuning.fused_projections || up.experts;
     up.bias = spec->mlp_bias;
     up.outputs *= gated && joined ? 2 : 1;
-    tape_linear(tape, up);
+    layer_linear(builder, up);
     if (gated && !joined) {
-        tape_linear(tape,
-                    (Linear){"mlp_gate", up.tokens, up.inputs, width, .bias = up.bias, .shares_input = true});
+        layer_linear(builder, (Linear){"mlp_gate", up.tokens, up.inputs, width, .bias = up.bias,
+                                       .shares_input = true});
     }
-    activation(tape, spec->activation, (up.experts ? up.experts : 1) * up.tokens * width);
-    tape_linear(tape, (Linear){down_name, up.tokens, width, up.inputs, up.experts,
-                               up.split ? SPLIT_INPUTS : SPLIT_NONE, .bias = up.bias});
+    activation(builder, spec->activation, (up.experts ? up.experts : 1) * up.tokens * width);
+    layer_linear(builder, (Linear){down_name, up.tokens, width, up.inputs, up.experts,
+                                   up.split ? SPLIT_INPUTS : SPLIT_NONE, .bias = up.bias});
 }
 
-void transformer_feed_forward(Tape *tape, const Shard *shard, int width) {
-    two_products(tape, shard->spec,
+void transformer_feed_forward(LayerBuilder *builder, const Shard *shard, int width) {
+    two_products(builder, shard->spec,
                  (Linear){"mlp_up", shard->tokens, shard->spec->hidden, shard_of(shard, width),
                           .split = SPLIT_OUTPUTS},
                  "mlp_down");
@@ -49,20 +50,20 @@ static double busiest_load(const Job *job, double local_experts, double routed_t
     return fmin(load, fmin(ranks, (double)spec->experts / spec->top_k));
 }
 
-static void exchange(Tape *tape, const char *name, double bytes) {
+static void exchange(LayerBuilder *builder, const char *name, double bytes) {
     Operator all_to_all = {.kind = OPERATOR_COLLECTIVE,
                            .name = name,
                            .axis = AXIS_EXPERT,
                            .op = TRANSFER_ALL_TO_ALL,
                            .bytes = bytes};
-    tape_entry(tape, 0);
-    tape_communicate(tape, all_to_all);
-    tape_turn(tape);
-    tape_communicate(tape, all_to_all);
+    layer_entry(builder, 0);
+    layer_communicate(builder, all_to_all);
+    layer_backward(builder);
+    layer_communicate(builder, all_to_all);
 }
 
-void transformer_experts(Tape *tape, const Shard *shard) {
-    const Job *job = tape->job;
+void transformer_experts(LayerBuilder *builder, const Shard *shard) {
+    const Job *job = builder->job;
     const TransformerSpec *spec = shard->spec;
     int local_experts = spec->experts / job->parallel.expert;
     bool split = job_expert_tensor(job) > 1;
@@ -71,28 +72,28 @@ void transformer_experts(Tape *tape, const Shard *shard) {
     double load = busiest_load(job, local_experts, routed);
     double routed_elements = routed * load * spec->hidden;
 
-    tape_linear(tape, (Linear){"router", shard->outer_tokens, spec->hidden, spec->experts + spec->shared_gate,
-                               .plain = true});
-    tape_pointwise(tape,
-                   (Pointwise){"choose_experts", shard->outer_tokens * spec->experts, 40, 24, 4, 12, 6});
+    layer_linear(builder, (Linear){"router", shard->outer_tokens, spec->hidden,
+                                   spec->experts + spec->shared_gate, .plain = true});
+    layer_pointwise(builder,
+                    (Pointwise){"choose_experts", shard->outer_tokens * spec->experts, 40, 24, 4, 12, 6});
     if (!job->software.compile) {
         /* The host needs each expert's token count to size the products. */
-        tape_entry(tape, 0);
-        tape_communicate(tape, (Operator){.kind = OPERATOR_HOST_SYNC, .name = "count_tokens"});
+        layer_entry(builder, 0);
+        layer_communicate(builder, (Operator){.kind = OPERATOR_HOST_SYNC, .name = "count_tokens"});
     }
     double sorts = job->parallel.expert > 1 && local_experts > 1 ? 2 : 1;
-    tape_pointwise(tape, (Pointwise){"sort_tokens", routed_elements, 4 * sorts, 4 * sorts, 0, 2, 2});
-    exchange(tape, "dispatch", routed_elements * tape->element_bytes);
+    layer_pointwise(builder, (Pointwise){"sort_tokens", routed_elements, 4 * sorts, 4 * sorts, 0, 2, 2});
+    exchange(builder, "dispatch", routed_elements * builder->element_bytes);
 
     double each = ceil((split ? shard->tokens * spec->top_k : routed) * load / local_experts);
     Linear up = {"expert_up",   each,
                  spec->hidden,  split ? shard_of(shard, spec->ffn) : spec->ffn,
                  local_experts, .split = split ? SPLIT_OUTPUTS : SPLIT_NONE};
-    two_products(tape, spec, up, "expert_down");
+    two_products(builder, spec, up, "expert_down");
 
-    exchange(tape, "combine", routed_elements * tape->element_bytes);
-    tape_pointwise(tape, (Pointwise){"unsort_tokens", routed_elements, 4 * sorts, 4 * sorts, 0, 2, 2});
+    exchange(builder, "combine", routed_elements * builder->element_bytes);
+    layer_pointwise(builder, (Pointwise){"unsort_tokens", routed_elements, 4 * sorts, 4 * sorts, 0, 2, 2});
     if (spec->shared_ffn) {
-        transformer_feed_forward(tape, shard, spec->shared_ffn);
+        transformer_feed_forward(builder, shard, spec->shared_ffn);
     }
 }

@@ -1,5 +1,5 @@
 /* Builds a Layer the way autograd does: each entry has forward operators, what they save, and the backward
- * operators that use it up. The tape reverses the entries and applies the job's recomputation. */
+ * operators that use it up. The builder reverses the entries and applies the job's recomputation. */
 #ifndef MODELS_WORKLOADS_LAYER_BUILDER_H
 #define MODELS_WORKLOADS_LAYER_BUILDER_H
 
@@ -14,7 +14,7 @@ typedef struct {
     Pool pool;
     bool attention_core;    /* what selective recomputation runs again */
     bool saves_only_inputs; /* as the layer's last entry that saves anything, it need not run again */
-} TapeEntry;
+} LayerEntry;
 
 typedef struct {
     Arena *arena;
@@ -24,11 +24,11 @@ typedef struct {
     Precision precision;  /* of everything but FP8 products */
     double element_bytes; /* of an activation */
     Layer layer;
-    ARRAY(TapeEntry) entries;
+    ARRAY(LayerEntry) entries;
     bool turned;          /* operators now go to the entry's backward list */
     bool weight_gradient; /* marks the operators that follow */
     int products;         /* linear layers so far */
-} Tape;
+} LayerBuilder;
 
 /* Memory-bound work. Bytes are for each element when activations are 16 bits wide. */
 typedef struct {
@@ -39,25 +39,25 @@ typedef struct {
 } Pointwise;
 
 /* `job` has a complete plan. */
-Tape tape_new(Arena *arena, const Job *job, const Device *device);
+LayerBuilder layer_begin(Arena *arena, const Job *job, const Device *device);
 /* Opens an entry, whose forward operators follow. The pointer lasts until the next entry. */
-TapeEntry *tape_entry(Tape *tape, double saved_bytes);
+LayerEntry *layer_entry(LayerBuilder *builder, double saved_bytes);
 /* The operators that follow are the open entry's backward ones. */
-void tape_turn(Tape *tape);
+void layer_backward(LayerBuilder *builder);
 
-void tape_kernel(Tape *tape, const char *name, KernelCost cost, int launches);
-void tape_matmul(Tape *tape, const char *name, MatmulShape shape);
+void layer_kernel(LayerBuilder *builder, const char *name, KernelCost cost, int launches);
+void layer_matmul(LayerBuilder *builder, const char *name, MatmulShape shape);
 /* `launches` kernels that stream `bytes` between them, times the stack's traffic factor. */
-void tape_stream(Tape *tape, const char *name, double bytes, int launches);
+void layer_stream(LayerBuilder *builder, const char *name, double bytes, int launches);
 /* OPERATOR_COLLECTIVE, OPERATOR_START, OPERATOR_JOIN or OPERATOR_HOST_SYNC. A share of 0 means all of it.
  * Along an axis of one rank it adds nothing. */
-void tape_communicate(Tape *tape, Operator communication);
+void layer_communicate(LayerBuilder *builder, Operator communication);
 /* A whole entry. */
-TapeEntry *tape_pointwise(Tape *tape, Pointwise work);
+LayerEntry *layer_pointwise(LayerBuilder *builder, Pointwise work);
 /* Weights that are trained, unless only adapters are. */
-void tape_weights(Tape *tape, WeightsKind kind, double parameters, int tensors);
+void layer_weights(LayerBuilder *builder, WeightsKind kind, double parameters, int tensors);
 
 /* `input_bytes` is what a checkpoint of the layer keeps; 0 for a layer that is never recomputed. */
-Layer *tape_finish(Tape *tape, const char *name, double input_bytes, double output_bytes);
+Layer *layer_finish(LayerBuilder *builder, const char *name, double input_bytes, double output_bytes);
 
 #endif

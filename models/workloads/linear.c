@@ -4,7 +4,7 @@
 #define QUANTISED_WEIGHT_BYTES (4.127 / 8)
 
 typedef struct {
-    Tape *tape;
+    LayerBuilder *builder;
     Linear linear;
     double copies;
     double weights;
@@ -12,7 +12,7 @@ typedef struct {
 } Product;
 
 static const char *part_name(const Product *product, const char *part) {
-    return arena_format(product->tape->arena, "%s.%s", product->linear.name, part);
+    return arena_format(product->builder->arena, "%s.%s", product->linear.name, part);
 }
 
 static double elements(const Product *product, double width) {
@@ -21,26 +21,26 @@ static double elements(const Product *product, double width) {
 
 static void multiply(const Product *product, const char *name, double m, double n, double k,
                      double output_bytes) {
-    Precision precision = product->fp8 ? PRECISION_FP8 : product->tape->precision;
-    tape_matmul(product->tape, name,
-                (MatmulShape){product->copies, m, n, k, precision, output_bytes,
-                              product->tape->weight_gradient && !product->fp8});
+    Precision precision = product->fp8 ? PRECISION_FP8 : product->builder->precision;
+    layer_matmul(product->builder, name,
+                 (MatmulShape){product->copies, m, n, k, precision, output_bytes,
+                               product->builder->weight_gradient && !product->fp8});
 }
 
 static void cast(const Product *product, double count) {
     if (product->fp8) {
-        Tape *tape = product->tape;
-        double bytes = count * tape->kernels->fp8_cast_bytes / tape->kernels->pointwise_traffic;
-        tape_stream(tape, part_name(product, "cast"), bytes, 1);
+        LayerBuilder *builder = product->builder;
+        double bytes = count * builder->kernels->fp8_cast_bytes / builder->kernels->pointwise_traffic;
+        layer_stream(builder, part_name(product, "cast"), bytes, 1);
     }
 }
 
 static void prepare_weights(const Product *product) {
     if (product->quantised) {
-        double bytes = product->weights * (QUANTISED_WEIGHT_BYTES + product->tape->element_bytes);
-        tape_stream(product->tape, part_name(product, "dequantise"), bytes, 2);
+        double bytes = product->weights * (QUANTISED_WEIGHT_BYTES + product->builder->element_bytes);
+        layer_stream(product->builder, part_name(product, "dequantise"), bytes, 2);
     }
-    if (!product->tape->job->stack.tuning.caches_fp8_weights) {
+    if (!product->builder->job->stack.tuning.caches_fp8_weights) {
         cast(product, product->weights);
     }
 }
@@ -48,19 +48,19 @@ static void prepare_weights(const Product *product) {
 static void collective(const Product *product, OperatorKind kind, TransferOp op, double share) {
     const Linear *linear = &product->linear;
     double width = linear->split == SPLIT_OUTPUTS ? linear->inputs : linear->outputs;
-    tape_communicate(product->tape,
-                     (Operator){.kind = kind,
-                                .name = transfer_op_names[op],
-                                .axis = AXIS_TENSOR,
-                                .op = op,
-                                .share = share,
-                                .bytes = elements(product, width) * product->tape->element_bytes});
+    layer_communicate(product->builder,
+                      (Operator){.kind = kind,
+                                 .name = transfer_op_names[op],
+                                 .axis = AXIS_TENSOR,
+                                 .op = op,
+                                 .share = share,
+                                 .bytes = elements(product, width) * product->builder->element_bytes});
 }
 
 /* A product and the collective that it needs, or that needs it. Overlap cuts both into chunks, so that all
  * but the first or last chunk of the collective runs beside the product. */
 static void multiply_with(const Product *product, TransferOp op, const char *name, double n, double k) {
-    const Job *job = product->tape->job;
+    const Job *job = product->builder->job;
     double beside =
         job->software.overlap_tensor && product->sequence ? job->stack.tuning.tensor_overlap_share : 0;
     if (op == TRANSFER_ALL_GATHER && beside < 1) {
@@ -80,27 +80,27 @@ static void multiply_with(const Product *product, TransferOp op, const char *nam
 
 /* The two thin products of a LoRA adapter; their backward pass is two more of each shape. */
 static void adapt(const Product *product, bool backward) {
-    Tape *tape = product->tape;
+    LayerBuilder *builder = product->builder;
     const Linear *linear = &product->linear;
-    double rank = tape->job->training.lora_rank;
+    double rank = builder->job->training.lora_rank;
     const char *name = part_name(product, "lora");
     double first = backward ? linear->outputs : linear->inputs,
            second = backward ? linear->inputs : linear->outputs;
-    tape_matmul(tape, name,
-                (MatmulShape){product->copies, linear->tokens, rank, first, tape->precision, 0, false});
-    tape_matmul(tape, name,
-                (MatmulShape){product->copies, linear->tokens, second, rank, tape->precision, 0, false});
+    layer_matmul(builder, name,
+                 (MatmulShape){product->copies, linear->tokens, rank, first, builder->precision, 0, false});
+    layer_matmul(builder, name,
+                 (MatmulShape){product->copies, linear->tokens, second, rank, builder->precision, 0, false});
     /* Scaling the adapter's output and adding it to the layer's; a compiler fuses both into what follows. */
-    double passes = tape->kernels->fused_pointwise ? 1 : 5;
-    tape_stream(tape, name, elements(product, second) * tape->element_bytes * passes,
-                tape->kernels->fused_pointwise ? 1 : 2);
+    double passes = builder->kernels->fused_pointwise ? 1 : 5;
+    layer_stream(builder, name, elements(product, second) * builder->element_bytes * passes,
+                 builder->kernels->fused_pointwise ? 1 : 2);
     if (backward) {
-        tape_matmul(
-            tape, name,
-            (MatmulShape){product->copies, rank, linear->inputs, linear->tokens, tape->precision, 0, true});
-        tape_matmul(
-            tape, name,
-            (MatmulShape){product->copies, linear->outputs, rank, linear->tokens, tape->precision, 0, true});
+        layer_matmul(builder, name,
+                     (MatmulShape){product->copies, rank, linear->inputs, linear->tokens, builder->precision,
+                                   0, true});
+        layer_matmul(builder, name,
+                     (MatmulShape){product->copies, linear->outputs, rank, linear->tokens, builder->precision,
+                                   0, true});
     }
 }
 
@@ -109,7 +109,7 @@ static void forward(const Product *product) {
     bool gathered = linear->split == SPLIT_OUTPUTS && product->sequence;
     if (!linear->shares_input) {
         cast(product,
-             elements(product, linear->inputs) / (gathered ? product->tape->job->parallel.tensor : 1));
+             elements(product, linear->inputs) / (gathered ? product->builder->job->parallel.tensor : 1));
     }
     prepare_weights(product);
     if (gathered) {
@@ -126,27 +126,28 @@ static void forward(const Product *product) {
 }
 
 static void weight_gradient(const Product *product) {
-    Tape *tape = product->tape;
+    LayerBuilder *builder = product->builder;
     const Linear *linear = &product->linear;
     if (product->adapted) {
         adapt(product, true);
     }
-    if (tape->job->training.finetune != FINETUNE_FULL) {
+    if (builder->job->training.finetune != FINETUNE_FULL) {
         return;
     }
-    double output_bytes = tape->job->stack.tuning.fused_accumulation ? 2 * job_gradient_bytes(tape->job) : 0;
-    tape->weight_gradient = true;
+    double output_bytes =
+        builder->job->stack.tuning.fused_accumulation ? 2 * job_gradient_bytes(builder->job) : 0;
+    builder->weight_gradient = true;
     multiply(product, part_name(product, "weight_gradient"), linear->outputs, linear->inputs, linear->tokens,
              output_bytes);
     if (linear->bias) {
-        tape_stream(tape, part_name(product, "bias_gradient"),
-                    elements(product, linear->outputs) * tape->element_bytes, 1);
+        layer_stream(builder, part_name(product, "bias_gradient"),
+                     elements(product, linear->outputs) * builder->element_bytes, 1);
     }
-    tape->weight_gradient = false;
+    builder->weight_gradient = false;
 }
 
 static void backward_of_split_outputs(const Product *product, const char *name) {
-    const StackTuning *tuning = &product->tape->job->stack.tuning;
+    const StackTuning *tuning = &product->builder->job->stack.tuning;
     const Linear *linear = &product->linear;
     TransferOp reduction = product->sequence ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE;
     bool regathers = product->sequence && tuning->regathers_input;
@@ -171,11 +172,11 @@ static void backward_of_split_outputs(const Product *product, const char *name) 
 }
 
 static void backward(const Product *product) {
-    Tape *tape = product->tape;
+    LayerBuilder *builder = product->builder;
     const Linear *linear = &product->linear;
     const char *name = part_name(product, "input_gradient");
     bool gathered = linear->split == SPLIT_INPUTS && product->sequence;
-    cast(product, elements(product, linear->outputs) / (gathered ? tape->job->parallel.tensor : 1));
+    cast(product, elements(product, linear->outputs) / (gathered ? builder->job->parallel.tensor : 1));
     prepare_weights(product);
     if (linear->split == SPLIT_OUTPUTS) {
         backward_of_split_outputs(product, name);
@@ -188,39 +189,39 @@ static void backward(const Product *product) {
     }
     weight_gradient(product);
     if (linear->shares_input) {
-        double passes = tape->kernels->fused_pointwise ? 1 : 3;
-        tape_stream(tape, part_name(product, "add_gradient"),
-                    passes * elements(product, linear->inputs) * tape->element_bytes, 1);
+        double passes = builder->kernels->fused_pointwise ? 1 : 3;
+        layer_stream(builder, part_name(product, "add_gradient"),
+                     passes * elements(product, linear->inputs) * builder->element_bytes, 1);
     }
 }
 
 static void count_weights(const Product *product) {
-    Tape *tape = product->tape;
+    LayerBuilder *builder = product->builder;
     const Linear *linear = &product->linear;
     WeightsKind kind = linear->experts ? WEIGHTS_EXPERT : WEIGHTS_DENSE;
     if (linear->tied) {
-        tape->layer.tied_parameters = product->weights;
+        builder->layer.tied_parameters = product->weights;
     } else if (product->quantised) {
-        tape->layer.weights[kind].frozen_bytes += product->weights * QUANTISED_WEIGHT_BYTES;
+        builder->layer.weights[kind].frozen_bytes += product->weights * QUANTISED_WEIGHT_BYTES;
     } else {
-        tape_weights(tape, kind, product->weights, 1);
+        layer_weights(builder, kind, product->weights, 1);
     }
     if (linear->bias) {
-        tape_weights(tape, kind, product->copies * linear->outputs, 1);
+        layer_weights(builder, kind, product->copies * linear->outputs, 1);
     }
     if (product->adapted) {
-        tape->layer.weights[kind].trained +=
-            product->copies * tape->job->training.lora_rank * (linear->inputs + linear->outputs);
-        tape->layer.tensors += 2;
+        builder->layer.weights[kind].trained +=
+            product->copies * builder->job->training.lora_rank * (linear->inputs + linear->outputs);
+        builder->layer.tensors += 2;
     }
-    tape->layer.fp8_parameters += product->fp8 ? product->weights : 0;
+    builder->layer.fp8_parameters += product->fp8 ? product->weights : 0;
 }
 
-TapeEntry *tape_linear(Tape *tape, Linear linear) {
-    const Job *job = tape->job;
+LayerEntry *layer_linear(LayerBuilder *builder, Linear linear) {
+    const Job *job = builder->job;
     double copies = linear.experts ? linear.experts : 1;
     Product product = {
-        .tape = tape,
+        .builder = builder,
         .linear = linear,
         .copies = copies,
         .weights = copies * linear.inputs * linear.outputs,
@@ -234,17 +235,18 @@ TapeEntry *tape_linear(Tape *tape, Linear linear) {
     double input_elements = elements(&product, linear.inputs) / (sharded_input ? job->parallel.tensor : 1);
     /* An FP8 product keeps its own cast of an input, even of one that is saved already. */
     bool saves = !linear.shares_input && (!linear.input_saved || product.fp8);
-    TapeEntry *entry = tape_entry(tape, saves ? input_elements * (product.fp8 ? 1 : tape->element_bytes) : 0);
+    LayerEntry *entry =
+        layer_entry(builder, saves ? input_elements * (product.fp8 ? 1 : builder->element_bytes) : 0);
     entry->saves_only_inputs = !product.adapted;
-    entry->scratch_bytes = elements(&product, linear.inputs + linear.outputs) * tape->element_bytes;
-    if (tape->products++ % 2 == 0) {
+    entry->scratch_bytes = elements(&product, linear.inputs + linear.outputs) * builder->element_bytes;
+    if (builder->products++ % 2 == 0) {
         bool scattered = linear.split == SPLIT_INPUTS && product.sequence;
-        entry->kept_bytes =
-            elements(&product, linear.outputs) * tape->element_bytes / (scattered ? job->parallel.tensor : 1);
+        entry->kept_bytes = elements(&product, linear.outputs) * builder->element_bytes /
+                            (scattered ? job->parallel.tensor : 1);
     }
     count_weights(&product);
     forward(&product);
-    tape_turn(tape);
+    layer_backward(builder);
     backward(&product);
     return entry;
 }

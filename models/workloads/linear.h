@@ -22,6 +22,6 @@ typedef struct {
     bool tied;         /* its weights are the embedding's */
 } Linear;
 
-TapeEntry *tape_linear(Tape *tape, Linear linear);
+LayerEntry *layer_linear(LayerBuilder *builder, Linear linear);
 
 #endif

@@ -15,28 +15,29 @@ int transformer_sample_tokens(const Job *job) {
                                     job->training.image_size ? job->training.image_size : spec->image_size);
 }
 
-void transformer_norm(Tape *tape, const Shard *shard, const char *name, double rows, double width) {
-    const SoftwareSpec *software = &tape->job->software;
+void transformer_norm(LayerBuilder *builder, const Shard *shard, const char *name, double rows,
+                      double width) {
+    const SoftwareSpec *software = &builder->job->software;
     bool layer_norm = shard->spec->norm == NORM_LAYER;
     /* LayerNorm is one kernel in every stack; an eager RMSNorm is eight, most of them in fp32. */
     bool fused = layer_norm || software->fused_norm || software->compile;
-    tape_pointwise(tape, fused ? (Pointwise){name, rows * width, 4, 10, 2, 1, 2}
-                               : (Pointwise){name, rows * width, 36, 94, 6, 8, 17});
-    tape_weights(tape, WEIGHTS_DENSE, layer_norm ? 2 * width : width, layer_norm ? 2 : 1);
+    layer_pointwise(builder, fused ? (Pointwise){name, rows * width, 4, 10, 2, 1, 2}
+                                   : (Pointwise){name, rows * width, 36, 94, 6, 8, 17});
+    layer_weights(builder, WEIGHTS_DENSE, layer_norm ? 2 * width : width, layer_norm ? 2 : 1);
 }
 
 /* The sum with the block's input. Its backward pass adds the two gradients of that input. */
-static void residual(Tape *tape, const Shard *shard) {
+static void residual(LayerBuilder *builder, const Shard *shard) {
     Pointwise work = {"residual", shard->outer_tokens * shard->spec->hidden, 6, 6, 0, 1, 1};
-    if (tape->job->training.dropout) {
-        bool fused = tape->kernels->fused_pointwise;
+    if (builder->job->training.dropout) {
+        bool fused = builder->kernels->fused_pointwise;
         work = (Pointwise){"dropout_residual", work.elements, fused ? 7 : 11, 11, 1, fused ? 1 : 2, 2};
     }
-    tape_pointwise(tape, work);
+    layer_pointwise(builder, work);
 }
 
-static double hidden_bytes(const Tape *tape, const Shard *shard) {
-    return shard->outer_tokens * shard->spec->hidden * tape->element_bytes;
+static double hidden_bytes(const LayerBuilder *builder, const Shard *shard) {
+    return shard->outer_tokens * shard->spec->hidden * builder->element_bytes;
 }
 
 typedef struct {
@@ -45,25 +46,25 @@ typedef struct {
     bool sparse;
 } LayerKind;
 
-static const Layer *block_layer(Tape tape, const Shard *shard, LayerKind kind) {
+static const Layer *block_layer(LayerBuilder builder, const Shard *shard, LayerKind kind) {
     const TransformerSpec *spec = shard->spec;
     for (int pass = 0; pass <= kind.crosses; pass++) {
-        transformer_norm(&tape, shard, "attention_norm", shard->outer_tokens, spec->hidden);
-        transformer_attention(&tape, shard, pass == 0 ? kind.mask : (Mask){0});
-        residual(&tape, shard);
+        transformer_norm(&builder, shard, "attention_norm", shard->outer_tokens, spec->hidden);
+        transformer_attention(&builder, shard, pass == 0 ? kind.mask : (Mask){0});
+        residual(&builder, shard);
     }
     for (int norm = 1; norm < spec->norms_per_layer; norm++) {
-        transformer_norm(&tape, shard, "mlp_norm", shard->outer_tokens, spec->hidden);
+        transformer_norm(&builder, shard, "mlp_norm", shard->outer_tokens, spec->hidden);
     }
     if (kind.sparse) {
-        transformer_experts(&tape, shard);
+        transformer_experts(&builder, shard);
     } else {
-        transformer_feed_forward(&tape, shard, spec->experts ? spec->dense_ffn : spec->ffn);
+        transformer_feed_forward(&builder, shard, spec->experts ? spec->dense_ffn : spec->ffn);
     }
-    residual(&tape, shard);
+    residual(&builder, shard);
     /* A decoder passes the encoder's output along with its own. */
-    double bytes = hidden_bytes(&tape, shard);
-    return tape_finish(&tape, "layer", bytes, kind.crosses ? 2 * bytes : bytes);
+    double bytes = hidden_bytes(&builder, shard);
+    return layer_finish(&builder, "layer", bytes, kind.crosses ? 2 * bytes : bytes);
 }
 
 bool transformer_needs_padding(const Job *job) {
@@ -71,87 +72,87 @@ bool transformer_needs_padding(const Job *job) {
            !job->stack.tuning.fused_projections;
 }
 
-static double local_vocabulary(const Tape *tape, const Shard *shard) {
+static double local_vocabulary(const LayerBuilder *builder, const Shard *shard) {
     /* Frameworks that split the vocabulary pad it; a plain model on one GPU keeps its own size. */
-    bool padded = shard->tensor > 1 || tape->job->stack.tuning.fused_projections;
+    bool padded = shard->tensor > 1 || builder->job->stack.tuning.fused_projections;
     double multiple = padded ? VOCABULARY_MULTIPLE : 1;
     return ceil(shard_of(shard, shard->spec->vocab) / multiple) * multiple;
 }
 
-static const Layer *embedding_layer(Tape tape, const Shard *shard) {
+static const Layer *embedding_layer(LayerBuilder builder, const Shard *shard) {
     const TransformerSpec *spec = shard->spec;
     double rows = spec->token_types +
                   (spec->positions == POSITIONS_LEARNED ? fmax(spec->max_seq_len, shard->length) : 0);
     if (!spec->vocab) {
         double values = spec->features + (double)spec->channels * spec->patch_size * spec->patch_size;
-        tape_linear(&tape, (Linear){spec->features ? "observations" : "patches", shard->outer_tokens, values,
-                                    spec->hidden, .bias = true, .plain = true});
+        layer_linear(&builder, (Linear){spec->features ? "observations" : "patches", shard->outer_tokens,
+                                        values, spec->hidden, .bias = true, .plain = true});
     } else {
-        double table = local_vocabulary(&tape, shard) * spec->hidden;
-        double bytes = shard->tokens * spec->hidden * tape.element_bytes;
-        bool sequence = tape.job->parallel.sequence;
+        double table = local_vocabulary(&builder, shard) * spec->hidden;
+        double bytes = shard->tokens * spec->hidden * builder.element_bytes;
+        bool sequence = builder.job->parallel.sequence;
         Operator sum = {.kind = OPERATOR_COLLECTIVE,
                         .name = "embedding_sum",
                         .op = sequence ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE,
                         .bytes = bytes};
-        tape_weights(&tape, WEIGHTS_DENSE, table, 1);
-        tape.layer.looked_up = true;
-        tape_entry(&tape, 0);
-        tape_stream(&tape, "embedding", 2 * bytes, 2);
-        tape_communicate(&tape, sum);
-        tape_turn(&tape);
+        layer_weights(&builder, WEIGHTS_DENSE, table, 1);
+        builder.layer.looked_up = true;
+        layer_entry(&builder, 0);
+        layer_stream(&builder, "embedding", 2 * bytes, 2);
+        layer_communicate(&builder, sum);
+        layer_backward(&builder);
         if (sequence) {
             sum.op = TRANSFER_ALL_GATHER;
-            tape_communicate(&tape, sum);
+            layer_communicate(&builder, sum);
         }
-        if (tape.job->training.finetune == FINETUNE_FULL) {
-            tape_stream(&tape, "embedding", 3 * bytes + table * tape.element_bytes, 8);
+        if (builder.job->training.finetune == FINETUNE_FULL) {
+            layer_stream(&builder, "embedding", 3 * bytes + table * builder.element_bytes, 8);
         }
     }
     if (rows > 0) {
-        tape_weights(&tape, WEIGHTS_DENSE, rows * spec->hidden, 1);
-        residual(&tape, shard);
+        layer_weights(&builder, WEIGHTS_DENSE, rows * spec->hidden, 1);
+        residual(&builder, shard);
     }
-    return tape_finish(&tape, "embedding", 0, hidden_bytes(&tape, shard));
+    return layer_finish(&builder, "embedding", 0, hidden_bytes(&builder, shard));
 }
 
-static void loss(Tape *tape, double rows, double classes) {
-    const StackKernels *kernels = tape->kernels;
-    bool chunked = tape->job->software.chunked_loss;
-    bool halved = tape->job->stack.tuning.loss_follows_model && !tape->job->model.transformer.fp32_loss &&
-                  tape->element_bytes < 4;
+static void loss(LayerBuilder *builder, double rows, double classes) {
+    const StackKernels *kernels = builder->kernels;
+    bool chunked = builder->job->software.chunked_loss;
+    bool halved = builder->job->stack.tuning.loss_follows_model &&
+                  !builder->job->model.transformer.fp32_loss && builder->element_bytes < 4;
     double logits = rows * classes, held = halved ? logits / 2 : logits;
     double saved_bytes = chunked ? kernels->chunked_loss_bytes : kernels->loss_saved_bytes;
     double peak_bytes =
         chunked ? saved_bytes + kernels->loss_peak_bytes / LOSS_CHUNKS : kernels->loss_peak_bytes;
-    TapeEntry *entry = tape_entry(tape, held * saved_bytes);
+    LayerEntry *entry = layer_entry(builder, held * saved_bytes);
     entry->pool = POOL_LOGITS;
     entry->scratch_bytes = held * fmax(peak_bytes - saved_bytes, 0);
-    int launches = (tape->job->software.compile ? 1 : 4) * (chunked ? LOSS_CHUNKS : 1);
+    int launches = (builder->job->software.compile ? 1 : 4) * (chunked ? LOSS_CHUNKS : 1);
     double half_bytes = logits * kernels->loss_traffic_bytes / 2 / kernels->pointwise_traffic;
-    tape_stream(tape, "loss", half_bytes, launches);
+    layer_stream(builder, "loss", half_bytes, launches);
     /* The largest logit, the target's and the sum of exponentials. */
     for (int i = 0; i < 3; i++) {
-        tape_communicate(tape, (Operator){.kind = OPERATOR_COLLECTIVE,
-                                          .name = "loss_sum",
-                                          .op = TRANSFER_ALL_REDUCE,
-                                          .bytes = 4 * rows});
+        layer_communicate(builder, (Operator){.kind = OPERATOR_COLLECTIVE,
+                                              .name = "loss_sum",
+                                              .op = TRANSFER_ALL_REDUCE,
+                                              .bytes = 4 * rows});
     }
-    tape_turn(tape);
-    tape_stream(tape, "loss", half_bytes, launches);
+    layer_backward(builder);
+    layer_stream(builder, "loss", half_bytes, launches);
 }
 
-static const Layer *head_layer(Tape tape, const Shard *shard) {
+static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
     const TransformerSpec *spec = shard->spec;
-    transformer_norm(&tape, shard, "final_norm", shard->outer_tokens, spec->hidden);
+    transformer_norm(&builder, shard, "final_norm", shard->outer_tokens, spec->hidden);
     if (spec->pooler) {
-        tape_linear(&tape, (Linear){"pooler", shard->sequences, spec->hidden, spec->hidden, .bias = true,
-                                    .plain = true});
+        layer_linear(&builder, (Linear){"pooler", shard->sequences, spec->hidden, spec->hidden, .bias = true,
+                                        .plain = true});
     }
     if (spec->masked_lm_head) {
-        tape_linear(&tape, (Linear){"head_transform", shard->outer_tokens, spec->hidden, spec->hidden,
-                                    .bias = true, .plain = true});
-        transformer_norm(&tape, shard, "head_norm", shard->outer_tokens, spec->hidden);
+        layer_linear(&builder, (Linear){"head_transform", shard->outer_tokens, spec->hidden, spec->hidden,
+                                        .bias = true, .plain = true});
+        transformer_norm(&builder, shard, "head_norm", shard->outer_tokens, spec->hidden);
     }
     Linear head = {"classifier",           shard->sequences, spec->hidden,
                    fmax(spec->classes, 1), .bias = true,     .plain = true};
@@ -160,15 +161,15 @@ static const Layer *head_layer(Tape tape, const Shard *shard) {
         head = (Linear){"logits",
                         shard->tokens,
                         spec->hidden,
-                        local_vocabulary(&tape, shard),
+                        local_vocabulary(&builder, shard),
                         .split = SPLIT_OUTPUTS,
                         .plain = true,
                         .tied = spec->tied_embeddings};
     }
     /* The logits' gradient is counted with the loss. */
-    tape_linear(&tape, head)->scratch_bytes = 0;
-    loss(&tape, head.tokens, head.outputs);
-    return tape_finish(&tape, "head", 0, 0);
+    layer_linear(&builder, head)->scratch_bytes = 0;
+    loss(&builder, head.tokens, head.outputs);
+    return layer_finish(&builder, "head", 0, 0);
 }
 
 static LayerKind layer_kind(const TransformerSpec *spec, int index) {
@@ -192,7 +193,7 @@ Network transformer_network(Arena *arena, const Job *job, const Device *device) 
     shard.tokens = shard.sequences * ceil(shard.length / plan->context);
     shard.outer_tokens = plan->sequence ? shard_of(&shard, shard.tokens) : shard.tokens;
 
-    Tape blank = tape_new(arena, job, device);
+    LayerBuilder blank = layer_begin(arena, job, device);
     Network network = {.has_ends = true};
     const Layer *built[8] = {0};
     ARRAY_PUSH(arena, &network.layers, embedding_layer(blank, &shard));

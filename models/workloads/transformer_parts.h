@@ -28,9 +28,9 @@ static inline double shard_of(const Shard *shard, double size) {
     return ceil(size / shard->tensor);
 }
 
-void transformer_norm(Tape *tape, const Shard *shard, const char *name, double rows, double width);
-void transformer_attention(Tape *tape, const Shard *shard, Mask mask);
-void transformer_feed_forward(Tape *tape, const Shard *shard, int width);
-void transformer_experts(Tape *tape, const Shard *shard);
+void transformer_norm(LayerBuilder *builder, const Shard *shard, const char *name, double rows, double width);
+void transformer_attention(LayerBuilder *builder, const Shard *shard, Mask mask);
+void transformer_feed_forward(LayerBuilder *builder, const Shard *shard, int width);
+void transformer_experts(LayerBuilder *builder, const Shard *shard);
 
 #endif

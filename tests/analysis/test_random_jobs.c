@@ -139,8 +139,8 @@ static void check_accounts(const Simulation *simulation, const char *job) {
     }
     require(fabs(clock_to_s(simulation->outcome.step_ends_ps[1]) / step_s - 1) < 1e-6,
             "the first step differs from the second", job);
-    for (int r = 0; r < simulation->cast.roles.count; r++) {
-        const Block *step = simulation->cast.roles.items[r].threads.items[0].step;
+    for (int r = 0; r < simulation->workforce.roles.count; r++) {
+        const Block *step = simulation->workforce.roles.items[r].threads.items[0].step;
         for (int pool = 0; pool < POOL_COUNT; pool++) {
             require(fabs(step->net.bytes[pool]) < 1, "a step does not free what it allocates", job);
         }

@@ -64,11 +64,11 @@ static Measured measure(const Job *job, const Plan *plan, Estimate estimate) {
               &error);
     TransferTimes times = {.arena = &arena, .job = planned, .fabric = simulation.fabric};
     Profile profile = estimate_profile(&arena, planned, &times);
-    Cut cut = estimate_cut(&arena, planned, &profile);
-    estimate_follow_schedule(&arena, &cut, &estimate);
+    StageSplit split = estimate_split(&arena, planned, &profile);
+    estimate_follow_schedule(&arena, &split, &estimate);
     Measured measured = {
         simulation_step_s(&simulation), memory_fullness(&simulation.memory),
-        fmax(estimate.least_s, estimate_with_programs(&estimate, &simulation.cast, planned))};
+        fmax(estimate.least_s, estimate_with_programs(&estimate, &simulation.workforce, planned))};
     arena_free(&arena);
     return measured;
 }

@@ -165,7 +165,7 @@ static void test_a_slow_host_sets_the_pace(void **state) {
                        "1}\nsoftware: {tuning: {eager: {launch_time: 500 us}}}\n";
     const Result *result = result_of(*state, text);
     assert_near(result->step_time_s,
-                prepared_of(*state, text)->cast.roles.items[0].threads.items[0].step->issue_s, 0.001);
+                prepared_of(*state, text)->workforce.roles.items[0].threads.items[0].step->issue_s, 0.001);
     assert_true(result->breakdown.seconds[ACCOUNT_HOST] > 0.95 * result->step_time_s);
     assert_contains(result->bottleneck, "CPU");
 }

@@ -98,20 +98,20 @@ static void write_ranks(const RunTables *tables, const Timeline *timeline) {
         {"recorded", FIELD_INT8, offsetof(Record, recorded), "1", "1 if the timeline has its rows"},
         {"memory_capacity_bytes", FIELD_DOUBLE, offsetof(Record, capacity_bytes), "B", "NaN without a GPU"},
     };
-    const Cast *cast = &timeline->simulation->cast;
+    const Workforce *workforce = &timeline->simulation->workforce;
     Hdf5 *writer = tables->writer;
     Hdf5Table table = hdf5_table(writer, hdf5_group(writer, tables->group, "ranks"), fields, COUNT_OF(fields),
-                                 cast->participants.count);
+                                 workforce->participants.count);
     Notes roles = {0};
-    int *codes = ARENA_NEW(writer->arena, int, cast->roles.count);
-    for (int role = 0; role < cast->roles.count; role++) {
+    int *codes = ARENA_NEW(writer->arena, int, workforce->roles.count);
+    for (int role = 0; role < workforce->roles.count; role++) {
         /* A stage has a role for each kind of GPU in it. */
-        notes_add(writer->arena, &roles, "%s", cast->roles.items[role].name);
-        codes[role] = names_find(cast->roles.items[role].name, roles.items, roles.count);
+        notes_add(writer->arena, &roles, "%s", workforce->roles.items[role].name);
+        codes[role] = names_find(workforce->roles.items[role].name, roles.items, roles.count);
     }
-    for (int rank = 0; rank < cast->participants.count; rank++) {
+    for (int rank = 0; rank < workforce->participants.count; rank++) {
         RankFacts facts = timeline_rank(timeline, rank);
-        const Device *device = cast->roles.items[facts.role].device;
+        const Device *device = workforce->roles.items[facts.role].device;
         facts.role = codes[facts.role];
         hdf5_append(&table, &(Record){facts, timeline->has_rank[rank], device ? device->memory_bytes : NAN});
     }

@@ -195,8 +195,8 @@ bool page_write(Arena *arena, Page *page, OutputFile *output, Error *error) {
     drop_unshown(json_object_get(page->answer, "alternatives"));
     drop_unshown(json_object_get(page->answer, "results"));
     json_t *data = json_pack("{ss sO si so so so so}", "command", page->command, "answer", page->answer,
-                             "focus", page->focus, "assumptions", sentences_json(&page->premises.assumptions),
-                             "notes", sentences_json(&page->premises.notes), "work", work_json(), "timelines",
+                             "focus", page->focus, "assumptions", sentences_json(&page->caveats.assumptions),
+                             "notes", sentences_json(&page->caveats.notes), "work", work_json(), "timelines",
                              page->timelines ? page->timelines : json_array());
     page->timelines = NULL;
     filling.data = data ? json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(FIGURE_DIGITS)) : NULL;

@@ -13,7 +13,7 @@
 typedef struct {
     const char *command;
     json_t *answer; /* borrowed; the rows of a study lose what the page does not show */
-    Premises premises;
+    Caveats caveats;
     int focus;         /* of a sweep: the point that its charts pass through, or -1 */
     json_t *timelines; /* a list that page_write releases; NULL until one is added */
 } Page;

@@ -64,7 +64,7 @@ static bool open_slices(void *context, const Timeline *timeline, Error *error) {
     Slices *slices = context;
     Arena *arena = slices->arena;
     const Folding *folding = &timeline->simulation->folding;
-    slices->job_ranks = timeline->simulation->cast.participants.count;
+    slices->job_ranks = timeline->simulation->workforce.participants.count;
     slices->job_steps = folding->world.steps;
     slices->lanes_of = ARENA_NEW(arena, Lane *, slices->job_ranks);
     for (int rank = 0; rank < slices->job_ranks && slices->ranks.count < PAGE_MOST_RANKS; rank++) {

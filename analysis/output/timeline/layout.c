@@ -5,14 +5,14 @@
 
 RankFacts timeline_rank(const Timeline *timeline, int rank) {
     const Simulation *simulation = timeline->simulation;
-    const Cast *cast = &simulation->cast;
-    const Participant *participant = &cast->participants.items[rank];
+    const Workforce *workforce = &simulation->workforce;
+    const Participant *participant = &workforce->participants.items[rank];
     int node_gpus = simulation->job->cluster.gpus_per_node;
-    bool trains = rank >= cast->first_rank && rank < cast->first_rank + cast->ranks;
+    bool trains = rank >= workforce->first_rank && rank < workforce->first_rank + workforce->ranks;
     return (RankFacts){
         .node = job_real_node(simulation->job, participant->gpu / node_gpus),
-        .gpu = cast->roles.items[participant->role].device ? participant->gpu % node_gpus : NO_LABEL,
-        .place = trains ? training_place(&simulation->job->parallel, rank - cast->first_rank)
+        .gpu = workforce->roles.items[participant->role].device ? participant->gpu % node_gpus : NO_LABEL,
+        .place = trains ? training_place(&simulation->job->parallel, rank - workforce->first_rank)
                         : (RankPlace){NO_LABEL, NO_LABEL, NO_LABEL, NO_LABEL},
         .role = participant->role,
         .simulated_rank = simulation->folding.simulated.items[simulation->folding.simulated_of[rank]].first,
@@ -20,9 +20,9 @@ RankFacts timeline_rank(const Timeline *timeline, int rank) {
 }
 
 const char *timeline_rank_label(Arena *arena, const Timeline *timeline, int rank) {
-    const Cast *cast = &timeline->simulation->cast;
+    const Workforce *workforce = &timeline->simulation->workforce;
     return arena_format(arena, "rank %d (%s)", rank,
-                        cast->roles.items[cast->participants.items[rank].role].name);
+                        workforce->roles.items[workforce->participants.items[rank].role].name);
 }
 
 int tap_label_code(Tap *tap, Notes *labels, const char *label) {
@@ -48,10 +48,10 @@ static double block_rows(const Block *block) {
 
 /* In one step; 0 when the filter has no use for it. */
 static double rank_rows(Tap *tap, int rank) {
-    const Cast *cast = &tap->timeline.simulation->cast;
-    int index = cast->participants.items[rank].role;
+    const Workforce *workforce = &tap->timeline.simulation->workforce;
+    int index = workforce->participants.items[rank].role;
     if (tap->filter.most_rows > 0 && tap->role_rows[index] == 0) {
-        const Role *role = &cast->roles.items[index];
+        const Role *role = &workforce->roles.items[index];
         for (int thread = 0; thread < role->threads.count; thread++) {
             tap->role_rows[index] += block_rows(role->threads.items[thread].step);
         }
@@ -70,14 +70,14 @@ static void add_rank(Tap *tap, int rank) {
 /* Under a limit, the first rank of each role and the slowed ones go before the others. */
 static void choose_simulated_ranks(Tap *tap) {
     Timeline *timeline = &tap->timeline;
-    const Cast *cast = &timeline->simulation->cast;
+    const Workforce *workforce = &timeline->simulation->workforce;
     const Folding *folding = &timeline->simulation->folding;
     int most = tap->filter.most_ranks ? tap->filter.most_ranks : folding->simulated.count;
-    bool *has_role = ARENA_NEW(tap->arena, bool, cast->roles.count);
+    bool *has_role = ARENA_NEW(tap->arena, bool, workforce->roles.count);
     for (int pass = 0; pass < 3; pass++) {
         for (int s = 0; s < folding->simulated.count && timeline->rank_count < most; s++) {
             int rank = folding->simulated.items[s].first;
-            const Participant *participant = &cast->participants.items[rank];
+            const Participant *participant = &workforce->participants.items[rank];
             const bool wanted[] = {!has_role[participant->role], participant->slowdown > 0, true};
             bool room =
                 !timeline->rank_count || tap->step_rows + rank_rows(tap, rank) <= tap->filter.most_rows;
@@ -92,7 +92,7 @@ static void choose_simulated_ranks(Tap *tap) {
 
 static bool choose_ranks(Tap *tap, Error *error) {
     const Selection *chosen = &tap->filter.ranks;
-    int ranks = tap->timeline.simulation->cast.participants.count;
+    int ranks = tap->timeline.simulation->workforce.participants.count;
     if (selection_highest(chosen) >= ranks && !tap->filter.skips_absent) {
         return error_input(error, "%s: there is no rank %d; this job's ranks are 0..%d", chosen->flag,
                            selection_highest(chosen), ranks - 1);
@@ -162,19 +162,19 @@ static int *name_streams(Tap *tap, const Role *role, int thread) {
 }
 
 static void name_all_streams(Tap *tap) {
-    const Cast *cast = &tap->timeline.simulation->cast;
+    const Workforce *workforce = &tap->timeline.simulation->workforce;
     const Folding *folding = &tap->timeline.simulation->folding;
     for (int stream = 0; stream < STREAM_COUNT; stream++) {
         tap_label_code(tap, &tap->timeline.streams, stream_names[stream]);
     }
     tap->stream_codes = ARENA_NEW(tap->arena, int *, folding->world.threads.count);
-    int ***of_role = ARENA_NEW(tap->arena, int **, cast->roles.count);
+    int ***of_role = ARENA_NEW(tap->arena, int **, workforce->roles.count);
     for (int s = 0; s < folding->simulated.count; s++) {
-        int role = cast->participants.items[folding->simulated.items[s].first].role;
+        int role = workforce->participants.items[folding->simulated.items[s].first].role;
         int **codes = tap->stream_codes + folding->first_threads[s];
-        for (int thread = 0; thread < cast->roles.items[role].threads.count; thread++) {
-            codes[thread] =
-                of_role[role] ? of_role[role][thread] : name_streams(tap, &cast->roles.items[role], thread);
+        for (int thread = 0; thread < workforce->roles.items[role].threads.count; thread++) {
+            codes[thread] = of_role[role] ? of_role[role][thread]
+                                          : name_streams(tap, &workforce->roles.items[role], thread);
         }
         of_role[role] = codes;
     }
@@ -187,9 +187,9 @@ bool tap_lay_out(Tap *tap, const Simulation *simulation, Error *error) {
     for (int s = 0; s < folding->simulated.count; s++) {
         tap->tracks[s].reported_step = NO_LABEL;
     }
-    tap->role_rows = ARENA_NEW(tap->arena, double, simulation->cast.roles.count);
+    tap->role_rows = ARENA_NEW(tap->arena, double, simulation->workforce.roles.count);
     tap->thread_bytes = ARENA_NEW(tap->arena, double, folding->world.threads.count);
-    tap->peers = ARENA_NEW(tap->arena, int *, simulation->cast.meshes.count);
+    tap->peers = ARENA_NEW(tap->arena, int *, simulation->workforce.families.count);
     tap->last_transfers = ARENA_NEW(tap->arena, LastTransfer, folding->world.channels.count);
     if (tap->sink.wants_traffic) {
         tap->timeline.traffic = traffic_new(tap->arena, folding->links.count);

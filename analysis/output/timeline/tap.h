@@ -28,7 +28,7 @@ typedef struct Tap {
     Track *tracks;
     int **stream_codes;   /* for each thread, then each of its streams */
     double *thread_bytes; /* that each thread last held */
-    int **peers;          /* for each mesh of sends, by participant and side; made when first needed */
+    int **peers;          /* for each family of sends, by participant and side; made when first needed */
     LastTransfer *last_transfers; /* for each channel */
     long transfers;
     struct {

@@ -15,20 +15,20 @@ static int name_code(Tap *tap, const char *name) {
 }
 
 static int peer_of(Tap *tap, const Op *send, int rank) {
-    const Cast *cast = &tap->timeline.simulation->cast;
-    int mesh = cast->lines.items[send->index / SIDE_COUNT].mesh;
-    const Groups *pairs = &cast->meshes.items[mesh].groups;
-    if (!tap->peers[mesh]) {
-        tap->peers[mesh] = ARENA_NEW(tap->arena, int, (size_t)cast->participants.count *SIDE_COUNT);
+    const Workforce *workforce = &tap->timeline.simulation->workforce;
+    int family = workforce->communicators.items[send->index / SIDE_COUNT].family;
+    const Groups *pairs = &workforce->families.items[family].groups;
+    if (!tap->peers[family]) {
+        tap->peers[family] = ARENA_NEW(tap->arena, int, (size_t)workforce->participants.count *SIDE_COUNT);
         int *ends = ARENA_NEW(tap->arena, int, pairs->size + 1);
         for (int pair = 0; pair < pairs->count; pair++) {
             groups_members(pairs, pair, ends);
-            tap->peers[mesh][ends[0] * SIDE_COUNT + SIDE_MEMBER] = ends[1];
-            tap->peers[mesh][ends[1] * SIDE_COUNT + (pairs->directed ? SIDE_RECEIVER : SIDE_MEMBER)] =
+            tap->peers[family][ends[0] * SIDE_COUNT + SIDE_MEMBER] = ends[1];
+            tap->peers[family][ends[1] * SIDE_COUNT + (pairs->directed ? SIDE_RECEIVER : SIDE_MEMBER)] =
                 ends[0];
         }
     }
-    return tap->peers[mesh][rank * SIDE_COUNT + send->index % SIDE_COUNT];
+    return tap->peers[family][rank * SIDE_COUNT + send->index % SIDE_COUNT];
 }
 
 static void emit_row(Tap *tap, const Track *track, const Span *span, TimelineRow *row) {

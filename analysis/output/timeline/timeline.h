@@ -78,7 +78,7 @@ struct Timeline {
 typedef struct {
     int node, gpu;   /* the GPU's place in its node; NO_LABEL without one */
     RankPlace place; /* all NO_LABEL for a rank that does not train */
-    int role;        /* an index into the cast's */
+    int role;        /* an index into the workforce's */
     int simulated_rank;
 } RankFacts;
 

@@ -64,7 +64,7 @@ static int process_of(int rank) {
 static int thread_of(Trace *trace, int rank, int row) {
     const Notes *streams = &trace->timeline->streams;
     int thread = trace->slots[rank] * (streams->count + 1) + row;
-    int id = process_of(trace->timeline->simulation->cast.participants.count) + thread;
+    int id = process_of(trace->timeline->simulation->workforce.participants.count) + thread;
     if (!trace->named_rows[thread]) {
         trace->named_rows[thread] = true;
         put(trace, ",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":%d,\"tid\":%d,\"args\":{\"name\":%s}}",
@@ -92,7 +92,7 @@ static void name_rank(Trace *trace, int rank) {
 static bool open_trace(void *context, const Timeline *timeline, Error *error) {
     (void)error;
     Trace *trace = context;
-    int ranks = timeline->simulation->cast.participants.count;
+    int ranks = timeline->simulation->workforce.participants.count;
     trace->timeline = timeline;
     trace->slots = ARENA_NEW(trace->arena, int, ranks);
     trace->named_rows = ARENA_NEW(trace->arena, bool, timeline->rank_count *(timeline->streams.count + 1));
@@ -176,7 +176,7 @@ static void put_arguments(Trace *trace, const TimelineRow *row) {
 /* From a quarter into the send to three quarters into the receive, so that each end is inside its slice. */
 static void put_arrow(Trace *trace, const TimelineRow *row, long long start_ns, long long end_ns) {
     bool sends = row->kind == ROW_SEND;
-    long long ranks = trace->timeline->simulation->cast.participants.count;
+    long long ranks = trace->timeline->simulation->workforce.participants.count;
     long long time_ns = start_ns + (end_ns - start_ns) * (sends ? 1 : 3) / 4;
     put(trace,
         ",\n{\"ph\":%s,\"cat\":\"send\",\"name\":\"send\",\"id\":%lld,\"pid\":%d,\"tid\":%d,"
@@ -217,7 +217,7 @@ static void add_memory(void *context, const MemorySample *sample) {
 
 static bool close_trace(void *context, const Timeline *timeline, Error *error) {
     Trace *trace = context;
-    for (int rank = 0; rank < timeline->simulation->cast.participants.count; rank++) {
+    for (int rank = 0; rank < timeline->simulation->workforce.participants.count; rank++) {
         if (timeline->has_rank[rank]) {
             end_step(trace, rank);
         }

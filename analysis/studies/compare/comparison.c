@@ -5,7 +5,7 @@
 #define LONGEST_DIFFERENCE 40
 
 double point_measure(const StudyPoint *point, Measure measure) {
-    return measure == MEASURE_TIME ? point->result->outlook->time_s : point->result->outlook->cost_usd;
+    return measure == MEASURE_TIME ? point->result->projection->time_s : point->result->projection->cost_usd;
 }
 
 bool point_qualifies(const StudyPoint *point, Limits limits) {
@@ -19,14 +19,14 @@ Lead lead_between(const Study *study, int best, int next, Measure measure) {
         return lead;
     }
     const Result *result = study->items[best].result;
-    const Outlook *outlook = result->outlook;
+    const JobProjection *projection = result->projection;
     const EconomicsSpec *economics = &result->scenario.economics;
     double other = point_measure(&study->items[next], measure);
     lead.saving = other > 0 ? 1 - point_measure(&study->items[best], measure) / other : 0;
-    lead.error = range_speed_up_error(&outlook->range, &study->items[next].result->outlook->range);
+    lead.error = range_speed_up_error(&projection->range, &study->items[next].result->projection->range);
     /* Only the part of a cost that grows with time is in doubt. */
-    double slower_s = outlook->time_s * (1 + lead.error);
-    Costs costs = costs_of(economics, &outlook->prices, outlook->power.facility_w, slower_s);
+    double slower_s = projection->time_s * (1 + lead.error);
+    Costs costs = costs_of(economics, &projection->prices, projection->power.facility_w, slower_s);
     lead.too_close = (measure == MEASURE_TIME ? slower_s : costs.job_usd[economics->basis]) >= other;
     return lead;
 }

@@ -80,7 +80,7 @@ static bool probe_one_gpu(Arena *scratch, void *context, Error *error) {
     if (!simulation_prepare(scratch, job, &simulation, error)) {
         return false;
     }
-    const Role *role = &simulation.cast.roles.items[simulation.cast.participants.items[0].role];
+    const Role *role = &simulation.workforce.roles.items[simulation.workforce.participants.items[0].role];
     double batches = work_of(probe->job).samples / training->global_batch;
     probe->family->alone_s = batches * role->threads.items[0].step->account_s[ACCOUNT_COMPUTE];
     /* The GPUs must hold the weights and the optimizer between them. */
@@ -167,8 +167,8 @@ static bool learn_growing(const Lister *lister, Family *family, const StudyPoint
         return true;
     }
     const Result *fastest = family->fastest.result;
-    bool stalled = fastest && gpus >= 2 * fastest->gpus && time_s > BOUND_SHARE * fastest->outlook->time_s;
-    if (!fastest || time_s < BOUND_SHARE * fastest->outlook->time_s) {
+    bool stalled = fastest && gpus >= 2 * fastest->gpus && time_s > BOUND_SHARE * fastest->projection->time_s;
+    if (!fastest || time_s < BOUND_SHARE * fastest->projection->time_s) {
         family->fastest = *point;
     }
     /* More GPUs cost more, except that their memory may spare them recomputation and sharding. */
@@ -286,12 +286,12 @@ static bool add_safe_size(const Lister *lister, const Workers *workers, Study *s
                     families_better_than(lister, point_measure(&family->best, lister->goal)) == 0;
         winner = wins ? family : NULL;
     }
-    const Outlook *outlook = winner ? winner->best.result->outlook : NULL;
-    if (!outlook || outlook->time_high_s <= lister->limits.deadline_s) {
+    const JobProjection *projection = winner ? winner->best.result->projection : NULL;
+    if (!projection || projection->time_high_s <= lister->limits.deadline_s) {
         return true;
     }
     Lister safe = {lister->arena, lister->document, lister->limits, lister->goal, .grows = true};
-    safe.limits.deadline_s *= outlook->time_s / outlook->time_high_s;
+    safe.limits.deadline_s *= projection->time_s / projection->time_high_s;
     Family family = {.name = winner->name,
                      .unit_gpus = winner->unit_gpus,
                      .alone_s = winner->alone_s,

@@ -17,8 +17,8 @@ static const char *label(const Study *study, int row) {
     return study->items[row].label;
 }
 
-static const Outlook *outlook_at(const Study *study, int row) {
-    return study->items[row].result->outlook;
+static const JobProjection *projection_at(const Study *study, int row) {
+    return study->items[row].result->projection;
 }
 
 static const char *time_text(Arena *arena, double seconds) {
@@ -37,19 +37,20 @@ static const char *cost_difference(Arena *arena, double usd, double other_usd) {
 
 /* "takes 4.2 days and costs $1,200 to rent" */
 static const char *row_summary(Arena *arena, const Comparison *comparison, int row) {
-    const Outlook *outlook = outlook_at(&comparison->study, row);
-    return arena_format(arena, "takes %s%s", time_text(arena, outlook->time_s),
-                        isnan(outlook->cost_usd)
-                            ? ""
-                            : arena_format(arena, " and costs %s %s", dollars_text(arena, outlook->cost_usd),
-                                           basis_phrases[comparison->basis]));
+    const JobProjection *projection = projection_at(&comparison->study, row);
+    return arena_format(arena, "takes %s%s", time_text(arena, projection->time_s),
+                        isnan(projection->cost_usd) ? ""
+                                                    : arena_format(arena, " and costs %s %s",
+                                                                   dollars_text(arena, projection->cost_usd),
+                                                                   basis_phrases[comparison->basis]));
 }
 
 static void add_speed(Arena *arena, const Comparison *comparison, Notes *verdict) {
     const Study *study = &comparison->study;
     const Lead *lead = &comparison->leads[MEASURE_TIME];
     const char *best = label(study, lead->best), *next = label(study, lead->next);
-    double usd = outlook_at(study, lead->best)->cost_usd, next_usd = outlook_at(study, lead->next)->cost_usd;
+    double usd = projection_at(study, lead->best)->cost_usd,
+           next_usd = projection_at(study, lead->next)->cost_usd;
     if (lead->too_close && lead->saving < LEAST_SAVING) {
         notes_add(arena, verdict, "Too close to call on speed: %s and %s take the same time.", best, next);
     } else if (lead->too_close) {
@@ -96,7 +97,7 @@ static void add_cost(Arena *arena, const Comparison *comparison, Notes *verdict)
 static void add_buying(Arena *arena, const Comparison *comparison, Notes *verdict) {
     const Study *study = &comparison->study;
     const Lead *lead = &comparison->leads[MEASURE_TIME];
-    const Outlook *best = outlook_at(study, lead->best), *next = outlook_at(study, lead->next);
+    const JobProjection *best = projection_at(study, lead->best), *next = projection_at(study, lead->next);
     double usd = best->costs.job_usd[BASIS_OWNED], next_usd = next->costs.job_usd[BASIS_OWNED];
     if (basis_is_rent(comparison->basis) && !isnan(usd + next_usd) && study->count == 2) {
         notes_add(arena, verdict, "Bought, %s is %s against %s, and the job costs %s on it.",
@@ -134,9 +135,9 @@ static int cheapest_safe_row(const Comparison *comparison) {
     int safe = NO_ROW;
     for (int row = 0; row < study->count; row++) {
         if (point_qualifies(&study->items[row], comparison->limits) &&
-            outlook_at(study, row)->time_high_s <= comparison->limits.deadline_s &&
-            outlook_at(study, row)->cost_usd <
-                (safe == NO_ROW ? INFINITY : outlook_at(study, safe)->cost_usd)) {
+            projection_at(study, row)->time_high_s <= comparison->limits.deadline_s &&
+            projection_at(study, row)->cost_usd <
+                (safe == NO_ROW ? INFINITY : projection_at(study, safe)->cost_usd)) {
             safe = row;
         }
     }
@@ -148,22 +149,22 @@ static void add_within_limits(Arena *arena, const Comparison *comparison, Notes 
     Measure goal =
         comparison->leads[MEASURE_COST].best == NO_ROW ? MEASURE_TIME : limits_goal(comparison->limits);
     const Lead *lead = &comparison->leads[goal];
-    const Outlook *outlook = outlook_at(study, lead->best);
+    const JobProjection *projection = projection_at(study, lead->best);
     notes_add(arena, verdict, "%s %s: %s, which %s.", goal == MEASURE_COST ? "Cheapest" : "Fastest",
               limits_text(arena, comparison->limits), label(study, lead->best),
               row_summary(arena, comparison, lead->best));
     int safe = NO_ROW;
-    if (outlook->time_high_s > comparison->limits.deadline_s) {
+    if (projection->time_high_s > comparison->limits.deadline_s) {
         safe = cheapest_safe_row(comparison);
         notes_add(arena, verdict, "The slow end of its range, %s, misses the deadline%s.",
-                  time_text(arena, outlook->time_high_s),
+                  time_text(arena, projection->time_high_s),
                   safe == NO_ROW ? ""
                                  : arena_format(arena, "; %s is safer, at %s", label(study, safe),
-                                                dollars_text(arena, outlook_at(study, safe)->cost_usd)));
+                                                dollars_text(arena, projection_at(study, safe)->cost_usd)));
     }
-    if (outlook->cost_high_usd > comparison->limits.budget_usd) {
+    if (projection->cost_high_usd > comparison->limits.budget_usd) {
         notes_add(arena, verdict, "The high end of its range, %s, is over the budget.",
-                  dollars_text(arena, outlook->cost_high_usd));
+                  dollars_text(arena, projection->cost_high_usd));
     }
     if (lead->too_close && lead->next != safe) {
         notes_add(arena, verdict, "Too close to call against %s, which %s.", label(study, lead->next),
@@ -228,15 +229,15 @@ static const char *job_sentence(Arena *arena, const Comparison *comparison, cons
     bool same_work = true;
     for (int row = 0; row < study->count; row++) {
         const Result *result = study->items[row].result;
-        same_work &= !result || result->outlook->work.amount == leader->outlook->work.amount;
+        same_work &= !result || result->projection->work.amount == leader->projection->work.amount;
     }
     const char *batches = batch ? arena_format(arena, "the same global batch of %d on each", batch)
                           : comparison->of_catalogue
                               ? "the global batch rounded to suit each size"
                               : "global batches that DIFFER, which also changes what is learnt";
-    return arena_format(arena, "%s on %s, with %s.", leader->scenario.job.model.name,
-                        same_work ? work_text(arena, leader->outlook->work) : "amounts of data that DIFFER",
-                        batches);
+    return arena_format(
+        arena, "%s on %s, with %s.", leader->scenario.job.model.name,
+        same_work ? work_text(arena, leader->projection->work) : "amounts of data that DIFFER", batches);
 }
 
 Notes comparison_remarks(Arena *arena, const Comparison *comparison) {

@@ -18,7 +18,7 @@ typedef struct {
     Arena *arena;
     const Job *job;
     const Job *update; /* the job of one minibatch */
-    Cast *cast;
+    Workforce *workforce;
     RlLayout layout;
     int first_actor, first_remote; /* participants */
     StepTimes step_times;

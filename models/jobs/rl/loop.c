@@ -11,7 +11,7 @@ typedef struct {
 
 /* What tells one role from another. */
 typedef struct {
-    int stage_role; /* of training_cast; NONE for an actor */
+    int stage_role; /* of training_build; NONE for an actor */
     const Device *device;
     Rounds rounds;
     bool publishes;
@@ -168,7 +168,7 @@ static Role learner_role(const LoopBuilder *builder, const Role *trainer, const 
     return role;
 }
 
-/* The part's role, which the caller must add to the cast if it is the next. */
+/* The part's role, which the caller must add to the workforce if it is the next. */
 static int role_of(Arena *arena, Parts *parts, Part part) {
     for (int i = parts->count - 1; i >= 0; i--) {
         const Part *known = &parts->items[i];
@@ -182,15 +182,15 @@ static int role_of(Arena *arena, Parts *parts, Part part) {
     return parts->count - 1;
 }
 
-/* Gives each of training_cast's participants a role that runs its program in a loop. */
-static void recast_learners(const LoopBuilder *builder, Parts *parts) {
-    Cast *cast = builder->cast;
+/* Gives each of training_build's participants a role that runs its program in a loop. */
+static void rebuild_learners(const LoopBuilder *builder, Parts *parts) {
+    Workforce *workforce = builder->workforce;
     const ParallelSpec *plan = &builder->job->parallel;
     const Role *trainers =
-        arena_copy(builder->arena, cast->roles.items, (size_t)cast->roles.count, sizeof(Role));
-    cast->roles.count = 0;
+        arena_copy(builder->arena, workforce->roles.items, (size_t)workforce->roles.count, sizeof(Role));
+    workforce->roles.count = 0;
     for (int rank = 0; rank < builder->layout.learners; rank++) {
-        Participant *participant = &cast->participants.items[rank];
+        Participant *participant = &workforce->participants.items[rank];
         RankPlace place = training_place(plan, rank);
         Part part = {.stage_role = participant->role};
         if (!builder->layout.beside_learners && place.stage + place.context + place.tensor == 0) {
@@ -198,15 +198,15 @@ static void recast_learners(const LoopBuilder *builder, Parts *parts) {
             part.publishes = rank == 0;
         }
         participant->role = role_of(builder->arena, parts, part);
-        if (participant->role == cast->roles.count) {
+        if (participant->role == workforce->roles.count) {
             Role role = learner_role(builder, &trainers[part.stage_role], &part, place.stage);
-            ARRAY_PUSH(builder->arena, &cast->roles, role);
+            ARRAY_PUSH(builder->arena, &workforce->roles, role);
         }
     }
 }
 
-static void cast_actors(const LoopBuilder *builder, Parts *parts, const int *places) {
-    Cast *cast = builder->cast;
+static void build_actors(const LoopBuilder *builder, Parts *parts, const int *places) {
+    Workforce *workforce = builder->workforce;
     const RlLayout *layout = &builder->layout;
     for (int actor = 0; actor < layout->actors; actor++) {
         Part part = {
@@ -215,16 +215,17 @@ static void cast_actors(const LoopBuilder *builder, Parts *parts, const int *pla
             .rounds = rounds_of(actor, layout->actors, builder->job->parallel.data),
         };
         int index = role_of(builder->arena, parts, part);
-        if (index == cast->roles.count) {
+        if (index == workforce->roles.count) {
             Role role = actor_role(builder, &part);
-            ARRAY_PUSH(builder->arena, &cast->roles, role);
+            ARRAY_PUSH(builder->arena, &workforce->roles, role);
         }
-        ARRAY_PUSH(builder->arena, &cast->participants, (Participant){.role = index, .gpu = places[actor]});
+        ARRAY_PUSH(builder->arena, &workforce->participants,
+                   (Participant){.role = index, .gpu = places[actor]});
     }
 }
 
-static void cast_remotes(const LoopBuilder *builder) {
-    Cast *cast = builder->cast;
+static void build_remotes(const LoopBuilder *builder) {
+    Workforce *workforce = builder->workforce;
     const Job *job = builder->job;
     Role role = {.name = "environments"};
     for (int group = 0; group < builder->layout.groups; group++) {
@@ -233,29 +234,32 @@ static void cast_remotes(const LoopBuilder *builder) {
                    (RoleThread){acting_remote_step(builder, group), .background = true, .name = name});
     }
     for (int node = job->cluster.nodes; node < job_nodes(job); node++) {
-        ARRAY_PUSH(builder->arena, &cast->participants,
-                   (Participant){.role = cast->roles.count, .gpu = node * job->cluster.gpus_per_node});
+        ARRAY_PUSH(builder->arena, &workforce->participants,
+                   (Participant){.role = workforce->roles.count, .gpu = node * job->cluster.gpus_per_node});
     }
-    ARRAY_PUSH(builder->arena, &cast->roles, role);
+    ARRAY_PUSH(builder->arena, &workforce->roles, role);
 }
 
 static void add_counters(LoopBuilder *builder) {
     const RlSpec *rl = &builder->job->rl;
     int own_groups = builder->layout.beside_learners && rl->mode == RL_SYNC;
     int tickets = (1 + rl->queue) * (builder->layout.groups - own_groups);
-    builder->tickets = cast_counter(builder->arena, builder->cast, (CastCounter){.start = tickets});
-    builder->finished = cast_counter(builder->arena, builder->cast, (CastCounter){0});
-    builder->arrived = cast_counter(builder->arena, builder->cast, (CastCounter){0});
-    builder->driver_free = cast_counter(builder->arena, builder->cast, (CastCounter){.start = 1});
-    builder->device_free = cast_counter(builder->arena, builder->cast, (CastCounter){.start = 1});
+    builder->tickets =
+        workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){.start = tickets});
+    builder->finished = workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){0});
+    builder->arrived = workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){0});
+    builder->driver_free =
+        workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){.start = 1});
+    builder->device_free =
+        workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){.start = 1});
 }
 
-bool rl_cast(Arena *arena, Job *job, Cast *cast, Notes *notes, Error *error) {
+bool rl_build(Arena *arena, Job *job, Workforce *workforce, Notes *notes, Error *error) {
     Job *update = ARENA_NEW(arena, Job, 1);
     if (!rl_check(arena, job, update, notes, error)) {
         return false;
     }
-    LoopBuilder builder = {arena, job, update, cast, .layout = rl_layout(job)};
+    LoopBuilder builder = {arena, job, update, workforce, .layout = rl_layout(job)};
     const RlLayout *layout = &builder.layout;
     builder.first_actor = layout->beside_learners ? 0 : layout->learners;
     builder.first_remote = builder.first_actor + layout->actors;
@@ -270,17 +274,17 @@ bool rl_cast(Arena *arena, Job *job, Cast *cast, Notes *notes, Error *error) {
     }
     int *places = ARENA_NEW(arena, int, builder.first_remote);
     rl_places(job, layout, places);
-    training_cast(arena, update, learning_setup(&builder, places), cast, notes);
+    training_build(arena, update, learning_setup(&builder, places), workforce, notes);
     Parts parts = {0};
-    recast_learners(&builder, &parts);
+    rebuild_learners(&builder, &parts);
     if (!layout->beside_learners) {
-        cast_actors(&builder, &parts, places + layout->learners);
+        build_actors(&builder, &parts, places + layout->learners);
     }
     if (layout->remote_envs) {
-        cast_remotes(&builder);
+        build_remotes(&builder);
     }
-    cast->random |= builder.step_times.variation != NULL;
+    workforce->random |= builder.step_times.variation != NULL;
     /* The first step waits for its rollout, and the queue fills over those after it. */
-    cast->warmup_steps = job->rl.mode == RL_ASYNC ? job->rl.queue + 2 : !layout->beside_learners;
+    workforce->warmup_steps = job->rl.mode == RL_ASYNC ? job->rl.queue + 2 : !layout->beside_learners;
     return true;
 }

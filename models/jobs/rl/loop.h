@@ -9,8 +9,8 @@
 #include "models/spec/job.h"
 #include "models/workforce/workforce.h"
 
-/* Checks the job and fills an empty cast: the learners by rank, then the actors that are not beside them,
- * then, where GPUs act for CPU-only nodes, each one's pool of those. */
-bool rl_cast(Arena *arena, Job *job, Cast *cast, Notes *notes, Error *error);
+/* Checks the job and fills an empty workforce: the learners by rank, then the actors that are not beside
+ * them, then, where GPUs act for CPU-only nodes, each one's pool of those. */
+bool rl_build(Arena *arena, Job *job, Workforce *workforce, Notes *notes, Error *error);
 
 #endif

@@ -12,8 +12,8 @@ void loop_transfer(const LoopBuilder *builder, Block *block, LoopTransfer transf
     if (transfer.transfer.op < TRANSFER_TO_DEVICE && transfer.groups.size == 1) {
         return;
     }
-    Op op = cast_transfer(builder->arena, builder->cast, transfer.groups, transfer.lane, transfer.side,
-                          (Traffic){transfer.transfer, 1, 1});
+    Op op = workforce_transfer(builder->arena, builder->workforce, transfer.groups, transfer.lane,
+                               transfer.side, (Traffic){transfer.transfer, 1, 1});
     op.name = transfer.name;
     op.account = transfer.account;
     op.wait_account = transfer.wait_account;

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Job *job;
-    Cast *cast;
+    Workforce *workforce;
     SampleWork work;
     double samples; /* in a micro-batch */
     double share;   /* of them, that one rank reads and prepares for those that split the model with it */
@@ -42,8 +42,8 @@ static void take_batch(const Feeder *feeder, Block *block, Queue queue) {
 }
 
 static void transfer(Feeder *feeder, Block *block, const char *name, Transfer moved) {
-    Op op = cast_transfer(feeder->arena, feeder->cast, feeder->readers, feeder->lane++, SIDE_MEMBER,
-                          (Traffic){moved, 1, 1});
+    Op op = workforce_transfer(feeder->arena, feeder->workforce, feeder->readers, feeder->lane++, SIDE_MEMBER,
+                               (Traffic){moved, 1, 1});
     op.name = name;
     op.account = op.wait_account = ACCOUNT_INPUT;
     op.phase = PHASE_INPUT;
@@ -70,8 +70,8 @@ static void copy_to_device(Feeder *feeder, Block *block) {
 /* A thread waits for room in its own queue and for a batch from the one before. Its work follows. */
 static Block *open_thread(Feeder *feeder, const char *name, int depth) {
     Block *block = ARENA_NEW(feeder->arena, Block, 1);
-    Queue own = {cast_counter(feeder->arena, feeder->cast, (CastCounter){0}),
-                 cast_counter(feeder->arena, feeder->cast, (CastCounter){.start = depth})};
+    Queue own = {workforce_counter(feeder->arena, feeder->workforce, (WorkforceCounter){0}),
+                 workforce_counter(feeder->arena, feeder->workforce, (WorkforceCounter){.start = depth})};
     count(feeder, block, OP_TAKE, own.room);
     if (feeder->threads.count > 0) {
         take_batch(feeder, block, feeder->last);
@@ -131,15 +131,15 @@ static void join_role(const Feeder *feeder, Role *role) {
     role->host_bytes += (input->prefetch + 1) * batch_bytes;
 }
 
-void feeder_cast(Arena *arena, const Job *job, Cast *cast, Notes *notes) {
+void feeder_build(Arena *arena, const Job *job, Workforce *workforce, Notes *notes) {
     if (job->input.loader.synthetic) {
-        training_cast(arena, job, (TrainingSetup){0}, cast, notes);
+        training_build(arena, job, (TrainingSetup){0}, workforce, notes);
         return;
     }
     Feeder feeder = {
         .arena = arena,
         .job = job,
-        .cast = cast,
+        .workforce = workforce,
         .work =
             input_sample_work(&job->input, &job->cluster.host, workload_figures(job).input_bytes_per_sample),
         .samples = job->training.micro_batch,
@@ -153,14 +153,14 @@ void feeder_cast(Arena *arena, const Job *job, Cast *cast, Notes *notes) {
     if (!job->input.loader.overlaps_copy) {
         copy_to_device(&feeder, feed);
     }
-    training_cast(arena, job, (TrainingSetup){.feed = feed}, cast, notes);
-    bool *joined = ARENA_NEW(arena, bool, cast->roles.count);
+    training_build(arena, job, (TrainingSetup){.feed = feed}, workforce, notes);
+    bool *joined = ARENA_NEW(arena, bool, workforce->roles.count);
     for (int rank = 0; rank < feeder.readers.count; rank++) {
-        int role = cast->participants.items[rank].role;
+        int role = workforce->participants.items[rank].role;
         if (!joined[role]) {
-            join_role(&feeder, &cast->roles.items[role]);
+            join_role(&feeder, &workforce->roles.items[role]);
         }
         joined[role] = true;
     }
-    cast->warmup_steps = cast->warmup_steps > WARMUP_STEPS ? cast->warmup_steps : WARMUP_STEPS;
+    workforce->warmup_steps = workforce->warmup_steps > WARMUP_STEPS ? workforce->warmup_steps : WARMUP_STEPS;
 }

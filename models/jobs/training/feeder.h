@@ -16,7 +16,7 @@ static inline int feeder_node_readers(const Job *job) {
     return readers < job->cluster.gpus_per_node ? readers : job->cluster.gpus_per_node;
 }
 
-/* training_cast, with the job's input pipeline in front of the first stage. `cast` is still empty. */
-void feeder_cast(Arena *arena, const Job *job, Cast *cast, Notes *notes);
+/* training_build, with the job's input pipeline in front of the first stage. `workforce` is still empty. */
+void feeder_build(Arena *arena, const Job *job, Workforce *workforce, Notes *notes);
 
 #endif

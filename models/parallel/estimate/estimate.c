@@ -19,7 +19,7 @@ typedef struct {
     double path_s, kernel_s, crowded_s;
 } BlockTime;
 
-static BlockTime time_block(TransferTimes *times, const Cast *cast, const Block *block) {
+static BlockTime time_block(TransferTimes *times, const Workforce *workforce, const Block *block) {
     double clocks_s[STREAM_COUNT] = {0}, signals_s[SIGNAL_LIMIT] = {0};
     BlockTime time = {0};
     for (int i = 0; i < block->ops.count; i++) {
@@ -28,9 +28,9 @@ static BlockTime time_block(TransferTimes *times, const Cast *cast, const Block 
             clocks_s[op->stream] += op->work_ps / PS_PER_S;
             time.kernel_s += op->work_ps / PS_PER_S;
         } else if (op->code == OP_TRANSFER) {
-            const Line *line = &cast->lines.items[op->index / SIDE_COUNT];
-            TransferCost cost = transfer_time(times, &cast->meshes.items[line->mesh].groups,
-                                              line->variants.items[op->amount]);
+            const Communicator *communicator = &workforce->communicators.items[op->index / SIDE_COUNT];
+            TransferCost cost = transfer_time(times, &workforce->families.items[communicator->family].groups,
+                                              communicator->variants.items[op->amount]);
             clocks_s[op->stream] += transfer_total_s(cost);
             time.crowded_s += op->stream == STREAM_COMPUTE ? 0 : cost.transfer_s * cost.sm_share;
         } else if (op->code == OP_SIGNAL) {
@@ -72,7 +72,7 @@ static LayerCosts cost_layer(Stage *stage, Profile *profile, int index) {
         Block caller = {0};
         issue_layer(stage, &caller, index, pass);
         const Block *block = caller.ops.items[0].callee;
-        BlockTime time = time_block(profile->times, stage->cast, block);
+        BlockTime time = time_block(profile->times, stage->workforce, block);
         costs.path_s[pass] = time.path_s;
         costs.kernel_s += time.kernel_s;
         costs.crowded_s += time.crowded_s;
@@ -88,7 +88,7 @@ Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
     const Network *network = &profile.model->network;
     profile.before = ARENA_NEW(arena, LayerCosts, network->layers.count + 1);
     Stage stage = stage_of(arena, job, &profile);
-    stage.cast = ARENA_NEW(arena, Cast, 1);
+    stage.workforce = ARENA_NEW(arena, Workforce, 1);
     LayerCosts costs = {0};
     for (int i = 0; i < network->layers.count; i++) {
         if (i == 0 || network->layers.items[i] != network->layers.items[i - 1]) {
@@ -103,29 +103,29 @@ int profile_layers(const Profile *profile) {
     return profile->model->network.layers.count - 2 * profile->model->network.has_ends;
 }
 
-static LayerCosts slot_costs(const Cut *cut, int slot) {
-    const LayerCosts *before = cut->profile->before;
-    return combined(before[cut->boundaries[slot + 1]], &before[cut->boundaries[slot]], -1);
+static LayerCosts slot_costs(const StageSplit *split, int slot) {
+    const LayerCosts *before = split->profile->before;
+    return combined(before[split->boundaries[slot + 1]], &before[split->boundaries[slot]], -1);
 }
 
-static StageCosts cost_stage(Arena *arena, const Job *job, const Cut *cut, int index) {
-    Pipeline pipeline = cut->pipeline;
-    Stage stage = stage_of(arena, job, cut->profile);
-    stage.boundaries = cut->boundaries;
+static StageCosts cost_stage(Arena *arena, const Job *job, const StageSplit *split, int index) {
+    Pipeline pipeline = split->pipeline;
+    Stage stage = stage_of(arena, job, split->profile);
+    stage.boundaries = split->boundaries;
     stage.index = index;
     StageCosts costs = {.index = index, .weights = all_layers(&stage)};
     int *opening = ARENA_NEW(arena, int, pipeline.chunks);
     schedule_opening(pipeline, index, opening);
     for (int chunk = 0; chunk < pipeline.chunks; chunk++) {
         int slot = chunk * pipeline.stages + index;
-        LayerCosts own = slot_costs(cut, slot);
+        LayerCosts own = slot_costs(split, slot);
         costs.costs = combined(costs.costs, &own, 1);
-        costs.layers += cut->boundaries[slot + 1] - cut->boundaries[slot];
+        costs.layers += split->boundaries[slot + 1] - split->boundaries[slot];
         costs.held_bytes += opening[chunk] * own.saved_bytes;
         costs.held_passes += opening[chunk];
     }
-    costs.held_bytes += index == pipeline.stages - 1 ? cut->profile->turning_bytes : 0;
-    const LayerCosts *earlier = &cut->profile->before[cut->boundaries[index]];
+    costs.held_bytes += index == pipeline.stages - 1 ? split->profile->turning_bytes : 0;
+    const LayerCosts *earlier = &split->profile->before[split->boundaries[index]];
     /* Under a zero-bubble schedule, the passes that were put off fill the way back. */
     costs.ramp_s = earlier->path_s[PASS_FORWARD] +
                    (pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? 0 : earlier->path_s[PASS_BACKWARD]);
@@ -133,14 +133,14 @@ static StageCosts cost_stage(Arena *arena, const Job *job, const Cut *cut, int i
 }
 
 /* The first and the last of the stages with most work. The first holds most; the last waits longest. */
-static void find_heaviest(const Cut *cut, int *first, int *last) {
+static void find_heaviest(const StageSplit *split, int *first, int *last) {
     double most_s = 0;
-    for (int stage = 0; stage < cut->pipeline.stages; stage++) {
+    for (int stage = 0; stage < split->pipeline.stages; stage++) {
         double seconds = 0;
-        for (int chunk = 0; chunk < cut->pipeline.chunks; chunk++) {
-            int slot = chunk * cut->pipeline.stages + stage;
-            seconds += all_passes_s(&cut->profile->before[cut->boundaries[slot + 1]]) -
-                       all_passes_s(&cut->profile->before[cut->boundaries[slot]]);
+        for (int chunk = 0; chunk < split->pipeline.chunks; chunk++) {
+            int slot = chunk * split->pipeline.stages + stage;
+            seconds += all_passes_s(&split->profile->before[split->boundaries[slot + 1]]) -
+                       all_passes_s(&split->profile->before[split->boundaries[slot]]);
         }
         *first = seconds * ESTIMATE_MARGIN > most_s ? stage : *first;
         *last = seconds > most_s * ESTIMATE_MARGIN ? stage : *last;
@@ -148,40 +148,41 @@ static void find_heaviest(const Cut *cut, int *first, int *last) {
     }
 }
 
-static double send_s(const Job *job, const Cut *cut, int distance) {
+static double send_s(const Job *job, const StageSplit *split, int distance) {
     Groups pairs = {.size = 2, .run = job_stage_ranks(job), .step = distance};
-    double bytes = cut->profile->model->network.layers.items[0]->output_bytes;
+    double bytes = split->profile->model->network.layers.items[0]->output_bytes;
     bytes /= job->stack.tuning.scatters_pipeline_sends && !job->parallel.sequence ? job->parallel.tensor : 1;
     Traffic traffic = {{.op = TRANSFER_SEND, .amount = bytes}, 1, job->stack.tuning.pipeline_time};
-    return transfer_total_s(transfer_time(cut->profile->times, &pairs, traffic));
+    return transfer_total_s(transfer_time(split->profile->times, &pairs, traffic));
 }
 
 /* Where several stages share a node, only some sends leave it. */
-static void time_sends(const Job *job, Cut *cut) {
+static void time_sends(const Job *job, StageSplit *split) {
     int stage_ranks = job_stage_ranks(job), per_node = job->cluster.gpus_per_node;
-    cut->mean_send_s = cut->slowest_send_s = send_s(job, cut, stage_ranks);
+    split->mean_send_s = split->slowest_send_s = send_s(job, split, stage_ranks);
     if (stage_ranks < per_node && job->cluster.nodes > 1) {
-        cut->slowest_send_s = send_s(job, cut, per_node);
-        double leaving = (job->cluster.nodes - 1.0) / (cut->pipeline.stages - 1);
-        cut->mean_send_s += leaving * (cut->slowest_send_s - cut->mean_send_s);
+        split->slowest_send_s = send_s(job, split, per_node);
+        double leaving = (job->cluster.nodes - 1.0) / (split->pipeline.stages - 1);
+        split->mean_send_s += leaving * (split->slowest_send_s - split->mean_send_s);
     }
 }
 
-Cut estimate_cut(Arena *arena, const Job *job, const Profile *profile) {
+StageSplit estimate_split(Arena *arena, const Job *job, const Profile *profile) {
     const Network *network = &profile->model->network;
-    Cut cut = {.profile = profile, .pipeline = pipeline_of(job), .stages = ARENA_NEW(arena, StageCosts, 4)};
-    cut.boundaries = schedule_boundaries(arena, cut.pipeline, network, job->stack.tuning.balances_stages);
-    int chosen[] = {0, 0, 0, cut.pipeline.stages - 1};
-    find_heaviest(&cut, &chosen[1], &chosen[2]);
+    StageSplit split = {
+        .profile = profile, .pipeline = pipeline_of(job), .stages = ARENA_NEW(arena, StageCosts, 4)};
+    split.boundaries = schedule_boundaries(arena, split.pipeline, network, job->stack.tuning.balances_stages);
+    int chosen[] = {0, 0, 0, split.pipeline.stages - 1};
+    find_heaviest(&split, &chosen[1], &chosen[2]);
     for (int i = 0; i < COUNT_OF(chosen); i++) {
         if (i == 0 || chosen[i] > chosen[i - 1]) {
-            cut.stages[cut.stage_count++] = cost_stage(arena, job, &cut, chosen[i]);
+            split.stages[split.stage_count++] = cost_stage(arena, job, &split, chosen[i]);
         }
     }
-    if (cut.pipeline.stages > 1) {
-        time_sends(job, &cut);
+    if (split.pipeline.stages > 1) {
+        time_sends(job, &split);
     }
-    return cut;
+    return split;
 }
 
 /* The most that the stage's GPUs may be left with, when there are several kinds. */
@@ -214,11 +215,12 @@ typedef struct {
     double seconds, latency_s, sm_share;
 } Round;
 
-static void add_transfer(const Stage *stage, const Cut *cut, Round *round, Groups groups, Transfer transfer) {
+static void add_transfer(const Stage *stage, const StageSplit *split, Round *round, Groups groups,
+                         Transfer transfer) {
     const StackTuning *tuning = &stage->job->stack.tuning;
     double stretch = tuning->collective_time *
                      (stage->job->software.overlap_data ? tuning->overlapped_collective_time : 1);
-    TransferCost cost = transfer_time(cut->profile->times, &groups,
+    TransferCost cost = transfer_time(split->profile->times, &groups,
                                       (Traffic){transfer, 1, transfer.op < TRANSFER_TO_DEVICE ? stretch : 1});
     round->seconds += cost.transfer_s;
     round->latency_s += cost.latency_s;
@@ -249,7 +251,7 @@ static RoundCounts count_rounds(const Stage *stage, const LayerRun *all) {
     return counts;
 }
 
-static void time_rounds(const Stage *stage, const Cut *cut, const LayerRun *all, Round *gather,
+static void time_rounds(const Stage *stage, const StageSplit *split, const LayerRun *all, Round *gather,
                         Round *reduce) {
     const Job *job = stage->job;
     const Sharding *sharding = &stage->sharding;
@@ -260,20 +262,20 @@ static void time_rounds(const Stage *stage, const Cut *cut, const LayerRun *all,
         double gradient_bytes = all->weights[kind].trained * job_gradient_bytes(job);
         double weight_bytes = all->weights[kind].trained * job_element_bytes(job) +
                               (sharding->fetches_weights ? all->weights[kind].frozen_bytes : 0);
-        add_transfer(stage, cut, reduce, replicas->within,
+        add_transfer(stage, split, reduce, replicas->within,
                      (Transfer){scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE, gradient_bytes, 0});
         Round between = {0}; /* once a step, so each round is charged its share */
-        add_transfer(stage, cut, &between, replicas->between,
+        add_transfer(stage, split, &between, replicas->between,
                      (Transfer){TRANSFER_ALL_REDUCE, gradient_bytes / replicas->shards, 0});
         reduce->seconds += between.seconds / reductions;
         reduce->latency_s += between.latency_s / reductions;
         reduce->sm_share = fmax(reduce->sm_share, between.sm_share);
         if (sharding->fetches_weights || sharding->gathers_in_forward) {
-            add_transfer(stage, cut, gather, replicas->within,
+            add_transfer(stage, split, gather, replicas->within,
                          (Transfer){TRANSFER_ALL_GATHER, weight_bytes, 0});
         }
         if (job->training.offload == OFFLOAD_ALL) {
-            add_transfer(stage, cut, gather, stage_groups(stage, 1, 1),
+            add_transfer(stage, split, gather, stage_groups(stage, 1, 1),
                          (Transfer){TRANSFER_TO_DEVICE, weight_bytes / replicas->shards, 0});
         }
     }
@@ -323,8 +325,8 @@ static double likely_stalls_s(const Stage *stage, const StageCosts *costs, Round
 }
 
 /* What the guess adds to the passes themselves. */
-static double likely_losses_s(const Stage *stage, const Cut *cut, const StageCosts *costs, Round gather,
-                              Round reduce) {
+static double likely_losses_s(const Stage *stage, const StageSplit *split, const StageCosts *costs,
+                              Round gather, Round reduce) {
     const Job *job = stage->job;
     const StackTuning *tuning = &job->stack.tuning;
     Pipeline pipeline = stage->pipeline;
@@ -336,26 +338,26 @@ static double likely_losses_s(const Stage *stage, const Cut *cut, const StageCos
     double host_s = costs->costs.host_s + 2 * pipeline.chunks * tuning->micro_batch_s;
     bool hides_sends = (tuning->overlaps_interleaved_sends && pipeline.chunks > 1) ||
                        pipeline.schedule == SCHEDULE_ZERO_BUBBLE;
-    double sends_s = 2 * pipeline.chunks * cut->mean_send_s;
+    double sends_s = 2 * pipeline.chunks * split->mean_send_s;
     double each_s = fmax(passes_s + costs->costs.crowded_s + handling_s +
                              (hides_sends || pipeline.micro_batches == 1 ? 0 : sends_s),
-                         fmax(host_s, pipeline.chunks * cut->slowest_send_s));
+                         fmax(host_s, pipeline.chunks * split->slowest_send_s));
     double crowded_s = counts.gathers * gather.seconds * gather.sm_share +
                        counts.reductions * reduce.seconds * reduce.sm_share;
     double edges_s = counts.reductions * (gather.seconds + reduce.seconds) / fmax(costs->layers, 1);
-    return pipeline.micro_batches * (each_s - passes_s) + 2 * costs->index * cut->mean_send_s +
+    return pipeline.micro_batches * (each_s - passes_s) + 2 * costs->index * split->mean_send_s +
            (job->software.overlap_data ? fmin(crowded_s, pipeline.micro_batches * passes_s / 2) : 0) +
            fmax(fmax(edges_s, likely_stalls_s(stage, costs, gather, reduce)),
                 exposed_s(stage, costs, gather, reduce, fmax(costs->layers, 1)));
 }
 
-static void bound_time(Stage *stage, const Cut *cut, const StageCosts *costs, Estimate *estimate) {
+static void bound_time(Stage *stage, const StageSplit *split, const StageCosts *costs, Estimate *estimate) {
     Round gather = {0}, reduce = {0};
-    time_rounds(stage, cut, &costs->weights, &gather, &reduce);
+    time_rounds(stage, split, &costs->weights, &gather, &reduce);
     Block block = {0};
-    stage->cast = ARENA_NEW(stage->arena, Cast, 1);
+    stage->workforce = ARENA_NEW(stage->arena, Workforce, 1);
     optimizer_step(stage, &block, &costs->weights);
-    BlockTime update = time_block(cut->profile->times, stage->cast, &block);
+    BlockTime update = time_block(split->profile->times, stage->workforce, &block);
     int micro_batches = stage->pipeline.micro_batches;
     double pipeline_s = micro_batches * all_passes_s(&costs->costs) + costs->ramp_s;
     double least_s = pipeline_s + exposed_s(stage, costs, gather, reduce, 0) + update.path_s;
@@ -366,31 +368,33 @@ static void bound_time(Stage *stage, const Cut *cut, const StageCosts *costs, Es
         estimate->idle_s =
             pipeline_s - micro_batches * costs->costs.kernel_s + update.path_s - update.kernel_s;
     }
-    estimate->likely_s = fmax(
-        estimate->likely_s, pipeline_s + likely_losses_s(stage, cut, costs, gather, reduce) + update.path_s);
+    estimate->likely_s =
+        fmax(estimate->likely_s,
+             pipeline_s + likely_losses_s(stage, split, costs, gather, reduce) + update.path_s);
     estimate->pipeline_s = fmax(estimate->pipeline_s, pipeline_s);
     estimate->update_s = fmax(estimate->update_s, update.path_s);
 }
 
-Estimate estimate_plan(Arena *arena, const Job *job, const Cut *cut) {
+Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split) {
     Estimate estimate = {0};
-    Stage stage = stage_of(arena, job, cut->profile);
-    stage.boundaries = cut->boundaries;
+    Stage stage = stage_of(arena, job, split->profile);
+    stage.boundaries = split->boundaries;
     stage.sharding = sharding_of(&stage);
-    for (int i = 0; i < cut->stage_count; i++) {
-        stage.index = cut->stages[i].index;
-        bound_memory(&stage, &cut->stages[i], &estimate);
+    for (int i = 0; i < split->stage_count; i++) {
+        stage.index = split->stages[i].index;
+        bound_memory(&stage, &split->stages[i], &estimate);
     }
-    for (int i = 0; i < cut->stage_count && estimate.least_fullness <= 1; i++) {
-        stage.index = cut->stages[i].index;
-        bound_time(&stage, cut, &cut->stages[i], &estimate);
+    for (int i = 0; i < split->stage_count && estimate.least_fullness <= 1; i++) {
+        stage.index = split->stages[i].index;
+        bound_time(&stage, split, &split->stages[i], &estimate);
     }
     return estimate;
 }
 
-double estimate_with_programs(const Estimate *estimate, const Cast *cast, const Job *job) {
+double estimate_with_programs(const Estimate *estimate, const Workforce *workforce, const Job *job) {
     int first_rank = estimate->stage * job_stage_ranks(job);
-    const Block *step = cast->roles.items[cast->participants.items[first_rank].role].threads.items[0].step;
+    const Block *step =
+        workforce->roles.items[workforce->participants.items[first_rank].role].threads.items[0].step;
     double seconds = estimate->idle_s;
     for (int account = 0; account < ACCOUNT_COUNT; account++) {
         seconds += step->account_s[account];
@@ -400,7 +404,7 @@ double estimate_with_programs(const Estimate *estimate, const Cast *cast, const 
 
 /* When each slot's forward and backward passes end, by micro-batch; 0 until they have. */
 typedef struct {
-    const Cut *cut;
+    const StageSplit *split;
     LayerCosts *slots;
     double *ends_s;
     int slot_count;
@@ -414,7 +418,7 @@ static double *end_of(const Timetable *table, Pass pass, int slot, int micro_bat
 static void advance(const Timetable *table, int stage, const Actions *actions, int *next, double *clock_s) {
     for (; *next < actions->count; ++*next) {
         Action action = actions->items[*next];
-        int slot = action.chunk * table->cut->pipeline.stages + stage;
+        int slot = action.chunk * table->split->pipeline.stages + stage;
         int source = action.pass == PASS_FORWARD ? slot - 1 : slot + 1;
         if (action.pass != PASS_WEIGHTS && source >= 0 && source < table->slot_count) {
             double ready_s = *end_of(table, action.pass, source, action.micro_batch);
@@ -430,13 +434,13 @@ static void advance(const Timetable *table, int stage, const Actions *actions, i
     }
 }
 
-void estimate_follow_schedule(Arena *arena, const Cut *cut, Estimate *estimate) {
-    Pipeline pipeline = cut->pipeline;
-    Timetable table = {.cut = cut, .slot_count = pipeline.stages * pipeline.chunks};
+void estimate_follow_schedule(Arena *arena, const StageSplit *split, Estimate *estimate) {
+    Pipeline pipeline = split->pipeline;
+    Timetable table = {.split = split, .slot_count = pipeline.stages * pipeline.chunks};
     table.slots = ARENA_NEW(arena, LayerCosts, table.slot_count);
     table.ends_s = ARENA_NEW(arena, double, 2 * (size_t)table.slot_count * (size_t)pipeline.micro_batches);
     for (int slot = 0; slot < table.slot_count; slot++) {
-        table.slots[slot] = slot_costs(cut, slot);
+        table.slots[slot] = slot_costs(split, slot);
     }
     Actions *actions = ARENA_NEW(arena, Actions, pipeline.stages);
     int *next = ARENA_NEW(arena, int, pipeline.stages);

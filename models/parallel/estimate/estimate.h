@@ -40,7 +40,7 @@ typedef struct {
     double turning_bytes; /* that the last layer adds at the start of its backward pass */
 } Profile;
 
-/* A profile cut into stages and chunks, which the plans with any ZeRO stage share. */
+/* A profile split into stages and chunks, which the plans with any ZeRO stage share. */
 typedef struct StageCosts StageCosts;
 typedef struct {
     const Profile *profile;
@@ -49,18 +49,18 @@ typedef struct {
     StageCosts *stages; /* the ends, and those likely to be slowest and fullest */
     int stage_count;
     double mean_send_s, slowest_send_s;
-} Cut;
+} StageSplit;
 
 /* In each function `job` has the plan written out, and has passed plan_check. */
 Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times);
 /* The layers that a pipeline deals out. */
 int profile_layers(const Profile *profile);
-Cut estimate_cut(Arena *arena, const Job *job, const Profile *profile);
+StageSplit estimate_split(Arena *arena, const Job *job, const Profile *profile);
 /* The times are left at 0 when it cannot fit. */
-Estimate estimate_plan(Arena *arena, const Job *job, const Cut *cut);
+Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split);
 /* Another lower bound on the time, once the programs are built and every kernel is known. */
-double estimate_with_programs(const Estimate *estimate, const Cast *cast, const Job *job);
+double estimate_with_programs(const Estimate *estimate, const Workforce *workforce, const Job *job);
 /* Tightens the times by following every pass through the schedule. */
-void estimate_follow_schedule(Arena *arena, const Cut *cut, Estimate *estimate);
+void estimate_follow_schedule(Arena *arena, const StageSplit *split, Estimate *estimate);
 
 #endif

@@ -34,7 +34,7 @@ void issue_exchange(Stage *stage, Block *block, Exchange exchange) {
                        stretch_of(stage, &exchange)};
     /* The two ends of a send are on different streams, and the second is the one after the first. */
     int lane = (int)exchange.stream - (exchange.side == SIDE_RECEIVER);
-    Op op = cast_transfer(stage->arena, stage->cast, exchange.groups, lane, exchange.side, traffic);
+    Op op = workforce_transfer(stage->arena, stage->workforce, exchange.groups, lane, exchange.side, traffic);
     op.name = exchange.name ? exchange.name : op.name;
     op.stream = exchange.stream;
     op.account = exchange.account;

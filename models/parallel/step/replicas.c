@@ -170,7 +170,7 @@ typedef ARRAY(LayerRun) LayerRuns;
 
 /* The chunk's layers in the order of the pass, in runs that fill a bucket. FSDP wraps each layer of a
  * transformer, however small. */
-static LayerRuns runs_of(const Stage *stage, Turn turn) {
+static LayerRuns runs_of(const Stage *stage, ChunkPass turn) {
     int slot = turn.chunk * stage->pipeline.stages + stage->index;
     int first = stage->boundaries[slot], end = stage->boundaries[slot + 1];
     bool singly = stage->sharding.fetches_weights && stage->model->network.has_ends;
@@ -203,7 +203,7 @@ static bool stays_fetched(const Stage *stage, const LayerRun *run) {
     return sharding->keeps_fetched || sharding->once_a_step || run->end == stage->model->network.layers.count;
 }
 
-static bool needs_fetch(const Stage *stage, const LayerRun *run, Turn turn) {
+static bool needs_fetch(const Stage *stage, const LayerRun *run, ChunkPass turn) {
     const Sharding *sharding = &stage->sharding;
     if (turn.pass != PASS_FORWARD) {
         return sharding->fetches_weights && !stays_fetched(stage, run);
@@ -214,7 +214,7 @@ static bool needs_fetch(const Stage *stage, const LayerRun *run, Turn turn) {
 
 void replicas_prefetch(Stage *stage, Block *block, int chunk) {
     for (; fetches_across_chunks(stage) && chunk < stage->pipeline.chunks; chunk++) {
-        LayerRuns runs = runs_of(stage, (Turn){.pass = PASS_FORWARD, .chunk = chunk});
+        LayerRuns runs = runs_of(stage, (ChunkPass){.pass = PASS_FORWARD, .chunk = chunk});
         if (runs.count > 0) {
             start_fetch(stage, block, &runs.items[0], PHASE_FORWARD);
             return;
@@ -223,7 +223,7 @@ void replicas_prefetch(Stage *stage, Block *block, int chunk) {
 }
 
 /* Each run's weights are fetched while the run before it computes. */
-static void fetch(Stage *stage, Block *block, const LayerRuns *runs, int index, Turn turn) {
+static void fetch(Stage *stage, Block *block, const LayerRuns *runs, int index, ChunkPass turn) {
     Phase phase = turn.pass == PASS_FORWARD ? PHASE_FORWARD : PHASE_BACKWARD;
     bool ahead = stage->job->software.overlap_data;
     bool needed = needs_fetch(stage, &runs->items[index], turn);
@@ -251,7 +251,7 @@ double kept_weight_bytes(const Stage *stage, const LayerRun *run) {
     return cast_weight_bytes(stage, run) + (stay ? whole_weight_bytes(stage, run) : 0);
 }
 
-static void forward_run(Stage *stage, Block *block, const LayerRun *run, Turn turn) {
+static void forward_run(Stage *stage, Block *block, const LayerRun *run, ChunkPass turn) {
     double cast_bytes = cast_weight_bytes(stage, run);
     block_allocate(block, POOL_BUFFERS, cast_bytes);
     issue_streaming(stage, block, "cast_weights", PHASE_FORWARD, 3 * cast_bytes, run->tensors);
@@ -264,7 +264,7 @@ static void forward_run(Stage *stage, Block *block, const LayerRun *run, Turn tu
 }
 
 /* New gradients are added to those of earlier micro-batches, or packed for their reduction. */
-static void accumulate(Stage *stage, Block *block, const LayerRun *run, Turn turn) {
+static void accumulate(Stage *stage, Block *block, const LayerRun *run, ChunkPass turn) {
     const Job *job = stage->job;
     const StackTuning *tuning = &job->stack.tuning;
     double made = job_element_bytes(job), kept = job_gradient_bytes(job);
@@ -287,7 +287,7 @@ static void accumulate(Stage *stage, Block *block, const LayerRun *run, Turn tur
 
 /* Allocates what a run's gradients need from now on, and returns how much of it lasts only until they are
  * reduced. */
-static double allocate_gradients(Stage *stage, Block *block, const LayerRun *run, Turn turn) {
+static double allocate_gradients(Stage *stage, Block *block, const LayerRun *run, ChunkPass turn) {
     const Sharding *sharding = &stage->sharding;
     double whole_bytes = run->trained * job_gradient_bytes(stage->job);
     if (turn.first && !stage->job->stack.tuning.persistent_gradients) {
@@ -318,7 +318,7 @@ static bool has_traffic(const Stage *stage) {
 }
 
 /* `in_flight_bytes` is the buffer of the run before, whose reduction goes on beside this one. */
-static void gradient_run(Stage *stage, Block *block, const LayerRun *run, Turn turn,
+static void gradient_run(Stage *stage, Block *block, const LayerRun *run, ChunkPass turn,
                          double *in_flight_bytes) {
     const Sharding *sharding = &stage->sharding;
     for (int i = run->end - 1; i >= run->first; i--) {
@@ -340,7 +340,7 @@ static void gradient_run(Stage *stage, Block *block, const LayerRun *run, Turn t
     }
 }
 
-void replicas_pass(Stage *stage, Block *block, Turn turn) {
+void replicas_pass(Stage *stage, Block *block, ChunkPass turn) {
     LayerRuns runs = runs_of(stage, turn);
     bool makes_gradients =
         turn.pass == (stage->pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? PASS_WEIGHTS : PASS_BACKWARD);

@@ -68,7 +68,7 @@ static void receive(Stage *stage, Block *block, Pass pass, int boundary) {
     }
 }
 
-static const Block *build_turn(Stage *stage, Turn turn) {
+static const Block *build_pass(Stage *stage, ChunkPass turn) {
     Block *block = ARENA_NEW(stage->arena, Block, 1);
     int slot = slot_of(stage, turn.chunk), slots = stage->pipeline.stages * stage->pipeline.chunks;
     int from = turn.pass == PASS_FORWARD ? slot : slot + 1, to = turn.pass == PASS_FORWARD ? slot + 1 : slot;
@@ -91,12 +91,12 @@ static const Block *build_turn(Stage *stage, Turn turn) {
 
 static const Block *block_of(const StepBuilder *builder, Action action) {
     Stage *stage = builder->stage;
-    Turn turn = {action.pass, action.chunk, action.micro_batch == 0,
-                 action.pass != PASS_FORWARD && action.micro_batch == stage->pipeline.micro_batches - 1};
+    ChunkPass turn = {action.pass, action.chunk, action.micro_batch == 0,
+                      action.pass != PASS_FORWARD && action.micro_batch == stage->pipeline.micro_batches - 1};
     const Block **known =
         &builder->turns[(turn.chunk * PASS_COUNT + (int)turn.pass) * TURN_KINDS + 2 * turn.first + turn.last];
     if (!*known) {
-        *known = build_turn(stage, turn);
+        *known = build_pass(stage, turn);
     }
     return *known;
 }

@@ -65,41 +65,41 @@ static void note_empty_chunks(const Stage *stage, const Network *network, Notes 
     }
 }
 
-void training_cast(Arena *arena, const Job *job, TrainingSetup setup, Cast *cast, Notes *notes) {
+void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce *workforce, Notes *notes) {
     int stage_ranks = job_stage_ranks(job);
     Stage stage = {
         .arena = arena,
         .job = job,
-        .cast = cast,
-        .first = cast->participants.count,
+        .workforce = workforce,
+        .first = workforce->participants.count,
         .ranks = stage_ranks * job->parallel.pipeline,
         .pipeline = pipeline_of(job),
         .feed = setup.feed,
         .closing_host_s = setup.closing_host_s,
     };
-    cast->first_rank = stage.first;
-    cast->ranks = stage.ranks;
-    cast->network_stretch = job->stack.tuning.network_time;
+    workforce->first_rank = stage.first;
+    workforce->ranks = stage.ranks;
+    workforce->network_stretch = job->stack.tuning.network_time;
     DeviceModels models = {0};
     const Network *network = &model_on(arena, job, &models, &job->cluster.gpu)->network;
     stage.sharding = sharding_of(&stage);
     stage.boundaries = schedule_boundaries(arena, stage.pipeline, network, job->stack.tuning.balances_stages);
     note_empty_chunks(&stage, network, notes);
     for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
-        int first_role = cast->roles.count;
+        int first_role = workforce->roles.count;
         for (int rank = stage.index * stage_ranks; rank < (stage.index + 1) * stage_ranks; rank++) {
             int gpu = setup.gpus ? setup.gpus[rank] : rank;
             const Device *device = cluster_device(&job->cluster, gpu);
             int role = first_role;
-            while (role < cast->roles.count && cast->roles.items[role].device != device) {
+            while (role < workforce->roles.count && workforce->roles.items[role].device != device) {
                 role++;
             }
-            if (role == cast->roles.count) {
+            if (role == workforce->roles.count) {
                 stage.model = model_on(arena, job, &models, device);
                 Role built = stage_role(&stage);
-                ARRAY_PUSH(arena, &cast->roles, built);
+                ARRAY_PUSH(arena, &workforce->roles, built);
             }
-            ARRAY_PUSH(arena, &cast->participants, (Participant){.role = role, .gpu = gpu});
+            ARRAY_PUSH(arena, &workforce->participants, (Participant){.role = role, .gpu = gpu});
         }
     }
 }

@@ -23,6 +23,6 @@ typedef struct {
 RankPlace training_place(const ParallelSpec *plan, int rank);
 /* Adds a participant for each rank, in order, and a role for each stage and kind of GPU, whose only thread
  * runs one optimizer step. The job must have passed plan_check. */
-void training_cast(Arena *arena, const Job *job, TrainingSetup setup, Cast *cast, Notes *notes);
+void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce *workforce, Notes *notes);
 
 #endif
