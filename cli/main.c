@@ -3,6 +3,7 @@
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <stdlib.h>
 #endif
 
 #include "cli/arguments/help.h"
@@ -38,8 +39,8 @@ static bool find_command(Arena *arena, const char *typed, const NamedCommand **n
     if (strpbrk(typed, "./")) {
         return error_input(error, "a command comes first; try 'rigsim run %.200s'", typed);
     }
-    return error_input(error, "unknown command '%.60s'; %s", typed,
-                       names_suggest(arena, typed, names, command_count));
+    return error_unknown(error, "unknown command '%.60s'; %s", typed,
+                         names_suggest(arena, typed, names, command_count));
 }
 
 static void print_version(Arena *arena) {
@@ -98,11 +99,18 @@ static bool print_wrapped_error(Arena *arena, void *message, Error *error) {
     return true;
 }
 
-/* Logs and scripts get the message on one line. */
+/* Logs and scripts get the message on one line; with RIGSIM_JSON_ERRORS set, as JSON. */
 static void report(Error *error) {
     Error wrapping = {0};
     text_make_printable(error->message);
-    if (!isatty(STDERR_FILENO) || !arena_with_scratch(print_wrapped_error, error->message, &wrapping)) {
+    if (getenv("RIGSIM_JSON_ERRORS")) {
+        json_t *json = json_pack("{ss ss si ss}", "kind", error_kind_names[error->kind], "key", error->key,
+                                 "line", error->line, "message", error->message);
+        json_dumpf(json, stderr, 0);
+        fputc('\n', stderr);
+        json_decref(json);
+    } else if (!isatty(STDERR_FILENO) ||
+               !arena_with_scratch(print_wrapped_error, error->message, &wrapping)) {
         fprintf(stderr, "rigsim: %s\n", error->message);
     }
 }
@@ -129,5 +137,5 @@ int main(int argc, char **argv) {
         report(&error);
     }
     signals_finish();
-    return answered ? EXIT_ANSWERED : error.kind == ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
+    return answered ? EXIT_ANSWERED : error_is_users(&error) ? EXIT_BAD_INPUT : EXIT_FAILED;
 }

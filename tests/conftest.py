@@ -66,6 +66,12 @@ class Rigsim:
         assert result.stdout == ""
         return result.stderr
 
+    def error(self, *arguments, status=2, env=None, **options):
+        """Expects a failure and no answer. Returns its kind, key, line and message."""
+        result = self(*arguments, status=status, env={"RIGSIM_JSON_ERRORS": "1", **(env or {})}, **options)
+        assert result.stdout == ""
+        return json.loads(result.stderr.splitlines()[-1])
+
 
 @pytest.fixture
 def rigsim(tmp_path):

@@ -14,11 +14,11 @@ static const char *subpath(Arena *arena, const Origin *origin, const char *key) 
 static bool read_system(Arena *arena, Cluster *cluster, System *system, Error *error) {
     const char *name = entries_resolve(arena, ENTRIES_SYSTEMS, cluster->system);
     if (!name) {
-        Notes names = {0};
+        Strings names = {0};
         entries_names(arena, ENTRIES_SYSTEMS, true, &names);
-        return key_error(error, &cluster->origin, "system",
-                         "unknown system '%s'; %s ('rigsim list systems' shows them all)", cluster->system,
-                         names_suggest(arena, cluster->system, names.items, names.count));
+        return key_unknown(error, &cluster->origin, "system",
+                           "unknown system '%s'; %s ('rigsim list systems' shows them all)", cluster->system,
+                           names_suggest(arena, cluster->system, names.items, names.count));
     }
     cluster->system = name;
     return system_load(arena, name, system, error);

@@ -6,7 +6,6 @@
 #include "topologies/links.h"
 
 #define CLUSTER_LIMIT_GPUS 1048576
-#define NO_EFFECT_ON_ONE_NODE "no effect on one node." /* how the notes on an unused network end */
 
 typedef enum {
     INTERCONNECT_NVSWITCH,

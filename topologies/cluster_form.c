@@ -99,10 +99,10 @@ bool cluster_expand(Arena *arena, const Node *node, const char *path, const Node
     if (name) {
         return add_system(arena, name, (int)count, expanded, error);
     }
-    Notes names = {0};
+    Strings names = {0};
     entries_names(arena, ENTRIES_DEVICES, true, &names);
     entries_names(arena, ENTRIES_SYSTEMS, true, &names);
-    return tree_error(
+    return tree_unknown(
         error, node, path,
         "unknown GPU or system '%s'; %s (write 8xa100 or dgx-h100; 'rigsim list' shows them all)", typed,
         names_suggest(arena, typed, names.items, names.count));

@@ -43,8 +43,8 @@ static bool check_pcie(Arena *arena, Cluster *cluster, Error *error) {
     }
     int index = names_find(pcie->link, links, COUNT_OF(links));
     if (index < 0) {
-        return key_error(error, &pcie->origin, "link", "unknown link '%s'; %s", pcie->link,
-                         names_suggest(arena, pcie->link, links, COUNT_OF(links)));
+        return key_unknown(error, &pcie->origin, "link", "unknown link '%s'; %s", pcie->link,
+                           names_suggest(arena, pcie->link, links, COUNT_OF(links)));
     }
     pcie->link = links[index];
     if (GIVEN(pcie, generation) || GIVEN(pcie, lanes)) {
@@ -67,8 +67,8 @@ static void fill_lanes(Arena *arena, const Board *board, Cluster *cluster, Notes
         device_pcie(device, &generation, &most);
         int wanted = asked.count ? asked.items[smaller(slot, asked.count - 1)] : usual;
         if (asked.count && wanted > most) {
-            notes_add(arena, notes, "The %s has only %d PCIe lanes, so a wider slot gains nothing.",
-                      device->label, most);
+            notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.pcie",
+                      "The %s has only %d PCIe lanes, so a wider slot gains nothing.", device->label, most);
         }
         ARRAY_PUSH(arena, &lanes, smaller(wanted, most));
         alike = alike && lanes.items[slot] == lanes.items[0];
@@ -88,8 +88,9 @@ static void fill_pcie(Arena *arena, const Board *board, Cluster *cluster, Notes 
     }
     DEFAULT(pcie, generation, newest);
     if (pcie->generation > newest) {
-        notes_add(arena, notes, "The %s is a PCIe Gen%d device, so a Gen%d slot gains nothing.", gpu->label,
-                  newest, pcie->generation);
+        notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.pcie",
+                  "The %s is a PCIe Gen%d device, so a Gen%d slot gains nothing.", gpu->label, newest,
+                  pcie->generation);
         pcie->generation = newest;
     }
     fill_lanes(arena, board, cluster, notes);

@@ -76,15 +76,18 @@ static void note_network(Arena *arena, const Cluster *cluster, const char *path,
     const NetworkSpec *network = &cluster->network;
     if (cluster->nodes == 1) {
         if (GIVEN(cluster, network)) {
-            notes_add(arena, notes, "%s.network has " NO_EFFECT_ON_ONE_NODE, path);
+            notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.network",
+                      "%s.network has no effect on one node.", path);
         }
         if (cluster->tuning.network_bandwidth != 1 || cluster->tuning.network_latency != 1) {
-            notes_add(arena, notes, "The network's keys under %s.tuning have " NO_EFFECT_ON_ONE_NODE, path);
+            notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.network",
+                      "The network's keys under %s.tuning have no effect on one node.", path);
         }
     } else if (network->oversubscription != 1 && network->topology == TOPOLOGY_SINGLE_SWITCH) {
-        notes_add(arena, notes, "%s.network.oversubscription has no effect on a single switch.", path);
+        notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.network.oversubscription",
+                  "%s.network.oversubscription has no effect on a single switch.", path);
     } else if (network->oversubscription != 1 && cluster->nodes <= network->nodes_per_leaf) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.network.oversubscription",
                   "%s.network.oversubscription has %s: all %d nodes share a leaf (nodes_per_leaf is %d).",
                   path, network->topology == TOPOLOGY_RAIL ? "no effect within a rail" : "no effect",
                   cluster->nodes, network->nodes_per_leaf);
@@ -96,21 +99,24 @@ static void note_node(Arena *arena, const Board *board, const Cluster *cluster, 
     const Device *gpu = &cluster->gpu;
     bool alone = cluster->gpus_per_node == 1;
     if (alone && GIVEN(cluster, interconnect) && !GIVEN(cluster, slots_per_node)) {
-        notes_add(arena, notes, "%s.interconnect joins nothing with one GPU a node.", path);
+        notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.interconnect",
+                  "%s.interconnect joins nothing with one GPU a node.", path);
     }
     if (GIVEN(gpu, peer_bytes_per_s) && (alone || cluster->interconnect == INTERCONNECT_PCIE)) {
-        notes_add(arena, notes, "%s.gpu.peer_bandwidth has no effect %s.", path,
+        notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.gpu.peer_bandwidth",
+                  "%s.gpu.peer_bandwidth has no effect %s.", path,
                   alone ? "with one GPU a node" : "while the interconnect is pcie");
     }
     if (gpu->unified_memory && GIVEN(cluster, pcie)) {
-        notes_add(arena, notes, "%s.pcie has no effect: the %s shares its host's memory.", path, gpu->label);
+        notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.pcie",
+                  "%s.pcie has no effect: the %s shares its host's memory.", path, gpu->label);
     } else if (!alone && cluster->pcie.p2p && !gpu->pcie_p2p) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_WARNING, "cluster.pcie",
                   "The stock driver gives the %s no peer-to-peer copies; this needs a patched one.",
                   gpu->label);
     }
     if (cluster->interconnect == INTERCONNECT_NVSWITCH && cluster->slots_per_node > board->slots) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_UNCHECKED, "cluster",
                   "No catalogue machine joins %d× %s by NVSwitch; the host and NICs of the %s are scaled up.",
                   cluster->slots_per_node, gpu->label, board->label);
     }
@@ -128,14 +134,15 @@ void cluster_describe(Arena *arena, const Board *board, const System *system, Cl
     const char *subject = as_sold ? arena_format(arena, "%s (%s)", cluster->label, gpus) : gpus;
     const char *nodes =
         cluster->nodes > 1 ? arena_format(arena, "%d nodes, each", cluster->nodes) : "one node,";
-    notes_add(arena, assumptions, "%s: %s %s, with %d CPU cores and %.0f GiB of RAM.", subject, nodes,
+    notes_add(arena, assumptions, NOTE_ASSUMED, "cluster.host",
+              "%s: %s %s, with %d CPU cores and %.0f GiB of RAM.", subject, nodes,
               wiring_text(arena, board, cluster), cluster->host.cpu_cores, cluster->host.memory_bytes / GIB);
     if (cluster->nodes > 1) {
         const NetworkSpec *network = &cluster->network;
         static const char *const shapes[] = {"wired in rails", "in a fat tree", "on one switch"};
         bool thinned = network->oversubscription != 1 && network->topology != TOPOLOGY_SINGLE_SWITCH;
-        notes_add(arena, assumptions, "Network of %s: %s, %s%s.", cluster->label,
-                  cluster_network_text(arena, cluster), shapes[network->topology],
+        notes_add(arena, assumptions, NOTE_ASSUMED, "cluster.network", "Network of %s: %s, %s%s.",
+                  cluster->label, cluster_network_text(arena, cluster), shapes[network->topology],
                   thinned ? arena_format(arena, ", oversubscribed %g:1", network->oversubscription) : "");
     }
 
@@ -145,7 +152,7 @@ void cluster_describe(Arena *arena, const Board *board, const System *system, Cl
         device_notes(arena, &cluster->other_gpus.items[i].device, notes);
     }
     if (cluster->other_gpus.count > 0) {
-        notes_add(arena, assumptions,
+        notes_add(arena, assumptions, NOTE_ASSUMED, "cluster.other_gpus",
                   "Unlike cards get equal shares of the work. The faster wait for the slower, and that wait "
                   "counts as communication.");
     }

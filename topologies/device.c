@@ -92,15 +92,15 @@ static bool load_named(Arena *arena, const char *typed, const Node *node, const 
     if (name) {
         return load_figures(arena, name, device, error);
     }
-    Notes names = {0};
+    Strings names = {0};
     entries_names(arena, ENTRIES_DEVICES, true, &names);
-    return tree_error(error, node, path, "unknown GPU '%s'; %s ('rigsim list devices' shows them all)", typed,
-                      names_suggest(arena, typed, names.items, names.count));
+    return tree_unknown(error, node, path, "unknown GPU '%s'; %s ('rigsim list devices' shows them all)",
+                        typed, names_suggest(arena, typed, names.items, names.count));
 }
 
 /* The measured GPU whose arithmetic rate and memory bandwidth are nearest in ratio. */
 static bool find_relative(Arena *arena, const Device *wanted, Device *relative, Error *error) {
-    Notes names = {0};
+    Strings names = {0};
     entries_names(arena, ENTRIES_DEVICES, false, &names);
     double nearest = INFINITY;
     for (int i = 0; i < names.count; i++) {
@@ -172,8 +172,8 @@ static bool check_host_link(Arena *arena, Device *device, Error *error) {
     }
     int index = names_find(device->host_link, links, COUNT_OF(links));
     if (index < 0) {
-        return key_error(error, &device->origin, "host_link", "unknown link '%s'; %s", device->host_link,
-                         names_suggest(arena, device->host_link, links, COUNT_OF(links)));
+        return key_unknown(error, &device->origin, "host_link", "unknown link '%s'; %s", device->host_link,
+                           names_suggest(arena, device->host_link, links, COUNT_OF(links)));
     }
     device->host_link = links[index];
     return true;
@@ -254,17 +254,18 @@ static void note_borrowed(Arena *arena, const Device *device, Notes *notes) {
     Error ignored = {0};
     const char *name = entries_resolve(arena, ENTRIES_DEVICES, device->profile);
     if (!name || strcmp(name, device->name) == 0 || !load_figures(arena, name, &owner, &ignored)) {
-        notes_add(arena, notes, "No kernel timings stand behind the %s: its efficiencies are estimates.",
-                  device->label);
+        notes_add(arena, notes, NOTE_UNCHECKED, "cluster.gpu",
+                  "No kernel timings stand behind the %s: its efficiencies are estimates.", device->label);
         return;
     }
-    notes_add(arena, notes, "No kernel timings stand behind the %s: it borrows the %sefficiencies of the %s.",
+    notes_add(arena, notes, NOTE_UNCHECKED, "cluster.gpu",
+              "No kernel timings stand behind the %s: it borrows the %sefficiencies of the %s.",
               device->label, owner.borrowed ? "estimated " : "", owner.label);
 }
 
 void device_notes(Arena *arena, const Device *device, Notes *notes) {
     if (device->custom) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_UNCHECKED, "cluster.gpu",
                   "The %s borrows its efficiencies, and the figures not given, from the %s: the measured GPU "
                   "nearest in arithmetic rate and memory bandwidth.",
                   device->label, device->relative);
@@ -272,11 +273,11 @@ void device_notes(Arena *arena, const Device *device, Notes *notes) {
         note_borrowed(arena, device, notes);
     }
     if (device->caveat && !GIVEN(device, memory_bytes) && !GIVEN(device, power_limit_w)) {
-        notes_add(arena, notes, "%s", device->caveat);
+        notes_add(arena, notes, NOTE_WARNING, "cluster.gpu", "%s", device->caveat);
     }
     if (GIVEN(device, power_limit_w) && device->power_limit_w >= device->rated_power_w) {
         notes_add(
-            arena, notes,
+            arena, notes, NOTE_NO_EFFECT, "cluster.gpu.power_limit",
             "%s.power_limit does not change the speed: it is not below the rated power (%s.power, %g W).",
             device->origin.path, device->origin.path, device->rated_power_w);
     }

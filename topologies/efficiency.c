@@ -73,8 +73,8 @@ static bool unknown_profile(Arena *arena, const Node *profiles, const char *name
     for (int i = 0; i < count; i++) {
         names[i] = profiles->children.items[i]->key;
     }
-    return error_input(error, "unknown efficiency profile '%s'; %s", name,
-                       names_suggest(arena, name, names, count));
+    return error_unknown(error, "unknown efficiency profile '%s'; %s", name,
+                         names_suggest(arena, name, names, count));
 }
 
 /* Among the first `limit`; -1 when it is not there. */

@@ -134,7 +134,7 @@ bool entries_load(Arena *arena, EntryFile file, const char *name, const Node **e
     return error_system(error, "%s has no entry '%s'", paths[file], name);
 }
 
-void entries_names(Arena *arena, EntryFile file, bool with_aliases, Notes *names) {
+void entries_names(Arena *arena, EntryFile file, bool with_aliases, Strings *names) {
     for (const char *entry = first_entry(file); *entry; entry = next_entry(entry)) {
         Span name = entry_name(entry);
         do {
@@ -144,14 +144,14 @@ void entries_names(Arena *arena, EntryFile file, bool with_aliases, Notes *names
     }
 }
 
-bool provenance_sources(Arena *arena, const Provenance *provenance, Notes *addresses, Error *error) {
+bool provenance_sources(Arena *arena, const Provenance *provenance, Strings *addresses, Error *error) {
     for (int i = 0; provenance->sources && i < provenance->sources->children.count; i++) {
         const Node *address = NULL;
         if (!entries_load(arena, ENTRIES_SOURCES, provenance->sources->children.items[i]->text, &address,
                           error)) {
             return false;
         }
-        notes_add(arena, addresses, "%s", address->text);
+        strings_add(arena, addresses, "%s", address->text);
     }
     return true;
 }

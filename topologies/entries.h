@@ -46,8 +46,8 @@ const char *entries_resolve(Arena *arena, EntryFile file, const char *typed);
 /* `name` is an entry's own name, as entries_resolve and entries_names give it. */
 bool entries_load(Arena *arena, EntryFile file, const char *name, const Node **entry, Error *error);
 /* Appends the names in the order of the file, and their aliases if asked. */
-void entries_names(Arena *arena, EntryFile file, bool with_aliases, Notes *names);
+void entries_names(Arena *arena, EntryFile file, bool with_aliases, Strings *names);
 /* Appends the address of each source. */
-bool provenance_sources(Arena *arena, const Provenance *provenance, Notes *addresses, Error *error);
+bool provenance_sources(Arena *arena, const Provenance *provenance, Strings *addresses, Error *error);
 
 #endif

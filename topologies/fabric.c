@@ -28,36 +28,58 @@ bool fabric_link_carries_bytes(const Fabric *fabric, int link) {
     return class_of(fabric, link) != LINK_CORES;
 }
 
-const char *fabric_link_kind(const Fabric *fabric, int link) {
-    static const char *const nics[] = {"InfiniBand NIC", "RoCE NIC", "EFA NIC", "Omni-Path NIC",
-                                       "Ethernet NIC"};
-    static const char *const kinds[LINK_CLASS_COUNT] = {
-        [LINK_PEER_OUT] = "NVLink",
-        [LINK_PEER_IN] = "NVLink",
-        [LINK_MESH] = "NVLink",
-        [LINK_TORUS] = "torus link",
-        [LINK_PCIE_OUT] = "PCIe",
-        [LINK_PCIE_IN] = "PCIe",
-        [LINK_UPLINK_OUT] = "PCIe switch uplink",
-        [LINK_UPLINK_IN] = "PCIe switch uplink",
-        [LINK_SOCKET] = "CPU socket link",
-        [LINK_LEAF_OUT] = "leaf uplink",
-        [LINK_LEAF_IN] = "leaf uplink",
-        [LINK_HOST_MEMORY] = "host memory",
-        [LINK_CORES] = "CPU cores",
-        [LINK_STORAGE] = "storage",
+const char *const link_kind_names[] = {
+    [LINK_KIND_INFINIBAND] = "InfiniBand NIC",
+    [LINK_KIND_ROCE] = "RoCE NIC",
+    [LINK_KIND_EFA] = "EFA NIC",
+    [LINK_KIND_OMNI_PATH] = "Omni-Path NIC",
+    [LINK_KIND_ETHERNET] = "Ethernet NIC",
+    [LINK_KIND_NVLINK] = "NVLink",
+    [LINK_KIND_XGMI] = "xGMI",
+    [LINK_KIND_ROCE_MESH] = "RoCE mesh",
+    [LINK_KIND_TORUS] = "torus link",
+    [LINK_KIND_PCIE] = "PCIe",
+    [LINK_KIND_PCIE_UPLINK] = "PCIe switch uplink",
+    [LINK_KIND_SOCKET] = "CPU socket link",
+    [LINK_KIND_LEAF_UPLINK] = "leaf uplink",
+    [LINK_KIND_HOST_MEMORY] = "host memory",
+    [LINK_KIND_CORES] = "CPU cores",
+    [LINK_KIND_STORAGE] = "storage",
+    [LINK_KIND_NONE] = "",
+};
+
+LinkKind fabric_kind_of(const Fabric *fabric, int link) {
+    static const LinkKind kinds[LINK_CLASS_COUNT] = {
+        [LINK_PEER_OUT] = LINK_KIND_NVLINK,
+        [LINK_PEER_IN] = LINK_KIND_NVLINK,
+        [LINK_MESH] = LINK_KIND_NVLINK,
+        [LINK_TORUS] = LINK_KIND_TORUS,
+        [LINK_PCIE_OUT] = LINK_KIND_PCIE,
+        [LINK_PCIE_IN] = LINK_KIND_PCIE,
+        [LINK_UPLINK_OUT] = LINK_KIND_PCIE_UPLINK,
+        [LINK_UPLINK_IN] = LINK_KIND_PCIE_UPLINK,
+        [LINK_SOCKET] = LINK_KIND_SOCKET,
+        [LINK_LEAF_OUT] = LINK_KIND_LEAF_UPLINK,
+        [LINK_LEAF_IN] = LINK_KIND_LEAF_UPLINK,
+        [LINK_HOST_MEMORY] = LINK_KIND_HOST_MEMORY,
+        [LINK_CORES] = LINK_KIND_CORES,
+        [LINK_STORAGE] = LINK_KIND_STORAGE,
     };
     LinkClass link_class = class_of(fabric, link);
     if (link_class == LINK_NIC_OUT || link_class == LINK_NIC_IN) {
-        return nics[fabric->network_type];
+        return (LinkKind)fabric->network_type;
     }
     if (link_class == LINK_MESH && fabric->interconnect == INTERCONNECT_XGMI) {
-        return "xGMI";
+        return LINK_KIND_XGMI;
     }
     if (link_class == LINK_MESH && fabric->interconnect == INTERCONNECT_ROCE_MESH) {
-        return "RoCE mesh";
+        return LINK_KIND_ROCE_MESH;
     }
     return kinds[link_class];
+}
+
+const char *fabric_link_kind(const Fabric *fabric, int link) {
+    return link_kind_names[fabric_kind_of(fabric, link)];
 }
 
 static const char *mesh_link_name(Arena *arena, const Fabric *fabric, int node, int index, const char *kind) {
@@ -107,15 +129,17 @@ const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link) {
 void fabric_note_unmeasured(Arena *arena, const Fabric *fabric, Notes *notes) {
     const char *sentence = "The cost of collectives over %s is an estimate, not fitted to measurements.";
     if (fabric->gpus_per_node > 1 && !fabric->peer.fitted) {
-        notes_add(arena, notes, sentence, interconnect_names[fabric->interconnect]);
+        notes_add(arena, notes, NOTE_UNCHECKED, "cluster.interconnect", sentence,
+                  interconnect_names[fabric->interconnect]);
     }
     if (fabric->nodes > 1 && !fabric->network.fitted) {
-        notes_add(arena, notes, sentence, network_type_names[fabric->network_type]);
+        notes_add(arena, notes, NOTE_UNCHECKED, "cluster.network.type", sentence,
+                  network_type_names[fabric->network_type]);
     }
     double thread_rate = fabric->network.thread_bytes_per_s * fabric->tuning.network_bandwidth;
     if (fabric->nodes > 1 && thread_rate > 0 &&
         thread_rate * fabric->nics_per_rail < fabric->capacity[wiring_link(fabric, LINK_NIC_OUT, 0, 0)]) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_REMARK, "cluster.network.type",
                   "Untuned TCP is bound by the host at %.0f Gb/s for each NIC, so a faster NIC adds nothing "
                   "without RDMA (cluster.network.type: roce).",
                   thread_rate * 8 / 1e9);

@@ -4,6 +4,7 @@
 #define TOPOLOGIES_FABRIC_H
 
 #include "topologies/cluster.h"
+#include "topologies/link_kind.h"
 
 typedef struct Fabric Fabric;
 
@@ -20,6 +21,7 @@ bool fabric_link_carries_bytes(const Fabric *fabric, int link);
 const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link);
 /* What a buyer would call it: "NVLink", "PCIe", "InfiniBand NIC", "leaf uplink", "CPU cores". */
 const char *fabric_link_kind(const Fabric *fabric, int link);
+LinkKind fabric_kind_of(const Fabric *fabric, int link);
 /* Adds a sentence for each kind of link between GPUs whose constants are estimates, and one when TCP cannot
  * fill its NICs. */
 void fabric_note_unmeasured(Arena *arena, const Fabric *fabric, Notes *notes);

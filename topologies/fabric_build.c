@@ -250,8 +250,8 @@ static bool size_host_links(Arena *arena, const Cluster *cluster, const LinkCata
     }
     const LinkType *named = link_catalog_link(catalog, pcie->link);
     if (pcie->link && !named && !cluster->gpu.unified_memory) {
-        return key_error(error, &pcie->origin, "link", "unknown link '%s'; `rigsim list links` names them",
-                         pcie->link);
+        return key_unknown(error, &pcie->origin, "link", "unknown link '%s'; `rigsim list links` names them",
+                           pcie->link);
     }
     bool joins_gpus =
         cluster->interconnect == INTERCONNECT_PCIE || cluster->interconnect == INTERCONNECT_NVLINK_PAIRS;

@@ -221,8 +221,8 @@ bool link_load(Arena *arena, const char *name, LinkType *link, Error *error) {
     for (int i = 0; i < catalog.links.count; i++) {
         names[i] = catalog.links.items[i].name;
     }
-    return error_input(error, "unknown link '%s'; %s", name,
-                       names_suggest(arena, name, names, catalog.links.count));
+    return error_unknown(error, "unknown link '%s'; %s", name,
+                         names_suggest(arena, name, names, catalog.links.count));
 }
 
 const LinkType *links_nearest(const LinkTypes *links, const char *kind, double bytes_per_s) {

@@ -95,7 +95,7 @@ static bool refuse(Arena *arena, const Stage *stage, int weakest, const double *
     if (!choice_spreads(arena, laws, 1U << weakest, alone, error)) {
         return false;
     }
-    Notes others = {0};
+    Strings others = {0};
     for (int c = 0; c < laws->candidate_count; c++) {
         if (c != weakest && spreads[c] > 0) {
             ARRAY_PUSH(arena, &others, laws->candidates[c]->key);
@@ -221,11 +221,11 @@ static void note_doubts(Arena *arena, Calibration *calibration, const Constant *
     Evidence *evidence = &calibration->evidence;
     double move = fabs(log(constant->value / constant->start));
     if (constant->value < constant->minimum * 1.005 || constant->value > constant->maximum / 1.005) {
-        notes_add(arena, &evidence->notes,
+        notes_add(arena, &evidence->notes, NOTE_WARNING, constant->key,
                   "%s ended at its limit. Check that the scenarios describe the runs.", constant->key);
     } else if (move > FAR_FACTORS * log(constant->factor)) {
         notes_add(
-            arena, &evidence->notes,
+            arena, &evidence->notes, NOTE_WARNING, constant->key,
             "%s moved by a factor of %.1f, which is unusual. Check that the scenarios describe the runs.",
             constant->key, exp(move));
     }
@@ -233,14 +233,15 @@ static void note_doubts(Arena *arena, Calibration *calibration, const Constant *
     for (int i = 0; i < set->experiments.count; i++) {
         const Node *stated = tree_find(set->experiments.items[i].document, constant->key);
         if (stated && stated->line > 0) {
-            notes_add(arena, &evidence->notes,
+            notes_add(arena, &evidence->notes, NOTE_WARNING, constant->key,
                       "%s:%d sets %s too. Remove it there, or it may win over the overlay.", stated->file,
                       stated->line, constant->key);
         }
     }
 }
 
-bool calibration_fit(Arena *arena, Calibration *calibration, const Notes *named, int threads, Error *error) {
+bool calibration_fit(Arena *arena, Calibration *calibration, const Strings *named, int threads,
+                     Error *error) {
     Constants *constants = &calibration->constants;
     if (named->count > CHOICE_LIMIT_CONSTANTS) {
         return error_input(error, "--fit: more than the limit of %d constants", CHOICE_LIMIT_CONSTANTS);

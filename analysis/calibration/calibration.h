@@ -21,7 +21,7 @@ typedef struct {
 
 /* Fits the `named` constants, or chooses some when there are none. It is bad input to name any that the
  * evidence cannot determine. */
-bool calibration_fit(Arena *arena, Calibration *calibration, const Notes *named, int threads, Error *error);
+bool calibration_fit(Arena *arena, Calibration *calibration, const Strings *named, int threads, Error *error);
 /* Of readings `first` to `first + count - 1`. */
 ErrorSpread calibration_errors(Arena *arena, const EvidenceSet *set, int first, int count, bool after);
 /* The fitted constants as a scenario document. */

@@ -48,7 +48,7 @@ static const struct {
     {"software.tuning.", &stack_tuning_keys, offsetof(Job, stack.tuning), STEPS | MEMORY},
 };
 
-static void add_names(Arena *arena, const char *prefix, const KeyTable *table, Notes *names) {
+static void add_names(Arena *arena, const char *prefix, const KeyTable *table, Strings *names) {
     for (const Key *key = table->keys; key < table->keys + table->count; key++) {
         if (key->type == KEY_NUMBER) {
             ARRAY_PUSH(arena, names, arena_format(arena, "%s%s", prefix, key->name));
@@ -60,7 +60,7 @@ static void add_names(Arena *arena, const char *prefix, const KeyTable *table, N
 
 /* The whole key, which may be given by its ending when that is one key's alone. */
 static bool find_name(Arena *arena, const char *typed, const char **name, Error *error) {
-    Notes names = {0}, endings = {0}, matches = {0};
+    Strings names = {0}, endings = {0}, matches = {0};
     for (int i = 0; i < COUNT_OF(sections); i++) {
         add_names(arena, sections[i].prefix, sections[i].keys, &names);
     }
@@ -126,15 +126,15 @@ static const char *find_start(Arena *arena, const Evidence *evidence, size_t off
                                  : "it is 0, and is fitted by factors; give it a start with --set";
 }
 
-bool constants_list(Arena *arena, Evidence *evidence, const Notes *named, Constants *constants,
+bool constants_list(Arena *arena, Evidence *evidence, const Strings *named, Constants *constants,
                     Error *error) {
-    Notes names = {0};
+    Strings names = {0};
     for (int i = 0; i < (named->count ? named->count : COUNT_OF(usual)); i++) {
         const char *name = named->count ? NULL : usual[i].key;
         if (!name && !find_name(arena, named->items[i], &name, error)) {
             return false;
         }
-        notes_add(arena, &names, "%s", name);
+        strings_add(arena, &names, "%s", name);
     }
     for (int i = 0; i < names.count; i++) {
         Constant constant;
@@ -151,7 +151,8 @@ bool constants_list(Arena *arena, Evidence *evidence, const Notes *named, Consta
         } else if (named->count) {
             return error_input(error, "cannot fit %s: %s", constant.key, obstacle);
         } else if (constant.start > 0) {
-            notes_add(arena, &evidence->notes, "%s was not considered: %s.", constant.key, obstacle);
+            notes_add(arena, &evidence->notes, NOTE_REMARK, constant.key, "%s was not considered: %s.",
+                      constant.key, obstacle);
         }
     }
     return true;

@@ -29,7 +29,8 @@ typedef ARRAY(Constant) Constants;
 
 /* The usual ones when `named` is empty. Those that the evidence lacks, or has several values of, are left out
  * of these, and are an error among named ones. */
-bool constants_list(Arena *arena, Evidence *evidence, const Notes *named, Constants *constants, Error *error);
+bool constants_list(Arena *arena, Evidence *evidence, const Strings *named, Constants *constants,
+                    Error *error);
 /* The value as a scenario spells it. */
 const Node *constant_node(Arena *arena, const Constant *constant, double value);
 

@@ -118,10 +118,11 @@ bool evidence_add_table(Arena *arena, Evidence *evidence, const NcclTable *table
         return false;
     }
     if (table->ranks == 0) {
-        notes_add(arena, &evidence->notes, "%s lists no devices, so it is taken to have run on all of %s.",
-                  table->file, cluster->label);
+        notes_add(arena, &evidence->notes, NOTE_ASSUMED, "cluster",
+                  "%s lists no devices, so it is taken to have run on all of %s.", table->file,
+                  cluster->label);
     } else if (*table->device && !names_device(arena, table->device, cluster->gpu.label)) {
-        notes_add(arena, &evidence->notes,
+        notes_add(arena, &evidence->notes, NOTE_WARNING, "cluster.gpu",
                   "%s ran on the %s, but the cluster has the %s. Is it the right one?", table->file,
                   table->device, cluster->gpu.label);
     }

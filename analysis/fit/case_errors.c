@@ -32,12 +32,12 @@ static void print_row(Arena *arena, const CaseErrors *cases, const char *label, 
 }
 
 void case_errors_print(Arena *arena, const CaseErrors *cases, const char *title, FILE *report) {
-    Notes sources = {0};
+    Strings sources = {0};
     RelativeErrors core_errors = {0};
     CaseErrors core = {0};
     for (int i = 0; i < cases->count; i++) {
         if (cases->items[i].core) {
-            notes_add(arena, &sources, "%s", cases->items[i].source);
+            strings_add(arena, &sources, "%s", cases->items[i].source);
             ARRAY_PUSH(arena, &core_errors, cases->items[i].error);
             ARRAY_PUSH(arena, &core, cases->items[i]);
         }

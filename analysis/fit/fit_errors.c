@@ -93,9 +93,9 @@ static RelativeErrors pair_errors(Arena *arena, const Cases *cases, const char *
 }
 
 static ErrorSpread speed_up_spread(Arena *arena, const Cases *cases) {
-    Notes sources = {0};
+    Strings sources = {0};
     for (int i = 0; i < cases->count; i++) {
-        notes_add(arena, &sources, "%s", cases->items[i].source);
+        strings_add(arena, &sources, "%s", cases->items[i].source);
     }
     RelativeErrors kept = {0};
     for (int s = 0; s < sources.count; s++) {
@@ -144,35 +144,36 @@ static bool set_figures(Arena *arena, const Cases *cases, const char *workload, 
     return true;
 }
 
-/* Notes each name that only one of them has. */
-static void compare_lists(Arena *arena, const char *key, const Node *list, const Notes *used, Notes *wrong) {
-    Notes listed = {0};
+/* Strings each name that only one of them has. */
+static void compare_lists(Arena *arena, const char *key, const Node *list, const Strings *used,
+                          Strings *wrong) {
+    Strings listed = {0};
     for (int i = 0; list && i < list->children.count; i++) {
         const char *name = list->children.items[i]->text;
         ARRAY_PUSH(arena, &listed, name ? name : "");
         if (names_find(listed.items[i], used->items, used->count) < 0) {
-            notes_add(arena, wrong, "%s: remove %s, which no case has", key, listed.items[i]);
+            strings_add(arena, wrong, "%s: remove %s, which no case has", key, listed.items[i]);
         }
     }
     for (int i = 0; i < used->count; i++) {
         if (names_find(used->items[i], listed.items, listed.count) < 0) {
-            notes_add(arena, wrong, "%s: add %s", key, used->items[i]);
+            strings_add(arena, wrong, "%s: add %s", key, used->items[i]);
         }
     }
 }
 
-static void check_lists(Arena *arena, const Cases *cases, const Node *entry, Notes *wrong) {
+static void check_lists(Arena *arena, const Cases *cases, const Node *entry, Strings *wrong) {
     const Node *settings = tree_get(entry, "settings");
     int count = settings ? settings->children.count : 0;
-    Notes devices = {0}, *values = ARENA_NEW(arena, Notes, count);
+    Strings devices = {0}, *values = ARENA_NEW(arena, Strings, count);
     for (int i = 0; i < cases->count; i++) {
         const Scenario *scenario = cases->items[i].scenario;
-        notes_add(arena, &devices, "%s", scenario->job.cluster.gpu.name);
+        strings_add(arena, &devices, "%s", scenario->job.cluster.gpu.name);
         const Node *resolved = scenario_write(arena, scenario);
         for (int s = 0; s < count; s++) {
             const Node *value = tree_find(resolved, settings->children.items[s]->key);
             if (value) {
-                notes_add(arena, &values[s], "%s", value->text ? value->text : "a section; remove the key");
+                strings_add(arena, &values[s], "%s", value->text ? value->text : "a section; remove the key");
             }
         }
     }
@@ -191,7 +192,7 @@ static bool load_file(Arena *arena, const char *source_dir, ConstantsFile *file,
 
 bool fit_errors(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {
     ConstantsFile file;
-    Notes wrong = {0};
+    Strings wrong = {0};
     if (!load_file(arena, source_dir, &file, error)) {
         return false;
     }

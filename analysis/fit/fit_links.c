@@ -75,7 +75,7 @@ typedef struct {
     ARRAY(Case) cases;
     ARRAY(FitParameter) parameters;
     ARRAY(Unit) units; /* of each parameter */
-    Notes sources;     /* of the core cases */
+    Strings sources;   /* of the core cases */
     double *residuals; /* where the present evaluation writes */
 } Fit;
 
@@ -130,7 +130,7 @@ static bool read_case(Arena *arena, Fit *fit, const Node *row, Error *error) {
     transfer_footprint(arena, fabric, item.transfer.op, gpus, count, &item.footprint);
     ARRAY_PUSH(arena, &fit->cases, item);
     if (item.core) {
-        notes_add(arena, &fit->sources, "%s", item.source);
+        strings_add(arena, &fit->sources, "%s", item.source);
     }
     return true;
 }

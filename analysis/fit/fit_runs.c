@@ -15,7 +15,7 @@
 
 typedef struct {
     ConstantsFile profiles;
-    Notes stack_names;
+    Strings stack_names;
     ConstantsFile *stacks;
     RunFit time, memory;
     int varied_runs; /* the first of `time`; the rest are one sweep of layouts, which would swamp a percentile

@@ -49,7 +49,7 @@ static Device *find_device(Arena *arena, KernelData *data, const Node *row) {
     Device *device = ARENA_NEW(arena, Device, 1);
     Error error = {0};
     if (!device_load(arena, name, device, &error)) {
-        notes_add(arena, &data->left_out, "'%s', which is not in the catalogue", name);
+        strings_add(arena, &data->left_out, "'%s', which is not in the catalogue", name);
         return NULL;
     }
     device->name = name;
@@ -82,8 +82,8 @@ static bool read_precision(Arena *arena, const Node *row, Precision *precision, 
     const char *name = record_text(row, "dtype");
     int index = names_find(name, precision_names, PRECISION_COUNT);
     if (index < 0) {
-        return tree_error(error, row, "dtype", "unknown type '%s'; %s", name,
-                          names_suggest(arena, name, precision_names, PRECISION_COUNT));
+        return tree_unknown(error, row, "dtype", "unknown type '%s'; %s", name,
+                            names_suggest(arena, name, precision_names, PRECISION_COUNT));
     }
     *precision = (Precision)index;
     return true;
@@ -128,8 +128,8 @@ static bool read_attention(Arena *arena, KernelData *data, const Node *row, Devi
         }
     }
     if (shape->kernel == ATTENTION_UNFUSED || shape->precision == PRECISION_FP8) {
-        notes_add(arena, &data->left_out, "%s attention in %s, which is not modelled", kernel,
-                  precision_names[shape->precision]);
+        strings_add(arena, &data->left_out, "%s attention in %s, which is not modelled", kernel,
+                    precision_names[shape->precision]);
         return true;
     }
     shape->queries = shape->keys;

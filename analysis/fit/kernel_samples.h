@@ -60,7 +60,7 @@ typedef struct {
     ARRAY(KernelSeries *) series;
     ARRAY(KernelSample) samples;
     ARRAY(BestRate) best_rates;
-    Notes left_out;
+    Strings left_out;
 } KernelData;
 
 /* Reads kernels/gemm.csv, attention.csv and peaks.csv under `reference_dir`. */

@@ -53,7 +53,7 @@ int main(int argc, char **argv) {
     Error error = {0};
     if (!arena_with_scratch(run, &request, &error)) {
         fprintf(stderr, "rigsim-fit: %s\n", error.message);
-        return error.kind == ERROR_INPUT ? 2 : 1;
+        return error_is_users(&error) ? 2 : 1;
     }
     return fflush(stdout) == 0 ? 0 : 1;
 }

@@ -304,11 +304,11 @@ static bool descend(Arena *arena, RunFit *fit, double *gain, Error *error) {
     return true;
 }
 
-static Notes core_sources(Arena *arena, const RunFit *fit) {
-    Notes sources = {0};
+static Strings core_sources(Arena *arena, const RunFit *fit) {
+    Strings sources = {0};
     for (int i = 0; i < fit->runs.count; i++) {
         if (fit->runs.items[i].core) {
-            notes_add(arena, &sources, "%s", fit->runs.items[i].source);
+            strings_add(arena, &sources, "%s", fit->runs.items[i].source);
         }
     }
     return sources;
@@ -322,7 +322,7 @@ bool run_fit_converge(Arena *arena, RunFit *fit, Error *error) {
         }
     }
     /* The constants without a source come from the power laws; its runs are then simulated with them. */
-    Notes sources = core_sources(arena, fit);
+    Strings sources = core_sources(arena, fit);
     for (int i = 0; i < sources.count; i++) {
         double *values = NULL;
         if (!solve_power_laws(arena, fit, sources.items[i], 1e3, &values, error) ||

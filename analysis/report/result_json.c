@@ -43,7 +43,7 @@ static json_t *links_json(const Result *result) {
 }
 
 static json_t *verdict_json(Arena *arena, const Result *result) {
-    Notes faults = faults_verdict(arena, result), verdict = result_verdict(arena, result);
+    Strings faults = faults_verdict(arena, result), verdict = result_verdict(arena, result);
     json_t *sentences = sentences_json(&faults), *rest = sentences_json(&verdict);
     json_array_extend(sentences, rest);
     json_decref(rest);
@@ -88,9 +88,7 @@ json_t *result_json(Arena *arena, const Result *result) {
         {"measured", agreement_json(result)},
         {"engine", json_pack("{sI si}", "events", (json_int_t)result->events, "simulated_ranks",
                              result->simulated_ranks)},
-        {"assumptions", sentences_json(&scenario->assumptions)},
-        {"notes", sentences_json(&scenario->notes)},
-        {"scenario", tree_to_json(scenario_write(arena, scenario))},
+
     };
     json_t *document = json_object();
     for (int i = 0; i < COUNT_OF(fields); i++) {
@@ -99,5 +97,8 @@ json_t *result_json(Arena *arena, const Result *result) {
         }
         json_object_set_new(document, fields[i].name, fields[i].value);
     }
+    json_with_notes(document, "assumptions", &scenario->assumptions);
+    json_with_notes(document, "notes", &scenario->notes);
+    json_object_set_new(document, "scenario", tree_to_json(scenario_write(arena, scenario)));
     return document;
 }

@@ -25,45 +25,45 @@ const char *scaling_remark(const Result *result) {
                              "share out, such as updating every weight.";
 }
 
-Notes result_verdict(Arena *arena, const Result *result) {
-    Notes verdict = {0};
+Strings result_verdict(Arena *arena, const Result *result) {
+    Strings verdict = {0};
     const MemoryReport *memory = &result->memory;
     const Scenario *scenario = &result->scenario;
     const char *speed =
         arena_format(arena, "%s a step, %s %s/s", units_format(arena, result->step_time_s, UNIT_SECONDS),
                      figures_text(arena, result_rate(result)), work_of(&scenario->job).unit);
     if (memory->fits) {
-        notes_add(arena, &verdict, "%s fits on %s and takes %s.", scenario->job.model.name,
-                  scenario->cluster_name, speed);
+        strings_add(arena, &verdict, "%s fits on %s and takes %s.", scenario->job.model.name,
+                    scenario->cluster_name, speed);
     } else if (!memory->device_fits) {
-        notes_add(arena, &verdict, "Does not fit: %s needed on each %s, which has %s.",
-                  units_format_memory(arena, memory->total_bytes), memory->device_label,
-                  units_format_memory(arena, memory->capacity_bytes));
+        strings_add(arena, &verdict, "Does not fit: %s needed on each %s, which has %s.",
+                    units_format_memory(arena, memory->total_bytes), memory->device_label,
+                    units_format_memory(arena, memory->capacity_bytes));
     } else {
-        notes_add(arena, &verdict, "Does not fit: %s of host memory needed on a node that has %s.",
-                  units_format_memory(arena, memory->host_bytes),
-                  units_format_memory(arena, memory->host_capacity_bytes));
+        strings_add(arena, &verdict, "Does not fit: %s of host memory needed on a node that has %s.",
+                    units_format_memory(arena, memory->host_bytes),
+                    units_format_memory(arena, memory->host_capacity_bytes));
     }
     if (!memory->fits) {
-        notes_add(arena, &verdict, "If it did, it would take %s.", speed);
+        strings_add(arena, &verdict, "If it did, it would take %s.", speed);
     }
     double gain = result->advice ? result->advice->gain_over_one_node : NAN;
     if (isfinite(gain)) {
         int decimals = gain < 0.1 ? 3 : gain < 10 ? 2 : 0;
-        notes_add(arena, &verdict, "%d nodes deliver %.*f× the throughput of 1%s.",
-                  scenario->job.cluster.nodes, decimals, gain, gain < 1 ? ": one alone is faster" : "");
+        strings_add(arena, &verdict, "%d nodes deliver %.*f× the throughput of 1%s.",
+                    scenario->job.cluster.nodes, decimals, gain, gain < 1 ? ": one alone is faster" : "");
     }
-    notes_add(arena, &verdict, "%s", result->bottleneck);
-    notes_add(arena, &verdict, "Plan: %s. Scaling efficiency %.0f%%, %.0f%% of peak arithmetic (MFU).",
-              plan_text(arena, &scenario->job), 100 * result->scaling_efficiency, 100 * result->mfu);
+    strings_add(arena, &verdict, "%s", result->bottleneck);
+    strings_add(arena, &verdict, "Plan: %s. Scaling efficiency %.0f%%, %.0f%% of peak arithmetic (MFU).",
+                plan_text(arena, &scenario->job), 100 * result->scaling_efficiency, 100 * result->mfu);
     if (scaling_remark(result)) {
-        notes_add(arena, &verdict, "%s", scaling_remark(result));
+        strings_add(arena, &verdict, "%s", scaling_remark(result));
     }
     return verdict;
 }
 
-Notes faults_verdict(Arena *arena, const Result *result) {
-    Notes verdict = {0};
+Strings faults_verdict(Arena *arena, const Result *result) {
+    Strings verdict = {0};
     const Result *healthy = result->healthy;
     if (!healthy) {
         return verdict;
@@ -71,24 +71,24 @@ Notes faults_verdict(Arena *arena, const Result *result) {
     const char *faults = faults_text(arena, &result->scenario.job.faults);
     double slowdown = result->step_time_s / healthy->step_time_s - 1;
     if (slowdown < LEAST_SLOWDOWN) {
-        notes_add(arena, &verdict, "With %s, a step takes no longer than on the healthy cluster.", faults);
+        strings_add(arena, &verdict, "With %s, a step takes no longer than on the healthy cluster.", faults);
         return verdict;
     }
     double extra_usd = result->projection->cost_usd - healthy->projection->cost_usd;
-    notes_add(arena, &verdict, "With %s, every step takes %.1f%% longer: %s instead of %s.", faults,
-              100 * slowdown, units_format(arena, result->step_time_s, UNIT_SECONDS),
-              units_format(arena, healthy->step_time_s, UNIT_SECONDS));
+    strings_add(arena, &verdict, "With %s, every step takes %.1f%% longer: %s instead of %s.", faults,
+                100 * slowdown, units_format(arena, result->step_time_s, UNIT_SECONDS),
+                units_format(arena, healthy->step_time_s, UNIT_SECONDS));
     const char *waste = result->gpus == 1
                             ? "That"
                             : arena_format(arena,
                                            "The GPUs wait for the slowest, which wastes the work of "
                                            "%s of the %d. That",
                                            figures_text(arena, result_lost_gpus(result)), result->gpus);
-    notes_add(arena, &verdict, "%s adds %s%s for %s.", waste,
-              units_format(arena, result->projection->time_s - healthy->projection->time_s, UNIT_SECONDS),
-              isnan(extra_usd) ? ""
-                               : arena_format(arena, " and %s (%s)", dollars_text(arena, extra_usd),
-                                              basis_names[result->scenario.economics.basis]),
-              work_text(arena, result->projection->work));
+    strings_add(arena, &verdict, "%s adds %s%s for %s.", waste,
+                units_format(arena, result->projection->time_s - healthy->projection->time_s, UNIT_SECONDS),
+                isnan(extra_usd) ? ""
+                                 : arena_format(arena, " and %s (%s)", dollars_text(arena, extra_usd),
+                                                basis_names[result->scenario.economics.basis]),
+                work_text(arena, result->projection->work));
     return verdict;
 }

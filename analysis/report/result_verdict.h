@@ -5,10 +5,10 @@
 #include "analysis/run/result.h"
 
 /* Whether it fits and how fast it is; then the bottleneck and the plan. */
-Notes result_verdict(Arena *arena, const Result *result);
+Strings result_verdict(Arena *arena, const Result *result);
 /* Why the scaling efficiency is above 100%; NULL when it is not. */
 const char *scaling_remark(const Result *result);
 /* What the faults cost; none for a healthy cluster. */
-Notes faults_verdict(Arena *arena, const Result *result);
+Strings faults_verdict(Arena *arena, const Result *result);
 
 #endif

@@ -122,20 +122,22 @@ static const char *cause_of(Arena *arena, const Result *result, Account account)
 
 static const char *link_text(Arena *arena, const Result *result) {
     const Cluster *cluster = &result->scenario.job.cluster;
-    const char *link = result->traffic.link;
-    if (strstr(link, "NIC")) {
+    LinkKind link = result->traffic.link;
+    bool is_one_of_many = link == LINK_KIND_TORUS || link == LINK_KIND_PCIE_UPLINK ||
+                          link == LINK_KIND_SOCKET || link == LINK_KIND_LEAF_UPLINK;
+    if (link_is_nic(link)) {
         return cluster_network_text(arena, cluster);
     }
-    const char *name = strcmp(link, "PCIe") == 0 ? cluster_host_link_text(arena, cluster)
-                       : strstr(link, "link")    ? arena_format(arena, "each %s", link)
-                                                 : link;
+    const char *name = link == LINK_KIND_PCIE ? cluster_host_link_text(arena, cluster)
+                                              : arena_format(arena, "%s%s", is_one_of_many ? "each " : "",
+                                                             link_kind_names[link]);
     return result->traffic.crosses_nodes ? arena_format(arena, "%s on the way between nodes", name) : name;
 }
 
 /* Where the traffic is held up, as the end of a sentence. */
 static const char *place_of(Arena *arena, const Result *result) {
     const BottleneckTraffic *traffic = &result->traffic;
-    if (!traffic->link) {
+    if (traffic->link_busy_s == 0) {
         return "";
     }
     if (traffic->latency_share > 0.5) {

@@ -79,7 +79,7 @@ BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation,
     for (int r = 0; r < folding->links.count; r++) {
         if (busy_s[r] > blamed.link_busy_s * (1 + LINK_ROUNDING)) {
             int link = folding->links.items[r].first;
-            blamed.link = fabric_link_kind(simulation->fabric, link);
+            blamed.link = fabric_kind_of(simulation->fabric, link);
             blamed.link_busy_s = busy_s[r];
             blamed.link_bytes = busy_s[r] * fabric_link_capacity(simulation->fabric, link);
         }

@@ -10,7 +10,7 @@
 
 /* Of one step. */
 typedef struct {
-    const char *link;     /* its kind; NULL when the traffic loads none */
+    LinkKind link;        /* only when `link_busy_s` is above 0 */
     double link_bytes;    /* in one direction */
     double link_busy_s;   /* that those bytes need at its full capacity */
     bool crosses_nodes;   /* most of its time goes to transfers between nodes */

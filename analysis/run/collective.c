@@ -63,7 +63,8 @@ static bool check_algorithm(Arena *arena, const Job *job, const Trial *trial, No
     }
     obstacle = transfer_obstacle(trial->fabric, shape, trial->op, trial->algorithm);
     if (obstacle) {
-        notes_add(arena, notes, "software.collective_algorithm: %s has no effect on %s, as %s.", name,
+        notes_add(arena, notes, NOTE_NO_EFFECT, "software.collective_algorithm",
+                  "software.collective_algorithm: %s has no effect on %s, as %s.", name,
                   transfer_op_names[trial->op], obstacle);
     }
     return true;

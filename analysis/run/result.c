@@ -145,15 +145,11 @@ static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
     result->bottleneck = (job->rl.enabled ? rl_bottleneck_sentence : bottleneck_sentence)(arena, result);
     /* The scenario's own list may be shared with other results. */
     Notes notes = {0};
-    const Notes *lists[] = {&result->scenario.notes, &simulation->notes};
-    for (int list = 0; list < COUNT_OF(lists); list++) {
-        for (int i = 0; i < lists[list]->count; i++) {
-            notes_add(arena, &notes, "%s", lists[list]->items[i]);
-        }
-    }
+    notes_extend(arena, &notes, &result->scenario.notes);
+    notes_extend(arena, &notes, &simulation->notes);
     const MemoryReport *memory = &result->memory;
     if (memory->fits && memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
-        notes_add(arena, &notes,
+        notes_add(arena, &notes, NOTE_WARNING, "parallel",
                   "Only %s of each %s is left free, within the error; keep a leaner plan in reserve.",
                   units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes),
                   memory->device_label);

@@ -37,7 +37,7 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     Simulation simulation;
     tried->step_s = tried->fullness = INFINITY;
     if (!simulation_prepare(scratch, job, &simulation, error)) {
-        return error->kind == ERROR_INPUT;
+        return error_is_users(error);
     }
     tried->plan.micro_batch = job->training.micro_batch;
     tried->fullness = memory_fullness(&simulation.memory);
@@ -161,8 +161,9 @@ bool rl_search_plans(Arena *arena, const Job *job, SearchOptions options, Search
         /* The keys that are left open allow the plain plan, so whatever is wrong with that is the reason. */
         Simulation simulation;
         return simulation_prepare(arena, steady, &simulation, error) &&
-               key_error(error, &job->parallel.origin, "search",
-                         "%s offers no plan with these keys; write the plan out in full", job->stack.label);
+               key_impossible(error, &job->parallel.origin, "search",
+                              "%s offers no plan with these keys; write the plan out in full",
+                              job->stack.label);
     }
     *search = (Search){.fits = isfinite(plans[0].step_s), .listed = own.plans.count};
     search->samples_per_s = plans[0].step_s > 0 ? job->training.global_batch / plans[0].step_s : 0;

@@ -45,10 +45,10 @@ static bool try_split(Arena *scratch, const Result *result, RlSplit *split, Erro
     }
     Simulation simulation;
     if (!simulation_prepare(scratch, job, &simulation, error)) {
-        return error->kind == ERROR_INPUT;
+        return error_is_users(error);
     }
     if (!simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
-        return error->kind == ERROR_INPUT;
+        return error_is_users(error);
     }
     split->env_steps_per_s = job->training.global_batch / simulation_step_s(&simulation);
     split->fits = simulation.memory.fits;
@@ -156,7 +156,7 @@ static bool count_cores(Arena *arena, Result *result, Error *error) {
 bool result_add_rl_splits(Arena *arena, Result *result, int threads, Error *error) {
     const RlSpec *rl = &result->scenario.job.rl;
     if (tries_steady(result)) {
-        notes_add(arena, &result->scenario.notes,
+        notes_add(arena, &result->scenario.notes, NOTE_APPROXIMATED, "rl.env",
                   "The job is large, so its splits were simulated with every batch of environments taking "
                   "its mean time.");
     }

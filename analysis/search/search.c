@@ -277,17 +277,18 @@ static bool explain_no_plan(Arena *arena, const Job *job, Error *error) {
         return false;
     }
     if (!blames_batch) {
-        return key_error(error, &job->parallel.origin, "search",
-                         "%s offers no plan with these keys; write the plan out in full", job->stack.label);
+        return key_impossible(error, &job->parallel.origin, "search",
+                              "%s offers no plan with these keys; write the plan out in full",
+                              job->stack.label);
     }
     double below = floor(batch / one_pass) * one_pass;
-    return key_error(error, &training->origin, "global_batch",
-                     "no plan that %s offers shares a batch of %d evenly among %d GPUs%s; use %s%.0f",
-                     job->stack.label, batch, gpus,
-                     training->micro_batch > 1
-                         ? arena_format(arena, " in micro-batches of %d", training->micro_batch)
-                         : "",
-                     below > 0 ? arena_format(arena, "%.0f or ", below) : "", below + one_pass);
+    return key_impossible(error, &training->origin, "global_batch",
+                          "no plan that %s offers shares a batch of %d evenly among %d GPUs%s; use %s%.0f",
+                          job->stack.label, batch, gpus,
+                          training->micro_batch > 1
+                              ? arena_format(arena, " in micro-batches of %d", training->micro_batch)
+                              : "",
+                          below > 0 ? arena_format(arena, "%.0f or ", below) : "", below + one_pass);
 }
 
 static bool run_search(Arena *scratch, void *context, Error *error) {
@@ -332,12 +333,12 @@ static void explain_batch(Arena *arena, const Job *asked, const Job *planned, No
     int accumulation = asked->training.accumulation;
     if (training->accumulation) {
         notes_add(
-            arena, assumptions,
+            arena, assumptions, NOTE_ASSUMED, "training.global_batch",
             "With accumulation and no micro_batch, the global batch follows the plan, so plans were compared "
             "by throughput; give training.global_batch to hold it.");
     } else if (accumulation && job_micro_batches(planned) != accumulation) {
         notes_add(
-            arena, assumptions,
+            arena, assumptions, NOTE_ASSUMED, "training.global_batch",
             "The global batch stays %d (accumulation %d × micro-batch %d × %d replicas); a plan with fewer "
             "replicas accumulates longer.",
             training->global_batch, accumulation, training->micro_batch, asked->parallel.data);
@@ -353,16 +354,17 @@ Scenario *search_scenario(Arena *arena, const Scenario *scenario, const Search *
     plan_apply(&search->plans.items[rank], &planned->job);
     explain_batch(arena, &scenario->job, &planned->job, assumptions);
     if (!scenario->job.parallel.search) {
-        notes_add(arena, assumptions, "The %s micro-batch (training.micro_batch).",
+        notes_add(arena, assumptions, NOTE_ASSUMED, "training.micro_batch",
+                  "The %s micro-batch (training.micro_batch).",
                   search->fits ? "fastest fitting" : "smallest");
     } else {
         /* One sentence for every outcome, so that the rows of a study share it. */
-        notes_add(arena, assumptions,
+        notes_add(arena, assumptions, NOTE_ASSUMED, "parallel",
                   "The fastest plan that fits among those that %s offers, or else the leanest (parallel).",
                   scenario->job.stack.label);
         if (search->fits && !(search->doubt < NOTABLE_DOUBT)) {
             notes_add(
-                arena, assumptions,
+                arena, assumptions, NOTE_APPROXIMATED, "parallel",
                 "Only the likeliest plans were simulated; 'rigsim plan --thorough' rules out the rest.");
         }
     }

@@ -32,7 +32,8 @@ static bool answer_point(const WorkItem *item, void *context, Error *error) {
     } else if (error->kind == ERROR_SYSTEM) {
         return error_system(error, "%s: %s", point->label, error->message);
     } else {
-        point->reason = arena_format(item->kept, "%s", error->message);
+        point->reason = arena_format(item->kept, "%s", error_without_flag(error));
+        point->reason_key = arena_format(item->kept, "%s", error->key);
         point->state = POINT_IMPOSSIBLE;
     }
     return true;

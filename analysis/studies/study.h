@@ -23,8 +23,9 @@ typedef struct {
     ARRAY(VariedKey) varied;
     const Scenario *scenario; /* as it was read; NULL when it could not be */
     PointState state;
-    const Result *result; /* when it is done */
-    const char *reason;   /* when it is impossible */
+    const Result *result;   /* when it is done */
+    const char *reason;     /* when it is impossible */
+    const char *reason_key; /* the key at fault, if there is one */
 } StudyPoint;
 
 typedef ARRAY(StudyPoint) Study;

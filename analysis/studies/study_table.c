@@ -70,8 +70,9 @@ json_t *point_json(Arena *arena, const StudyPoint *point) {
     for (int i = 0; i < point->varied.count; i++) {
         json_object_set_new(varied, point->varied.items[i].key, tree_to_json(point->varied.items[i].value));
     }
-    json_t *row = json_pack("{ss so ss ss?}", "label", point->label, "varied", varied, "status",
-                            point_state_names[point->state], "reason", point->reason);
+    json_t *row =
+        json_pack("{ss so ss ss? ss?}", "label", point->label, "varied", varied, "status",
+                  point_state_names[point->state], "reason", point->reason, "reason_key", point->reason_key);
     json_object_update_new(row, point->state == POINT_DONE ? result_json(arena, point->result)
                                                            : unanswered_json(arena, point));
     if (point->state != POINT_DONE) {

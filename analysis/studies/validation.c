@@ -89,10 +89,10 @@ Validation validation_of(Arena *arena, const Study *study) {
     }
     validation.all = group_of(arena, runs, NULL, NULL);
     for (const char *const *workload = workload_kind_names; *workload; workload++) {
-        Notes sources = {0};
+        Strings sources = {0};
         for (int i = 0; i < runs->count; i++) {
             if (belongs(arena, runs->items[i].result, *workload, NULL)) {
-                notes_add(arena, &sources, "%s", source_name(arena, &runs->items[i].result->scenario));
+                strings_add(arena, &sources, "%s", source_name(arena, &runs->items[i].result->scenario));
             }
         }
         if (sources.count > 0) {

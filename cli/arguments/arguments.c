@@ -65,7 +65,7 @@ Flags command_flags(Arena *arena, const Command *command) {
 
 static bool refuse_flag(Arena *arena, const Arguments *arguments, const Flags *flags, const char *name,
                         Error *error) {
-    Notes takers = {0};
+    Strings takers = {0};
     for (int i = 0; i < command_count; i++) {
         Flags theirs = command_flags(arena, commands[i].command);
         if (find_flag(&theirs, name)) {
@@ -77,15 +77,15 @@ static bool refuse_flag(Arena *arena, const Arguments *arguments, const Flags *f
                            arguments->name, name, names_join(arena, takers.items, takers.count),
                            arguments->name);
     }
-    Notes names = {0};
+    Strings names = {0};
     for (int i = 0; i < flags->count; i++) {
         ARRAY_PUSH(arena, &names, flags->items[i].name);
     }
     bool sets_keys =
         (arguments->command->accepts & ACCEPTS_SCENARIO) && names_nearest(name, names.items, names.count) < 0;
-    return error_input(error, "unknown flag '%.60s'; %s%s", name,
-                       names_suggest(arena, name, names.items, names.count),
-                       sets_keys ? " (a scenario key is set with --set KEY=VALUE)" : "");
+    return error_unknown(error, "unknown flag '%.60s'; %s%s", name,
+                         names_suggest(arena, name, names.items, names.count),
+                         sets_keys ? " (a scenario key is set with --set KEY=VALUE)" : "");
 }
 
 static bool is_flag(const char *word) {
@@ -171,8 +171,8 @@ const char *arguments_value(const Arguments *arguments, const char *flag) {
     return NULL;
 }
 
-Notes arguments_values(Arena *arena, const Arguments *arguments, const char *flag) {
-    Notes values = {0};
+Strings arguments_values(Arena *arena, const Arguments *arguments, const char *flag) {
+    Strings values = {0};
     for (int i = 0; i < arguments->flags.count; i++) {
         if (strcmp(arguments->flags.items[i].name, flag) == 0) {
             ARRAY_PUSH(arena, &values, arguments->flags.items[i].value);

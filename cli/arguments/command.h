@@ -57,7 +57,7 @@ typedef struct {
 struct Arguments {
     const char *name; /* of the command */
     const Command *command;
-    Notes operands;
+    Strings operands;
     ARRAY(GivenFlag) flags; /* in the order given */
     bool help, json, csv;
     const char *output, *trace, *report; /* NULL when not asked for */
@@ -75,7 +75,7 @@ bool arguments_parse(Arena *arena, const NamedCommand *command, const char *cons
 /* The value of a flag, or NULL when it was not given. */
 const char *arguments_value(const Arguments *arguments, const char *flag);
 /* Each value of a flag that repeats. */
-Notes arguments_values(Arena *arena, const Arguments *arguments, const char *flag);
+Strings arguments_values(Arena *arena, const Arguments *arguments, const char *flag);
 /* Reads a flag's whole number within inclusive bounds; `value` stays as it is when the flag is absent. */
 bool arguments_int(Arena *arena, const Arguments *arguments, const char *flag, int minimum, int maximum,
                    int *value, Error *error);
@@ -92,6 +92,6 @@ bool arguments_document(Arena *arena, const Arguments *arguments, const Node **d
 bool arguments_scenario(Arena *arena, const Arguments *arguments, const Node **document, Scenario **scenario,
                         Error *error);
 /* Fails, before any long work, when -o, --trace or --report cannot be written or is one of `inputs`. */
-bool arguments_check_outputs(const Arguments *arguments, const Notes *inputs, Error *error);
+bool arguments_check_outputs(const Arguments *arguments, const Strings *inputs, Error *error);
 
 #endif

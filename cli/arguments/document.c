@@ -30,7 +30,7 @@ bool arguments_read_name(Arena *arena, const char *flag, const char *text, const
     return true;
 }
 
-static bool set_clusters(Arena *arena, const Notes *typed, const Node **document, Error *error) {
+static bool set_clusters(Arena *arena, const Strings *typed, const Node **document, Error *error) {
     Node *list = tree_new(arena, NODE_LIST);
     list->file = "--cluster";
     const Node *cluster = NULL;
@@ -58,7 +58,7 @@ bool arguments_read_setting(Arena *arena, const char *setting, const char **key,
     return tree_parse(arena, "--set", text, strlen(text), value, error);
 }
 
-bool arguments_check_outputs(const Arguments *arguments, const Notes *inputs, Error *error) {
+bool arguments_check_outputs(const Arguments *arguments, const Strings *inputs, Error *error) {
     const char *outputs[] = {arguments->output, arguments->trace, arguments->report};
     for (int i = 0; i < COUNT_OF(outputs); i++) {
         if (!outputs[i]) {
@@ -77,7 +77,7 @@ bool arguments_check_outputs(const Arguments *arguments, const Notes *inputs, Er
     return true;
 }
 
-static bool apply_flags(Arena *arena, const Arguments *arguments, const Notes *clusters,
+static bool apply_flags(Arena *arena, const Arguments *arguments, const Strings *clusters,
                         const Node **document, Error *error) {
     const char *typed_model = arguments_value(arguments, "--model");
     const Node *model = NULL;
@@ -88,7 +88,7 @@ static bool apply_flags(Arena *arena, const Arguments *arguments, const Notes *c
     if (!set_clusters(arena, clusters, document, error)) {
         return false;
     }
-    Notes settings = arguments_values(arena, arguments, "--set");
+    Strings settings = arguments_values(arena, arguments, "--set");
     for (int i = 0; i < settings.count; i++) {
         const char *key = NULL;
         const Node *value = NULL;
@@ -109,7 +109,7 @@ static bool apply_flags(Arena *arena, const Arguments *arguments, const Notes *c
 bool arguments_document(Arena *arena, const Arguments *arguments, const Node **document, Error *error) {
     bool takes_clusters = arguments->command->accepts & ACCEPTS_CLUSTERS;
     const char *path = NULL;
-    Notes clusters = arguments_values(arena, arguments, "--cluster");
+    Strings clusters = arguments_values(arena, arguments, "--cluster");
     for (int i = 0; i < arguments->operands.count; i++) {
         const char *word = arguments->operands.items[i];
         if (takes_clusters && !names_a_file(word)) {
@@ -131,14 +131,14 @@ bool arguments_document(Arena *arena, const Arguments *arguments, const Node **d
         return false;
     }
     /* Flags may replace everything that a file gave, and it is an input all the same. */
-    Notes loaded = scenario_inputs(arena, *document);
+    Strings loaded = scenario_inputs(arena, *document);
     if (path && strcmp(path, "-") != 0) {
         ARRAY_PUSH(arena, &loaded, path);
     }
     if (!apply_flags(arena, arguments, &clusters, document, error)) {
         return false;
     }
-    Notes inputs = scenario_inputs(arena, *document);
+    Strings inputs = scenario_inputs(arena, *document);
     for (int i = 0; i < loaded.count; i++) {
         ARRAY_PUSH(arena, &inputs, loaded.items[i]);
     }

@@ -18,12 +18,12 @@ const NamedCommand *help_ordered_commands(Arena *arena) {
     return sorted;
 }
 
-Notes help_forms(Arena *arena, const NamedCommand *named) {
-    Notes forms = {0};
+Strings help_forms(Arena *arena, const NamedCommand *named) {
+    Strings forms = {0};
     const char *form = named->command->usage;
     do {
         size_t length = strcspn(form, "\n");
-        notes_add(arena, &forms, "%s%s%.*s", named->name, length ? " " : "", (int)length, form);
+        strings_add(arena, &forms, "%s%s%.*s", named->name, length ? " " : "", (int)length, form);
         form += length + (form[length] != '\0');
     } while (*form);
     return forms;
@@ -106,7 +106,7 @@ void help_print_command(Arena *arena, const NamedCommand *named) {
     const Command *command = named->command;
     print_paragraph(arena, STYLE_PLAIN, "", "rigsim %s: %s", named->name, command->summary);
     print_heading("Usage");
-    Notes forms = help_forms(arena, named);
+    Strings forms = help_forms(arena, named);
     for (int i = 0; i < forms.count; i++) {
         print_paragraph_to(arena, stdout, STYLE_PLAIN, "  rigsim ", forms.items[i]);
     }

@@ -13,7 +13,7 @@
 /* All `command_count` commands, as they are listed. */
 const NamedCommand *help_ordered_commands(Arena *arena);
 /* The command's usage lines, each starting with its name. */
-Notes help_forms(Arena *arena, const NamedCommand *named);
+Strings help_forms(Arena *arena, const NamedCommand *named);
 /* "-o, --output FILE.h5" */
 const char *help_flag_form(Arena *arena, const Flag *flag);
 const char *help_flag_text(Arena *arena, const Flag *flag);

@@ -38,7 +38,7 @@ static void print_item(const char *term, const char *text) {
 static void print_command(Arena *arena, const NamedCommand *named) {
     const Command *command = named->command;
     printf(".SS rigsim %s\n", named->name);
-    Notes forms = help_forms(arena, named);
+    Strings forms = help_forms(arena, named);
     for (int i = 0; i < forms.count; i++) {
         print_after(".br\n.B", arena_format(arena, "rigsim %s", forms.items[i]));
     }

@@ -43,7 +43,7 @@ const Fact *card_fact(const Card *card, const char *key) {
     return &card->facts.items[i];
 }
 
-static const Node *sentences(Arena *arena, const Notes *notes) {
+static const Node *sentences(Arena *arena, const Strings *notes) {
     Node *list = tree_new(arena, NODE_LIST);
     for (int i = 0; i < notes->count; i++) {
         tree_add(arena, list, NULL, tree_scalar(arena, notes->items[i], true));
@@ -61,12 +61,13 @@ const Node *card_tree(Arena *arena, const Card *card) {
     if (card->settings) {
         tree_add(arena, map, "settings", card->settings);
     }
-    tree_add(arena, map, "notes", sentences(arena, &card->notes));
+    Strings notes = notes_texts(arena, &card->notes);
+    tree_add(arena, map, "notes", sentences(arena, &notes));
     tree_add(arena, map, "sources", sentences(arena, &card->sources));
     return map;
 }
 
-const char *card_join(Arena *arena, const Notes *words) {
+const char *card_join(Arena *arena, const Strings *words) {
     const char *text = NULL;
     for (int i = 0; i < words->count; i++) {
         text = text ? arena_format(arena, "%s, %s", text, words->items[i]) : words->items[i];

@@ -18,7 +18,7 @@ typedef struct {
     ARRAY(Fact) facts;
     const Node *settings; /* the scenario keys that it stands for, or NULL */
     Notes notes;
-    Notes sources;
+    Strings sources;
 } Card;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
     const char *singular;
     const ShelfColumn *columns; /* what `list` shows beside the name, ending in {0} */
     const char *footer;         /* or NULL */
-    bool (*names)(Arena *arena, Notes *names, Error *error);
+    bool (*names)(Arena *arena, Strings *names, Error *error);
     /* `card` starts as {0}, and its name stays NULL when the shelf has nothing that `typed` means. */
     bool (*find)(Arena *arena, const char *typed, Card *card, Error *error);
 } Shelf;
@@ -54,6 +54,6 @@ void card_flag(Arena *arena, Card *card, const char *key, const char *label, boo
 const Fact *card_fact(const Card *card, const char *key);
 const Node *card_tree(Arena *arena, const Card *card);
 /* "a, b, c", or NULL for none. */
-const char *card_join(Arena *arena, const Notes *words);
+const char *card_join(Arena *arena, const Strings *words);
 
 #endif

@@ -5,7 +5,7 @@
 #include "topologies/system.h"
 
 static const char *list_text(Arena *arena, const Node *list) {
-    Notes words = {0};
+    Strings words = {0};
     for (int i = 0; list && i < list->children.count; i++) {
         ARRAY_PUSH(arena, &words, list->children.items[i]->text);
     }
@@ -44,25 +44,25 @@ static bool card_provenance(Arena *arena, Card *card, const Provenance *provenan
     card_text(arena, card, "aliases", "also called", list_text(arena, provenance->aliases));
     card_text(arena, card, "unverified", "unverified", list_text(arena, provenance->unverified));
     if (provenance->remark) {
-        notes_add(arena, &card->notes, "%s", provenance->remark);
+        notes_add(arena, &card->notes, NOTE_REMARK, "", "%s", provenance->remark);
     }
     return provenance_sources(arena, provenance, &card->sources, error);
 }
 
-static bool device_names(Arena *arena, Notes *names, Error *error) {
+static bool device_names(Arena *arena, Strings *names, Error *error) {
     (void)error;
     entries_names(arena, ENTRIES_DEVICES, false, names);
     return true;
 }
 
 static bool card_boards(Arena *arena, Card *card, const Device *device, Error *error) {
-    Notes labels = {0};
+    Strings labels = {0};
     for (int i = 0; i < device->boards->children.count; i++) {
         Board board;
         if (!board_load(arena, device->boards->children.items[i]->text, NULL, &board, error)) {
             return false;
         }
-        notes_add(arena, &labels, "%s", board.label);
+        strings_add(arena, &labels, "%s", board.label);
     }
     card_text(arena, card, "usual_nodes", "usual nodes", card_join(arena, &labels));
     return true;
@@ -130,7 +130,7 @@ const Shelf device_shelf = {"devices",
                             device_names,
                             find_device};
 
-static bool system_names(Arena *arena, Notes *names, Error *error) {
+static bool system_names(Arena *arena, Strings *names, Error *error) {
     (void)error;
     entries_names(arena, ENTRIES_SYSTEMS, false, names);
     return true;
@@ -177,7 +177,7 @@ static const ShelfColumn system_columns[] = {
 const Shelf system_shelf = {"systems",    "system",   system_columns, "Prices and rents are for one machine.",
                             system_names, find_system};
 
-static bool link_names(Arena *arena, Notes *names, Error *error) {
+static bool link_names(Arena *arena, Strings *names, Error *error) {
     LinkTypes links = {0};
     if (!links_list(arena, &links, error)) {
         return false;
@@ -191,7 +191,7 @@ static bool link_names(Arena *arena, Notes *names, Error *error) {
 static bool find_link(Arena *arena, const char *typed, Card *card, Error *error) {
     LinkType link;
     if (!link_load(arena, typed, &link, error)) {
-        return error->kind == ERROR_INPUT;
+        return error_is_users(error);
     }
     card->name = link.name;
     card->title = arena_format(arena, "One %s link", link.name);
@@ -206,10 +206,10 @@ static bool find_link(Arena *arena, const char *typed, Card *card, Error *error)
                 arena_format(arena, "$%s", grouped(arena, lround(link.port_price_usd))));
     card_text(arena, card, "unverified", "unverified", link.unverified);
     if (link.notes) {
-        notes_add(arena, &card->notes, "%s", link.notes);
+        notes_add(arena, &card->notes, NOTE_REMARK, "", "%s", link.notes);
     }
     if (link.sources) {
-        notes_add(arena, &card->sources, "%s", link.sources);
+        strings_add(arena, &card->sources, "%s", link.sources);
     }
     return true;
 }

@@ -3,25 +3,25 @@
 #include "cli/catalogue/catalogue.h"
 #include "sim/base/names.h"
 
-static void append(Arena *arena, Notes *names, Notes more) {
+static void append(Arena *arena, Strings *names, Strings more) {
     for (int i = 0; i < more.count; i++) {
         ARRAY_PUSH(arena, names, more.items[i]);
     }
 }
 
-static bool list_loaders(Arena *arena, Notes *names, Error *error) {
+static bool list_loaders(Arena *arena, Strings *names, Error *error) {
     (void)error;
     append(arena, names, loader_names(arena));
     return true;
 }
 
-static bool list_datasets(Arena *arena, Notes *names, Error *error) {
+static bool list_datasets(Arena *arena, Strings *names, Error *error) {
     (void)error;
     append(arena, names, dataset_names(arena));
     return true;
 }
 
-static const char *known_name(const char *typed, Notes names) {
+static const char *known_name(const char *typed, Strings names) {
     int index = names_find(typed, names.items, names.count);
     return index < 0 ? NULL : names.items[index];
 }
@@ -30,7 +30,7 @@ static void describe(Arena *arena, Card *card, const char *description, const ch
     card->title = card->name;
     card_text(arena, card, "description", "description", description);
     if (source) {
-        notes_add(arena, &card->sources, "%s", source);
+        strings_add(arena, &card->sources, "%s", source);
     }
 }
 

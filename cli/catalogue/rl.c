@@ -3,9 +3,9 @@
 #include "models/spec/rl/environment.h"
 #include "sim/base/names.h"
 
-static bool list_environments(Arena *arena, Notes *names, Error *error) {
+static bool list_environments(Arena *arena, Strings *names, Error *error) {
     (void)error;
-    Notes known = environment_names(arena);
+    Strings known = environment_names(arena);
     for (int i = 0; i < known.count; i++) {
         ARRAY_PUSH(arena, names, known.items[i]);
     }
@@ -25,7 +25,7 @@ static void add_count(Arena *arena, Card *card, const char *key, const char *lab
 }
 
 static bool find_environment(Arena *arena, const char *typed, Card *card, Error *error) {
-    Notes names = environment_names(arena);
+    Strings names = environment_names(arena);
     int index = names_find(typed, names.items, names.count);
     RlEnvironment environment;
     if (index < 0 || !environment_load(arena, names.items[index], &environment, error)) {
@@ -41,7 +41,7 @@ static bool find_environment(Arena *arena, const char *typed, Card *card, Error 
     add_count(arena, card, "actions", "actions", environment.actions);
     card->settings = tree_set(arena, NULL, "rl.env",
                               tree_set(arena, environment_write(arena, &environment), "base", NULL));
-    notes_add(arena, &card->sources, "%s", environment.source);
+    strings_add(arena, &card->sources, "%s", environment.source);
     return true;
 }
 

@@ -9,7 +9,7 @@
 #include "models/spec/workloads/zoo.h"
 #include "sim/base/names.h"
 
-static bool model_names(Arena *arena, Notes *names, Error *error) {
+static bool model_names(Arena *arena, Strings *names, Error *error) {
     ZooEntries entries = {0};
     if (!zoo_list(arena, &entries, error)) {
         return false;
@@ -57,7 +57,7 @@ static bool find_model(Arena *arena, const char *typed, Card *card, Error *error
     card_setting(arena, card, "max_seq_len");
     card_text(arena, card, "aliases", "also called", card_join(arena, &entry.aliases));
     if (entry.source) {
-        notes_add(arena, &card->sources, "%s", entry.source);
+        strings_add(arena, &card->sources, "%s", entry.source);
     }
     return true;
 }
@@ -75,9 +75,9 @@ const Shelf model_shelf = {"models",      "model",
                            model_columns, "The path of a Hugging Face config.json works as a model too.",
                            model_names,   find_model};
 
-static bool list_stacks(Arena *arena, Notes *names, Error *error) {
+static bool list_stacks(Arena *arena, Strings *names, Error *error) {
     (void)error;
-    Notes own = stack_names(arena);
+    Strings own = stack_names(arena);
     for (int i = 0; i < own.count; i++) {
         ARRAY_PUSH(arena, names, own.items[i]);
     }
@@ -85,7 +85,7 @@ static bool list_stacks(Arena *arena, Notes *names, Error *error) {
 }
 
 static bool find_stack(Arena *arena, const char *typed, Card *card, Error *error) {
-    Notes names = stack_names(arena);
+    Strings names = stack_names(arena);
     Stack stack;
     if (names_find(typed, names.items, names.count) < 0) {
         return true;
@@ -106,7 +106,7 @@ static bool find_stack(Arena *arena, const char *typed, Card *card, Error *error
     }
     card->settings = sections;
     if (stack.source) {
-        notes_add(arena, &card->sources, "%s", stack.source);
+        strings_add(arena, &card->sources, "%s", stack.source);
     }
     return true;
 }

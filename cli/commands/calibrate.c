@@ -13,14 +13,14 @@
 #include "sim/document/foreign_text.h"
 
 typedef struct {
-    Notes paths; /* of every file that was read */
+    Strings paths; /* of every file that was read */
     NcclTables tables;
     const Node *cluster;    /* the document whose cluster the tables ran on */
     const char *unmeasured; /* the file of that document, if it has no measurement */
 } Inputs;
 
 static bool apply_settings(Arena *arena, const Arguments *arguments, const Node **document, Error *error) {
-    Notes settings = arguments_values(arena, arguments, "--set");
+    Strings settings = arguments_values(arena, arguments, "--set");
     for (int i = 0; i < settings.count; i++) {
         const char *key = NULL;
         const Node *value = NULL;
@@ -56,7 +56,7 @@ static bool read_file(Arena *arena, const Arguments *arguments, const char *path
     if (!layers_include(arena, &document, error)) {
         return false;
     }
-    Notes read = scenario_inputs(arena, document);
+    Strings read = scenario_inputs(arena, document);
     for (int i = 0; i < read.count; i++) {
         ARRAY_PUSH(arena, &inputs->paths, read.items[i]);
     }
@@ -124,18 +124,18 @@ static bool read_evidence(Arena *arena, const Arguments *arguments, Inputs *inpu
     return add_tables(arena, arguments, inputs, evidence, error);
 }
 
-static Notes named_constants(Arena *arena, const Arguments *arguments) {
-    Notes lists = arguments_values(arena, arguments, "--fit"), named = {0};
+static Strings named_constants(Arena *arena, const Arguments *arguments) {
+    Strings lists = arguments_values(arena, arguments, "--fit"), named = {0};
     for (int i = 0; i < lists.count; i++) {
         for (const char *at = lists.items[i]; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL) {
             at += strspn(at, " ");
-            notes_add(arena, &named, "%.*s", (int)strcspn(at, ","), at);
+            strings_add(arena, &named, "%.*s", (int)strcspn(at, ","), at);
         }
     }
     return named;
 }
 
-static bool write_overlay(Arena *arena, const char *path, const Notes *inputs, const char *yaml,
+static bool write_overlay(Arena *arena, const char *path, const Strings *inputs, const char *yaml,
                           Error *error) {
     OutputFile *file = ARENA_NEW(arena, OutputFile, 1);
     return output_open(file, path, inputs, signals_pending_outputs(), error) &&
@@ -145,7 +145,7 @@ static bool write_overlay(Arena *arena, const char *path, const Notes *inputs, c
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     Calibration calibration = {0};
     Inputs inputs = {0};
-    Notes named = named_constants(arena, arguments);
+    Strings named = named_constants(arena, arguments);
     if (!read_evidence(arena, arguments, &inputs, &calibration.evidence, error) ||
         !arguments_check_outputs(arguments, &inputs.paths, error) ||
         !calibration_fit(arena, &calibration, &named, arguments->threads, error) ||
@@ -155,7 +155,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     }
     if (outputs_fill_stdout(arguments)) {
         for (int i = 0; i < calibration.evidence.notes.count; i++) {
-            print_warning(arena, "%s", calibration.evidence.notes.items[i]);
+            print_warning(arena, "%s", calibration.evidence.notes.items[i].text);
         }
         return true;
     }

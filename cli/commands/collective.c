@@ -56,13 +56,15 @@ static void note_unused_settings(Arena *arena, const Answer *answer) {
     const Job *job = &answer->scenario->job;
     Notes *notes = &answer->scenario->notes;
     if (job->model.name) {
-        notes_add(arena, notes, "The model and how it is trained have no effect on a collective alone.");
+        notes_add(arena, notes, NOTE_NO_EFFECT, "model",
+                  "The model and how it is trained have no effect on a collective alone.");
     }
     if (job->simulation.jitter > 0) {
-        notes_add(arena, notes, "simulation.jitter has no effect, as it varies only kernels.");
+        notes_add(arena, notes, NOTE_NO_EFFECT, "simulation.jitter",
+                  "simulation.jitter has no effect, as it varies only kernels.");
     }
     if (answer->times.items[0].bytes > job->cluster.gpu.memory_bytes) {
-        notes_add(arena, notes, "A buffer of this size would not fit in the %s of one GPU.",
+        notes_add(arena, notes, NOTE_WARNING, "", "A buffer of this size would not fit in the %s of one GPU.",
                   units_format_memory(arena, job->cluster.gpu.memory_bytes));
     }
 }
@@ -88,8 +90,8 @@ static json_t *answer_json(Arena *arena, const Answer *answer) {
         }
         json_object_set_new(document, "results", results);
     }
-    json_object_set_new(document, "assumptions", sentences_json(&scenario->assumptions));
-    json_object_set_new(document, "notes", sentences_json(&scenario->notes));
+    json_with_notes(document, "assumptions", &scenario->assumptions);
+    json_with_notes(document, "notes", &scenario->notes);
     json_object_set_new(document, "scenario", tree_to_json(scenario_write(arena, scenario)));
     return document;
 }
@@ -126,7 +128,7 @@ static void print_csv(Arena *arena, const Answer *answer) {
     }
     table_print_csv(arena, &table);
     for (int i = 0; i < answer->scenario->notes.count; i++) {
-        print_warning(arena, "%s", answer->scenario->notes.items[i]);
+        print_warning(arena, "%s", answer->scenario->notes.items[i].text);
     }
 }
 

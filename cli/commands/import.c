@@ -28,7 +28,7 @@ static bool read_file(Arena *arena, ImportKind kind, const char *path, Import *i
 }
 
 /* Operands are files, unless flags are among them: then a command starts after the .json and .txt files. */
-static int count_files(const Notes *operands) {
+static int count_files(const Strings *operands) {
     bool has_flags = false;
     for (int i = 0; i < operands->count; i++) {
         has_flags =
@@ -45,7 +45,7 @@ static int count_files(const Notes *operands) {
 }
 
 static bool read_inputs(Arena *arena, const Arguments *arguments, Import *import, Error *error) {
-    const Notes *operands = &arguments->operands;
+    const Strings *operands = &arguments->operands;
     ImportKind kind = IMPORT_DETECT;
     if (!read_kind(arena, arguments, &kind, error)) {
         return false;
@@ -85,7 +85,7 @@ static bool read_answers(Arena *arena, const Arguments *arguments, Import *impor
             return false;
         }
     }
-    Notes settings = arguments_values(arena, arguments, "--set");
+    Strings settings = arguments_values(arena, arguments, "--set");
     for (int i = 0; i < settings.count; i++) {
         const char *key = NULL;
         if (!arguments_read_setting(arena, settings.items[i], &key, &value, error) ||

@@ -6,7 +6,7 @@
 typedef ARRAY(Card) Cards;
 
 static bool load_cards(Arena *arena, const Shelf *shelf, Cards *cards, Error *error) {
-    Notes names = {0};
+    Strings names = {0};
     if (!shelf->names(arena, &names, error)) {
         return false;
     }
@@ -57,7 +57,7 @@ static void print_csv(Arena *arena, const Cards *cards) {
 
 static bool print_names(Arena *arena, Error *error) {
     for (const Shelf *const *shelf = shelves; *shelf; shelf++) {
-        Notes names = {0};
+        Strings names = {0};
         if (!(*shelf)->names(arena, &names, error)) {
             return false;
         }
@@ -91,9 +91,9 @@ static bool print_as_json(Arena *arena, const Shelf *only, Error *error) {
 }
 
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {
-    const Notes *operands = &arguments->operands;
+    const Strings *operands = &arguments->operands;
     const Shelf *shelf = operands->count ? shelf_named(operands->items[0]) : NULL;
-    Notes kinds = {0};
+    Strings kinds = {0};
     for (const Shelf *const *each = shelves; *each; each++) {
         ARRAY_PUSH(arena, &kinds, (*each)->plural);
     }

@@ -27,7 +27,7 @@ static bool add_file(Arena *scratch, void *context, Error *error) {
 }
 
 static bool merge(Arena *arena, const Arguments *arguments, Error *error) {
-    const Notes *files = &arguments->operands;
+    const Strings *files = &arguments->operands;
     if (files->count == 0) {
         return error_input(error, "give the files of all the shards, as in 'rigsim merge out.shard-*.h5'");
     }

@@ -70,25 +70,25 @@ static bool find_plans(Arena *arena, const Arguments *arguments, Scenario *scena
     return first->result || error_input(error, "%s", first->reason ? first->reason : "no plan was simulated");
 }
 
-static Notes plan_verdict(Arena *arena, const Result *best) {
-    Notes verdict = {0};
+static Strings plan_verdict(Arena *arena, const Result *best) {
+    Strings verdict = {0};
     const Scenario *scenario = &best->scenario;
     const MemoryReport *memory = &best->memory;
     const char *plan = plan_text(arena, &scenario->job);
     if (!memory->fits) {
-        notes_add(arena, &verdict, "No plan fits %s on %s. This one needs least memory: %s.",
-                  scenario->job.model.name, scenario->cluster_name, plan);
-        notes_add(arena, &verdict, "'rigsim run' shows the changes to the job that would fit.");
+        strings_add(arena, &verdict, "No plan fits %s on %s. This one needs least memory: %s.",
+                    scenario->job.model.name, scenario->cluster_name, plan);
+        strings_add(arena, &verdict, "'rigsim run' shows the changes to the job that would fit.");
         return verdict;
     }
-    notes_add(arena, &verdict, "Fastest for %s on %s: %s.", scenario->job.model.name, scenario->cluster_name,
-              plan);
-    notes_add(arena, &verdict, "%s", best->bottleneck);
+    strings_add(arena, &verdict, "Fastest for %s on %s: %s.", scenario->job.model.name,
+                scenario->cluster_name, plan);
+    strings_add(arena, &verdict, "%s", best->bottleneck);
     return verdict;
 }
 
 static json_t *plans_json(Arena *arena, const Plans *plans) {
-    Notes verdict = plan_verdict(arena, plans->best.items[0].result);
+    Strings verdict = plan_verdict(arena, plans->best.items[0].result);
     json_t *document = json_pack("{so}", "verdict", sentences_json(&verdict)), *obvious = json_array();
     json_object_update_new(document, study_json(arena, &plans->best));
     for (int i = 0; i < plans->obvious.count; i++) {
@@ -142,16 +142,16 @@ static void print_plans(Arena *arena, const Plans *plans) {
         print_paragraph(arena, STYLE_FAINT, "  ", "Simulated %d of %d plans. %s", search->simulated,
                         search->listed, search->simulated < search->listed ? rest : "");
     }
-    Notes lines = {0};
+    Strings lines = {0};
     for (int i = 0; i < plans->obvious.count; i++) {
         const StudyPoint *point = &plans->obvious.items[i];
-        notes_add(arena, &lines, "%s%s: %s.", point->label,
-                  point_fits(point)
-                      ? arena_format(arena, " (%s)", plan_text(arena, &point->result->scenario.job))
-                      : "",
-                  why_it_loses(arena, point, best));
+        strings_add(arena, &lines, "%s%s: %s.", point->label,
+                    point_fits(point)
+                        ? arena_format(arena, " (%s)", plan_text(arena, &point->result->scenario.job))
+                        : "",
+                    why_it_loses(arena, point, best));
     }
-    print_notes(arena, "The usual plans, each at its best", &lines);
+    print_list(arena, "The usual plans, each at its best", &lines);
     print_unanswered(arena, &plans->best);
     print_study_assumptions(arena, &plans->best, NULL);
 }

@@ -77,7 +77,7 @@ static bool print_keys(Arena *arena, const char *section, bool as_json, Error *e
 }
 
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {
-    const Notes *operands = &arguments->operands;
+    const Strings *operands = &arguments->operands;
     bool lists_keys = arguments_value(arguments, "--keys") != NULL;
     if (operands->count > (lists_keys ? 1 : 0)) {
         return error_input(

@@ -25,7 +25,7 @@ static void print_card(Arena *arena, const Shelf *shelf, const Card *card) {
         print_paragraph_to(arena, stdout, STYLE_PLAIN, "  ", tree_to_yaml(arena, card->settings));
     }
     print_notes(arena, "Notes", &card->notes);
-    print_notes(arena, "Sources", &card->sources);
+    print_list(arena, "Sources", &card->sources);
 }
 
 /* What 8xa100 stands for, down to its defaults. */
@@ -44,7 +44,7 @@ static bool find_cluster(Arena *arena, const char *typed, Card *card, Error *err
 static const Shelf cluster_shelf = {.singular = "cluster", .find = find_cluster};
 
 static bool refuse_name(Arena *arena, const char *typed, Error *error) {
-    Notes names = {0};
+    Strings names = {0};
     entries_names(arena, ENTRIES_DEVICES, true, &names);
     for (const Shelf *const *shelf = shelves; *shelf; shelf++) {
         if (!(*shelf)->names(arena, &names, error)) {
@@ -57,7 +57,7 @@ static bool refuse_name(Arena *arena, const char *typed, Error *error) {
 }
 
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {
-    const Notes *operands = &arguments->operands;
+    const Strings *operands = &arguments->operands;
     const Shelf *only = operands->count == 2 ? shelf_named(operands->items[0]) : NULL;
     if (operands->count != (only ? 2 : 1)) {
         return error_input(error, "give one name, as in 'rigsim show h100'; quote a name that has spaces");

@@ -1,8 +1,8 @@
 #include "cli/outputs/sweep.h"
 
 static bool make(Arena *arena, const Arguments *arguments, const Node *document, Sweep *sweep, Error *error) {
-    Notes varied = arguments_values(arena, arguments, "--vary");
-    Notes typed = arguments_values(arena, arguments, "--set");
+    Strings varied = arguments_values(arena, arguments, "--vary");
+    Strings typed = arguments_values(arena, arguments, "--set");
     Settings settings = {0};
     for (int i = 0; i < typed.count; i++) {
         VariedKey setting;

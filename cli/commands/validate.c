@@ -11,7 +11,7 @@
 
 #define WORST_SHOWN 8
 
-static bool add_files(Arena *arena, const Notes *paths, Study *study, Notes *notes, Error *error) {
+static bool add_files(Arena *arena, const Strings *paths, Study *study, Notes *notes, Error *error) {
     for (int i = 0; i < paths->count; i++) {
         const char *file = strcmp(paths->items[i], "-") == 0 ? TREE_STDIN_NAME : paths->items[i];
         const Node *document = NULL;
@@ -21,7 +21,7 @@ static bool add_files(Arena *arena, const Notes *paths, Study *study, Notes *not
             return false;
         }
         if (plan_is_guessed(&scenario->job)) {
-            notes_add(arena, notes,
+            notes_add(arena, notes, NOTE_ASSUMED, "parallel",
                       "%s leaves its plan open, so the fastest was taken; state parallel and "
                       "training.micro_batch as the run had them.",
                       file);
@@ -35,31 +35,32 @@ static const char *runs_text(Arena *arena, int count, const char *kind) {
     return arena_format(arena, "%d %s run%s", count, kind, count == 1 ? "" : "s");
 }
 
-static void add_spread(Arena *arena, Notes *verdict, const char *what, const char *kind, ErrorSpread spread) {
+static void add_spread(Arena *arena, Strings *verdict, const char *what, const char *kind,
+                       ErrorSpread spread) {
     if (spread.count > 0) {
         bool many = spread.count >= 10;
-        notes_add(arena, verdict, "%s is off by %s%s on %s%s.", what, spread.count > 1 ? "a median of " : "",
-                  error_text(arena, spread.median), runs_text(arena, spread.count, kind),
-                  spread.count == 1
-                      ? ""
-                      : arena_format(arena, ", and %s are within %s", many ? "nine in ten" : "all",
-                                     error_text(arena, many ? spread.ninetieth : spread.largest)));
+        strings_add(
+            arena, verdict, "%s is off by %s%s on %s%s.", what, spread.count > 1 ? "a median of " : "",
+            error_text(arena, spread.median), runs_text(arena, spread.count, kind),
+            spread.count == 1 ? ""
+                              : arena_format(arena, ", and %s are within %s", many ? "nine in ten" : "all",
+                                             error_text(arena, many ? spread.ninetieth : spread.largest)));
     }
 }
 
-static Notes verdict_of(Arena *arena, const Validation *validation, bool published) {
+static Strings verdict_of(Arena *arena, const Validation *validation, bool published) {
     const RunGroup *all = &validation->all;
     const char *kind = published ? "published" : "measured";
-    Notes verdict = {0};
+    Strings verdict = {0};
     add_spread(arena, &verdict, "Step time", kind, all->time);
     if (all->time.count > 0) {
-        notes_add(arena, &verdict, "Measured times inside the range that rigsim states: %d of %d.",
-                  all->in_range, all->time.count);
+        strings_add(arena, &verdict, "Measured times inside the range that rigsim states: %d of %d.",
+                    all->in_range, all->time.count);
     }
     add_spread(arena, &verdict, "Peak memory", kind, all->memory);
     if (validation->said_not_to_fit > 0) {
-        notes_add(arena, &verdict, "Wrongly said not to fit: %d of %d.", validation->said_not_to_fit,
-                  all->runs);
+        strings_add(arena, &verdict, "Wrongly said not to fit: %d of %d.", validation->said_not_to_fit,
+                    all->runs);
     }
     return verdict;
 }
@@ -94,15 +95,16 @@ static json_t *run_json(const StudyPoint *point) {
                      count_json(agreement_of(result).memory_bytes), "measured", agreement_json(result));
 }
 
-static json_t *validation_json(const Validation *validation, const Notes *verdict, const Notes *notes) {
+static json_t *validation_json(const Validation *validation, const Strings *verdict, const Notes *notes) {
     json_t *runs = json_array();
     for (int i = 0; i < validation->runs.count; i++) {
         json_array_append_new(runs, run_json(&validation->runs.items[i]));
     }
-    return json_pack("{so so so so so so}", "verdict", sentences_json(verdict), "all",
-                     group_json(&validation->all), "workloads", groups_json(&validation->workloads),
-                     "sources", groups_json(&validation->sources), "results", runs, "notes",
-                     sentences_json(notes));
+    json_t *document =
+        json_pack("{so so so so so}", "verdict", sentences_json(verdict), "all", group_json(&validation->all),
+                  "workloads", groups_json(&validation->workloads), "sources",
+                  groups_json(&validation->sources), "results", runs);
+    return json_with_notes(document, "notes", notes);
 }
 
 static void print_csv(Arena *arena, const Study *runs) {
@@ -225,16 +227,16 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
             return error_input(error, "cannot simulate %s: %s", point->label, point->reason);
         }
         if (point->state == POINT_DONE && !point_fits(point)) {
-            notes_add(arena, &notes, "%s ran, but is said not to fit.", point->label);
+            notes_add(arena, &notes, NOTE_WARNING, "", "%s ran, but is said not to fit.", point->label);
         }
     }
     Validation validation = validation_of(arena, &study);
-    Notes verdict = verdict_of(arena, &validation, published);
-    notes_add(arena, &notes,
+    Strings verdict = verdict_of(arena, &validation, published);
+    notes_add(arena, &notes, NOTE_REMARK, "",
               "An error is predicted / measured - 1, and the bias is its median with the sign.");
     if (published) {
         notes_add(
-            arena, &notes,
+            arena, &notes, NOTE_REMARK, "",
             "rigsim's constants were fitted to these runs, among others, so expect more error on yours.");
     }
     if (arguments->json) {

@@ -50,7 +50,8 @@ static void add_projections(Arena *arena, const Study *study, const json_t *rows
         const json_t *cost = json_object_get(json_array_get(rows, i), "cost");
         const char *source = json_string_value(json_object_get(cost, rents ? "rent_source" : "price_source"));
         if (source) {
-            notes_add(arena, assumptions, "%s: %s.", rents ? "Hourly rent" : "Price", source);
+            notes_add(arena, assumptions, NOTE_ASSUMED, "economics", "%s: %s.",
+                      rents ? "Hourly rent" : "Price", source);
         }
     }
 }

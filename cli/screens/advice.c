@@ -9,7 +9,7 @@
 #include "models/parallel/plan.h"
 
 /* Lines end in a backslash, so that they can be pasted into a shell. */
-static void print_flags(Arena *arena, const char *lead, const Notes *settings) {
+static void print_flags(Arena *arena, const char *lead, const Strings *settings) {
     int indent = (int)strlen(lead), column = indent;
     fputs(lead, stdout);
     for (int i = 0; i < settings->count; i++) {

@@ -33,8 +33,8 @@ static ErrorSpread set_errors(Arena *arena, const EvidenceSet *set, bool after) 
     return calibration_errors(arena, set, 0, set->readings.count, after);
 }
 
-static Notes verdict_of(Arena *arena, const Calibration *calibration) {
-    Notes verdict = {0};
+static Strings verdict_of(Arena *arena, const Calibration *calibration) {
+    Strings verdict = {0};
     for (int kind = 0; kind < EVIDENCE_KIND_COUNT; kind++) {
         const EvidenceSet *set = &calibration->evidence.sets[kind];
         if (set->readings.count == 0) {
@@ -45,25 +45,25 @@ static Notes verdict_of(Arena *arena, const Calibration *calibration) {
         int fitted = count_fitted(calibration, kind);
         const char *readings = text_counted(arena, set->readings.count, traits->singular);
         if (before == after) {
-            notes_add(arena, &verdict, "The mean error on %s stays at %s: %s.", readings,
-                      error_text(arena, after),
-                      after > POOR_FIT_NOISES * traits->noise ? "no constant explains it"
-                                                              : "no constant is worth changing");
+            strings_add(arena, &verdict, "The mean error on %s stays at %s: %s.", readings,
+                        error_text(arena, after),
+                        after > POOR_FIT_NOISES * traits->noise ? "no constant explains it"
+                                                                : "no constant is worth changing");
         } else {
-            notes_add(arena, &verdict, "The mean error on %s goes from %s to %s, with %s fitted to %s.",
-                      readings, error_text(arena, before), error_text(arena, after),
-                      text_counted(arena, fitted, "constant"), set->readings.count == 1 ? "it" : "them");
+            strings_add(arena, &verdict, "The mean error on %s goes from %s to %s, with %s fitted to %s.",
+                        readings, error_text(arena, before), error_text(arena, after),
+                        text_counted(arena, fitted, "constant"), set->readings.count == 1 ? "it" : "them");
         }
         if (fitted == set->readings.count) {
-            notes_add(arena, &verdict,
-                      "No %s is left over to check that fit, so other constants may be the real cause. "
-                      "Measure more runs.",
-                      traits->singular);
+            strings_add(arena, &verdict,
+                        "No %s is left over to check that fit, so other constants may be the real cause. "
+                        "Measure more runs.",
+                        traits->singular);
         } else if (after > POOR_FIT_NOISES * traits->noise) {
-            notes_add(arena, &verdict, "That is a poor fit to the %ss. Check that %s.", traits->singular,
-                      kind == EVIDENCE_COLLECTIVE
-                          ? "the cluster is the one that ran, and that it was otherwise idle"
-                          : "the scenarios describe the runs");
+            strings_add(arena, &verdict, "That is a poor fit to the %ss. Check that %s.", traits->singular,
+                        kind == EVIDENCE_COLLECTIVE
+                            ? "the cluster is the one that ran, and that it was otherwise idle"
+                            : "the scenarios describe the runs");
         }
     }
     return verdict;
@@ -137,7 +137,7 @@ static void print_experiments(Arena *arena, const Evidence *evidence) {
 
 const char *calibration_yaml(Arena *arena, const Calibration *calibration) {
     const Evidence *evidence = &calibration->evidence;
-    Notes comments = verdict_of(arena, calibration);
+    Strings comments = verdict_of(arena, calibration);
     TextBuilder paragraph = {0}, text = {0};
     text_append(arena, &paragraph,
                 arena_format(arena,
@@ -148,7 +148,7 @@ const char *calibration_yaml(Arena *arena, const Calibration *calibration) {
     for (int i = 0; i < comments.count; i++) {
         text_append(arena, &paragraph, arena_format(arena, "\n%s", comments.items[i]));
     }
-    Notes lines = print_wrap(arena, text_of(&paragraph), SCREEN_COLUMNS - 2);
+    Strings lines = print_wrap(arena, text_of(&paragraph), SCREEN_COLUMNS - 2);
     for (int i = 0; i < lines.count; i++) {
         text_append(arena, &text, arena_format(arena, "# %s\n", lines.items[i]));
     }
@@ -208,13 +208,13 @@ json_t *calibration_json(Arena *arena, const Calibration *calibration) {
                                         number_json(fitted ? constant->uncertainty : NAN), "reason",
                                         reasons[constant->fate]));
     }
-    Notes verdict = verdict_of(arena, calibration);
+    Strings verdict = verdict_of(arena, calibration);
     json_t *document = json_pack("{so so so}", "verdict", sentences_json(&verdict), "constants", constants,
                                  "overlay", tree_to_json(calibration_overlay(arena, calibration)));
     for (int kind = 0; kind < EVIDENCE_KIND_COUNT; kind++) {
         json_object_set_new(document, evidence_traits[kind].name,
                             set_json(arena, &calibration->evidence.sets[kind], (EvidenceKind)kind));
     }
-    json_object_set_new(document, "notes", sentences_json(&calibration->evidence.notes));
+    json_with_notes(document, "notes", &calibration->evidence.notes);
     return document;
 }

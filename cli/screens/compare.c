@@ -103,11 +103,11 @@ static void add_prices(Arena *arena, const Comparison *comparison, const StudyPo
     const Prices *prices = &point->result->projection->prices;
     bool rents = basis_is_rent(comparison->basis);
     if (comparison->of_catalogue) {
-        notes_add(arena, assumptions, "%s: %s.", rents ? "Hourly rent" : "Price",
+        notes_add(arena, assumptions, NOTE_ASSUMED, "economics", "%s: %s.", rents ? "Hourly rent" : "Price",
                   rents ? prices->rent_source : prices->price_source);
     } else {
-        notes_add(arena, assumptions, "Hourly rent: %s. Price: %s.", prices->rent_source,
-                  prices->price_source);
+        notes_add(arena, assumptions, NOTE_ASSUMED, "economics", "Hourly rent: %s. Price: %s.",
+                  prices->rent_source, prices->price_source);
     }
 }
 
@@ -126,16 +126,15 @@ Caveats comparison_caveats(Arena *arena, const Comparison *comparison) {
     const Study *study = &comparison->study;
     Study described = {0};
     Notes assumptions = {0};
-    for (int i = 0; i < comparison->assumptions.count; i++) {
-        notes_add(arena, &assumptions, "%s", comparison->assumptions.items[i]);
-    }
+    notes_extend(arena, &assumptions, &comparison->assumptions);
     for (int row = 0; row < study->count; row++) {
         const StudyPoint *point = &study->items[row];
         if (is_described(comparison, row)) {
             ARRAY_PUSH(arena, &described, *point);
         }
         if (point_fits(point) && (row == 0 || !comparison->of_catalogue)) {
-            notes_add(arena, &assumptions, "%s", software_sentence(arena, point->result));
+            notes_add(arena, &assumptions, NOTE_ASSUMED, "software", "%s",
+                      software_sentence(arena, point->result));
             range_assumptions(arena, &point->result->projection->range, point->label, &assumptions);
         }
     }
@@ -150,21 +149,20 @@ Caveats comparison_caveats(Arena *arena, const Comparison *comparison) {
         }
     }
     if (described.count < study->count && !comparison->of_catalogue) {
-        notes_add(arena, &assumptions, "--json has the hardware and the prices of the other rows.");
+        notes_add(arena, &assumptions, NOTE_REMARK, "",
+                  "--json has the hardware and the prices of the other rows.");
     }
     Caveats caveats = study_caveats(arena, &described, &assumptions);
     for (int row = 0; row < study->count && !comparison->of_catalogue; row++) {
         const Result *result = study->items[row].result;
-        for (int i = 0; result && i < result->scenario.notes.count; i++) {
-            notes_add(arena, &caveats.notes, "%s", result->scenario.notes.items[i]);
-        }
+        notes_extend(arena, &caveats.notes, result ? &result->scenario.notes : NULL);
     }
     return caveats;
 }
 
 void print_comparison(Arena *arena, const Comparison *comparison) {
     const Study *study = &comparison->study;
-    Notes verdict = comparison_verdict(arena, comparison);
+    Strings verdict = comparison_verdict(arena, comparison);
     for (int i = 0; i < verdict.count; i++) {
         print_paragraph(arena, i == 0 ? STYLE_BOLD : STYLE_PLAIN, "", "%s", verdict.items[i]);
     }
@@ -178,7 +176,7 @@ void print_comparison(Arena *arena, const Comparison *comparison) {
         print_money(arena, study, with_goodput);
         putchar('\n');
     }
-    Notes remarks = comparison_remarks(arena, comparison);
+    Strings remarks = comparison_remarks(arena, comparison);
     for (int i = 0; i < remarks.count; i++) {
         print_paragraph(arena, STYLE_PLAIN, "", "%s", remarks.items[i]);
     }

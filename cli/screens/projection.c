@@ -36,7 +36,7 @@ static const char *seconds_text(Arena *arena, double seconds) {
 }
 
 void print_faults(Arena *arena, const Result *result) {
-    Notes verdict = faults_verdict(arena, result);
+    Strings verdict = faults_verdict(arena, result);
     for (int i = 0; i < verdict.count; i++) {
         print_paragraph(arena, i == 0 ? STYLE_BOLD : STYLE_PLAIN, "", "%s", verdict.items[i]);
     }
@@ -141,7 +141,7 @@ void print_projection(Arena *arena, const Result *result) {
 
 void range_assumptions(Arena *arena, const Range *range, const char *cluster, Notes *assumptions) {
     if (range->runs > 0) {
-        notes_add(arena, assumptions,
+        notes_add(arena, assumptions, NOTE_REMARK, "",
                   "Ranges allow an error of %.0f%%, which held for %.0f%% of %d published runs.",
                   100 * range->checked_error, 100 * RANGE_COVERAGE, range->runs);
     }
@@ -151,7 +151,7 @@ void range_assumptions(Arena *arena, const Range *range, const char *cluster, No
                     arena_format(arena, "%s%s", i ? "; " : "", range->doubts.items[i].reason));
     }
     if (range->doubts.count > 0) {
-        notes_add(arena, assumptions, "Widened to %.0f%%%s%s: %s.", 100 * range->error,
+        notes_add(arena, assumptions, NOTE_UNCHECKED, "", "Widened to %.0f%%%s%s: %s.", 100 * range->error,
                   cluster ? " for " : "", cluster ? cluster : "", text_of(&reasons));
     }
 }
@@ -160,7 +160,7 @@ void terms_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
     const EconomicsSpec *economics = &result->scenario.economics;
     if (!isnan(result->projection->costs.ownership_usd)) {
         notes_add(
-            arena, assumptions,
+            arena, assumptions, NOTE_ASSUMED, "economics",
             "Owned: the job's share of %.3g years at %g%% use, with %g%% a year for upkeep, %g%% resale, "
             "and $%g a kWh at a PUE of %g. Prices are indicative; set your own under economics.",
             economics->lifetime_s / YEAR_S, 100 * economics->utilisation,
@@ -169,7 +169,8 @@ void terms_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
     }
     if (economics->basis == BASIS_SPOT || economics->basis == BASIS_RESERVED) {
         bool spot = economics->basis == BASIS_SPOT;
-        notes_add(arena, assumptions, "%g%% off the on-demand rent (economics.%s_discount)%s.",
+        notes_add(arena, assumptions, NOTE_ASSUMED, "economics",
+                  "%g%% off the on-demand rent (economics.%s_discount)%s.",
                   100 * (spot ? economics->spot_discount : economics->reserved_discount),
                   basis_names[economics->basis],
                   spot && !result->scenario.reliability.enabled ? ", and no machine is taken away" : "");
@@ -180,10 +181,10 @@ void projection_assumptions(Arena *arena, const Result *result, Notes *assumptio
     const Prices *prices = &result->projection->prices;
     range_assumptions(arena, &result->projection->range, NULL, assumptions);
     if (!isnan(prices->rent_usd_per_h)) {
-        notes_add(arena, assumptions, "Hourly rent: %s.", prices->rent_source);
+        notes_add(arena, assumptions, NOTE_ASSUMED, "economics", "Hourly rent: %s.", prices->rent_source);
     }
     if (!isnan(prices->price_usd)) {
-        notes_add(arena, assumptions, "Price: %s.", prices->price_source);
+        notes_add(arena, assumptions, NOTE_ASSUMED, "economics", "Price: %s.", prices->price_source);
     }
     terms_assumptions(arena, result, assumptions);
 }

@@ -10,7 +10,7 @@
 #define BAR_COLUMNS 30
 #define SMALLEST_SHOWN_SHARE 0.0005
 
-void print_headline(Arena *arena, Notes verdict, bool fits) {
+void print_headline(Arena *arena, Strings verdict, bool fits) {
     for (int i = 0; i < verdict.count; i++) {
         print_paragraph(arena,
                         i > 0  ? STYLE_PLAIN
@@ -87,10 +87,8 @@ void print_memory(Arena *arena, const Result *result) {
 Caveats result_caveats(Arena *arena, const Result *result) {
     const Scenario *scenario = &result->scenario;
     Notes assumptions = {0};
-    notes_add(arena, &assumptions, "%s", software_sentence(arena, result));
-    for (int i = 0; i < scenario->assumptions.count; i++) {
-        notes_add(arena, &assumptions, "%s", scenario->assumptions.items[i]);
-    }
+    notes_add(arena, &assumptions, NOTE_ASSUMED, "software", "%s", software_sentence(arena, result));
+    notes_extend(arena, &assumptions, &scenario->assumptions);
     if (result->projection && result->memory.fits) {
         projection_assumptions(arena, result, &assumptions);
     }

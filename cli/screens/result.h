@@ -5,7 +5,7 @@
 #include "analysis/run/result.h"
 
 /* The first sentence stands out, as bad news unless the job `fits`. */
-void print_headline(Arena *arena, Notes verdict, bool fits);
+void print_headline(Arena *arena, Strings verdict, bool fits);
 void print_verdict(Arena *arena, const Result *result);
 void print_breakdown(Arena *arena, const Result *result);
 void print_memory(Arena *arena, const Result *result);

@@ -20,20 +20,20 @@ typedef struct {
     const SweepAnswer *answer;
     const SweepRow *reference; /* what the others are set against; NULL in a shard */
     const SweepRow *first;     /* that is done */
-    Notes shared_plan;         /* the parts that all their plans have */
+    Strings shared_plan;       /* the parts that all their plans have */
     bool tokens, any_tokens;   /* whether all the rows count tokens, and whether one does */
     bool models_differ, clusters_differ, plans_differ, batches_differ;
-    Notes *listed_plans;         /* when the table has no room for them, and gives their numbers; or NULL */
+    Strings *listed_plans;       /* when the table has no room for them, and gives their numbers; or NULL */
     bool whole_job, jobs_differ; /* whether time and cost are shown, and whether on one footing */
 } Layout;
 
 /* The parts of a plan, between its commas, that are among `others`; or those that are not. */
-static Notes plan_parts(Arena *arena, const char *plan, const Notes *others, bool among) {
-    Notes parts = {0};
+static Strings plan_parts(Arena *arena, const char *plan, const Strings *others, bool among) {
+    Strings parts = {0};
     while (*plan) {
         size_t length = strcspn(plan, ",");
         const char *part = arena_format(arena, "%.*s", (int)length, plan);
-        if (notes_hold(others, part) == among) {
+        if (strings_hold(others, part) == among) {
             ARRAY_PUSH(arena, &parts, part);
         }
         plan += length + strspn(plan + length, ", ");
@@ -76,7 +76,7 @@ static Layout layout_of(Arena *arena, const SweepAnswer *answer) {
 
 /* The end of the key, unless another axis ends alike. */
 static const char *heading_of(Arena *arena, const Grid *grid, int axis) {
-    const Notes *keys = &grid->items[axis].keys;
+    const Strings *keys = &grid->items[axis].keys;
     const char *heading = "";
     for (int k = 0; k < keys->count; k++) {
         const char *part = key_last_part(keys->items[k]);
@@ -116,7 +116,7 @@ static const char *plan_cell(Arena *arena, const Layout *layout, const SweepRow 
     if (!layout->listed_plans || !*plan) {
         return plan;
     }
-    notes_add(arena, layout->listed_plans, "%s", plan);
+    strings_add(arena, layout->listed_plans, "%s", plan);
     int index = 0;
     while (strcmp(layout->listed_plans->items[index], plan) != 0) {
         index++;
@@ -201,7 +201,7 @@ static Table table_of(Arena *arena, const Layout *layout) {
 static void print_table(Arena *arena, const SweepAnswer *answer) {
     Layout layout = layout_of(arena, answer);
     Table table = table_of(arena, &layout);
-    Notes plans = {0};
+    Strings plans = {0};
     if (layout.plans_differ && table_width(arena, &table) > SCREEN_COLUMNS + MOST_WRAPPED_COLUMNS) {
         layout.listed_plans = &plans;
         table = table_of(arena, &layout);
@@ -236,18 +236,12 @@ static void print_table(Arena *arena, const SweepAnswer *answer) {
     }
 }
 
-/* The label beside it says where the value came from. */
-static const char *without_flag(const char *reason) {
-    static const char flag[] = "--vary: ";
-    return strncmp(reason, flag, strlen(flag)) == 0 ? reason + strlen(flag) : reason;
-}
-
 /* Each reason once, with the points that share it. */
 static void print_reasons(Arena *arena, const SweepAnswer *answer) {
-    Notes reasons = {0}, lines = {0};
+    Strings reasons = {0}, lines = {0};
     for (int i = 0; i < answer->finished && reasons.count <= MOST_REASONS; i++) {
         if (!sweep_row(answer, i)->done) {
-            notes_add(arena, &reasons, "%s", sweep_row(answer, i)->reason);
+            strings_add(arena, &reasons, "%s", sweep_row(answer, i)->reason);
         }
     }
     for (int r = 0; r < reasons.count && r < MOST_REASONS; r++) {
@@ -259,17 +253,17 @@ static void print_reasons(Arena *arena, const SweepAnswer *answer) {
                 labels = arena_format(arena, "%s%s%s", labels, count > 1 ? "; " : "", row->label);
             }
         }
-        notes_add(arena, &lines, "%s%s: %s", labels,
-                  count > MOST_LABELS ? arena_format(arena, " and %d more", count - MOST_LABELS) : "",
-                  without_flag(reasons.items[r]));
+        strings_add(arena, &lines, "%s%s: %s", labels,
+                    count > MOST_LABELS ? arena_format(arena, " and %d more", count - MOST_LABELS) : "",
+                    reasons.items[r]);
     }
     if (reasons.count > MOST_REASONS) {
-        notes_add(arena, &lines, "--csv has the reasons of the others.");
+        strings_add(arena, &lines, "--csv has the reasons of the others.");
     }
-    print_notes(arena, "Impossible", &lines);
+    print_list(arena, "Impossible", &lines);
 }
 
-static void print_sentences(Arena *arena, const Notes *verdict) {
+static void print_sentences(Arena *arena, const Strings *verdict) {
     for (int i = 0; i < verdict->count; i++) {
         print_paragraph(arena, i == 0 ? STYLE_BOLD : STYLE_PLAIN, verdict->count > 1 ? "- " : "", "%s",
                         verdict->items[i]);

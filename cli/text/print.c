@@ -90,8 +90,8 @@ static const char *line_end(const char *start, int columns) {
     return end;
 }
 
-Notes print_wrap(Arena *arena, const char *text, int columns) {
-    Notes lines = {0};
+Strings print_wrap(Arena *arena, const char *text, int columns) {
+    Strings lines = {0};
     const char *rest = printable_copy(arena, text);
     do {
         const char *end = line_end(rest, columns);
@@ -104,7 +104,7 @@ Notes print_wrap(Arena *arena, const char *text, int columns) {
 
 void print_paragraph_to(Arena *arena, FILE *stream, Style style, const char *lead, const char *text) {
     int indent = print_width(lead);
-    Notes lines = print_wrap(arena, text, SCREEN_COLUMNS - indent);
+    Strings lines = print_wrap(arena, text, SCREEN_COLUMNS - indent);
     for (int i = 0; i < lines.count; i++) {
         fprintf(stream, "%*s", i == 0 || !*lines.items[i] ? 0 : indent, i == 0 ? lead : "");
         print_styled(stream, style, lines.items[i]);
@@ -118,16 +118,6 @@ void print_paragraph(Arena *arena, Style style, const char *lead, const char *fo
     const char *text = arena_format_list(arena, format, values);
     va_end(values);
     print_paragraph_to(arena, stdout, style, lead, text);
-}
-
-void print_notes(Arena *arena, const char *heading, const Notes *notes) {
-    if (notes->count) {
-        putchar('\n');
-        print_paragraph_to(arena, stdout, STYLE_BOLD, "", heading);
-    }
-    for (int i = 0; i < notes->count; i++) {
-        print_paragraph_to(arena, stdout, STYLE_PLAIN, "  - ", notes->items[i]);
-    }
 }
 
 void print_warning(Arena *arena, const char *format, ...) {
@@ -158,4 +148,19 @@ bool print_finish(Error *error) {
         return error_system(error, "standard output was closed before everything was written");
     }
     return error_system(error, "cannot write to standard output: %s", strerror(errno));
+}
+
+void print_list(Arena *arena, const char *heading, const Strings *lines) {
+    if (lines->count) {
+        putchar('\n');
+        print_paragraph_to(arena, stdout, STYLE_BOLD, "", heading);
+    }
+    for (int i = 0; i < lines->count; i++) {
+        print_paragraph_to(arena, stdout, STYLE_PLAIN, "  - ", lines->items[i]);
+    }
+}
+
+void print_notes(Arena *arena, const char *heading, const Notes *notes) {
+    Strings lines = notes_texts(arena, notes);
+    print_list(arena, heading, &lines);
 }

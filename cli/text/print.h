@@ -26,7 +26,7 @@ const char *print_safe(Arena *arena, const char *text);
 /* The columns that UTF-8 text fills. */
 int print_width(const char *text);
 /* Breaks text into safe lines of at most `columns`, at spaces where it can and at each line feed. */
-Notes print_wrap(Arena *arena, const char *text, int columns);
+Strings print_wrap(Arena *arena, const char *text, int columns);
 
 /* A wrapped paragraph. `lead` ("", "  ", "Try: ") starts the first line, and the others are indented as far.
  */
@@ -34,6 +34,7 @@ void print_paragraph_to(Arena *arena, FILE *stream, Style style, const char *lea
 /* The same on standard output. */
 void print_paragraph(Arena *arena, Style style, const char *lead, const char *format, ...) PRINTF_LIKE(4);
 /* A blank line, a heading and a bullet for each sentence; nothing when there are none. */
+void print_list(Arena *arena, const char *heading, const Strings *lines);
 void print_notes(Arena *arena, const char *heading, const Notes *notes);
 /* "rigsim: warning: ..." on standard error. */
 void print_warning(Arena *arena, const char *format, ...) PRINTF_LIKE(2);

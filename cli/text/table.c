@@ -106,8 +106,8 @@ static int *column_widths(Arena *arena, const Table *table) {
 }
 
 /* A list breaks after a comma where that takes no more lines, so that "micro-batch 4" stays whole. */
-static Notes wrap_cell(Arena *arena, const char *text, int width) {
-    Notes plain = print_wrap(arena, text, width);
+static Strings wrap_cell(Arena *arena, const char *text, int width) {
+    Strings plain = print_wrap(arena, text, width);
     if (plain.count < 2) {
         return plain;
     }
@@ -120,12 +120,12 @@ static Notes wrap_cell(Arena *arena, const char *text, int width) {
             line = comma + 2;
         }
     }
-    Notes listed = print_wrap(arena, broken, width);
+    Strings listed = print_wrap(arena, broken, width);
     return listed.count <= plain.count ? listed : plain;
 }
 
 static void print_row(Arena *arena, const Table *table, const int *widths, int row) {
-    Notes *lines = ARENA_NEW(arena, Notes, table->columns.count);
+    Strings *lines = ARENA_NEW(arena, Strings, table->columns.count);
     int height = 1;
     for (int column = 0; column < table->columns.count; column++) {
         lines[column] = wrap_cell(arena, cell_at(table, row, column), widths[column]);

@@ -17,7 +17,7 @@ typedef struct {
 /* Starts as {0}. Add every column, then the cells row by row. */
 typedef struct {
     ARRAY(TableColumn) columns;
-    Notes cells;
+    Strings cells;
     bool wraps_last; /* the last column gives way before the others */
     int indent;      /* columns before each line on the screen */
 } Table;

@@ -63,7 +63,7 @@ static bool resolve_list(const SpecList *list, bool of_links, int gpus, Error *i
             }
         }
         if (fault->gpu + fault->count > gpus) {
-            key_error_set(impossible, &fault->origin, fault->gpu < gpus ? "count" : "gpu",
+            key_error_set(impossible, ERROR_IMPOSSIBLE, &fault->origin, fault->gpu < gpus ? "count" : "gpu",
                           "GPU %d does not exist; this cluster's are numbered 0 to %d",
                           fault->gpu + fault->count - 1, gpus - 1);
         }
@@ -91,7 +91,8 @@ void faults_degrade(Arena *arena, const FaultsSpec *faults, Fabric *fabric, Note
         const Fault *fault = fault_at(&faults->degraded_links, i);
         for (int gpu = fault->gpu; gpu < fault->gpu + fault->count; gpu++) {
             if (!fabric_degrade(fabric, gpu, fault->link, fault->speed)) {
-                notes_add(arena, notes, "%s has no effect: this cluster uses no %s link.", fault->origin.path,
+                notes_add(arena, notes, NOTE_NO_EFFECT, fault->origin.path,
+                          "%s has no effect: this cluster uses no %s link.", fault->origin.path,
                           degraded_part_names[fault->link]);
             }
         }

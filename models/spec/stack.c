@@ -168,26 +168,26 @@ static const Key stack_rows[] = {
 };
 const KeyTable stack_keys = KEY_TABLE(Stack, stack_rows);
 
-Notes stack_names(Arena *arena) {
-    Notes names = {0};
+Strings stack_names(Arena *arena) {
+    Strings names = {0};
     for (int i = 0; i < models_files.count; i++) {
         const char *path = models_files.items[i].path;
         if (strncmp(path, FOLDER, strlen(FOLDER)) == 0) {
             const char *file = path + strlen(FOLDER);
-            notes_add(arena, &names, "%.*s", (int)(strlen(file) - strlen(".yaml")), file);
+            strings_add(arena, &names, "%.*s", (int)(strlen(file) - strlen(".yaml")), file);
         }
     }
     return names;
 }
 
 bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack, Error *error) {
-    Notes names = stack_names(arena);
+    Strings names = stack_names(arena);
     assert(names.items);
     const char *wanted = !name ? DEFAULT_STACK : name->kind == NODE_SCALAR ? name->text : "";
     int index = names_find(wanted, names.items, names.count);
     if (index < 0) {
-        return tree_error(error, name, "software.stack", "unknown stack '%s'; %s", wanted,
-                          names_suggest(arena, wanted, names.items, names.count));
+        return tree_unknown(error, name, "software.stack", "unknown stack '%s'; %s", wanted,
+                            names_suggest(arena, wanted, names.items, names.count));
     }
     *stack = (Stack){.name = names.items[index]};
     const Node *file = NULL;

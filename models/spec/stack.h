@@ -66,6 +66,6 @@ extern const KeyTable stack_tuning_keys;
 
 /* `name` is a scalar, or NULL for the default stack; `tuning` is a map or NULL. */
 bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack, Error *error);
-Notes stack_names(Arena *arena);
+Strings stack_names(Arena *arena);
 
 #endif

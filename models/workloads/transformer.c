@@ -221,38 +221,40 @@ bool transformer_check(Arena *arena, const Job *job, Notes *notes, Error *error)
     const ParallelSpec *plan = &job->parallel;
     int tokens = transformer_sample_tokens(job);
     if (spec->heads % plan->tensor) {
-        return key_error(error, &plan->origin, "tensor",
-                         "%d GPUs cannot share the model's %d heads evenly; use a divisor such as %d",
-                         plan->tensor, spec->heads, largest_divisor(spec->heads, plan->tensor));
+        return key_impossible(error, &plan->origin, "tensor",
+                              "%d GPUs cannot share the model's %d heads evenly; use a divisor such as %d",
+                              plan->tensor, spec->heads, largest_divisor(spec->heads, plan->tensor));
     }
     if (plan->context > tokens) {
-        return key_error(error, &plan->origin, "context",
-                         "%d GPUs cannot share a sequence of %d tokens; use fewer", plan->context, tokens);
+        return key_impossible(error, &plan->origin, "context",
+                              "%d GPUs cannot share a sequence of %d tokens; use fewer", plan->context,
+                              tokens);
     }
     if (plan->context_exchange == EXCHANGE_ALL_TO_ALL && spec->heads / plan->tensor % plan->context) {
-        return key_error(error, &plan->origin, "context",
-                         "an all-to-all exchange deals out the %d heads of each tensor-parallel rank, which "
-                         "%d does not divide; use context_exchange: ring",
-                         spec->heads / plan->tensor, plan->context);
+        return key_impossible(
+            error, &plan->origin, "context",
+            "an all-to-all exchange deals out the %d heads of each tensor-parallel rank, which "
+            "%d does not divide; use context_exchange: ring",
+            spec->heads / plan->tensor, plan->context);
     }
     if (plan->expert > 1 && !spec->experts) {
-        return key_error(error, &plan->origin, "expert",
-                         "the model has no experts; remove this key or set model.experts");
+        return key_impossible(error, &plan->origin, "expert",
+                              "the model has no experts; remove this key or set model.experts");
     }
     if (spec->experts % plan->expert) {
-        return key_error(error, &plan->origin, "expert",
-                         "%d GPUs cannot share %d experts evenly; use a divisor such as %d", plan->expert,
-                         spec->experts, largest_divisor(spec->experts, plan->expert));
+        return key_impossible(error, &plan->origin, "expert",
+                              "%d GPUs cannot share %d experts evenly; use a divisor such as %d",
+                              plan->expert, spec->experts, largest_divisor(spec->experts, plan->expert));
     }
     if (plan->tensor > spec->kv_heads && !spec->kv_rank) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_REMARK, "parallel.tensor",
                   "Tensor parallelism over %d GPUs exceeds the %d key-value heads, so each GPU keeps a copy "
                   "of one.",
                   plan->tensor, spec->kv_heads);
     }
     if (job->software.fused_norm != job->stack.defaults.fused_norm &&
         (spec->norm == NORM_LAYER || job->software.compile)) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_NO_EFFECT, "software.fused_norm",
                   "software.fused_norm has no effect: LayerNorm, and any compiled norm, is always one "
                   "kernel.");
     }

@@ -13,7 +13,7 @@ typedef struct {
     int words;
     int open_flag;        /* the flag that takes the next word as a value, or -1 */
     const char *assigned; /* the variable whose value starts with the next word, or NULL */
-    Notes flag_holders;   /* variables that the text itself fills with flags */
+    Strings flag_holders; /* variables that the text itself fills with flags */
     CommandLine *command;
 } Scanner;
 
@@ -131,7 +131,7 @@ static void add_word(Scanner *scanner, const char *word) {
     scanner->assigned = opens_value ? arena_format(scanner->arena, "%.*s", (int)(equals - word), word) : NULL;
     if (starts_flag(word)) {
         if (assigned) {
-            notes_add(scanner->arena, &scanner->flag_holders, "%s", assigned);
+            strings_add(scanner->arena, &scanner->flag_holders, "%s", assigned);
         }
         add_flag(scanner, word);
     } else if (length > 3 && strcmp(word + length - 3, ".py") == 0) {
@@ -139,19 +139,19 @@ static void add_word(Scanner *scanner, const char *word) {
         scanner->open_flag = -1;
     } else if (strncmp(word, "\xE2\x80", 2) == 0 || (word[0] == '-' && isalpha((unsigned char)word[1]))) {
         if (word[0] != '-' || strchr(word + 1, '-')) {
-            notes_add(scanner->arena, &command->strays, "%s", word);
+            strings_add(scanner->arena, &command->strays, "%s", word);
         }
         scanner->open_flag = -1;
     } else if (flag && !flag->value[0]) {
         flag->value = word;
     } else if (word[0] == '$') {
         if (!holds_known_flags(scanner, word)) {
-            notes_add(scanner->arena, &command->variables, "%s", word);
+            strings_add(scanner->arena, &command->variables, "%s", word);
         }
     } else if (flag && strlen(flag->value) < LIMIT_WORD_BYTES) {
         flag->value = arena_format(scanner->arena, "%s %s", flag->value, word);
     } else if (strchr(word, '=')) {
-        notes_add(scanner->arena, &command->environment, "%.*s", (int)strcspn(word, "="), word);
+        strings_add(scanner->arena, &command->environment, "%.*s", (int)strcspn(word, "="), word);
     }
 }
 
@@ -164,7 +164,7 @@ static void keep_last_values(Arena *arena, CommandLine *command) {
             at++;
         }
         if (at < kept && strcmp(command->flags.items[at].value, flag.value) != 0) {
-            notes_add(arena, &command->repeated, "--%s", flag.name);
+            strings_add(arena, &command->repeated, "--%s", flag.name);
         }
         command->flags.items[at] = flag;
         kept += at == kept;

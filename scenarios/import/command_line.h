@@ -12,12 +12,12 @@ typedef struct {
 } Flag;
 
 typedef struct {
-    ARRAY(Flag) flags;  /* each name once: as with argparse, the last value stands */
-    Notes repeated;     /* names that came with different values */
-    Notes variables;    /* shell variables that stand where flags could */
-    Notes strays;       /* words that start with a dash and are no flag, such as a typographic dash */
-    Notes environment;  /* names that are assigned */
-    const char *script; /* the last word that ends in .py, or NULL */
+    ARRAY(Flag) flags;   /* each name once: as with argparse, the last value stands */
+    Strings repeated;    /* names that came with different values */
+    Strings variables;   /* shell variables that stand where flags could */
+    Strings strays;      /* words that start with a dash and are no flag, such as a typographic dash */
+    Strings environment; /* names that are assigned */
+    const char *script;  /* the last word that ends in .py, or NULL */
 } CommandLine;
 
 bool command_line_parse(Arena *arena, const char *file, const char *text, CommandLine *command, Error *error);

@@ -72,7 +72,7 @@ static int choice(Config *config, const char *path, const char *const *names) {
     }
     int index = node->kind == NODE_SCALAR ? names_find(node->text, names, names_count(names)) : -1;
     if (index < 0) {
-        tree_error_set(config->error, node, path, "expected %s",
+        tree_error_set(config->error, ERROR_INPUT, node, path, "expected %s",
                        names_join(config->arena, names, names_count(names)));
         config->failed = true;
     }
@@ -132,7 +132,7 @@ static void read_precision(Config *config) {
     bool bf16 = flag(config, bf16_key, false);
     bool fp16 = flag(config, "fp16.enabled", false);
     if (bf16 && fp16 && !config->failed) {
-        tree_error_set(config->error, tree_find(config->root, bf16_key), bf16_key,
+        tree_error_set(config->error, ERROR_INPUT, tree_find(config->root, bf16_key), bf16_key,
                        "fp16 is enabled too; DeepSpeed allows only one of them");
         config->failed = true;
     }
@@ -146,8 +146,8 @@ static void read_precision(Config *config) {
                    "the config leaves mixed precision to autocast");
     } else {
         put(config, "training.precision", "fp32");
-        notes_add(config->arena, &config->import->remarks,
-                  "Neither fp16 nor bf16 is enabled, which means fp32.");
+        strings_add(config->arena, &config->import->remarks,
+                    "Neither fp16 nor bf16 is enabled, which means fp32.");
     }
     int kept = choice(config, "data_types.grad_accum_dtype", types);
     if (kept >= 0) {
@@ -174,8 +174,8 @@ static bool is_offloaded(Config *config, const char *what, const char *old_key) 
     }
     int device = choice(config, path, devices);
     if (device == 2) {
-        notes_add(config->arena, &config->import->unmodelled,
-                  "%s: nvme (simulated as offload to host memory)", path);
+        strings_add(config->arena, &config->import->unmodelled,
+                    "%s: nvme (simulated as offload to host memory)", path);
     }
     return flag(config, old_key, false) || device > 0;
 }
@@ -184,14 +184,14 @@ static void read_offload(Config *config, int stage) {
     bool optimizer = is_offloaded(config, "optimizer", "zero_optimization.cpu_offload");
     bool weights = is_offloaded(config, "param", "zero_optimization.cpu_offload_params");
     if ((weights && stage < 3) || (optimizer && stage < 1)) {
-        notes_add(config->arena, &config->import->remarks, "At stage %d DeepSpeed does not offload the %s.",
-                  stage, stage ? "parameters" : "optimizer or the parameters");
+        strings_add(config->arena, &config->import->remarks, "At stage %d DeepSpeed does not offload the %s.",
+                    stage, stage ? "parameters" : "optimizer or the parameters");
         weights = false;
         optimizer = optimizer && stage;
     }
     if (weights && !optimizer) {
-        notes_add(config->arena, &config->import->unmodelled,
-                  "offload_param without offload_optimizer (both are simulated on the host)");
+        strings_add(config->arena, &config->import->unmodelled,
+                    "offload_param without offload_optimizer (both are simulated on the host)");
     }
     if (weights || optimizer) {
         put(config, "training.offload", weights ? "all" : "optimizer");
@@ -254,12 +254,12 @@ static void list_the_rest(Config *config, const Node *map, const char *prefix) {
             continue;
         }
         if (import_matches(path, harmless) || is_text(tree_get(node, "enabled"), "false")) {
-            notes_add(config->arena, &config->import->harmless, "%.100s", path);
+            strings_add(config->arena, &config->import->harmless, "%.100s", path);
         } else if (node->kind == NODE_MAP) {
             list_the_rest(config, node, path);
         } else if (node->kind != NODE_NULL) {
-            notes_add(config->arena, &config->import->unmodelled, "%.200s: %.60s", path,
-                      node->kind == NODE_SCALAR ? node->text : "[...]");
+            strings_add(config->arena, &config->import->unmodelled, "%.200s: %.60s", path,
+                        node->kind == NODE_SCALAR ? node->text : "[...]");
         }
     }
 }

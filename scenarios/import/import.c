@@ -39,14 +39,14 @@ bool import_read(Arena *arena, ImportKind kind, const char *file, const char *te
         return false;
     }
     import->document = import->document ? import->document : tree_new(arena, NODE_MAP);
-    notes_add(arena, &import->sources, "%s (%s)", formats[kind].label, file);
+    strings_add(arena, &import->sources, "%s (%s)", formats[kind].label, file);
     return formats[kind].read(arena, file, text, import, error);
 }
 
 bool import_override(Arena *arena, Import *import, const char *key, const Node *value, Error *error) {
     bool replaces_cluster = strcmp(key, "cluster") == 0 && !import->describes_node;
     if ((replaces_cluster || strcmp(key, "model") == 0) && tree_get(import->document, key)) {
-        notes_add(arena, &import->remarks, "The %s that was given replaces the imported one.", key);
+        strings_add(arena, &import->remarks, "The %s that was given replaces the imported one.", key);
         import->document = tree_set(arena, import->document, key, NULL);
     }
     /* A GPU's name alone would mean one GPU, which contradicts the matrix. */
@@ -128,10 +128,10 @@ static bool derive_micro_batch(Arena *arena, Import *import, int gpus, Error *er
         return true; /* the scenario reader explains degrees that exceed the GPUs */
     }
     if (micro && micro * (double)passes != global) {
-        notes_add(arena, &import->remarks,
-                  "A batch of %d is not %d a pass x %d accumulation steps x %d GPUs. The "
-                  "accumulation steps follow from the others here; DeepSpeed would refuse it.",
-                  global, micro, import->accumulation, ranks);
+        strings_add(arena, &import->remarks,
+                    "A batch of %d is not %d a pass x %d accumulation steps x %d GPUs. The "
+                    "accumulation steps follow from the others here; DeepSpeed would refuse it.",
+                    global, micro, import->accumulation, ranks);
     } else if (global % passes) {
         return error_input(error,
                            "train_batch_size: %d does not divide by %d accumulation steps x %d data-parallel "

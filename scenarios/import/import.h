@@ -25,12 +25,12 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     const Node *document;
-    Notes sources;
+    Strings sources;
     ARRAY(Question) questions;
-    Notes unmodelled; /* settings that bear on speed or memory and have no key */
-    Notes remarks;    /* how settings were read, where that is not plain */
-    Notes harmless;   /* names of settings without bearing on a step's time or memory */
-    int accumulation; /* given beside the global batch: the micro-batch then follows from the GPU count */
+    Strings unmodelled; /* settings that bear on speed or memory and have no key */
+    Strings remarks;    /* how settings were read, where that is not plain */
+    Strings harmless;   /* names of settings without bearing on a step's time or memory */
+    int accumulation;   /* given beside the global batch: the micro-batch then follows from the GPU count */
     bool describes_node;
 } Import;
 

@@ -121,8 +121,8 @@ static void read_dropout(Megatron *megatron) {
     bool on_attention = attention > 0;
     import_put_flag(megatron->arena, megatron->import, "training.dropout", on_hidden || on_attention);
     if (on_hidden != on_attention) {
-        notes_add(megatron->arena, &megatron->import->unmodelled,
-                  "only one of --hidden-dropout and --attention-dropout is 0 (both are simulated)");
+        strings_add(megatron->arena, &megatron->import->unmodelled,
+                    "only one of --hidden-dropout and --attention-dropout is 0 (both are simulated)");
     }
 }
 
@@ -211,8 +211,9 @@ static bool read_software(Megatron *megatron) {
     import_put_flag(megatron->arena, megatron->import, "software.overlap_data", overlap);
     if (overlap && !megatron_switch(megatron, "overlap-param-gather") &&
         megatron_find(megatron, "use-distributed-optimizer")) {
-        notes_add(megatron->arena, &megatron->import->unmodelled,
-                  "--overlap-grad-reduce without --overlap-param-gather (both are simulated as overlapped)");
+        strings_add(
+            megatron->arena, &megatron->import->unmodelled,
+            "--overlap-grad-reduce without --overlap-param-gather (both are simulated as overlapped)");
     }
     import_put_flag(megatron->arena, megatron->import, "software.overlap_tensor",
                     megatron_switch(megatron, "tp-comm-overlap"));
@@ -226,28 +227,28 @@ static void list_the_rest(Megatron *megatron) {
     for (int i = 0; i < command->flags.count; i++) {
         const Flag *flag = &command->flags.items[i];
         if (!flag->taken && import_matches(flag->name, harmless)) {
-            notes_add(arena, &import->harmless, "--%s", flag->name);
+            strings_add(arena, &import->harmless, "--%s", flag->name);
         } else if (!flag->taken) {
-            notes_add(arena, &import->unmodelled, "--%s%s%s", flag->name, flag->value[0] ? " " : "",
-                      flag->value);
+            strings_add(arena, &import->unmodelled, "--%s%s%s", flag->name, flag->value[0] ? " " : "",
+                        flag->value);
         }
     }
     for (int i = 0; i < command->variables.count; i++) {
-        notes_add(arena, &import->unmodelled, "%s (a shell variable, which is not expanded)",
-                  command->variables.items[i]);
+        strings_add(arena, &import->unmodelled, "%s (a shell variable, which is not expanded)",
+                    command->variables.items[i]);
     }
     for (int i = 0; i < command->strays.count; i++) {
-        notes_add(arena, &import->unmodelled, "%s (not read: a flag starts with two plain dashes)",
-                  command->strays.items[i]);
+        strings_add(arena, &import->unmodelled, "%s (not read: a flag starts with two plain dashes)",
+                    command->strays.items[i]);
     }
     for (int i = 0; i < command->environment.count; i++) {
         if (import_matches(command->environment.items[i], "NCCL_* NVTE_* CUDA_* PYTORCH_* TORCH_*")) {
-            notes_add(arena, &import->unmodelled, "%s (environment)", command->environment.items[i]);
+            strings_add(arena, &import->unmodelled, "%s (environment)", command->environment.items[i]);
         }
     }
     if (command->repeated.count) {
-        notes_add(arena, &import->remarks, "Given more than once, and the last value stands: %s.",
-                  names_join(arena, command->repeated.items, command->repeated.count));
+        strings_add(arena, &import->remarks, "Given more than once, and the last value stands: %s.",
+                    names_join(arena, command->repeated.items, command->repeated.count));
     }
 }
 

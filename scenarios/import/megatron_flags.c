@@ -35,7 +35,7 @@ bool megatron_switch(Megatron *megatron, const char *names) {
         }
         found = flag->taken = true;
         if (command_line_is_variable(flag->value)) {
-            notes_add(megatron->arena, &megatron->command.variables, "%s", flag->value);
+            strings_add(megatron->arena, &megatron->command.variables, "%s", flag->value);
         } else if (flag->value[0]) {
             megatron_refuse(
                 megatron, flag,

@@ -71,8 +71,8 @@ static void read_attention(Megatron *megatron) {
         megatron_copy(megatron, "num-query-groups", "model.kv_heads", 1);
     } else if (megatron_find(megatron, "num-query-groups")) {
         megatron_find(megatron, "num-query-groups")->taken = true;
-        notes_add(megatron->arena, &megatron->import->remarks,
-                  "Without --group-query-attention, Megatron-LM ignores --num-query-groups.");
+        strings_add(megatron->arena, &megatron->import->remarks,
+                    "Without --group-query-attention, Megatron-LM ignores --num-query-groups.");
     }
     megatron_copy(megatron, "num-key-value-heads", "model.kv_heads", 0);
     megatron_copy(megatron, "kv-channels", "model.head_dim", 0);
@@ -137,9 +137,9 @@ static void read_vocabulary(Megatron *megatron, int tensor) {
     long long padded = (vocab + multiple - 1) / multiple * multiple;
     put_count(megatron, "model.vocab", padded);
     if (padded != vocab) {
-        notes_add(megatron->arena, &megatron->import->remarks,
-                  "The vocabulary of %lld%s is padded to %lld, as Megatron-LM does.", vocab,
-                  megatron_find(megatron, "vocab-size") ? "" : " (GPT-2's tokenizer)", padded);
+        strings_add(megatron->arena, &megatron->import->remarks,
+                    "The vocabulary of %lld%s is padded to %lld, as Megatron-LM does.", vocab,
+                    megatron_find(megatron, "vocab-size") ? "" : " (GPT-2's tokenizer)", padded);
     }
 }
 

@@ -89,8 +89,8 @@ static double number_at(const Line *line, int index) {
 static void close_table(Reader *reader) {
     const NcclTable *table = &reader->table;
     if (reader->in_table && table->op >= SIMULATED_OPS) {
-        notes_add(reader->arena, reader->notes, "%s: left out %s, which rigsim does not simulate.",
-                  table->file, programs[table->op]);
+        notes_add(reader->arena, reader->notes, NOTE_WARNING, "",
+                  "%s: left out %s, which rigsim does not simulate.", table->file, programs[table->op]);
     } else if (reader->in_table && table->rows.count > 0) {
         ARRAY_PUSH(reader->arena, reader->tables, *table);
     }
@@ -223,7 +223,7 @@ bool nccl_tests_read(Arena *arena, const char *file, const char *text, NcclTable
     }
     close_table(&reader);
     if (reader.broken_rows > 0) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_WARNING, "",
                   "%s: left out %d row%s that other output cut short, or whose figures disagree.", file,
                   reader.broken_rows, reader.broken_rows == 1 ? "" : "s");
     }
@@ -253,7 +253,7 @@ bool nccl_table_op(Arena *arena, const NcclTable *table, int ranks, int asked, T
                           transfer_op_names[asked]);
     }
     int stated = table->op != NCCL_OP_UNKNOWN ? table->op : asked;
-    Notes possible = {0};
+    Strings possible = {0};
     for (int i = 0; i < SIMULATED_OPS; i++) {
         if (stated == NCCL_OP_UNKNOWN ? could_be(table, (TransferOp)i, ranks)
                                       : i == stated && has_bus_factor(table, (TransferOp)i, ranks)) {

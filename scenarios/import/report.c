@@ -45,7 +45,7 @@ static void add_paragraph(Report *report, const char *lead, const char *text) {
     }
 }
 
-static void add_list(Report *report, const char *heading, const Notes *items) {
+static void add_list(Report *report, const char *heading, const Strings *items) {
     if (items->count) {
         add_paragraph(report, "", heading);
     }
@@ -56,16 +56,16 @@ static void add_list(Report *report, const char *heading, const Notes *items) {
 
 const char *import_report(Arena *arena, const Import *import, const char *prefix) {
     Report report = {.arena = arena, .prefix = prefix};
-    Notes questions = {0};
+    Strings questions = {0};
     for (int i = 0; i < import->questions.count; i++) {
         const Question *question = &import->questions.items[i];
-        notes_add(arena, &questions, strchr(question->key, '.') ? "--set %s=%s: %s" : "--%s %s: %s",
-                  question->key, question->example, question->reason);
+        strings_add(arena, &questions, strchr(question->key, '.') ? "--set %s=%s: %s" : "--%s %s: %s",
+                    question->key, question->example, question->reason);
     }
     add_list(&report,
              "Still to give, to rigsim import or rigsim run (the values are only examples):", &questions);
     add_list(&report, "Not modelled:", &import->unmodelled);
-    add_list(&report, "Notes:", &import->remarks);
+    add_list(&report, "Strings:", &import->remarks);
     return text_of(&report.text);
 }
 

@@ -47,14 +47,14 @@ static void note_pairs(Arena *arena, const TopoMatrix *matrix, Import *import) {
         neighbours = neighbours && matrix->cells[gpu][gpu ^ 1].nvlinks;
     }
     if (!neighbours) {
-        notes_add(arena, &import->remarks,
-                  "The bridged GPUs are not numbered side by side. They are simulated so; "
-                  "CUDA_VISIBLE_DEVICES gives a real job that order.");
+        strings_add(arena, &import->remarks,
+                    "The bridged GPUs are not numbered side by side. They are simulated so; "
+                    "CUDA_VISIBLE_DEVICES gives a real job that order.");
     }
     if (matrix->gpus == 2) {
-        notes_add(arena, &import->remarks,
-                  "Two GPUs with NVLink are taken as bridged cards. For two slots of an SXM "
-                  "board, set cluster.interconnect to that board's.");
+        strings_add(arena, &import->remarks,
+                    "Two GPUs with NVLink are taken as bridged cards. For two slots of an SXM "
+                    "board, set cluster.interconnect to that board's.");
     }
 }
 
@@ -63,7 +63,7 @@ static void note_lost_links(Arena *arena, const TopoMatrix *matrix, Import *impo
     for (int gpu = 0; gpu < matrix->gpus; gpu++) {
         linked += peers(matrix, gpu, TOPO_NVLINK) > 0;
     }
-    notes_add(
+    strings_add(
         arena, &import->unmodelled,
         "NVLink on %d of the %d GPUs, wired like no known board (the node is simulated on PCIe, since the "
         "slowest link paces a job; with every card bridged it would be nvlink-pairs)",
@@ -106,9 +106,9 @@ static void ask_for_gpu(Arena *arena, const char *fabric, Wiring wiring, Import 
                         : "a100",
                "the matrix does not name the GPU; nvidia-smi -L does");
     if (!board) {
-        notes_add(arena, &import->remarks,
-                  "The matrix does not show the PCIe generation, the lanes or whether "
-                  "peer-to-peer works; cluster.pcie takes them.");
+        strings_add(arena, &import->remarks,
+                    "The matrix does not show the PCIe generation, the lanes or whether "
+                    "peer-to-peer works; cluster.pcie takes them.");
     }
 }
 
@@ -125,8 +125,8 @@ static void read_switches(Arena *arena, const TopoMatrix *matrix, Wiring wiring,
     }
     import_put_count(arena, import, "cluster.pcie.gpus_per_switch", most);
     if (fewest != most) {
-        notes_add(arena, &import->unmodelled, "PCIe switches with %d to %d GPUs (all are simulated with %d)",
-                  fewest, most, most);
+        strings_add(arena, &import->unmodelled,
+                    "PCIe switches with %d to %d GPUs (all are simulated with %d)", fewest, most, most);
     }
 }
 
@@ -148,19 +148,19 @@ static long cores_in(const char *affinity) {
 }
 
 static void read_host(Arena *arena, const TopoMatrix *matrix, Import *import) {
-    Notes domains = {0};
+    Strings domains = {0};
     bool far = false;
     for (int gpu = 0; gpu < matrix->gpus; gpu++) {
         far = far || peers(matrix, gpu, TOPO_SYSTEM);
         if (matrix->cpu_affinity[gpu]) {
-            notes_add(arena, &domains, "%s", matrix->cpu_affinity[gpu]);
+            strings_add(arena, &domains, "%s", matrix->cpu_affinity[gpu]);
         }
     }
     if (far || domains.count) {
         import_put_count(arena, import, "cluster.pcie.sockets", far || domains.count > 1 ? 2 : 1);
     }
     if (domains.count > 2) {
-        notes_add(
+        strings_add(
             arena, &import->remarks,
             "The GPUs sit in %d NUMA nodes, which are taken as two sockets; lscpu shows how many there are.",
             domains.count);
@@ -171,9 +171,9 @@ static void read_host(Arena *arena, const TopoMatrix *matrix, Import *import) {
     }
     if (cores) {
         import_put_count(arena, import, "cluster.host.cpu_cores", cores);
-        notes_add(arena, &import->remarks,
-                  "cpu_cores comes from the GPUs' CPU affinity, which may miss idle NUMA "
-                  "nodes or count threads as cores; lscpu shows the true figure.");
+        strings_add(arena, &import->remarks,
+                    "cpu_cores comes from the GPUs' CPU affinity, which may miss idle NUMA "
+                    "nodes or count threads as cores; lscpu shows the true figure.");
     }
 }
 
@@ -192,12 +192,12 @@ static void read_nics(Arena *arena, const TopoMatrix *matrix, Import *import) {
         return;
     }
     import_put_count(arena, import, "cluster.network.nics_per_node", near ? near : listed);
-    notes_add(arena, &import->remarks,
-              "The matrix shows one node, and not the NICs' type or speed. For more nodes, "
-              "set cluster.nodes, cluster.network.type and cluster.network.speed.");
+    strings_add(arena, &import->remarks,
+                "The matrix shows one node, and not the NICs' type or speed. For more nodes, "
+                "set cluster.nodes, cluster.network.type and cluster.network.speed.");
     if (near < listed) {
-        notes_add(arena, &import->unmodelled, "NICs that share no PCIe switch with a GPU: %d of %d (%s)",
-                  listed - near, listed, near ? "they are left out" : "they are simulated beside the GPUs");
+        strings_add(arena, &import->unmodelled, "NICs that share no PCIe switch with a GPU: %d of %d (%s)",
+                    listed - near, listed, near ? "they are left out" : "they are simulated beside the GPUs");
     }
 }
 

@@ -100,23 +100,23 @@ static bool lies_in_tree(const KeyList *known, const char *key) {
 }
 
 static bool refuse_key(const Reader *reader, const char *key) {
-    Notes paths = {0}, homes = {0};
+    Strings paths = {0}, homes = {0};
     for (int i = 0; i < reader->known->count; i++) {
         const char *path = reader->known->items[i].path;
         ARRAY_PUSH(reader->arena, &paths, path);
         if (strcmp(key_last_part(path), key_last_part(key)) == 0 && !strchr(path, '[')) {
-            notes_add(reader->arena, &homes, "'%s'", path);
+            strings_add(reader->arena, &homes, "'%s'", path);
         }
     }
     int nearest = names_nearest(key, paths.items, paths.count);
     if (nearest < 0 && homes.count == 0) {
-        return tree_error(reader->error, reader->axis->place, key,
-                          "unknown key; 'rigsim schema --keys' lists them");
+        return tree_unknown(reader->error, reader->axis->place, key,
+                            "unknown key; 'rigsim schema --keys' lists them");
     }
-    return tree_error(reader->error, reader->axis->place, key, "unknown key; did you mean %s?",
-                      homes.count > 0
-                          ? names_join(reader->arena, homes.items, homes.count)
-                          : arena_format(reader->arena, "'%s'", reader->known->items[nearest].path));
+    return tree_unknown(reader->error, reader->axis->place, key, "unknown key; did you mean %s?",
+                        homes.count > 0
+                            ? names_join(reader->arena, homes.items, homes.count)
+                            : arena_format(reader->arena, "'%s'", reader->known->items[nearest].path));
 }
 
 static bool read_keys(Reader *reader) {

@@ -15,7 +15,7 @@ typedef struct {
 } AxisValue;
 
 typedef struct {
-    Notes keys; /* dotted, as for --set */
+    Strings keys; /* dotted, as for --set */
     ARRAY(AxisValue) values;
     const Node *place; /* where it was written */
     bool holds_names;  /* its values can be checked only by reading a scenario with them */

@@ -47,19 +47,21 @@ void economics_note_idle_keys(Arena *arena, const EconomicsSpec *economics, cons
                   GIVEN(economics, gpu_rent_usd_per_h) || GIVEN(economics, node_rent_usd_per_h) ||
                   GIVEN(economics, port_price_usd) || GIVEN(economics, bridge_price_usd);
     if (GIVEN(economics, port_price_usd) && job_nodes(job) == 1) {
-        notes_add(arena, notes, "economics.port_price has no effect on one node.");
+        notes_add(arena, notes, NOTE_NO_EFFECT, "economics.port_price",
+                  "economics.port_price has no effect on one node.");
     }
     if (GIVEN(economics, bridge_price_usd) &&
         (job->cluster.interconnect != INTERCONNECT_NVLINK_PAIRS || GIVEN(economics, node_price_usd))) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_NO_EFFECT, "economics.bridge_price",
                   "economics.bridge_price has no effect without nvlink-pairs, or with economics.node_price.");
     }
     if (cpu_priced && job->rl.cpu_nodes == 0) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_NO_EFFECT, "economics.cpu_node_price",
                   "economics.cpu_node_price and cpu_node_rent have no effect without rl.cpu_nodes.");
     }
     if (economics->price_date && !priced) {
-        notes_add(arena, notes, "economics.price_date has no effect unless a price or a rent is given too.");
+        notes_add(arena, notes, NOTE_NO_EFFECT, "economics.price_date",
+                  "economics.price_date has no effect unless a price or a rent is given too.");
     }
 }
 

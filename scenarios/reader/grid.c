@@ -63,7 +63,7 @@ static Axis *replaced_by(const Axis *axis, const Grid *grid) {
     return NULL;
 }
 
-bool grid_read(Arena *arena, const Node *section, const Notes *flags, Grid *grid, Error *error) {
+bool grid_read(Arena *arena, const Node *section, const Strings *flags, Grid *grid, Error *error) {
     *grid = (Grid){0};
     KeyList known = scenario_keys(arena);
     if (section && section->kind != NODE_MAP) {
@@ -102,7 +102,7 @@ static bool check_pair(Arena *arena, const Axis *axis, const char *key, const ch
 }
 
 bool grid_check(Arena *arena, const Grid *grid, Error *error) {
-    Notes seen = {0};
+    Strings seen = {0};
     double points = 1;
     for (int a = 0; a < grid->count; a++) {
         const Axis *axis = &grid->items[a];
@@ -161,7 +161,7 @@ static int depth_of(const char *key) {
 bool grid_apply(Arena *arena, const Grid *grid, int point, const Node **document, Error *error) {
     for (int depth = 0, deepest = 0; depth <= deepest; depth++) {
         for (int a = 0; a < grid->count; a++) {
-            const Notes *keys = &grid->items[a].keys;
+            const Strings *keys = &grid->items[a].keys;
             for (int k = 0; k < keys->count; k++) {
                 int own = depth_of(keys->items[k]);
                 deepest = own > deepest ? own : deepest;

@@ -12,7 +12,7 @@ typedef ARRAY(Axis) Grid;
 
 /* The axes of the `sweep` section, which may be NULL, then those of `flags`, each the KEY=A,B,C of a --vary.
  * A flag takes the place of the section's axis for the same key. */
-bool grid_read(Arena *arena, const Node *section, const Notes *flags, Grid *grid, Error *error);
+bool grid_read(Arena *arena, const Node *section, const Strings *flags, Grid *grid, Error *error);
 /* Fails past the limits, or when one axis would undo another. */
 bool grid_check(Arena *arena, const Grid *grid, Error *error);
 

@@ -14,7 +14,7 @@ typedef struct Chain {
 typedef struct {
     Arena *arena;
     Error *error;
-    Notes *sources;
+    Strings *sources;
     int files;
 } Loader;
 
@@ -28,7 +28,7 @@ static bool load_overlay(Loader *loader, const Chain *outer, const Node *name, c
     const char *path = tree_path(loader->arena, name);
     Chain chain = {.outer = outer};
     if (stat(path, &chain.file) != 0) {
-        return tree_error(error, name, "include", "cannot open %s: %s", path, strerror(errno));
+        return tree_unknown(error, name, "include", "cannot open %s: %s", path, strerror(errno));
     }
     if (!S_ISREG(chain.file.st_mode)) {
         return tree_error(error, name, "include", "%s is not a file", path);
@@ -42,7 +42,7 @@ static bool load_overlay(Loader *loader, const Chain *outer, const Node *name, c
     if (++loader->files > SCENARIO_LIMIT_FILES) {
         return tree_error(error, name, "include", "more than the limit of %d overlays", SCENARIO_LIMIT_FILES);
     }
-    notes_add(loader->arena, loader->sources, "%s", path);
+    strings_add(loader->arena, loader->sources, "%s", path);
     return tree_load(loader->arena, path, overlay, error) && resolve(loader, &chain, overlay);
 }
 
@@ -67,15 +67,15 @@ static bool resolve(Loader *loader, const Chain *chain, const Node **document) {
     return layers_merge(arena, under, own, "", document, loader->error);
 }
 
-static Notes sources_of(Arena *arena, const Node *document) {
-    Notes sources = {0};
+static Strings sources_of(Arena *arena, const Node *document) {
+    Strings sources = {0};
     for (int i = 0; document && document->sources && i < document->sources->count; i++) {
         ARRAY_PUSH(arena, &sources, document->sources->items[i]);
     }
     return sources;
 }
 
-static bool resolve_root(Arena *arena, Notes sources, const Chain *chain, const Node **document,
+static bool resolve_root(Arena *arena, Strings sources, const Chain *chain, const Node **document,
                          Error *error) {
     Loader loader = {arena, error, arena_copy(arena, &sources, 1, sizeof sources), 0};
     if (!resolve(&loader, chain, document)) {
@@ -93,21 +93,21 @@ bool layers_include(Arena *arena, const Node **document, Error *error) {
 
 bool scenario_load(Arena *arena, const char *path, const Node **document, Error *error) {
     const char *source = strcmp(path, "-") == 0 ? "/dev/stdin" : path;
-    Notes sources = {0};
-    notes_add(arena, &sources, "%s", source);
+    Strings sources = {0};
+    strings_add(arena, &sources, "%s", source);
     Chain chain = {0};
     return tree_load(arena, path, document, error) &&
            resolve_root(arena, sources, stat(source, &chain.file) == 0 ? &chain : NULL, document, error);
 }
 
-Notes scenario_inputs(Arena *arena, const Node *document) {
-    Notes inputs = sources_of(arena, document);
+Strings scenario_inputs(Arena *arena, const Node *document) {
+    Strings inputs = sources_of(arena, document);
     const Node *model = tree_get(document, "model");
     model = tree_get(model, "base") ? tree_get(model, "base") : model;
     const char *path = model && model->kind == NODE_SCALAR ? tree_path(arena, model) : NULL;
     struct stat file;
     if (path && stat(path, &file) == 0) {
-        notes_add(arena, &inputs, "%s%s", path, S_ISDIR(file.st_mode) ? "/config.json" : "");
+        strings_add(arena, &inputs, "%s%s", path, S_ISDIR(file.st_mode) ? "/config.json" : "");
     }
     return inputs;
 }

@@ -35,10 +35,11 @@ bool reliability_read(Arena *arena, const Node *node, ReliabilitySpec *reliabili
         return false;
     }
     if (node && !reliability->enabled && node->children.count > 1) {
-        notes_add(arena, notes, "The other keys of reliability have no effect while enabled is false.");
+        notes_add(arena, notes, NOTE_NO_EFFECT, "reliability",
+                  "The other keys of reliability have no effect while enabled is false.");
     } else if (GIVEN(reliability, checkpoint_write_s) &&
                (GIVEN(reliability, checkpoint_bytes) || GIVEN(reliability, checkpoint_bytes_per_s))) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_NO_EFFECT, "reliability.checkpoint_size",
                   "reliability.checkpoint_size and checkpoint_bandwidth have no effect: checkpoint_write "
                   "replaces them.");
     }

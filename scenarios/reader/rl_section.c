@@ -17,7 +17,7 @@ static bool check_without_rl(Arena *arena, Scenario *scenario, Error *error) {
                           "as 'rl: {env: mujoco-ant}'");
     }
     if (GIVEN(&job->cluster.host, core_speed)) {
-        notes_add(arena, &scenario->notes,
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "cluster.host.core_speed",
                   "cluster.host.core_speed has no effect: only reinforcement learning depends on it.");
     }
     return true;
@@ -63,7 +63,7 @@ static bool resolve_sample(Arena *arena, Scenario *scenario, Error *error) {
         training->seq_len = transformer_image_tokens(&job->model.transformer, training->image_size);
     } else if (policy_has_memory(&job->model) && !GIVEN(training, seq_len)) {
         training->seq_len = job->rl.rollout_steps;
-        notes_add(arena, &scenario->assumptions,
+        notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "training.seq_len",
                   "Each observation is a token, and the policy attends to %d of them (training.seq_len).",
                   training->seq_len);
     } else if (policy_has_memory(&job->model) && job->rl.rollout_steps % training->seq_len != 0) {
@@ -77,15 +77,8 @@ static bool resolve_sample(Arena *arena, Scenario *scenario, Error *error) {
 
 /* The cluster's own reader knows nothing of CPU-only nodes, and takes a single node to need no network. */
 static void use_network(Arena *arena, Scenario *scenario) {
-    Notes *notes = &scenario->notes;
-    int kept = 0;
-    for (int i = 0; i < notes->count; i++) {
-        if (!strstr(notes->items[i], NO_EFFECT_ON_ONE_NODE)) {
-            notes->items[kept++] = notes->items[i];
-        }
-    }
-    notes->count = kept;
-    notes_add(arena, &scenario->assumptions,
+    scenario->notes = notes_without(arena, &scenario->notes, NOTE_NO_EFFECT, "cluster.network");
+    notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "rl.cpu_nodes",
               "Each CPU-only node has one %s NIC like the GPU nodes', and draws as much as their hosts.",
               network_type_names[scenario->job.cluster.network.type]);
 }
@@ -107,12 +100,12 @@ bool rl_section_resolve(Arena *arena, Scenario *scenario, Error *error) {
         use_network(arena, scenario);
     }
     if (job->cluster.host.core_speed != 1 && !GIVEN(&job->cluster.host, core_speed)) {
-        notes_add(arena, &scenario->assumptions,
+        notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "cluster.host.core_speed",
                   "Cores %.2g× as fast as a server's, as a desktop's are (cluster.host.core_speed).",
                   job->cluster.host.core_speed);
     }
     if (tree_stated(job->software.tuning, "step_time")) {
-        notes_add(arena, &scenario->notes,
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "software.tuning.step_time",
                   "software.tuning.step_time has no effect: rl.tuning.update_time takes its place.");
     }
     return true;

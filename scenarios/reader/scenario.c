@@ -23,7 +23,7 @@ static const char *home_of(const char *key) {
 }
 
 /* A key that is there for an editor, or to hold anchors. One that may misspell a section is neither. */
-static bool is_aside(const Node *node, const Notes *sections) {
+static bool is_aside(const Node *node, const Strings *sections) {
     return strcmp(node->key, "$schema") == 0 || strncmp(node->key, "x-", 2) == 0 ||
            (node->aliased && !home_of(node->key) &&
             names_nearest(node->key, sections->items, sections->count) < 0);
@@ -31,7 +31,7 @@ static bool is_aside(const Node *node, const Notes *sections) {
 
 static bool check_top_level(Arena *arena, const Node *document, Error *error) {
     static const char *const fixed[] = {"name", "include", "model", "cluster", "clusters", "sweep"};
-    Notes names = {0};
+    Strings names = {0};
     for (int i = 0; i < COUNT_OF(fixed) + scenario_section_count; i++) {
         ARRAY_PUSH(arena, &names,
                    i < COUNT_OF(fixed) ? fixed[i] : scenario_sections[i - COUNT_OF(fixed)].name);
@@ -43,9 +43,9 @@ static bool check_top_level(Arena *arena, const Node *document, Error *error) {
             known = known || strcmp(child->key, names.items[j]) == 0;
         }
         if (!known && home_of(child->key)) {
-            return tree_error(error, child, child->key,
-                              "unknown key here; did you mean %s.%s? Indent it under '%s:'",
-                              home_of(child->key), child->key, home_of(child->key));
+            return tree_unknown(error, child, child->key,
+                                "unknown key here; did you mean %s.%s? Indent it under '%s:'",
+                                home_of(child->key), child->key, home_of(child->key));
         }
         if (!known) {
             keys_unknown_error(arena, child, NULL, names.items, names.count, error);
@@ -127,7 +127,7 @@ static bool note_sweep(Arena *arena, const Node *document, Notes *notes, Error *
         return false;
     }
     if (grid.count > 0) {
-        notes_add(arena, notes, SWEEP_SECTION_NOTE);
+        notes_add(arena, notes, NOTE_NO_EFFECT, "sweep", SWEEP_SECTION_NOTE);
     }
     return true;
 }

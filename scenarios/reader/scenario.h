@@ -50,6 +50,6 @@ bool scenario_read_hardware(Arena *arena, const Node *document, Scenarios *scena
 /* The resolved scenario. Read back, it gives the same job. */
 const Node *scenario_write(Arena *arena, const Scenario *scenario);
 /* The paths of the files that reading `document` opens: its own, its overlays and a model's config. */
-Notes scenario_inputs(Arena *arena, const Node *document);
+Strings scenario_inputs(Arena *arena, const Node *document);
 
 #endif

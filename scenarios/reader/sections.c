@@ -53,12 +53,12 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
     /* flash3 also stands for cuDNN's kernel, which runs on every Blackwell card. */
     if (software->attention > newest && newest == ATTENTION_FLASH2 &&
         strcmp(oldest->architecture, "Blackwell") == 0) {
-        notes_add(arena, &scenario->notes,
+        notes_add(arena, &scenario->notes, NOTE_APPROXIMATED, "software.attention",
                   "software.attention: flash3 is simulated as flash2, since the %s lacks the units that make "
                   "it faster.",
                   oldest->label);
     } else if (software->attention > newest) {
-        key_error_set(&scenario->impossible, &software->origin, "attention",
+        key_error_set(&scenario->impossible, ERROR_IMPOSSIBLE, &software->origin, "attention",
                       "the %s cannot run %s; use %s, or leave the key out", oldest->label,
                       attention_names[software->attention], attention_names[newest]);
     }
@@ -75,7 +75,7 @@ static void resolve_precision(Scenario *scenario) {
     DEFAULT_TO(training, precision, usual);
     const Device *device = lacking(cluster, training->precision);
     if (device) {
-        key_error_set(&scenario->impossible, &training->origin, "precision",
+        key_error_set(&scenario->impossible, ERROR_IMPOSSIBLE, &training->origin, "precision",
                       "the %s has no %s arithmetic; use %s, or another GPU", device->label,
                       precision_names[training->precision], precision_names[usual]);
     }
@@ -124,7 +124,7 @@ static bool resolve_pixels(Arena *arena, Job *job, Error *error) {
 static bool resolve_images(Arena *arena, Scenario *scenario, Error *error) {
     const TrainingSpec *training = &scenario->job.training;
     if (GIVEN(training, seq_len)) {
-        notes_add(arena, &scenario->notes,
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "training.seq_len",
                   "training.seq_len has no effect: the model takes images, so set training.image_size.");
     }
     if (GIVEN(training, tokens)) {
@@ -140,16 +140,17 @@ static void resolve_sequences(Arena *arena, Scenario *scenario) {
     TrainingSpec *training = &scenario->job.training;
     if (!GIVEN(training, seq_len)) {
         training->seq_len = limit > 0 && limit < DEFAULT_SEQ_LEN ? limit : DEFAULT_SEQ_LEN;
-        notes_add(arena, &scenario->assumptions, "Sequences of %d tokens (training.seq_len).",
-                  training->seq_len);
+        notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "training.seq_len",
+                  "Sequences of %d tokens (training.seq_len).", training->seq_len);
     }
     if (limit > 0 && training->seq_len > limit) {
-        notes_add(arena, &scenario->notes,
+        notes_add(arena, &scenario->notes, NOTE_WARNING, "training.seq_len",
                   "training.seq_len is %d, but the model was built for at most %d tokens.", training->seq_len,
                   limit);
     }
     if (GIVEN(training, image_size)) {
-        notes_add(arena, &scenario->notes, "training.image_size has no effect: the model takes text.");
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "training.image_size",
+                  "training.image_size has no effect: the model takes text.");
     }
 }
 
@@ -195,16 +196,17 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
         return false;
     }
     if (job->software.layout != LAYOUT_NCHW && job->model.type != MODEL_CNN) {
-        notes_add(arena, &scenario->notes, "software.layout has no effect: only convolutions depend on it.");
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "software.layout",
+                  "software.layout has no effect: only convolutions depend on it.");
     }
     resolve_precision(scenario);
     if (training->finetune != FINETUNE_FULL && !GIVEN(training, lora_rank)) {
         training->lora_rank = DEFAULT_LORA_RANK;
-        notes_add(arena, &scenario->assumptions, "Adapters of rank %d (training.lora_rank).",
-                  DEFAULT_LORA_RANK);
+        notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "training.lora_rank",
+                  "Adapters of rank %d (training.lora_rank).", DEFAULT_LORA_RANK);
     }
     if (training->finetune == FINETUNE_FULL && GIVEN(training, lora_rank)) {
-        notes_add(arena, &scenario->notes,
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "training.lora_rank",
                   "training.lora_rank has no effect unless training.finetune is lora or qlora.");
     }
     return job->rl.enabled || check_batch(job, error);
@@ -223,12 +225,12 @@ static bool resolve_input(Arena *arena, Scenario *scenario, Error *error) {
                          "training.tokens");
     }
     if (job->input.dataset_node && job->input.loader.synthetic && job->training.epochs == 0) {
-        notes_add(arena, &scenario->notes,
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "input.dataset",
                   "input.dataset has no effect without a loader or training.epochs.");
     }
     if (job->training.epochs > 0 && dataset->name && !GIVEN(dataset, samples)) {
-        notes_add(arena, &scenario->assumptions, "An epoch is %s's %.0f images (input.dataset).",
-                  dataset->name, dataset->samples);
+        notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "input.dataset",
+                  "An epoch is %s's %.0f images (input.dataset).", dataset->name, dataset->samples);
     }
     return true;
 }
@@ -271,7 +273,8 @@ static bool resolve_simulation(Arena *arena, Scenario *scenario, Error *error) {
     DEFAULT_TO(simulation, seed, DEFAULT_SEED);
     DEFAULT_TO(simulation, fold, true);
     if (simulation->seed != DEFAULT_SEED && simulation->jitter == 0 && !rl_is_random(&job->rl)) {
-        notes_add(arena, &scenario->notes, "simulation.seed has no effect while simulation.jitter is 0.");
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "simulation.seed",
+                  "simulation.seed has no effect while simulation.jitter is 0.");
     }
     return true;
 }
@@ -304,19 +307,14 @@ bool batch_suiting_all(const int64_t *multiples, int count, const Origin *traini
 }
 
 void scenario_default_batch(Arena *arena, Scenario *scenario, int batch) {
-    static const char start[] = "A global batch of";
+
     if (!needs_global_batch(&scenario->job)) {
         return;
     }
     scenario->job.training.global_batch = batch;
-    Notes *assumptions = &scenario->assumptions;
-    const char *sentence = arena_format(arena, "%s %d (training.global_batch).", start, batch);
-    for (int i = 0; i < assumptions->count; i++) {
-        if (strncmp(assumptions->items[i], start, strlen(start)) == 0) {
-            assumptions->items[i] = sentence;
-        }
-    }
-    notes_add(arena, assumptions, "%s", sentence);
+    const char *key = "training.global_batch";
+    scenario->assumptions = notes_without(arena, &scenario->assumptions, NOTE_ASSUMED, key);
+    notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, key, "A global batch of %d (%s).", batch, key);
 }
 
 bool resolve_global_batch(Arena *arena, Scenarios *scenarios, Error *error) {
@@ -429,7 +427,7 @@ static const KeyTable measured_keys = KEY_TABLE(MeasuredSpec, measured_rows);
 static bool resolve_measured(Arena *arena, Scenario *scenario, Error *error) {
     (void)error;
     if (GIVEN(&scenario->measured, memory_kind) && !GIVEN(&scenario->measured, peak_memory_bytes)) {
-        notes_add(arena, &scenario->notes,
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "measured.memory_kind",
                   "measured.memory_kind has no effect without measured.peak_memory.");
     }
     return true;

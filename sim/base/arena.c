@@ -120,19 +120,6 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
-void notes_add(Arena *arena, Notes *notes, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = arena_format_list(arena, format, arguments);
-    va_end(arguments);
-    for (int i = 0; i < notes->count; i++) {
-        if (strcmp(notes->items[i], text) == 0) {
-            return;
-        }
-    }
-    ARRAY_PUSH(arena, notes, text);
-}
-
 void arena_free(Arena *arena) {
     while (arena->blocks) {
         ArenaBlock *previous = arena->blocks->previous;
@@ -174,4 +161,23 @@ bool arena_with_scratch(ArenaWork *work, void *context, Error *error) {
     bool succeeded = arena_guard(&scratch, work, context, error);
     arena_free(&scratch);
     return succeeded;
+}
+
+bool strings_hold(const Strings *strings, const char *text) {
+    for (int i = 0; i < strings->count; i++) {
+        if (strcmp(strings->items[i], text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void strings_add(Arena *arena, Strings *strings, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_format_list(arena, format, arguments);
+    va_end(arguments);
+    if (!strings_hold(strings, text)) {
+        ARRAY_PUSH(arena, strings, text);
+    }
 }

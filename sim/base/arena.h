@@ -57,10 +57,10 @@ char *arena_format_list(Arena *arena, const char *format, va_list arguments) __a
 void *arena_grow(Arena *arena, const void *items, int *capacity, size_t size)
     __attribute__((returns_nonnull));
 
-/* Sentences for the user: notes, assumptions, warnings. */
-typedef ARRAY(const char *) Notes;
+typedef ARRAY(const char *) Strings;
 
-/* Adds a sentence unless it is there already. */
-void notes_add(Arena *arena, Notes *notes, const char *format, ...) PRINTF_LIKE(3);
+bool strings_hold(const Strings *strings, const char *text);
+/* Adds a string unless it is there already. */
+void strings_add(Arena *arena, Strings *strings, const char *format, ...) PRINTF_LIKE(3);
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "sim/base/text.h"
 
+const char *const error_kind_names[] = {"none", "input", "unknown-name", "impossible", "system"};
+
 void error_set(Error *error, ErrorKind kind, const char *format, ...) {
     /* Formatted aside, so that a message may quote the one it replaces. */
     char message[sizeof error->message];
@@ -16,4 +18,6 @@ void error_set(Error *error, ErrorKind kind, const char *format, ...) {
     text_make_printable(message);
     memcpy(error->message, message, strlen(message) + 1);
     error->kind = kind;
+    error->key[0] = '\0';
+    error->line = error->place_bytes = 0;
 }

@@ -81,7 +81,7 @@ bool output_same_file(const char *a, const char *b) {
            strcmp(targets[0] + folder_length(targets[0]), targets[1] + folder_length(targets[1])) == 0;
 }
 
-static bool find_target(const char *path, const Notes *inputs, char *target, Error *error) {
+static bool find_target(const char *path, const Strings *inputs, char *target, Error *error) {
     target[0] = '\0';
     if (strcmp(path, "-") == 0) {
         return true;
@@ -116,7 +116,7 @@ static bool find_target(const char *path, const Notes *inputs, char *target, Err
     return true;
 }
 
-bool output_check(const char *path, const Notes *inputs, Error *error) {
+bool output_check(const char *path, const Strings *inputs, Error *error) {
     char target[OUTPUT_LIMIT_PATH];
     return find_target(path, inputs, target, error);
 }
@@ -165,7 +165,7 @@ bool output_fail(OutputFile *file, int cause, Error *error) {
                         kept ? "; the previous file is unchanged" : "");
 }
 
-bool output_open(OutputFile *file, const char *path, const Notes *inputs, PendingOutputs *pending,
+bool output_open(OutputFile *file, const char *path, const Strings *inputs, PendingOutputs *pending,
                  Error *error) {
     *file = (OutputFile){.path = path, .pending = pending};
     if (!find_target(path, inputs, file->target, error)) {

@@ -30,11 +30,11 @@ typedef struct {
 } OutputFile;
 
 /* Fails as output_open would, but creates nothing: for use before long work. */
-bool output_check(const char *path, const Notes *inputs, Error *error);
+bool output_check(const char *path, const Strings *inputs, Error *error);
 /* Whether both paths name one file, which need not exist yet. */
 bool output_same_file(const char *a, const char *b);
 /* `path` is "-" for standard output, and must not be one of `inputs`. `inputs` and `pending` may be NULL. */
-bool output_open(OutputFile *file, const char *path, const Notes *inputs, PendingOutputs *pending,
+bool output_open(OutputFile *file, const char *path, const Strings *inputs, PendingOutputs *pending,
                  Error *error);
 /* Puts the file in place. On failure the old one stays. Either way the temporary file is gone. */
 bool output_commit(OutputFile *file, Error *error);

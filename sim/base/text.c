@@ -15,7 +15,7 @@ const char *text_of(const TextBuilder *builder) {
     return builder->items ? builder->items : "";
 }
 
-const char *text_joined(Arena *arena, Notes parts) {
+const char *text_joined(Arena *arena, Strings parts) {
     TextBuilder text = {0};
     for (int i = 0; i < parts.count; i++) {
         text_append(arena, &text, i ? ", " : "");

@@ -10,7 +10,7 @@ typedef ARRAY(char) TextBuilder;
 void text_append(Arena *arena, TextBuilder *builder, const char *text);
 const char *text_of(const TextBuilder *builder);
 /* "a, b, c" */
-const char *text_joined(Arena *arena, Notes parts);
+const char *text_joined(Arena *arena, Strings parts);
 /* "1 core", "8 cores" */
 const char *text_counted(Arena *arena, double count, const char *noun);
 

@@ -42,14 +42,16 @@ void keys_unknown_error(Arena *arena, const Node *child, const char *path, const
     const char *full = keys_path(arena, path, child->key);
     const char *dot = strchr(child->key, '.');
     if (strncmp(child->key, "//", 2) == 0) {
-        tree_error_set(error, child, NULL, "a comment starts with #, not //");
+        tree_error_set(error, ERROR_INPUT, child, NULL, "a comment starts with #, not //");
     } else if (strchr(child->key, ':')) {
-        tree_error_set(error, child, full, "unknown key%s", colon_hint(child->key));
+        tree_error_set(error, ERROR_UNKNOWN_NAME, child, full, "unknown key%s", colon_hint(child->key));
     } else if (dot) {
-        tree_error_set(error, child, full, "unknown key; in a file, nest it: %.*s: {%.60s: ...}",
-                       (int)(dot - child->key), child->key, dot + 1);
+        tree_error_set(error, ERROR_UNKNOWN_NAME, child, full,
+                       "unknown key; in a file, nest it: %.*s: {%.60s: ...}", (int)(dot - child->key),
+                       child->key, dot + 1);
     } else {
-        tree_error_set(error, child, full, "unknown key; %s", names_suggest(arena, child->key, names, count));
+        tree_error_set(error, ERROR_UNKNOWN_NAME, child, full, "unknown key; %s",
+                       names_suggest(arena, child->key, names, count));
     }
 }
 
@@ -110,8 +112,8 @@ static bool read_choice(Arena *arena, const Key *key, const Node *node, const ch
     }
     int index = names_find(node->text, key->choices, count);
     if (index < 0) {
-        return tree_error(error, node, path, "unknown value '%.60s'; %s", node->text,
-                          names_suggest(arena, node->text, key->choices, count));
+        return tree_unknown(error, node, path, "unknown value '%.60s'; %s", node->text,
+                            names_suggest(arena, node->text, key->choices, count));
     }
     *field = index;
     return true;
@@ -324,7 +326,8 @@ const Key *keys_find(const KeyTable *table, const char *path, size_t *offset) {
     return found;
 }
 
-void key_error_set(Error *error, const Origin *origin, const char *key, const char *format, ...) {
+void key_error_set(Error *error, ErrorKind kind, const Origin *origin, const char *key, const char *format,
+                   ...) {
     char message[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
@@ -334,5 +337,5 @@ void key_error_set(Error *error, const Origin *origin, const char *key, const ch
     char path[256];
     snprintf(path, sizeof path, "%s%s%s", section, *section && key ? "." : "", key ? key : "");
     const Node *node = key ? tree_find(origin->node, key) : NULL;
-    tree_error_set(error, node && node->file ? node : origin->node, path, "%s", message);
+    tree_error_set(error, kind, node && node->file ? node : origin->node, path, "%s", message);
 }

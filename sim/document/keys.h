@@ -101,8 +101,10 @@ void keys_unknown_error(Arena *arena, const Node *child, const char *path, const
                         int count, Error *error);
 
 /* An input error about `key` of a spec, at the line where that key, or else its section, stands. */
-void key_error_set(Error *error, const Origin *origin, const char *key, const char *format, ...)
-    PRINTF_LIKE(4);
-#define key_error(...) (key_error_set(__VA_ARGS__), false)
+void key_error_set(Error *error, ErrorKind kind, const Origin *origin, const char *key, const char *format,
+                   ...) PRINTF_LIKE(5);
+#define key_error(error, ...) (key_error_set(error, ERROR_INPUT, __VA_ARGS__), false)
+#define key_unknown(error, ...) (key_error_set(error, ERROR_UNKNOWN_NAME, __VA_ARGS__), false)
+#define key_impossible(error, ...) (key_error_set(error, ERROR_IMPOSSIBLE, __VA_ARGS__), false)
 
 #endif

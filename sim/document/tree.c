@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/base/text.h"
+
 static int index_of(const Node *map, const char *key, size_t length) {
     for (int i = 0; map && map->kind == NODE_MAP && i < map->children.count; i++) {
         assert(map->children.items);
@@ -140,7 +142,8 @@ const Node *tree_merge(Arena *arena, const Node *under, const Node *over) {
     return merged;
 }
 
-void tree_error_set(Error *error, const Node *node, const char *key, const char *format, ...) {
+void tree_error_set(Error *error, ErrorKind kind, const Node *node, const char *key, const char *format,
+                    ...) {
     char message[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
@@ -152,8 +155,12 @@ void tree_error_set(Error *error, const Node *node, const char *key, const char 
         snprintf(line, sizeof line, ":%d", node->line);
     }
     bool has_key = key && *key;
-    error_set(error, ERROR_INPUT, "%.400s%s%s%.120s%s%s", file ? file : "", line, file ? ": " : "",
+    error_set(error, kind, "%.400s%s%s%.120s%s%s", file ? file : "", line, file ? ": " : "",
               has_key ? key : "", has_key ? ": " : "", message);
+    snprintf(error->key, sizeof error->key, "%s", has_key ? key : "");
+    text_make_printable(error->key);
+    error->line = file ? node->line : 0;
+    error->place_bytes = file ? snprintf(NULL, 0, "%.400s%s: ", file, line) : 0;
     /* A quoted value must not pass for a second message. */
     for (char *c = strchr(error->message, '\n'); c; c = strchr(c, '\n')) {
         *c = ' ';

@@ -9,6 +9,7 @@
 
 #include "sim/base/arena.h"
 #include "sim/base/embedded.h"
+#include "sim/base/notes.h"
 
 #define TREE_STDIN_NAME "standard input" /* the `file` of what was read from there */
 #define TREE_LIMIT_BYTES (8 << 20)
@@ -34,7 +35,7 @@ struct Node {
     const char *file; /* or the flag that set it */
     int line;         /* from 1; 0 when it comes from no file */
     ARRAY(const Node *) children;
-    const Notes *sources; /* of a root that was put together from files: their paths */
+    const Strings *sources; /* of a root that was put together from files: their paths */
 };
 
 /* A `file` that starts with "--" names a flag, whose values have no line. */
@@ -48,7 +49,7 @@ bool tree_read_file(Arena *arena, const char *path, int limit_bytes, const char 
 bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *path, const Node **root,
                         Error *error);
 /* The keys of the map at the top-level `key` of such a file. */
-Notes tree_embedded_keys(Arena *arena, const EmbeddedFiles *files, const char *path, const char *key);
+Strings tree_embedded_keys(Arena *arena, const EmbeddedFiles *files, const char *path, const char *key);
 
 /* The child of a map, or NULL. `map` may be NULL or no map. */
 const Node *tree_get(const Node *map, const char *key);
@@ -78,7 +79,9 @@ char *text_of_json(const json_t *json, size_t flags);
 const char *tree_to_yaml(Arena *arena, const Node *root);
 
 /* An input error that reads "FILE:LINE: KEY: message". `node` and `key` may be NULL. */
-void tree_error_set(Error *error, const Node *node, const char *key, const char *format, ...) PRINTF_LIKE(4);
-#define tree_error(...) (tree_error_set(__VA_ARGS__), false)
+void tree_error_set(Error *error, ErrorKind kind, const Node *node, const char *key, const char *format, ...)
+    PRINTF_LIKE(5);
+#define tree_error(error, ...) (tree_error_set(error, ERROR_INPUT, __VA_ARGS__), false)
+#define tree_unknown(error, ...) (tree_error_set(error, ERROR_UNKNOWN_NAME, __VA_ARGS__), false)
 
 #endif

@@ -32,7 +32,7 @@ bool tree_read_file(Arena *arena, const char *path, int limit_bytes, const char 
                      .place.file = is_stdin ? TREE_STDIN_NAME : path,
                      .limit_bytes = limit_bytes};
     if (!source.stream) {
-        return tree_error(error, &source.place, NULL, "cannot open it: %s", strerror(errno));
+        return tree_unknown(error, &source.place, NULL, "cannot open it: %s", strerror(errno));
     }
     bool succeeded = arena_guard(arena, read_bytes, &source, error);
     if (!is_stdin) {
@@ -59,10 +59,10 @@ bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *pa
     return tree_parse(arena, file->path, file->text, file->size, root, error);
 }
 
-Notes tree_embedded_keys(Arena *arena, const EmbeddedFiles *files, const char *path, const char *key) {
+Strings tree_embedded_keys(Arena *arena, const EmbeddedFiles *files, const char *path, const char *key) {
     const Node *file = NULL;
     Error error;
-    Notes names = {0};
+    Strings names = {0};
     const Node *map = tree_load_embedded(arena, files, path, &file, &error) ? tree_get(file, key) : NULL;
     for (int i = 0; map && i < map->children.count; i++) {
         ARRAY_PUSH(arena, &names, map->children.items[i]->key);

@@ -13,8 +13,8 @@
 /* Reading a scenario for each of more points than this would only slow the search. */
 #define MOST_POINTS_READ 16
 
-static Notes pieces_of(Arena *arena, const char *text, const char *separators) {
-    Notes pieces = {0};
+static Strings pieces_of(Arena *arena, const char *text, const char *separators) {
+    Strings pieces = {0};
     char *rest = NULL;
     for (char *piece = strtok_r(arena_format(arena, "%s", text), separators, &rest); piece;
          piece = strtok_r(NULL, separators, &rest)) {
@@ -45,7 +45,7 @@ static bool names_outside_file(const Grid *grid) {
 static void read_points(Arena *arena, const Sweep *sweep) {
     Study study = {0};
     for (int point = 0; point < grid_points(&sweep->grid) && point < MOST_POINTS_READ; point++) {
-        sweep_add_point(arena, sweep, point, &study);
+        sweep_add_point(arena, sweep, point, &study, &(Error){0});
         const StudyPoint *added = &study.items[point];
         fuzz_require(added->scenario || *added->reason, "a point has a scenario or a reason", added->label);
         fuzz_require(sweep->kind == SWEEP_KEYS || !added->scenario ||
@@ -56,7 +56,7 @@ static void read_points(Arena *arena, const Sweep *sweep) {
     sweep_fingerprint(arena, sweep);
 }
 
-static bool fuzz_grid(Arena *arena, const Node *section, const Notes *flags, Error *error) {
+static bool fuzz_grid(Arena *arena, const Node *section, const Strings *flags, Error *error) {
     Grid grid;
     const Node *document = NULL;
     if (!grid_read(arena, section, flags, &grid, error) ||
@@ -80,7 +80,7 @@ static bool fuzz_grid(Arena *arena, const Node *section, const Notes *flags, Err
 static bool fuzz_gpus(Arena *arena, const char *text, bool weak, Error *error) {
     size_t length = strcspn(text, "\n");
     const char *counts = arena_format(arena, "%.*s", (int)length, text);
-    Notes flags = {0};
+    Strings flags = {0};
     ARRAY_PUSH(arena, &flags, arena_format(arena, "cluster.gpus=%s", counts));
     Grid grid = {0};
     const Node *document = NULL;
@@ -100,7 +100,7 @@ static bool fuzz_gpus(Arena *arena, const char *text, bool weak, Error *error) {
 }
 
 static const char *variable(const void *context, const char *name) {
-    const Notes *lines = context;
+    const Strings *lines = context;
     for (int i = 1; i < lines->count; i++) {
         if (strncmp(lines->items[i], name, strlen(name)) == 0 && lines->items[i][strlen(name)] == '=') {
             return lines->items[i] + strlen(name) + 1;
@@ -109,7 +109,7 @@ static const char *variable(const void *context, const char *name) {
     return NULL;
 }
 
-static bool fuzz_shard(Arena *arena, const Notes *lines, Error *error) {
+static bool fuzz_shard(Arena *arena, const Strings *lines, Error *error) {
     Shard shard;
     if (!shard_read(lines->count ? lines->items[0] : "", variable, lines, &shard, error)) {
         return false;
@@ -123,7 +123,7 @@ static bool fuzz_shard(Arena *arena, const Notes *lines, Error *error) {
     return true;
 }
 
-static bool fuzz_merge(Arena *arena, const Notes *files, Error *error) {
+static bool fuzz_merge(Arena *arena, const Strings *files, Error *error) {
     Merge merge = {0};
     for (int i = 0; i < files->count; i++) {
         if (!merge_add(arena, &merge, "shard.json", files->items[i], strlen(files->items[i]), error)) {
@@ -146,7 +146,7 @@ static bool fuzz_merge(Arena *arena, const Notes *files, Error *error) {
 
 bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {
     const char *text = bytes + (size > 0);
-    Notes lines = pieces_of(arena, text, bytes[0] == 'm' ? "\f" : "\n");
+    Strings lines = pieces_of(arena, text, bytes[0] == 'm' ? "\f" : "\n");
     const Node *section = NULL;
     switch (bytes[0]) {
     case 'v':

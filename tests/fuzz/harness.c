@@ -59,8 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gsl_set_error_handler_off();
     Error error = {0};
     if (!arena_with_scratch(feed, &(Input){data, size}, &error)) {
-        fuzz_require(error.kind == ERROR_INPUT && error.message[0], "a refusal blames the input",
-                     error.message);
+        fuzz_require(error_is_users(&error) && error.message[0], "a refusal blames the input", error.message);
     }
     return 0;
 }

@@ -87,7 +87,7 @@ static void mistakes_name_the_line_the_key_and_the_fix(void **state) {
         Box box = {0};
         Error error = {0};
         assert_false(keys_read(*state, &box_keys, yaml_of(*state, cases[i][0]), "box", &box, &error));
-        assert_int_equal(error.kind, ERROR_INPUT);
+        assert_true(error_is_users(&error));
         assert_contains(error.message, cases[i][1]);
     }
 }
@@ -95,9 +95,9 @@ static void mistakes_name_the_line_the_key_and_the_fix(void **state) {
 static void a_later_check_points_at_the_key_or_else_its_section(void **state) {
     Box box = box_of(*state, "fast: true\ncount: 2\nport: {}");
     Error error = {0};
-    key_error_set(&error, &box.origin, "count", "odd");
+    key_error_set(&error, ERROR_INPUT, &box.origin, "count", "odd");
     assert_string_equal(error.message, "t.yaml:2: box.count: odd");
-    key_error_set(&error, &box.port.origin, "speed", "slow");
+    key_error_set(&error, ERROR_INPUT, &box.port.origin, "speed", "slow");
     assert_string_equal(error.message, "t.yaml:3: box.port.speed: slow");
 }
 

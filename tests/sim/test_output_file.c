@@ -34,7 +34,7 @@ static int count_files(bool remove_them) {
     return count;
 }
 
-static bool write_text(const char *path, const char *text, const Notes *inputs, Error *error) {
+static bool write_text(const char *path, const char *text, const Strings *inputs, Error *error) {
     OutputFile file;
     if (!output_open(&file, path, inputs, NULL, error)) {
         return false;
@@ -125,7 +125,7 @@ static void a_failed_rename_leaves_no_temporary_file(void **state) {
 static void an_input_is_never_overwritten_under_any_name(void **state) {
     (void)state;
     static const char *const names[] = {"out", "./out", "soft", "hard"};
-    const Notes inputs = {(const char *[]){"missing", "out"}, 2, 2};
+    const Strings inputs = {(const char *[]){"missing", "out"}, 2, 2};
     assert_int_equal(symlink("out", "soft") | link("out", "hard"), 0);
     for (int i = 0; i < COUNT_OF(names); i++) {
         Error error = {0};

@@ -18,7 +18,7 @@ static const char *joined(Arena *arena, const Notes *sentences) {
     TextBuilder text = {0};
     text_append(arena, &text, "");
     for (int i = 0; i < sentences->count; i++) {
-        text_append(arena, &text, sentences->items[i]);
+        text_append(arena, &text, sentences->items[i].text);
     }
     return text_of(&text);
 }
@@ -31,7 +31,7 @@ static Reading attempt(Arena *arena, const char *yaml) {
     Notes notes = {0};
     assert_ok(tree_parse(arena, "job.yaml", yaml, strlen(yaml), &node, &error), &error);
     reading.read = cluster_read(arena, node, "cluster", &reading.cluster, &assumptions, &notes, &error);
-    assert_int_equal(error.kind, reading.read ? ERROR_NONE : ERROR_INPUT);
+    assert_true(reading.read ? error.kind == ERROR_NONE : error_is_users(&error));
     reading.notes = joined(arena, &notes);
     reading.said = arena_format(arena, "%s%s%s", error.message, joined(arena, &assumptions), reading.notes);
     return reading;
@@ -193,8 +193,8 @@ static void changed_clusters_survive_a_round_trip(void **state) {
 }
 
 static void every_entry_builds_and_survives_a_round_trip(void **state) {
-    Notes devices = {0};
-    Notes systems = {0};
+    Strings devices = {0};
+    Strings systems = {0};
     entries_names(*state, ENTRIES_DEVICES, false, &devices);
     entries_names(*state, ENTRIES_SYSTEMS, false, &systems);
     assert_true(devices.count > 0 && systems.count > 0);

@@ -91,7 +91,7 @@ void result_add_advice(Arena *arena, AdviceRequest request, int threads, const S
         advise_faster(&advisor);
     }
     if (advisor.failure.kind != ERROR_NONE) {
-        notes_add(arena, &result->scenario.notes,
+        notes_add(arena, &result->scenario.notes, NOTE_WARNING, "",
                   "The advice is incomplete, because rigsim failed on a trial: %s.", advisor.failure.message);
     }
     sort_remedies(advice);

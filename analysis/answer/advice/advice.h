@@ -28,7 +28,7 @@ extern const char *const advice_level_names[], *const change_names[];
 typedef struct {
     const char *label;
     Change changes;
-    Notes settings; /* KEY=VALUE */
+    Strings settings; /* KEY=VALUE */
     const char *plan;
     bool searched; /* for that plan */
     MemoryReport memory;

@@ -20,7 +20,7 @@ void remedy_set(const Advisor *advisor, Remedy *remedy, const char *format, ...)
     va_end(arguments);
     /* Remedies are made from copies of each other, which share the list until it moves. */
     remedy->settings.capacity = remedy->settings.count;
-    notes_add(advisor->arena, &remedy->settings, "%s", setting);
+    strings_add(advisor->arena, &remedy->settings, "%s", setting);
 }
 
 void remedy_open_plan(const Advisor *advisor, Remedy *remedy) {
@@ -60,7 +60,7 @@ void advisor_keep(const Advisor *advisor, Remedy remedy) {
     ARRAY_PUSH(advisor->arena, &advisor->advice->remedies, remedy);
 }
 
-static bool read_changed(Arena *arena, const Node *document, const Notes *settings, Scenario **scenario,
+static bool read_changed(Arena *arena, const Node *document, const Strings *settings, Scenario **scenario,
                          Error *error) {
     for (int i = 0; i < settings->count; i++) {
         const char *setting = settings->items[i], *text = strchr(setting, '=') + 1;

@@ -102,11 +102,11 @@ static void write_ranks(const RunTables *tables, const Timeline *timeline) {
     Hdf5 *writer = tables->writer;
     Hdf5Table table = hdf5_table(writer, hdf5_group(writer, tables->group, "ranks"), fields, COUNT_OF(fields),
                                  workforce->participants.count);
-    Notes roles = {0};
+    Strings roles = {0};
     int *codes = ARENA_NEW(writer->arena, int, workforce->roles.count);
     for (int role = 0; role < workforce->roles.count; role++) {
         /* A stage has a role for each kind of GPU in it. */
-        notes_add(writer->arena, &roles, "%s", workforce->roles.items[role].name);
+        strings_add(writer->arena, &roles, "%s", workforce->roles.items[role].name);
         codes[role] = names_find(workforce->roles.items[role].name, roles.items, roles.count);
     }
     for (int rank = 0; rank < workforce->participants.count; rank++) {

@@ -83,11 +83,11 @@ static const char *shared_name(const json_t *rows, const char *field) {
 
 /* "4× H100", "4× H100 or 8× A100", "1× H100 to 64× H100", "5 clusters"; or NULL. */
 static const char *clusters_text(Arena *arena, const char *command, const json_t *rows) {
-    Notes names = {0};
+    Strings names = {0};
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const char *name = json_string_value(json_object_get(json_array_get(rows, i), "cluster"));
         if (name) {
-            notes_add(arena, &names, "%s", name);
+            strings_add(arena, &names, "%s", name);
         }
     }
     bool scales = strcmp(command, "scale") == 0;
@@ -116,9 +116,10 @@ static void name_page(Arena *arena, const Page *page, Filling *filling) {
 
 /* They are most of a row's size. */
 static void drop_unshown(const json_t *rows) {
-    static const char *const fields[] = {"scenario", "assumptions",  "notes",          "verdict",
-                                         "varied",   "step_times_s", "engine",         "busiest_links",
-                                         "software", "model",        "critical_path_s"};
+    static const char *const fields[] = {
+        "scenario", "assumptions", "assumptions_about", "notes",  "notes_about",
+        "verdict",  "varied",      "step_times_s",      "engine", "busiest_links",
+        "software", "model",       "critical_path_s"};
     for (size_t row = 0; row < json_array_size(rows); row++) {
         for (int i = 0; i < COUNT_OF(fields); i++) {
             json_object_del(json_array_get(rows, row), fields[i]);
@@ -194,10 +195,12 @@ bool page_write(Arena *arena, Page *page, OutputFile *output, Error *error) {
     name_page(arena, page, &filling);
     drop_unshown(json_object_get(page->answer, "alternatives"));
     drop_unshown(json_object_get(page->answer, "results"));
-    json_t *data = json_pack("{ss sO si so so so so}", "command", page->command, "answer", page->answer,
-                             "focus", page->focus, "assumptions", sentences_json(&page->caveats.assumptions),
-                             "notes", sentences_json(&page->caveats.notes), "work", work_json(), "timelines",
-                             page->timelines ? page->timelines : json_array());
+    Strings assumptions = notes_texts(arena, &page->caveats.assumptions),
+            notes = notes_texts(arena, &page->caveats.notes);
+    json_t *data =
+        json_pack("{ss sO si so so so so}", "command", page->command, "answer", page->answer, "focus",
+                  page->focus, "assumptions", sentences_json(&assumptions), "notes", sentences_json(&notes),
+                  "work", work_json(), "timelines", page->timelines ? page->timelines : json_array());
     page->timelines = NULL;
     filling.data = data ? json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(FIGURE_DIGITS)) : NULL;
     json_decref(data);

@@ -238,6 +238,6 @@ function impossibleSection() {
   return listSection(
     "impossible",
     "Impossible",
-    [...labels].map(([reason, list]) => `${named(list)}: ${reason.replace(/^--vary: /, "")}`),
+    [...labels].map(([reason, list]) => `${named(list)}: ${reason}`),
   );
 }

@@ -25,7 +25,7 @@ const char *timeline_rank_label(Arena *arena, const Timeline *timeline, int rank
                         workforce->roles.items[workforce->participants.items[rank].role].name);
 }
 
-int tap_label_code(Tap *tap, Notes *labels, const char *label) {
+int tap_label_code(Tap *tap, Strings *labels, const char *label) {
     for (int code = 0; code < labels->count; code++) {
         if (strcmp(labels->items[code], label) == 0) {
             return code;

@@ -40,6 +40,6 @@ typedef struct Tap {
 /* Applies the filter to a folded simulation, and names its streams. */
 bool tap_lay_out(Tap *tap, const Simulation *simulation, Error *error);
 /* The index of `label`, which is added if it is new. */
-int tap_label_code(Tap *tap, Notes *labels, const char *label);
+int tap_label_code(Tap *tap, Strings *labels, const char *label);
 
 #endif

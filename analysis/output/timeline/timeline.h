@@ -68,8 +68,8 @@ struct Timeline {
     bool *has_rank, *has_step;
     int rank_count, step_count; /* that it has */
     bool cut_ranks, cut_steps;  /* by the filter's limits */
-    Notes streams;              /* complete from the start */
-    Notes names;                /* grows as the rows come */
+    Strings streams;            /* complete from the start */
+    Strings names;              /* grows as the rows come */
     /* Of each of the folding's links, from the first chosen step to the last; complete at `close`. */
     LinkTraffic traffic;
     Picoseconds traffic_start_ps;

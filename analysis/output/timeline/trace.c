@@ -25,7 +25,7 @@ typedef struct {
     const char *title;
     const Timeline *timeline;
     int failure;      /* an errno, or 0 */
-    Notes names;      /* the timeline's, quoted */
+    Strings names;    /* the timeline's, quoted */
     int *slots;       /* each recorded rank's place among them */
     bool *named_rows; /* by thread id */
     StepSlice *steps; /* by slot */
@@ -62,7 +62,7 @@ static int process_of(int rank) {
 
 /* Thread ids are unique in the file, and ascend in the order of the rows. A row is named when first used. */
 static int thread_of(Trace *trace, int rank, int row) {
-    const Notes *streams = &trace->timeline->streams;
+    const Strings *streams = &trace->timeline->streams;
     int thread = trace->slots[rank] * (streams->count + 1) + row;
     int id = process_of(trace->timeline->simulation->workforce.participants.count) + thread;
     if (!trace->named_rows[thread]) {

@@ -231,7 +231,7 @@ static bool is_stopped(const Workers *workers) {
 static void add_families(Lister *lister) {
     static const EntryFile files[] = {ENTRIES_DEVICES, ENTRIES_SYSTEMS};
     for (int f = 0; f < COUNT_OF(files); f++) {
-        Notes names = {0};
+        Strings names = {0};
         entries_names(lister->arena, files[f], false, &names);
         for (int i = 0; i < names.count; i++) {
             add_family(lister, names.items[i], files[f] == ENTRIES_SYSTEMS);
@@ -336,7 +336,7 @@ bool shortlist_add(Arena *arena, const Node *document, const Workers *workers, C
         return true;
     }
     notes_add(
-        arena, &comparison->assumptions,
+        arena, &comparison->assumptions, NOTE_REMARK, "",
         "The best size of each of %d cards and systems, %s; %d were simulated, and bounds ruled out the "
         "rest. %d cards have no %s in the catalogue.",
         listers[0].families.count, hurried ? "on as many nodes as it takes" : "in one machine", simulated,

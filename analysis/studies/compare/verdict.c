@@ -45,22 +45,22 @@ static const char *row_summary(Arena *arena, const Comparison *comparison, int r
                                                                    basis_phrases[comparison->basis]));
 }
 
-static void add_speed(Arena *arena, const Comparison *comparison, Notes *verdict) {
+static void add_speed(Arena *arena, const Comparison *comparison, Strings *verdict) {
     const Study *study = &comparison->study;
     const Lead *lead = &comparison->leads[MEASURE_TIME];
     const char *best = label(study, lead->best), *next = label(study, lead->next);
     double usd = projection_at(study, lead->best)->cost_usd,
            next_usd = projection_at(study, lead->next)->cost_usd;
     if (lead->too_close && lead->saving < LEAST_SAVING) {
-        notes_add(arena, verdict, "Too close to call on speed: %s and %s take the same time.", best, next);
+        strings_add(arena, verdict, "Too close to call on speed: %s and %s take the same time.", best, next);
     } else if (lead->too_close) {
-        notes_add(
+        strings_add(
             arena, verdict,
             "Too close to call on speed: %s is predicted to be %.0f%% faster than %s, but such predictions "
             "can be %.0f%% off.",
             best, 100 * lead->saving / (1 - lead->saving), next, 100 * lead->error);
     } else {
-        notes_add(
+        strings_add(
             arena, verdict, "%s finishes %.0f%% sooner than %s%s.", best, 100 * lead->saving, next,
             isnan(usd + next_usd)
                 ? ""
@@ -69,40 +69,40 @@ static void add_speed(Arena *arena, const Comparison *comparison, Notes *verdict
     }
 }
 
-static void add_cost(Arena *arena, const Comparison *comparison, Notes *verdict) {
+static void add_cost(Arena *arena, const Comparison *comparison, Strings *verdict) {
     const Study *study = &comparison->study;
     const Lead *speed = &comparison->leads[MEASURE_TIME], *lead = &comparison->leads[MEASURE_COST];
     const char *phrase = basis_phrases[comparison->basis];
     if (lead->next == NO_ROW) {
-        notes_add(arena, verdict, "Their cost %s cannot be compared: a price is missing (see below).",
-                  phrase);
+        strings_add(arena, verdict, "Their cost %s cannot be compared: a price is missing (see below).",
+                    phrase);
         return;
     }
     bool same_pair = (lead->best == speed->best && lead->next == speed->next) ||
                      (lead->best == speed->next && lead->next == speed->best);
     if (same_pair && !speed->too_close) {
         if (lead->too_close && lead->saving >= LEAST_SAVING) {
-            notes_add(arena, verdict, "The difference in cost is too close to call.");
+            strings_add(arena, verdict, "The difference in cost is too close to call.");
         }
         return;
     }
-    notes_add(arena, verdict, "%s costs %s %s%s%s.", label(study, lead->best),
-              cost_difference(arena, 1 - lead->saving, 1), phrase,
-              same_pair ? ""
-                        : arena_format(arena, " %s %s", lead->saving < LEAST_SAVING ? "as" : "than",
-                                       label(study, lead->next)),
-              lead->too_close && lead->saving >= LEAST_SAVING ? ", which is too close to call" : "");
+    strings_add(arena, verdict, "%s costs %s %s%s%s.", label(study, lead->best),
+                cost_difference(arena, 1 - lead->saving, 1), phrase,
+                same_pair ? ""
+                          : arena_format(arena, " %s %s", lead->saving < LEAST_SAVING ? "as" : "than",
+                                         label(study, lead->next)),
+                lead->too_close && lead->saving >= LEAST_SAVING ? ", which is too close to call" : "");
 }
 
-static void add_buying(Arena *arena, const Comparison *comparison, Notes *verdict) {
+static void add_buying(Arena *arena, const Comparison *comparison, Strings *verdict) {
     const Study *study = &comparison->study;
     const Lead *lead = &comparison->leads[MEASURE_TIME];
     const JobProjection *best = projection_at(study, lead->best), *next = projection_at(study, lead->next);
     double usd = best->costs.job_usd[BASIS_OWNED], next_usd = next->costs.job_usd[BASIS_OWNED];
     if (basis_is_rent(comparison->basis) && !isnan(usd + next_usd) && study->count == 2) {
-        notes_add(arena, verdict, "Bought, %s is %s against %s, and the job costs %s on it.",
-                  label(study, lead->best), dollars_text(arena, best->prices.price_usd),
-                  dollars_text(arena, next->prices.price_usd), cost_difference(arena, usd, next_usd));
+        strings_add(arena, verdict, "Bought, %s is %s against %s, and the job costs %s on it.",
+                    label(study, lead->best), dollars_text(arena, best->prices.price_usd),
+                    dollars_text(arena, next->prices.price_usd), cost_difference(arena, usd, next_usd));
     }
 }
 
@@ -112,20 +112,20 @@ static const char *limits_text(Arena *arena, Limits limits) {
     return arena_format(arena, "within %s%s%s", deadline, *deadline && *budget ? " and " : "", budget);
 }
 
-static void add_nearest(Arena *arena, const Comparison *comparison, Notes *verdict) {
+static void add_nearest(Arena *arena, const Comparison *comparison, Strings *verdict) {
     Lead nearest =
         lead_of(&comparison->study, (Limits){comparison->limits.deadline_s, INFINITY}, MEASURE_COST);
     nearest = nearest.best == NO_ROW ? lead_of(&comparison->study, NO_LIMITS, MEASURE_TIME) : nearest;
-    notes_add(arena, verdict, "%s can do the job %s.",
-              comparison->of_catalogue ? "Nothing in the catalogue" : "None of these",
-              limits_text(arena, comparison->limits));
-    notes_add(arena, verdict, "The nearest shown is %s, which %s.", label(&comparison->study, nearest.best),
-              row_summary(arena, comparison, nearest.best));
+    strings_add(arena, verdict, "%s can do the job %s.",
+                comparison->of_catalogue ? "Nothing in the catalogue" : "None of these",
+                limits_text(arena, comparison->limits));
+    strings_add(arena, verdict, "The nearest shown is %s, which %s.", label(&comparison->study, nearest.best),
+                row_summary(arena, comparison, nearest.best));
     const Result *result = comparison->study.items[nearest.best].result;
     if (comparison->basis == BASIS_PURCHASE && result->model.tokens_per_sample > 0 &&
         result->scenario.job.training.finetune == FINETUNE_FULL) {
-        notes_add(arena, verdict,
-                  "This trains every weight. Adapters need far less memory: --set training.finetune=qlora");
+        strings_add(arena, verdict,
+                    "This trains every weight. Adapters need far less memory: --set training.finetune=qlora");
     }
 }
 
@@ -144,53 +144,53 @@ static int cheapest_safe_row(const Comparison *comparison) {
     return safe;
 }
 
-static void add_within_limits(Arena *arena, const Comparison *comparison, Notes *verdict) {
+static void add_within_limits(Arena *arena, const Comparison *comparison, Strings *verdict) {
     const Study *study = &comparison->study;
     Measure goal =
         comparison->leads[MEASURE_COST].best == NO_ROW ? MEASURE_TIME : limits_goal(comparison->limits);
     const Lead *lead = &comparison->leads[goal];
     const JobProjection *projection = projection_at(study, lead->best);
-    notes_add(arena, verdict, "%s %s: %s, which %s.", goal == MEASURE_COST ? "Cheapest" : "Fastest",
-              limits_text(arena, comparison->limits), label(study, lead->best),
-              row_summary(arena, comparison, lead->best));
+    strings_add(arena, verdict, "%s %s: %s, which %s.", goal == MEASURE_COST ? "Cheapest" : "Fastest",
+                limits_text(arena, comparison->limits), label(study, lead->best),
+                row_summary(arena, comparison, lead->best));
     int safe = NO_ROW;
     if (projection->time_high_s > comparison->limits.deadline_s) {
         safe = cheapest_safe_row(comparison);
-        notes_add(arena, verdict, "The slow end of its range, %s, misses the deadline%s.",
-                  time_text(arena, projection->time_high_s),
-                  safe == NO_ROW ? ""
-                                 : arena_format(arena, "; %s is safer, at %s", label(study, safe),
-                                                dollars_text(arena, projection_at(study, safe)->cost_usd)));
+        strings_add(arena, verdict, "The slow end of its range, %s, misses the deadline%s.",
+                    time_text(arena, projection->time_high_s),
+                    safe == NO_ROW ? ""
+                                   : arena_format(arena, "; %s is safer, at %s", label(study, safe),
+                                                  dollars_text(arena, projection_at(study, safe)->cost_usd)));
     }
     if (projection->cost_high_usd > comparison->limits.budget_usd) {
-        notes_add(arena, verdict, "The high end of its range, %s, is over the budget.",
-                  dollars_text(arena, projection->cost_high_usd));
+        strings_add(arena, verdict, "The high end of its range, %s, is over the budget.",
+                    dollars_text(arena, projection->cost_high_usd));
     }
     if (lead->too_close && lead->next != safe) {
-        notes_add(arena, verdict, "Too close to call against %s, which %s.", label(study, lead->next),
-                  row_summary(arena, comparison, lead->next));
+        strings_add(arena, verdict, "Too close to call against %s, which %s.", label(study, lead->next),
+                    row_summary(arena, comparison, lead->next));
     }
 }
 
-Notes comparison_verdict(Arena *arena, const Comparison *comparison) {
+Strings comparison_verdict(Arena *arena, const Comparison *comparison) {
     const Study *study = &comparison->study;
     const Lead *speed = &comparison->leads[MEASURE_TIME];
-    Notes verdict = {0};
+    Strings verdict = {0};
     if (comparison->interrupted || study_count(study, POINT_UNFINISHED) > 0) {
-        notes_add(arena, &verdict, "No verdict: the comparison was interrupted.");
+        strings_add(arena, &verdict, "No verdict: the comparison was interrupted.");
     } else if (lead_of(study, NO_LIMITS, MEASURE_TIME).best == NO_ROW) {
-        notes_add(arena, &verdict, "%s",
-                  comparison->of_catalogue             ? "Nothing that was tried can run the job."
-                  : study_count(study, POINT_DONE) > 0 ? "The job fits on none of these."
-                                                       : "None of these can run the job.");
-        notes_add(arena, &verdict, "'rigsim run' on one cluster says why, and what would fit.");
+        strings_add(arena, &verdict, "%s",
+                    comparison->of_catalogue             ? "Nothing that was tried can run the job."
+                    : study_count(study, POINT_DONE) > 0 ? "The job fits on none of these."
+                                                         : "None of these can run the job.");
+        strings_add(arena, &verdict, "'rigsim run' on one cluster says why, and what would fit.");
     } else if (speed->best == NO_ROW) {
         add_nearest(arena, comparison, &verdict);
     } else if (limits_any(comparison->limits)) {
         add_within_limits(arena, comparison, &verdict);
     } else if (speed->next == NO_ROW) {
-        notes_add(arena, &verdict, "%s%s can run the job: it %s.", study->count > 1 ? "Only " : "",
-                  label(study, speed->best), row_summary(arena, comparison, speed->best));
+        strings_add(arena, &verdict, "%s%s can run the job: it %s.", study->count > 1 ? "Only " : "",
+                    label(study, speed->best), row_summary(arena, comparison, speed->best));
     } else {
         add_speed(arena, comparison, &verdict);
         add_cost(arena, comparison, &verdict);
@@ -240,8 +240,8 @@ static const char *job_sentence(Arena *arena, const Comparison *comparison, cons
         same_work ? work_text(arena, leader->projection->work) : "amounts of data that DIFFER", batches);
 }
 
-Notes comparison_remarks(Arena *arena, const Comparison *comparison) {
-    Notes sentences = {0};
+Strings comparison_remarks(Arena *arena, const Comparison *comparison) {
+    Strings sentences = {0};
     const Result *leader = study_leading_result(&comparison->study);
     if (leader) {
         ARRAY_PUSH(arena, &sentences, job_sentence(arena, comparison, leader));
@@ -249,10 +249,10 @@ Notes comparison_remarks(Arena *arena, const Comparison *comparison) {
     for (int row = 0; row < comparison->study.count; row++) {
         const StudyPoint *point = &comparison->study.items[row];
         if (point_fits(point) && scaling_remark(point->result)) {
-            notes_add(arena, &sentences, "%s", scaling_remark(point->result));
+            strings_add(arena, &sentences, "%s", scaling_remark(point->result));
         }
     }
-    Notes unchanged = {0}, untried = {0};
+    Strings unchanged = {0}, untried = {0};
     for (int i = 0; i < comparison->what_ifs.count; i++) {
         const WhatIf *what_if = &comparison->what_ifs.items[i];
         TextBuilder effects = {0};
@@ -265,18 +265,18 @@ Notes comparison_remarks(Arena *arena, const Comparison *comparison) {
             }
         }
         if (effects.count) {
-            notes_add(arena, &sentences, "With %s, %s.", what_if->change, text_of(&effects));
+            strings_add(arena, &sentences, "With %s, %s.", what_if->change, text_of(&effects));
         } else {
-            notes_add(arena, what_if->untried ? &untried : &unchanged, "%s", what_if->change);
+            strings_add(arena, what_if->untried ? &untried : &unchanged, "%s", what_if->change);
         }
     }
     if (unchanged.count) {
-        notes_add(arena, &sentences, "The verdict is the same with %s.",
-                  names_join(arena, unchanged.items, unchanged.count));
+        strings_add(arena, &sentences, "The verdict is the same with %s.",
+                    names_join(arena, unchanged.items, unchanged.count));
     }
     if (untried.count) {
-        notes_add(arena, &sentences, "The job could not be run with %s.",
-                  names_join(arena, untried.items, untried.count));
+        strings_add(arena, &sentences, "The job could not be run with %s.",
+                    names_join(arena, untried.items, untried.count));
     }
     return sentences;
 }
@@ -305,14 +305,14 @@ json_t *comparison_json(Arena *arena, const Comparison *comparison) {
                                         "reason", what_if->untried));
     }
     const Study *study = &comparison->study;
-    Notes verdict = comparison_verdict(arena, comparison), remarks = comparison_remarks(arena, comparison);
-    json_t *document = json_pack(
-        "{so so ss so so so so so so}", "verdict", sentences_json(&verdict), "remarks",
-        sentences_json(&remarks), "cost_basis", basis_names[comparison->basis], "deadline_s",
-        number_json(comparison->limits.deadline_s), "budget_usd", number_json(comparison->limits.budget_usd),
-        "fastest", lead_json(study, &comparison->leads[MEASURE_TIME]), "cheapest",
-        lead_json(study, &comparison->leads[MEASURE_COST]), "what_if", changes, "assumptions",
-        sentences_json(&comparison->assumptions));
+    Strings verdict = comparison_verdict(arena, comparison), remarks = comparison_remarks(arena, comparison);
+    json_t *document = json_pack("{so so ss so so so so so}", "verdict", sentences_json(&verdict), "remarks",
+                                 sentences_json(&remarks), "cost_basis", basis_names[comparison->basis],
+                                 "deadline_s", number_json(comparison->limits.deadline_s), "budget_usd",
+                                 number_json(comparison->limits.budget_usd), "fastest",
+                                 lead_json(study, &comparison->leads[MEASURE_TIME]), "cheapest",
+                                 lead_json(study, &comparison->leads[MEASURE_COST]), "what_if", changes);
+    json_with_notes(document, "assumptions", &comparison->assumptions);
     json_object_update_new(document, study_json(arena, study));
     return document;
 }

@@ -70,20 +70,11 @@ bool sweep_replay(Arena *arena, const SweepAnswer *answer, const Workers *worker
     return study_run(arena, study, workers, error);
 }
 
-bool notes_hold(const Notes *notes, const char *sentence) {
-    for (int i = 0; i < notes->count; i++) {
-        if (strcmp(notes->items[i], sentence) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool all_rows_hold(const SweepAnswer *answer, bool as_note, const char *sentence) {
+static bool all_rows_hold(const SweepAnswer *answer, bool as_note, Note note) {
     for (int point = 0, points = grid_points(&answer->grid); point < points; point++) {
         const SweepRow *row = &answer->rows[point];
-        if (row->done && !notes_hold(as_note ? &row->notes : &row->assumptions, sentence) &&
-            strcmp(row->software, sentence) != 0) {
+        if (row->done && !notes_hold(as_note ? &row->notes : &row->assumptions, note) &&
+            strcmp(row->software, note.text) != 0) {
             return false;
         }
     }
@@ -94,16 +85,14 @@ static bool all_rows_hold(const SweepAnswer *answer, bool as_note, const char *s
 static void gather_assumptions(Arena *arena, SweepAnswer *answer, const SweepRow *chosen) {
     Notes own = {0};
     for (int i = -1; i < chosen->assumptions.count; i++) {
-        const char *sentence = i < 0 ? chosen->software : chosen->assumptions.items[i];
-        if (all_rows_hold(answer, false, sentence)) {
-            notes_add(arena, &answer->assumptions, "%s", sentence);
+        Note note = i < 0 ? (Note){NOTE_ASSUMED, "software", chosen->software} : chosen->assumptions.items[i];
+        if (all_rows_hold(answer, false, note)) {
+            notes_copy(arena, &answer->assumptions, note);
         } else {
-            notes_add(arena, &own, "At %s: %s", chosen->label, sentence);
+            notes_add(arena, &own, note.kind, note.key, "At %s: %s", chosen->label, note.text);
         }
     }
-    for (int i = 0; i < own.count; i++) {
-        notes_add(arena, &answer->assumptions, "%s", own.items[i]);
-    }
+    notes_extend(arena, &answer->assumptions, &own);
 }
 
 /* That a key is idle at only some points, as a network is on one node, is no news in a sweep. */
@@ -112,19 +101,21 @@ static void gather_notes(Arena *arena, SweepAnswer *answer) {
     for (int point = 0, points = grid_points(&answer->grid); point < points; point++) {
         const SweepRow *row = &answer->rows[point];
         for (int i = 0; i < row->notes.count; i++) {
-            const char *note = row->notes.items[i];
+            Note note = row->notes.items[i];
             if (notes_hold(&seen, note)) {
                 continue;
             }
             if (seen.count == MOST_NOTES) {
-                notes_add(arena, &answer->notes, "--json has the further notes of each point.");
+                notes_add(arena, &answer->notes, NOTE_REMARK, "",
+                          "--json has the further notes of each point.");
                 return;
             }
             ARRAY_PUSH(arena, &seen, note);
             if (all_rows_hold(answer, true, note)) {
-                notes_add(arena, &answer->notes, "%s", note);
-            } else if (!strstr(note, "no effect")) {
-                notes_add(arena, &answer->notes, "First at %s: %s", row->label, note);
+                notes_copy(arena, &answer->notes, note);
+            } else if (note.kind != NOTE_NO_EFFECT) {
+                notes_add(arena, &answer->notes, note.kind, note.key, "First at %s: %s", row->label,
+                          note.text);
             }
         }
     }
@@ -184,11 +175,12 @@ json_t *sweep_header_json(const SweepAnswer *answer) {
     json_t *shard = answer->shard.count ? json_pack("{si si ss}", "number", answer->shard.number, "count",
                                                     answer->shard.count, "fingerprint", answer->fingerprint)
                                         : json_null();
-    return json_pack("{ss ss? so so so si sb so so}", "study", kind_names[answer->kind], "name", answer->name,
-                     "verdict", sentences_json(&answer->verdict), "assumptions",
-                     sentences_json(&answer->assumptions), "notes", sentences_json(&answer->notes), "points",
-                     grid_points(&answer->grid), "interrupted", sweep_interrupted(answer), "shard", shard,
-                     "axes", axes);
+    json_t *header =
+        json_pack("{ss ss? so si sb so so}", "study", kind_names[answer->kind], "name", answer->name,
+                  "verdict", sentences_json(&answer->verdict), "points", grid_points(&answer->grid),
+                  "interrupted", sweep_interrupted(answer), "shard", shard, "axes", axes);
+    return json_with_notes(json_with_notes(header, "assumptions", &answer->assumptions), "notes",
+                           &answer->notes);
 }
 
 static const char *copy_of_text(Arena *arena, const json_t *object, const char *key) {
@@ -230,8 +222,8 @@ bool sweep_header_read(Arena *arena, const json_t *header, SweepAnswer *answer) 
     json_int_t count = json_integer_value(json_object_get(shard, "count"));
     *answer = (SweepAnswer){.name = copy_of_text(arena, header, "name"),
                             .fingerprint = copy_of_text(arena, shard, "fingerprint"),
-                            .assumptions = sentences_of_json(arena, json_object_get(header, "assumptions")),
-                            .notes = sentences_of_json(arena, json_object_get(header, "notes"))};
+                            .assumptions = notes_of_json(arena, header, "assumptions"),
+                            .notes = notes_of_json(arena, header, "notes")};
     bool sound_shard = answer->fingerprint && number >= 1 && number <= count && count <= SHARD_LIMIT;
     if (kind < 0 || !(json_is_null(shard) || sound_shard) || json_array_size(axes) < 1 ||
         json_array_size(axes) > SWEEP_LIMIT_AXES) {

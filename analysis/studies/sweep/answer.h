@@ -16,7 +16,7 @@ typedef struct {
     int finished;            /* rows that hold an answer */
     Notes assumptions, notes;
     /* From sweep_conclude. */
-    Notes verdict;           /* whole sentences, the main one first */
+    Strings verdict;         /* whole sentences, the main one first */
     const char **break_even; /* for each axis, the label of the value past which it no longer pays; or NULL */
 } SweepAnswer;
 

@@ -6,6 +6,7 @@
 
 #include "analysis/studies/study_table.h"
 #include "analysis/studies/sweep/shard.h"
+#include "sim/base/names.h"
 
 static double number_at(const json_t *object, const char *key) {
     const json_t *value = json_object_get(object, key);
@@ -21,14 +22,6 @@ static const char *text_at(Arena *arena, const json_t *object, const char *key) 
     return kept_text(arena, json_object_get(object, key));
 }
 
-Notes sentences_of_json(Arena *arena, const json_t *list) {
-    Notes sentences = {0};
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        ARRAY_PUSH(arena, &sentences, kept_text(arena, json_array_get(list, i)));
-    }
-    return sentences;
-}
-
 /* Which fields an object has, and which of them are numbers. */
 static uint64_t shape_of(json_t *object, uint64_t shape) {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
@@ -41,6 +34,7 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
     const json_t *scenario = json_object_get(json, "scenario"), *memory = json_object_get(json, "memory");
     const json_t *job = json_object_get(json, "job"), *cost = json_object_get(json, "cost");
     const json_t *link = json_array_get(json_object_get(json, "busiest_links"), 0);
+    int link_kind = names_find(text_at(arena, link, "kind"), link_kind_names, LINK_KIND_NONE);
     *row = (SweepRow){
         .fits = json_is_true(json_object_get(json, "fits")),
         .label = text_at(arena, json, "label"),
@@ -62,7 +56,7 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .capacity_bytes = number_at(memory, "capacity_bytes"),
         .host_bytes = number_at(memory, "host_bytes"),
         .host_capacity_bytes = number_at(memory, "host_capacity_bytes"),
-        .busiest_link = text_at(arena, link, "kind"),
+        .busiest_link = link_kind < 0 ? LINK_KIND_NONE : (LinkKind)link_kind,
         .busiest_link_use = number_at(link, "utilisation"),
         .job_time_s = number_at(job, "time_s"),
         .job_cost_usd = number_at(cost, "job_usd"),
@@ -70,8 +64,8 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .length_stated = json_is_true(json_object_get(job, "length_stated")),
         .job_unit = text_at(arena, job, "unit"),
         .cost_basis = text_at(arena, cost, "basis"),
-        .assumptions = sentences_of_json(arena, json_object_get(json, "assumptions")),
-        .notes = sentences_of_json(arena, json_object_get(json, "notes")),
+        .assumptions = notes_of_json(arena, json, "assumptions"),
+        .notes = notes_of_json(arena, json, "notes"),
         .shape = (uint32_t)shape_of(json, shape_of(json_object_get(json, "varied"), 0)),
     };
     for (int account = 0; account < ACCOUNT_COUNT; account++) {

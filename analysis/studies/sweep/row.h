@@ -6,6 +6,7 @@
 #define ANALYSIS_STUDIES_SWEEP_ROW_H
 
 #include "analysis/studies/study.h"
+#include "sim/base/json.h"
 
 /* What a number is NAN for, and a text "" for, is unknown. */
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     double step_time_s, samples_per_s, tokens_per_s;
     double memory_bytes, capacity_bytes, host_bytes, host_capacity_bytes;
     double breakdown_s[ACCOUNT_COUNT];
-    const char *busiest_link;
+    LinkKind busiest_link;
     double busiest_link_use;
     double job_time_s, job_cost_usd, job_amount; /* for the whole job, or else for a standard amount of it */
     bool length_stated;
@@ -33,8 +34,5 @@ bool row_read(Arena *arena, json_t *json, SweepRow *row);
 bool row_of_point(Arena *kept, Arena *scratch, const StudyPoint *point, int index, SweepRow *row);
 /* A new reference, or NULL when memory ran out. */
 json_t *row_json(const SweepRow *row);
-
-/* The strings of a JSON list, which may be NULL. */
-Notes sentences_of_json(Arena *arena, const json_t *list);
 
 #endif

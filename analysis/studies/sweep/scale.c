@@ -44,14 +44,14 @@ static bool settle_node(Scaling *scaling, int most_gpus, Error *error) {
         }
         scaling->node_gpus = slots = torus || slots > board.slots ? slots : board.slots;
     }
-    notes_add(arena, &scaling->sweep->assumptions,
+    notes_add(arena, &scaling->sweep->assumptions, NOTE_ASSUMED, "cluster.gpus",
               "GPUs fill one node of %d, and then further nodes like it.", scaling->node_gpus);
     Node *lanes = tree_new(arena, NODE_LIST);
     for (int slot = 0; slot < cluster->pcie.lanes.count; slot++) {
         tree_add(arena, lanes, NULL, count_node(arena, cluster->pcie.lanes.items[slot]));
     }
     if (cluster->other_gpus.count > 0) {
-        notes_add(arena, &scaling->sweep->notes,
+        notes_add(arena, &scaling->sweep->notes, NOTE_REMARK, "cluster.other_gpus",
                   "cluster.other_gpus stay as many at every count; the GPUs added are the %s.",
                   cluster->gpu.label);
     }
@@ -68,18 +68,19 @@ static bool settle_plan(Scaling *scaling, Error *error) {
     const ParallelSpec *parallel = &scaling->job->parallel;
     Notes *assumptions = &scaling->sweep->assumptions;
     if (parallel->search) {
-        notes_add(scaling->arena, assumptions, "Each count is on its own best plan%s.",
+        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, "parallel",
+                  "Each count is on its own best plan%s.",
                   parallel->origin.node && parallel->origin.node->children.count > 1
                       ? ", within the keys given under parallel"
                       : "");
     } else {
         notes_add(
-            scaling->arena, assumptions,
+            scaling->arena, assumptions, NOTE_ASSUMED, "parallel",
             "The layout under parallel is kept, and more GPUs are more copies of it (parallel.data). With "
             "--set parallel=auto each count gets its own best plan.");
     }
     if (GIVEN(parallel, data)) {
-        notes_add(scaling->arena, &scaling->sweep->notes,
+        notes_add(scaling->arena, &scaling->sweep->notes, NOTE_REMARK, "parallel.data",
                   "parallel.data is %d only on the scenario's own cluster; here it follows the GPU count.",
                   parallel->data);
     }
@@ -94,17 +95,17 @@ static void settle_envs(Scaling *scaling) {
     int gpus = cluster_gpus(&scaling->job->cluster);
     scaling->batch = rl->envs;
     if (scaling->sweep->kind == SWEEP_WEAK_SCALING) {
-        notes_add(scaling->arena, assumptions,
+        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, "rl.envs",
                   "Weak scaling: rl.envs grows with the GPUs, at %g for each (%d on the scenario's own %d).",
                   (double)rl->envs / gpus, rl->envs, gpus);
     } else {
-        notes_add(scaling->arena, assumptions,
+        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, "rl.envs",
                   "Strong scaling: every count shares out the same %d environments; --weak adds more with "
                   "the GPUs.",
                   rl->envs);
     }
     if (rl->actor_gpus > 0) {
-        notes_add(scaling->arena, assumptions,
+        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, "rl.actor_gpus",
                   "About %.0f%% of the GPUs only act, as in the scenario; where that leaves too few, all act "
                   "and learn.",
                   100.0 * rl->actor_gpus / gpus);
@@ -125,20 +126,20 @@ static bool settle_batch(Scaling *scaling, Error *error) {
     if (GIVEN(training, accumulation)) {
         double batch = (double)training->accumulation * fmax(1, training->micro_batch) * job->parallel.data;
         scaling->batch = (int)fmin(batch, INT32_MAX);
-        notes_add(scaling->arena, &sweep->notes,
+        notes_add(scaling->arena, &sweep->notes, NOTE_REMARK, "training.accumulation",
                   "training.accumulation is taken as the global batch that it makes on the scenario's own %d "
                   "GPUs%s: %d.",
                   gpus, training->micro_batch ? "" : " at a micro-batch of 1", scaling->batch);
     }
     if (weak) {
         notes_add(
-            scaling->arena, &sweep->assumptions,
+            scaling->arena, &sweep->assumptions, NOTE_ASSUMED, "training.global_batch",
             "Weak scaling: the global batch grows with the GPUs, at %g for each (%d on the scenario's own "
             "%d). A larger batch may need more tokens to reach the same quality.",
             (double)scaling->batch / gpus, scaling->batch, gpus);
         return true;
     }
-    notes_add(scaling->arena, &sweep->assumptions,
+    notes_add(scaling->arena, &sweep->assumptions, NOTE_ASSUMED, "training.global_batch",
               "Strong scaling: every count shares out the same global batch; --weak grows it with the GPUs.");
     return !GIVEN(training, accumulation) ||
            set(scaling, "training.global_batch", count_node(scaling->arena, scaling->batch), error);
@@ -179,7 +180,7 @@ static const char *why_impossible(const Scaling *scaling, int gpus, double batch
     return NULL;
 }
 
-static AxisValue count_value(const Scaling *scaling, const Notes *keys, int gpus) {
+static AxisValue count_value(const Scaling *scaling, const Strings *keys, int gpus) {
     Arena *arena = scaling->arena;
     const ParallelSpec *parallel = &scaling->job->parallel;
     double batch = (double)scaling->batch * gpus / cluster_gpus(&scaling->job->cluster);
@@ -231,7 +232,7 @@ bool sweep_of_gpus(Arena *arena, const Node *document, const char *counts, bool 
         return false;
     }
     if (tree_stated(document, "sweep")) {
-        notes_add(arena, &sweep->notes, SWEEP_SECTION_NOTE);
+        notes_add(arena, &sweep->notes, NOTE_NO_EFFECT, "sweep", SWEEP_SECTION_NOTE);
     }
     double most_gpus = 0;
     for (int i = 0; i < typed.values.count; i++) {

@@ -67,10 +67,12 @@ bool sweep_add_point(Arena *arena, const Sweep *sweep, int point, Study *study, 
     if (!read && error->kind == ERROR_SYSTEM) {
         return false;
     }
+
     StudyPoint *added = read ? study_add(arena, study, text_of(&label), scenario)
-                             : study_add_impossible(arena, study, text_of(&label), error->message);
+                             : study_add_impossible(arena, study, text_of(&label), error_without_flag(error));
+    added->reason_key = read ? NULL : arena_format(arena, "%s", error->key);
     for (int a = 0; a < grid->count; a++) {
-        const Notes *keys = &grid->items[a].keys;
+        const Strings *keys = &grid->items[a].keys;
         const AxisValue *value = grid_value(grid, point, a);
         for (int k = 0; k < keys->count; k++) {
             const char *key = strcmp(keys->items[k], "clusters") == 0 ? "cluster" : keys->items[k];
@@ -89,13 +91,8 @@ typedef struct {
     int64_t *one_pass; /* of each: what its default batch must be a multiple of; 0 when it needs none */
 } Survey;
 
-/* The reader says "unknown" of a key, a choice or a name that no other value could put right. */
-static bool is_misspelling(const Error *error) {
-    return strstr(error->message, ": unknown ") || strstr(error->message, ": cannot open");
-}
-
 static bool ends_the_sweep(const Error *error) {
-    return error->kind == ERROR_SYSTEM || is_misspelling(error);
+    return error->kind == ERROR_SYSTEM || error->kind == ERROR_UNKNOWN_NAME;
 }
 
 static bool survey_point(const WorkItem *item, void *context, Error *error) {
@@ -252,7 +249,7 @@ static void note_dropped_keys(Arena *arena, const Axis *axis, int k, Sweep *swee
         }
         if (dropped && !is_kept(sweep, path) && strcmp(path, "parallel.search") != 0) {
             notes_add(
-                arena, &sweep->notes,
+                arena, &sweep->notes, NOTE_NO_EFFECT, path,
                 "%s is dropped: each value of %s replaces that whole section. Repeat it in the values to "
                 "keep it.",
                 path, key);
@@ -265,7 +262,8 @@ static void meet_settings(Arena *arena, const Axis *axis, int k, Settings settin
     const char *key = axis->keys.items[k];
     for (int i = 0; i < settings.count; i++) {
         if (strcmp(settings.items[i].key, key) == 0) {
-            notes_add(arena, &sweep->notes, "--set %s has no effect: that key is varied.", key);
+            notes_add(arena, &sweep->notes, NOTE_NO_EFFECT, key,
+                      "--set %s has no effect: that key is varied.", key);
         } else if (key_is_within(settings.items[i].key, key)) {
             ARRAY_PUSH(arena, &sweep->kept, settings.items[i]);
         }
@@ -273,7 +271,7 @@ static void meet_settings(Arena *arena, const Axis *axis, int k, Settings settin
     note_dropped_keys(arena, axis, k, sweep);
 }
 
-bool sweep_of_keys(Arena *arena, const Node *document, const Notes *flags, Settings settings, int threads,
+bool sweep_of_keys(Arena *arena, const Node *document, const Strings *flags, Settings settings, int threads,
                    Sweep *sweep, Error *error) {
     *sweep = (Sweep){.kind = SWEEP_KEYS, .document = tree_set(arena, document, "sweep", NULL)};
     if (!grid_read(arena, tree_stated(document, "sweep"), flags, &sweep->grid, error)) {
@@ -301,7 +299,7 @@ bool sweep_of_keys(Arena *arena, const Node *document, const Notes *flags, Setti
         parallel_varies = parallel_varies || strcmp(key, "parallel") == 0 || strcmp(key, "clusters") == 0;
     }
     if (!parallel_varies) {
-        notes_add(arena, &sweep->assumptions, "%s",
+        notes_add(arena, &sweep->assumptions, NOTE_ASSUMED, "parallel", "%s",
                   searched ? "Each point is on its own best plan, within any keys that are given."
                            : "Every point keeps the layout under parallel; with --set parallel=auto each is "
                              "planned afresh.");

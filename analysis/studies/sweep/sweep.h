@@ -26,7 +26,7 @@ typedef struct {
 
 /* For `rigsim sweep`: `flags` holds the text of each --vary, and `settings` each --set, which `document` has
  * already. */
-bool sweep_of_keys(Arena *arena, const Node *document, const Notes *flags, Settings settings, int threads,
+bool sweep_of_keys(Arena *arena, const Node *document, const Strings *flags, Settings settings, int threads,
                    Sweep *sweep, Error *error);
 /* For `rigsim scale`: `counts` is the text of --gpus. */
 bool sweep_of_gpus(Arena *arena, const Node *document, const char *counts, bool weak, int threads,

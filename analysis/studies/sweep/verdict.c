@@ -122,7 +122,7 @@ const char *loss_text(Arena *arena, const SweepRow *row, const SweepRow *better,
     bool on_links = (worst >= ACCOUNT_TENSOR && worst <= ACCOUNT_PIPELINE) || worst == ACCOUNT_OFFLOAD;
     const char *link = on_links && row->busiest_link_use >= BUSY_LINK
                            ? arena_format(arena, "; the busiest link (%s) runs at %.0f%% of its capacity",
-                                          row->busiest_link, 100 * row->busiest_link_use)
+                                          link_kind_names[row->busiest_link], 100 * row->busiest_link_use)
                            : "";
     return arena_format(arena, "%.0f%% of each step goes to %s (%.0f%% at %s)%s", 100 * share_of(row, worst),
                         account_labels[worst], 100 * share_of(better, worst), name, link);
@@ -131,7 +131,7 @@ const char *loss_text(Arena *arena, const SweepRow *row, const SweepRow *better,
 static void say_none_fits(Arena *arena, SweepAnswer *answer) {
     const SweepRow *nearest = first_admitted(answer, is_nearer_to_fitting);
     bool host = nearest->host_bytes > nearest->host_capacity_bytes;
-    notes_add(
+    strings_add(
         arena, &answer->verdict,
         "Nothing here fits in memory. The nearest, %s, needs %s %s and has %s. The speeds below are what "
         "they would be if it fitted.",
@@ -154,13 +154,13 @@ const SweepRow *verdict_of(Arena *arena, SweepAnswer *answer) {
     Judge judge = {arena, answer, any_fits(answer)};
     int points = grid_points(&answer->grid);
     if (sweep_interrupted(answer)) {
-        notes_add(arena, &answer->verdict, "Interrupted: what follows rests on the first %d of %d points.",
-                  answer->finished, points);
+        strings_add(arena, &answer->verdict, "Interrupted: what follows rests on the first %d of %d points.",
+                    answer->finished, points);
     }
     if (!sweep_fastest(answer)) {
         if (answer->finished > 0) {
-            notes_add(arena, &answer->verdict, "No point can run. At %s: %s.", answer->rows[0].label,
-                      answer->rows[0].reason);
+            strings_add(arena, &answer->verdict, "No point can run. At %s: %s.", answer->rows[0].label,
+                        answer->rows[0].reason);
         }
         return NULL;
     }
@@ -168,8 +168,8 @@ const SweepRow *verdict_of(Arena *arena, SweepAnswer *answer) {
         say_none_fits(arena, answer);
     }
     if (mixes_text_and_images(answer)) {
-        notes_add(arena, &answer->verdict,
-                  "Some points train on text and some on images, so their speeds do not compare.");
+        strings_add(arena, &answer->verdict,
+                    "Some points train on text and some on images, so their speeds do not compare.");
         return sweep_fastest(answer);
     }
     return answer->kind == SWEEP_KEYS ? verdict_of_keys(&judge) : verdict_of_scaling(&judge);

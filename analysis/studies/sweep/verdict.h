@@ -50,6 +50,4 @@ const char *throughput_text(Arena *arena, const SweepRow *row);
  * not. */
 const char *loss_text(Arena *arena, const SweepRow *row, const SweepRow *better, const char *name);
 
-bool notes_hold(const Notes *notes, const char *sentence);
-
 #endif

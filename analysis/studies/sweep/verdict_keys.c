@@ -63,7 +63,7 @@ static double spread(const Slice *slice) {
 }
 
 static const char *keys_text(const Slice *slice) {
-    const Notes *keys = &axis_of(slice)->keys;
+    const Strings *keys = &axis_of(slice)->keys;
     const char *text = keys->items[0];
     for (int k = 1; k < keys->count; k++) {
         text = arena_format(slice->judge->arena, "%s with %s", text, keys->items[k]);
@@ -83,7 +83,7 @@ static void say(const Slice *slice, const char *sentence) {
                         grid_value(&answer->grid, (int)(slice->all.items[0] - answer->rows), a)->phrase);
         }
     }
-    notes_add(arena, &answer->verdict, "%s%s%s", text_of(&held), held.count ? ": " : "", sentence);
+    strings_add(arena, &answer->verdict, "%s%s%s", text_of(&held), held.count ? ": " : "", sentence);
 }
 
 static const char *faster_text(const Slice *slice, const SweepRow *row, const SweepRow *other) {
@@ -133,11 +133,12 @@ static const char *other_limit(const Slice *slice, const SweepRow *row) {
     for (int k = 0; k < axis_of(slice)->keys.count; k++) {
         varies_speed = varies_speed || key_is_within("cluster.network.speed", axis_of(slice)->keys.items[k]);
     }
-    bool starved = varies_speed && strstr(row->busiest_link, "NIC") && row->busiest_link_use > 0.5;
-    const char *cause = strstr(row->busiest_link, "Ethernet") && varies_speed
-                            ? "TCP is held back by the host, not by the wire"
-                        : starved ? "a NIC cannot outrun its PCIe slot, so only more NICs would help"
-                                  : arena_format(arena, "the busiest link there is %s", row->busiest_link);
+    bool starved = varies_speed && link_is_nic(row->busiest_link) && row->busiest_link_use > 0.5;
+    const char *cause =
+        row->busiest_link == LINK_KIND_ETHERNET && varies_speed
+            ? "TCP is held back by the host, not by the wire"
+        : starved ? "a NIC cannot outrun its PCIe slot, so only more NICs would help"
+                  : arena_format(arena, "the busiest link there is %s", link_kind_names[row->busiest_link]);
     return arena_format(arena, "At %s the GPUs still wait for each other's data for %.0f%% of a step: %s.",
                         phrase(slice, row), 100 * waiting_share(row), cause);
 }
@@ -192,17 +193,6 @@ static const SweepRow *say_effect(const Slice *slice, bool with_cause) {
     return from < count - 1 || until > 0 ? good : NULL;
 }
 
-static bool mentions(const char *note, const char *key) {
-    for (size_t length = strlen(key); memchr(key, '.', length); length--) {
-        for (const char *at = note; (!key[length] || key[length] == '.') && *at; at++) {
-            if (strncmp(at, key, length) == 0 && at[length] == ' ') {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /* A note that names the key or a section above it; or else one that only some of its values bring. */
 static const char *explaining_note(const Slice *slice) {
     const char *brought = NULL;
@@ -210,11 +200,12 @@ static const char *explaining_note(const Slice *slice) {
     for (int side = 0; side < 2; side++) {
         const Notes *notes = side ? &first->notes : &last->notes;
         for (int i = 0; i < notes->count; i++) {
-            if (mentions(notes->items[i], axis_of(slice)->keys.items[0])) {
-                return notes->items[i];
+            Note note = notes->items[i];
+            if (strchr(note.key, '.') && key_is_within(axis_of(slice)->keys.items[0], note.key)) {
+                return note.text;
             }
-            bool own = !notes_hold(side ? &last->notes : &first->notes, notes->items[i]);
-            brought = !brought && own ? notes->items[i] : brought;
+            bool own = !notes_hold(side ? &last->notes : &first->notes, note);
+            brought = !brought && own ? note.text : brought;
         }
     }
     return brought;
@@ -398,7 +389,7 @@ static void say_axis(const Views *views, bool leading) {
     SweepAnswer *answer = best->judge->answer;
     const Grid *grid = &answer->grid;
     if (is_idle(views)) { /* on every slice, so none is named */
-        notes_add(best->judge->arena, &answer->verdict, "%s", idle_text(&views->widest, true));
+        strings_add(best->judge->arena, &answer->verdict, "%s", idle_text(&views->widest, true));
         say_fit(best);
         answer->break_even[best->axis] =
             gains_a_little(&views->widest) ? value_of(best, views->widest.rows.items[0])->label : NULL;
@@ -440,17 +431,17 @@ const SweepRow *verdict_of_keys(const Judge *judge) {
         mattering += matters[a];
     }
     if (mattering > 1 || grid_points(grid) == 1) {
-        notes_add(judge->arena, &answer->verdict, "%s %s, at %s.",
-                  mattering ? "Fastest of all is" : "The one point is", fastest->label,
-                  throughput_text(judge->arena, fastest));
+        strings_add(judge->arena, &answer->verdict, "%s %s, at %s.",
+                    mattering ? "Fastest of all is" : "The one point is", fastest->label,
+                    throughput_text(judge->arena, fastest));
     }
     for (int a = 0; a < grid->count; a++) {
         const char *key = grid->items[a].keys.items[0];
         if (matters[a] && (key_is_within("cluster.gpu.base", key) || strcmp(key, "cluster.system") == 0 ||
                            strcmp(key, "clusters") == 0)) {
-            notes_add(judge->arena, &answer->verdict,
-                      "Before choosing between machines, ask 'rigsim compare': it weighs such gaps against "
-                      "the simulator's own error, and against the prices.");
+            strings_add(judge->arena, &answer->verdict,
+                        "Before choosing between machines, ask 'rigsim compare': it weighs such gaps against "
+                        "the simulator's own error, and against the prices.");
         }
     }
     return fastest;

@@ -6,19 +6,19 @@
 
 static void say_headline(const Judge *judge, const SweepRow *baseline, const SweepRow *largest) {
     Arena *arena = judge->arena;
-    Notes *verdict = &judge->answer->verdict;
+    Strings *verdict = &judge->answer->verdict;
     const SweepRow *fastest = sweep_fastest(judge->answer);
     if (largest->gpus == baseline->gpus) {
-        notes_add(arena, verdict, "%s deliver%s %s; there is no other count to set that against.",
-                  baseline->label, baseline->gpus == 1 ? "s" : "", throughput_text(arena, baseline));
+        strings_add(arena, verdict, "%s deliver%s %s; there is no other count to set that against.",
+                    baseline->label, baseline->gpus == 1 ? "s" : "", throughput_text(arena, baseline));
         return;
     }
-    notes_add(arena, verdict, "%s deliver %.3g× the throughput of %.0f: %s, at %.0f%% efficiency.",
-              largest->label, row_gain(largest, baseline), baseline->gpus, throughput_text(arena, largest),
-              100 * row_efficiency(largest, baseline));
+    strings_add(arena, verdict, "%s deliver %.3g× the throughput of %.0f: %s, at %.0f%% efficiency.",
+                largest->label, row_gain(largest, baseline), baseline->gpus, throughput_text(arena, largest),
+                100 * row_efficiency(largest, baseline));
     if (row_gain(fastest, largest) > 1 + VERDICT_TOLERANCE) {
-        notes_add(arena, verdict, "That is slower than %s, the fastest count at %s.", fastest->label,
-                  throughput_text(arena, fastest));
+        strings_add(arena, verdict, "That is slower than %s, the fastest count at %s.", fastest->label,
+                    throughput_text(arena, fastest));
     }
 }
 
@@ -33,10 +33,11 @@ static void say_fall(const Judge *judge, const SweepRow *before, const SweepRow 
         row->nodes > 1 && before->nodes == 1
             ? arena_format(arena, " It is the first count to need the network (%s).", row->network)
             : "";
-    notes_add(arena, &judge->answer->verdict,
-              "Efficiency falls off after %s: at %.0f, each GPU delivers %.0f%% of what it does at %.0f.%s%s",
-              before->label, row->gpus, 100 * row_efficiency(row, peak), peak->gpus, network,
-              why(judge, row, peak));
+    strings_add(
+        arena, &judge->answer->verdict,
+        "Efficiency falls off after %s: at %.0f, each GPU delivers %.0f%% of what it does at %.0f.%s%s",
+        before->label, row->gpus, 100 * row_efficiency(row, peak), peak->gpus, network,
+        why(judge, row, peak));
     judge->answer->break_even[0] = grid_value(&judge->answer->grid, before->point, 0)->label;
 }
 
@@ -49,14 +50,14 @@ static void say_efficiency(const Judge *judge, const SweepRows *rows) {
     if (at < rows->count) {
         say_fall(judge, rows->items[at - 1], rows->items[at], peak);
     } else if (rows->items[at - 1]->gpus > baseline->gpus) {
-        notes_add(judge->arena, &judge->answer->verdict,
-                  "Efficiency does not fall off: it stays above %.0f%% at every count.%s",
-                  100 * VERDICT_EFFICIENT, why(judge, rows->items[at - 1], peak));
+        strings_add(judge->arena, &judge->answer->verdict,
+                    "Efficiency does not fall off: it stays above %.0f%% at every count.%s",
+                    100 * VERDICT_EFFICIENT, why(judge, rows->items[at - 1], peak));
     }
     if (row_efficiency(peak, baseline) > SUPERLINEAR) {
-        notes_add(judge->arena, &judge->answer->verdict,
-                  "It passes 100%% because the smallest count is a poor start.%s",
-                  why(judge, baseline, peak));
+        strings_add(judge->arena, &judge->answer->verdict,
+                    "It passes 100%% because the smallest count is a poor start.%s",
+                    why(judge, baseline, peak));
     }
 }
 
@@ -77,9 +78,9 @@ const SweepRow *verdict_of_scaling(const Judge *judge) {
     say_headline(judge, rows.items[0], largest);
     say_efficiency(judge, &rows);
     if (too_few) {
-        notes_add(judge->arena, &judge->answer->verdict,
-                  "The job does not fit in the memory of %s, so speed-ups count from %.0f.", too_few->label,
-                  rows.items[0]->gpus);
+        strings_add(judge->arena, &judge->answer->verdict,
+                    "The job does not fit in the memory of %s, so speed-ups count from %.0f.", too_few->label,
+                    rows.items[0]->gpus);
     }
     return largest;
 }

@@ -85,23 +85,25 @@ static bool check_actors(const Job *job, Error *error) {
     const RlSpec *rl = &job->rl;
     int gpus = cluster_gpus(&job->cluster);
     if (rl->actor_gpus >= gpus) {
-        return key_error(error, &rl->origin, "actor_gpus",
-                         "%d of %d GPUs leaves none to learn; use fewer, or remove the key so that every GPU "
-                         "acts and learns",
-                         rl->actor_gpus, gpus);
+        return key_impossible(
+            error, &rl->origin, "actor_gpus",
+            "%d of %d GPUs leaves none to learn; use fewer, or remove the key so that every GPU "
+            "acts and learns",
+            rl->actor_gpus, gpus);
     }
     RlLayout layout = rl_layout(job);
     double groups = (double)layout.actors * layout.groups;
     if (gpus > RL_LIMIT_GPUS || groups > RL_LIMIT_ALL_GROUPS) {
-        return key_error(error, &rl->origin, "groups",
-                         "%d GPUs with %.0f groups of environments are past rigsim's limit for reinforcement "
-                         "learning, %d GPUs and %d groups",
-                         gpus, groups, RL_LIMIT_GPUS, RL_LIMIT_ALL_GROUPS);
+        return key_impossible(
+            error, &rl->origin, "groups",
+            "%d GPUs with %.0f groups of environments are past rigsim's limit for reinforcement "
+            "learning, %d GPUs and %d groups",
+            gpus, groups, RL_LIMIT_GPUS, RL_LIMIT_ALL_GROUPS);
     }
     if (layout.group_envs < 1 || rl->envs < rl->cpu_nodes) {
-        return key_error(error, &rl->origin, "envs",
-                         "%d is the count in all, and leaves some actors without any; use at least %.0f",
-                         rl->envs, fmax(groups, rl->cpu_nodes));
+        return key_impossible(error, &rl->origin, "envs",
+                              "%d is the count in all, and leaves some actors without any; use at least %.0f",
+                              rl->envs, fmax(groups, rl->cpu_nodes));
     }
     return true;
 }
@@ -110,10 +112,11 @@ static bool check_learners(const Job *job, Error *error) {
     const ParallelSpec *plan = &job->parallel;
     double replica = (double)plan->tensor * plan->pipeline * plan->context;
     if (job->rl.actor_gpus > 0 && fmod(job_training_gpus(job), replica) != 0) {
-        return key_error(error, &job->rl.origin, "actor_gpus",
-                         "that leaves %d GPUs to learn, and they must be a multiple of tensor × pipeline × "
-                         "context, which is %.0f",
-                         job_training_gpus(job), replica);
+        return key_impossible(
+            error, &job->rl.origin, "actor_gpus",
+            "that leaves %d GPUs to learn, and they must be a multiple of tensor × pipeline × "
+            "context, which is %.0f",
+            job_training_gpus(job), replica);
     }
     return true;
 }
@@ -121,16 +124,16 @@ static bool check_learners(const Job *job, Error *error) {
 static bool check_samples(const Job *job, Error *error) {
     const RlSpec *rl = &job->rl;
     if (minibatch_samples(job) < job->parallel.data) {
-        return key_error(error, &rl->origin, "minibatches",
-                         "a rollout has %.0f samples, too few for %d minibatches on %d data-parallel "
-                         "learners; use fewer of those, or more envs",
-                         minibatch_samples(job) * rl->minibatches, rl->minibatches, job->parallel.data);
+        return key_impossible(error, &rl->origin, "minibatches",
+                              "a rollout has %.0f samples, too few for %d minibatches on %d data-parallel "
+                              "learners; use fewer of those, or more envs",
+                              minibatch_samples(job) * rl->minibatches, rl->minibatches, job->parallel.data);
     }
     if (job->training.micro_batch > rl_learner_samples(job)) {
-        return key_error(error, &job->training.origin, "micro_batch",
-                         "a learner has only %d samples of each minibatch; use at most that, or fewer "
-                         "rl.minibatches",
-                         rl_learner_samples(job));
+        return key_impossible(error, &job->training.origin, "micro_batch",
+                              "a learner has only %d samples of each minibatch; use at most that, or fewer "
+                              "rl.minibatches",
+                              rl_learner_samples(job));
     }
     return true;
 }
@@ -153,21 +156,21 @@ static bool check_mlp(const Job *job, Error *error) {
     const MlpSpec *mlp = &job->model.mlp;
     int layers = mlp->separate_critic ? 1 : mlp->hidden.count + 1;
     if (plan->context > 1 || plan->sequence || plan->expert > 1) {
-        return key_error(error, &plan->origin,
-                         plan->sequence      ? "sequence"
-                         : plan->context > 1 ? "context"
-                                             : "expert",
-                         "an MLP has no sequence and no experts to split; use data, tensor or pipeline");
+        return key_impossible(error, &plan->origin,
+                              plan->sequence      ? "sequence"
+                              : plan->context > 1 ? "context"
+                                                  : "expert",
+                              "an MLP has no sequence and no experts to split; use data, tensor or pipeline");
     }
     if (training->precision == PRECISION_FP8 || training->recompute == RECOMPUTE_SELECTIVE) {
-        return key_error(error, &training->origin,
-                         training->precision == PRECISION_FP8 ? "precision" : "recompute",
-                         "this value is for transformers, and the policy is an MLP; remove the key");
+        return key_impossible(error, &training->origin,
+                              training->precision == PRECISION_FP8 ? "precision" : "recompute",
+                              "this value is for transformers, and the policy is an MLP; remove the key");
     }
     if ((double)plan->pipeline * plan->chunks > layers) {
-        return key_error(error, &plan->origin, plan->pipeline > layers ? "pipeline" : "chunks",
-                         "this MLP makes at most %d stage%s; use fewer", layers,
-                         mlp->separate_critic ? ", as its separate critic runs beside the actor" : "s");
+        return key_impossible(error, &plan->origin, plan->pipeline > layers ? "pipeline" : "chunks",
+                              "this MLP makes at most %d stage%s; use fewer", layers,
+                              mlp->separate_critic ? ", as its separate critic runs beside the actor" : "s");
     }
     return true;
 }
@@ -182,7 +185,7 @@ static void steady_if_large(Arena *arena, Job *job, Notes *notes) {
     if (rl_is_random(&job->rl) && job->simulation.fold && job->simulation.jitter == 0 &&
         layout.actors > MOST_DRAWN_ACTORS && group_steps(job, &layout) > MOST_DRAWN_GROUP_STEPS) {
         job->rl.steady = true;
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_APPROXIMATED, "rl.env",
                   "With so many actors, each batch of environments takes its mean time, the wait for its "
                   "slowest included; simulation.fold: false draws every one.");
     }
@@ -208,7 +211,7 @@ bool rl_check(Arena *arena, Job *job, Job *update, Notes *notes, Error *error) {
         return false;
     }
     if (training->global_batch > NOTABLE_PADDING * minibatch_samples(job)) {
-        notes_add(arena, notes,
+        notes_add(arena, notes, NOTE_APPROXIMATED, "rl.minibatches",
                   "Each minibatch of %.4g samples is padded to %d, to give whole micro-batches.",
                   minibatch_samples(job), training->global_batch);
     }

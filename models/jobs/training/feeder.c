@@ -23,7 +23,7 @@ typedef struct {
     int lane;       /* the next free one */
     Queue last;     /* that the newest thread fills */
     ARRAY(Block *) threads;
-    Notes thread_names;
+    Strings thread_names;
 } Feeder;
 
 static void count(const Feeder *feeder, Block *block, OpCode code, int counter) {

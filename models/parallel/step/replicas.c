@@ -159,7 +159,7 @@ static void await_reductions(Stage *stage, Block *block) {
     }
 }
 
-/* Weights that are fetched once a step can be asked for long before their chunk's turn. */
+/* Weights that are fetched once a step can be asked for long before their chunk's chunk_pass. */
 static bool fetches_across_chunks(const Stage *stage) {
     const Sharding *sharding = &stage->sharding;
     return stage->job->software.overlap_data &&
@@ -170,13 +170,13 @@ typedef ARRAY(LayerRun) LayerRuns;
 
 /* The chunk's layers in the order of the pass, in runs that fill a bucket. FSDP wraps each layer of a
  * transformer, however small. */
-static LayerRuns runs_of(const Stage *stage, ChunkPass turn) {
-    int slot = turn.chunk * stage->pipeline.stages + stage->index;
+static LayerRuns runs_of(const Stage *stage, ChunkPass chunk_pass) {
+    int slot = chunk_pass.chunk * stage->pipeline.stages + stage->index;
     int first = stage->boundaries[slot], end = stage->boundaries[slot + 1];
     bool singly = stage->sharding.fetches_weights && stage->model->network.has_ends;
     LayerRuns runs = {0};
     /* Only the very first chunk is waited for. The others have time to fetch all their weights at once. */
-    if (turn.pass == PASS_FORWARD && slot > 0 && first < end && fetches_across_chunks(stage)) {
+    if (chunk_pass.pass == PASS_FORWARD && slot > 0 && first < end && fetches_across_chunks(stage)) {
         ARRAY_PUSH(stage->arena, &runs, layer_run(stage, first, end));
         return runs;
     }
@@ -184,15 +184,15 @@ static LayerRuns runs_of(const Stage *stage, ChunkPass turn) {
         int count = 0;
         double bytes = 0;
         while (first + count < end && (count == 0 || (!singly && bytes < stage->sharding.bucket_bytes))) {
-            int index = turn.pass == PASS_FORWARD ? first + count : end - 1 - count;
+            int index = chunk_pass.pass == PASS_FORWARD ? first + count : end - 1 - count;
             bytes += layer_run(stage, index, index + 1).trained * job_gradient_bytes(stage->job);
             count++;
         }
-        LayerRun run = turn.pass == PASS_FORWARD ? layer_run(stage, first, first + count)
-                                                 : layer_run(stage, end - count, end);
+        LayerRun run = chunk_pass.pass == PASS_FORWARD ? layer_run(stage, first, first + count)
+                                                       : layer_run(stage, end - count, end);
         ARRAY_PUSH(stage->arena, &runs, run);
-        first += turn.pass == PASS_FORWARD ? count : 0;
-        end -= turn.pass == PASS_FORWARD ? 0 : count;
+        first += chunk_pass.pass == PASS_FORWARD ? count : 0;
+        end -= chunk_pass.pass == PASS_FORWARD ? 0 : count;
     }
     return runs;
 }
@@ -203,13 +203,13 @@ static bool stays_fetched(const Stage *stage, const LayerRun *run) {
     return sharding->keeps_fetched || sharding->once_a_step || run->end == stage->model->network.layers.count;
 }
 
-static bool needs_fetch(const Stage *stage, const LayerRun *run, ChunkPass turn) {
+static bool needs_fetch(const Stage *stage, const LayerRun *run, ChunkPass chunk_pass) {
     const Sharding *sharding = &stage->sharding;
-    if (turn.pass != PASS_FORWARD) {
+    if (chunk_pass.pass != PASS_FORWARD) {
         return sharding->fetches_weights && !stays_fetched(stage, run);
     }
-    return sharding->fetches_weights ? turn.first || !sharding->once_a_step
-                                     : sharding->gathers_in_forward && turn.first;
+    return sharding->fetches_weights ? chunk_pass.first || !sharding->once_a_step
+                                     : sharding->gathers_in_forward && chunk_pass.first;
 }
 
 void replicas_prefetch(Stage *stage, Block *block, int chunk) {
@@ -223,10 +223,10 @@ void replicas_prefetch(Stage *stage, Block *block, int chunk) {
 }
 
 /* Each run's weights are fetched while the run before it computes. */
-static void fetch(Stage *stage, Block *block, const LayerRuns *runs, int index, ChunkPass turn) {
-    Phase phase = turn.pass == PASS_FORWARD ? PHASE_FORWARD : PHASE_BACKWARD;
+static void fetch(Stage *stage, Block *block, const LayerRuns *runs, int index, ChunkPass chunk_pass) {
+    Phase phase = chunk_pass.pass == PASS_FORWARD ? PHASE_FORWARD : PHASE_BACKWARD;
     bool ahead = stage->job->software.overlap_data;
-    bool needed = needs_fetch(stage, &runs->items[index], turn);
+    bool needed = needs_fetch(stage, &runs->items[index], chunk_pass);
     if (needed) {
         if (!ahead || (index == 0 && !fetches_across_chunks(stage))) {
             start_fetch(stage, block, &runs->items[index], phase);
@@ -234,8 +234,8 @@ static void fetch(Stage *stage, Block *block, const LayerRuns *runs, int index, 
         finish_fetch(stage, block, &runs->items[index], phase);
     }
     if (index + 1 == runs->count && needed) {
-        replicas_prefetch(stage, block, turn.chunk + 1);
-    } else if (ahead && index + 1 < runs->count && needs_fetch(stage, &runs->items[index + 1], turn)) {
+        replicas_prefetch(stage, block, chunk_pass.chunk + 1);
+    } else if (ahead && index + 1 < runs->count && needs_fetch(stage, &runs->items[index + 1], chunk_pass)) {
         start_fetch(stage, block, &runs->items[index + 1], phase);
     }
 }
@@ -251,12 +251,12 @@ double kept_weight_bytes(const Stage *stage, const LayerRun *run) {
     return cast_weight_bytes(stage, run) + (stay ? whole_weight_bytes(stage, run) : 0);
 }
 
-static void forward_run(Stage *stage, Block *block, const LayerRun *run, ChunkPass turn) {
+static void forward_run(Stage *stage, Block *block, const LayerRun *run, ChunkPass chunk_pass) {
     double cast_bytes = cast_weight_bytes(stage, run);
     block_allocate(block, POOL_BUFFERS, cast_bytes);
     issue_streaming(stage, block, "cast_weights", PHASE_FORWARD, 3 * cast_bytes, run->tensors);
     for (int i = run->first; i < run->end; i++) {
-        issue_layer(stage, block, i, turn.pass);
+        issue_layer(stage, block, i, chunk_pass.pass);
     }
     if (stage->sharding.fetches_weights && !stays_fetched(stage, run)) {
         block_allocate(block, POOL_BUFFERS, -whole_weight_bytes(stage, run));
@@ -264,7 +264,7 @@ static void forward_run(Stage *stage, Block *block, const LayerRun *run, ChunkPa
 }
 
 /* New gradients are added to those of earlier micro-batches, or packed for their reduction. */
-static void accumulate(Stage *stage, Block *block, const LayerRun *run, ChunkPass turn) {
+static void accumulate(Stage *stage, Block *block, const LayerRun *run, ChunkPass chunk_pass) {
     const Job *job = stage->job;
     const StackTuning *tuning = &job->stack.tuning;
     double made = job_element_bytes(job), kept = job_gradient_bytes(job);
@@ -279,7 +279,7 @@ static void accumulate(Stage *stage, Block *block, const LayerRun *run, ChunkPas
         issue_streaming(stage, block, "cast_gradients", PHASE_BACKWARD, parameters * (made + 4), launches);
         made = 4;
     }
-    if (tuning->persistent_gradients || !turn.first) {
+    if (tuning->persistent_gradients || !chunk_pass.first) {
         issue_streaming(stage, block, "accumulate_gradients", PHASE_BACKWARD, parameters * (made + 2 * kept),
                         launches);
     }
@@ -287,16 +287,16 @@ static void accumulate(Stage *stage, Block *block, const LayerRun *run, ChunkPas
 
 /* Allocates what a run's gradients need from now on, and returns how much of it lasts only until they are
  * reduced. */
-static double allocate_gradients(Stage *stage, Block *block, const LayerRun *run, ChunkPass turn) {
+static double allocate_gradients(Stage *stage, Block *block, const LayerRun *run, ChunkPass chunk_pass) {
     const Sharding *sharding = &stage->sharding;
     double whole_bytes = run->trained * job_gradient_bytes(stage->job);
-    if (turn.first && !stage->job->stack.tuning.persistent_gradients) {
+    if (chunk_pass.first && !stage->job->stack.tuning.persistent_gradients) {
         block_allocate(block, POOL_GRADIENTS, stored_gradient_bytes(stage, run));
     }
-    if (sharding->sheds_gradients && (turn.first || !sharding->once_a_step)) {
+    if (sharding->sheds_gradients && (chunk_pass.first || !sharding->once_a_step)) {
         block_allocate(block, POOL_BUFFERS, whole_bytes);
     }
-    return sharding->sheds_gradients && (turn.last || !sharding->once_a_step) ? whole_bytes : 0;
+    return sharding->sheds_gradients && (chunk_pass.last || !sharding->once_a_step) ? whole_bytes : 0;
 }
 
 double stored_gradient_bytes(const Stage *stage, const LayerRun *run) {
@@ -318,43 +318,43 @@ static bool has_traffic(const Stage *stage) {
 }
 
 /* `in_flight_bytes` is the buffer of the run before, whose reduction goes on beside this one. */
-static void gradient_run(Stage *stage, Block *block, const LayerRun *run, ChunkPass turn,
+static void gradient_run(Stage *stage, Block *block, const LayerRun *run, ChunkPass chunk_pass,
                          double *in_flight_bytes) {
     const Sharding *sharding = &stage->sharding;
     for (int i = run->end - 1; i >= run->first; i--) {
-        issue_layer(stage, block, i, turn.pass);
+        issue_layer(stage, block, i, chunk_pass.pass);
     }
-    double passing_bytes = allocate_gradients(stage, block, run, turn);
-    accumulate(stage, block, run, turn);
+    double passing_bytes = allocate_gradients(stage, block, run, chunk_pass);
+    accumulate(stage, block, run, chunk_pass);
     block_allocate(block, POOL_BUFFERS, -cast_weight_bytes(stage, run) - *in_flight_bytes);
     *in_flight_bytes = passing_bytes;
-    if (sharding->fetches_weights && (turn.last || !sharding->once_a_step)) {
+    if (sharding->fetches_weights && (chunk_pass.last || !sharding->once_a_step)) {
         block_allocate(block, POOL_BUFFERS, -whole_weight_bytes(stage, run));
     }
     bool overlaps = stage->job->software.overlap_data;
-    if (has_traffic(stage) && (sharding->sheds_gradients ? passing_bytes > 0 : turn.last && overlaps)) {
-        reduce(stage, block, run, !sharding->fetches_weights, turn.last);
+    if (has_traffic(stage) && (sharding->sheds_gradients ? passing_bytes > 0 : chunk_pass.last && overlaps)) {
+        reduce(stage, block, run, !sharding->fetches_weights, chunk_pass.last);
         if (!overlaps) {
             await_reductions(stage, block);
         }
     }
 }
 
-void replicas_pass(Stage *stage, Block *block, ChunkPass turn) {
-    LayerRuns runs = runs_of(stage, turn);
+void replicas_pass(Stage *stage, Block *block, ChunkPass chunk_pass) {
+    LayerRuns runs = runs_of(stage, chunk_pass);
     bool makes_gradients =
-        turn.pass == (stage->pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? PASS_WEIGHTS : PASS_BACKWARD);
+        chunk_pass.pass == (stage->pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? PASS_WEIGHTS : PASS_BACKWARD);
     double in_flight_bytes = 0;
     for (int r = 0; r < runs.count; r++) {
         const LayerRun *run = &runs.items[r];
-        fetch(stage, block, &runs, r, turn);
-        if (turn.pass == PASS_FORWARD) {
-            forward_run(stage, block, run, turn);
+        fetch(stage, block, &runs, r, chunk_pass);
+        if (chunk_pass.pass == PASS_FORWARD) {
+            forward_run(stage, block, run, chunk_pass);
         } else if (makes_gradients) {
-            gradient_run(stage, block, run, turn, &in_flight_bytes);
+            gradient_run(stage, block, run, chunk_pass, &in_flight_bytes);
         } else {
             for (int i = run->end - 1; i >= run->first; i--) {
-                issue_layer(stage, block, i, turn.pass);
+                issue_layer(stage, block, i, chunk_pass.pass);
             }
         }
     }

@@ -68,21 +68,22 @@ static void receive(Stage *stage, Block *block, Pass pass, int boundary) {
     }
 }
 
-static const Block *build_pass(Stage *stage, ChunkPass turn) {
+static const Block *build_pass(Stage *stage, ChunkPass chunk_pass) {
     Block *block = ARENA_NEW(stage->arena, Block, 1);
-    int slot = slot_of(stage, turn.chunk), slots = stage->pipeline.stages * stage->pipeline.chunks;
-    int from = turn.pass == PASS_FORWARD ? slot : slot + 1, to = turn.pass == PASS_FORWARD ? slot + 1 : slot;
-    bool crosses = turn.pass != PASS_WEIGHTS;
+    int slot = slot_of(stage, chunk_pass.chunk), slots = stage->pipeline.stages * stage->pipeline.chunks;
+    int from = chunk_pass.pass == PASS_FORWARD ? slot : slot + 1,
+        to = chunk_pass.pass == PASS_FORWARD ? slot + 1 : slot;
+    bool crosses = chunk_pass.pass != PASS_WEIGHTS;
     if (crosses && from > 0 && from < slots) {
-        receive(stage, block, turn.pass, from);
+        receive(stage, block, chunk_pass.pass, from);
     }
     if (from == 0 && stage->feed) {
         block_call(stage->arena, block, stage->feed, LOOP_ONCE);
     }
     issue_host_work(stage, block, stage->job->stack.tuning.micro_batch_s);
-    replicas_pass(stage, block, turn);
+    replicas_pass(stage, block, chunk_pass);
     if (crosses && to > 0 && to < slots) {
-        Exchange exchange = hand_over(stage, turn.pass, to, SIDE_MEMBER);
+        Exchange exchange = hand_over(stage, chunk_pass.pass, to, SIDE_MEMBER);
         issue_after(stage, block, exchange.stream, STREAM_COMPUTE, ACCOUNT_COMPUTE);
         issue_exchange(stage, block, exchange);
     }
@@ -91,12 +92,14 @@ static const Block *build_pass(Stage *stage, ChunkPass turn) {
 
 static const Block *block_of(const StepBuilder *builder, Action action) {
     Stage *stage = builder->stage;
-    ChunkPass turn = {action.pass, action.chunk, action.micro_batch == 0,
-                      action.pass != PASS_FORWARD && action.micro_batch == stage->pipeline.micro_batches - 1};
+    ChunkPass chunk_pass = {action.pass, action.chunk, action.micro_batch == 0,
+                            action.pass != PASS_FORWARD &&
+                                action.micro_batch == stage->pipeline.micro_batches - 1};
     const Block **known =
-        &builder->turns[(turn.chunk * PASS_COUNT + (int)turn.pass) * TURN_KINDS + 2 * turn.first + turn.last];
+        &builder->turns[(chunk_pass.chunk * PASS_COUNT + (int)chunk_pass.pass) * TURN_KINDS +
+                        2 * chunk_pass.first + chunk_pass.last];
     if (!*known) {
-        *known = build_pass(stage, turn);
+        *known = build_pass(stage, chunk_pass);
     }
     return *known;
 }

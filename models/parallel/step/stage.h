@@ -119,7 +119,7 @@ void replicas_prefetch(Stage *stage, Block *block, int chunk);
 /* The copies of the weights that a forward pass leaves for its backward pass. */
 double kept_weight_bytes(const Stage *stage, const LayerRun *run);
 /* A chunk's layers, with the gathering of weights and reducing of gradients that goes with them. */
-void replicas_pass(Stage *stage, Block *block, ChunkPass turn);
+void replicas_pass(Stage *stage, Block *block, ChunkPass chunk_pass);
 /* Ends the reduction of the gradients of all the stage's layers. */
 void replicas_finish_gradients(Stage *stage, Block *block, const LayerRun *all);
 /* Gives every replica the weights that its shards have updated. */

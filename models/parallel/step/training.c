@@ -60,8 +60,8 @@ static void note_empty_chunks(const Stage *stage, const Network *network, Notes 
     int layers = network->layers.count - 2 * network->has_ends;
     int slots = stage->pipeline.stages * stage->pipeline.chunks;
     if (slots > layers + 2 * network->has_ends) {
-        notes_add(stage->arena, notes, "The pipeline has %d places for %d layers, so some only pass data on.",
-                  slots, layers);
+        notes_add(stage->arena, notes, NOTE_WARNING, "parallel.pipeline",
+                  "The pipeline has %d places for %d layers, so some only pass data on.", slots, layers);
     }
 }
 

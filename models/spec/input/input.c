@@ -75,11 +75,11 @@ static const Key input_rows[] = {
 };
 const KeyTable input_keys = KEY_TABLE(InputSpec, input_rows);
 
-Notes loader_names(Arena *arena) {
+Strings loader_names(Arena *arena) {
     return tree_embedded_keys(arena, &models_files, LOADERS_FILE, "loaders");
 }
 
-Notes dataset_names(Arena *arena) {
+Strings dataset_names(Arena *arena) {
     return tree_embedded_keys(arena, &models_files, DATASETS_FILE, "datasets");
 }
 
@@ -112,12 +112,12 @@ static bool resolve_dataset(Arena *arena, InputSpec *input, bool images, Error *
         input->dataset = own;
         return true;
     }
-    Notes names = dataset_names(arena);
+    Strings names = dataset_names(arena);
     assert(names.items);
     const char *wanted = own.name ? own.name : DEFAULT_IMAGE_DATASET;
     int index = names_find(wanted, names.items, names.count);
     if (index < 0) {
-        return key_error(
+        return key_unknown(
             error, &input->origin, "dataset",
             "unknown data set '%.60s' (any other is a mapping of samples and bytes_per_sample); %s", wanted,
             names_suggest(arena, wanted, names.items, names.count));
@@ -143,13 +143,13 @@ static bool resolve_loader(Arena *arena, InputSpec *input, bool images, Error *e
         bool described = GIVEN(input, cpu_s_per_sample) || input->dataset.bytes_per_sample > 0;
         wanted = images ? DEFAULT_IMAGE_LOADER : described ? "custom" : "synthetic";
     }
-    Notes names = loader_names(arena);
+    Strings names = loader_names(arena);
     assert(names.items);
     int index = names_find(wanted, names.items, names.count);
     if (index < 0) {
-        return key_error(error, &input->origin, "loader",
-                         "unknown loader '%.60s' (any other is custom, with cpu_time_per_sample); %s", wanted,
-                         names_suggest(arena, wanted, names.items, names.count));
+        return key_unknown(error, &input->origin, "loader",
+                           "unknown loader '%.60s' (any other is custom, with cpu_time_per_sample); %s",
+                           wanted, names_suggest(arena, wanted, names.items, names.count));
     }
     input->loader_name = names.items[index];
     DataLoader *loader = &input->loader;
@@ -173,7 +173,8 @@ static void note_idle_keys(Arena *arena, const InputSpec *input, Notes *notes) {
     for (const Key *key = input_rows; key < input_rows + COUNT_OF(input_rows); key++) {
         if (key->offset >= offsetof(InputSpec, workers_per_node) &&
             origin_given(&input->origin, key->offset)) {
-            notes_add(arena, notes, "input.%s has no effect: %s.", key->name,
+            notes_add(arena, notes, NOTE_NO_EFFECT, keys_path(arena, "input", key->name),
+                      "input.%s has no effect: %s.", key->name,
                       GIVEN(input, loader_name)
                           ? "a synthetic loader does no work"
                           : "text is free to load unless input.cpu_time_per_sample is set");
@@ -193,18 +194,19 @@ bool input_resolve(Arena *arena, InputSpec *input, bool images, const HostSpec *
     input->workers_per_node = GIVEN(input, workers_per_node) ? input->workers_per_node : host->cpu_cores;
     input->prefetch = GIVEN(input, prefetch) ? input->prefetch : DEFAULT_PREFETCH;
     if (!GIVEN(input, workers_per_node) || (images && (!GIVEN(input, loader_name) || !input->dataset_node))) {
-        notes_add(arena, assumptions, "The %s loader reads %s with %d workers on each node (input).",
-                  input->loader.name, images && !input->dataset_node ? input->dataset.name : "the data",
-                  input->workers_per_node);
+        notes_add(arena, assumptions, NOTE_ASSUMED, "input",
+                  "The %s loader reads %s with %d workers on each node (input).", input->loader.name,
+                  images && !input->dataset_node ? input->dataset.name : "the data", input->workers_per_node);
     }
     const Dataset *dataset = &input->dataset;
     if (images && GIVEN(dataset, samples) && !GIVEN(dataset, name) && !GIVEN(dataset, bytes_per_sample)) {
-        notes_add(arena, assumptions, "Files of %s, as in %s (input.dataset.bytes_per_sample).",
+        notes_add(arena, assumptions, NOTE_ASSUMED, "input.dataset.bytes_per_sample",
+                  "Files of %s, as in %s (input.dataset.bytes_per_sample).",
                   units_format(arena, dataset->bytes_per_sample, UNIT_BYTES), dataset->name);
     }
     double hits = input_cache_hits(input, host);
     if (hits < 1) {
-        notes_add(arena, assumptions,
+        notes_add(arena, assumptions, NOTE_REMARK, "input.dataset",
                   "The data set's %s exceed a node's page cache, so %.0f%% of it is read from storage at %s.",
                   units_format(arena, dataset->samples * dataset->bytes_per_sample, UNIT_BYTES),
                   100 * (1 - hits), units_format(arena, host->storage_bytes_per_s, UNIT_BYTES_PER_S));

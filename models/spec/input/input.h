@@ -45,8 +45,8 @@ typedef struct {
 
 extern const KeyTable input_keys, loader_keys, loader_host_keys, dataset_keys;
 
-Notes loader_names(Arena *arena);
-Notes dataset_names(Arena *arena);
+Strings loader_names(Arena *arena);
+Strings dataset_names(Arena *arena);
 /* `name` is one of those. */
 bool loader_load(Arena *arena, const char *name, DataLoader *loader, Error *error);
 bool dataset_load(Arena *arena, const char *name, Dataset *dataset, Error *error);

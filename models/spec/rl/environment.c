@@ -45,7 +45,7 @@ static const Key rows[] = {
 const KeyTable environment_keys = {rows, COUNT_OF(rows) - 2, sizeof(RlEnvironment)};
 static const KeyTable catalogue_keys = {rows + 1, COUNT_OF(rows) - 1, sizeof(RlEnvironment)};
 
-Notes environment_names(Arena *arena) {
+Strings environment_names(Arena *arena) {
     return tree_embedded_keys(arena, &models_files, ENVIRONMENTS_FILE, "environments");
 }
 
@@ -61,14 +61,15 @@ bool environment_load(Arena *arena, const char *name, RlEnvironment *environment
 }
 
 static bool load_base(Arena *arena, const Node *base, RlEnvironment *environment, Error *error) {
-    Notes names = environment_names(arena);
+    Strings names = environment_names(arena);
     const char *wanted = base->kind == NODE_SCALAR ? base->text : "";
     int index = names_find(wanted, names.items, names.count);
     if (index < 0) {
-        return tree_error(error, base, PATH,
-                          "unknown environment '%.60s' (any other is a mapping of step_time, observation and "
-                          "actions); %s",
-                          wanted, names_suggest(arena, wanted, names.items, names.count));
+        return tree_unknown(
+            error, base, PATH,
+            "unknown environment '%.60s' (any other is a mapping of step_time, observation and "
+            "actions); %s",
+            wanted, names_suggest(arena, wanted, names.items, names.count));
     }
     return environment_load(arena, names.items[index], environment, error);
 }
@@ -119,17 +120,18 @@ static bool check_device(const RlEnvironment *environment, Error *error) {
 static void assume_times(Arena *arena, const RlEnvironment *environment, Notes *assumptions) {
     const char *step = units_format(arena, environment->step_s, UNIT_SECONDS);
     if (environment->device == ENVIRONMENT_ON_GPU && !GIVEN(environment, step_s)) {
-        notes_add(arena, assumptions,
+        notes_add(arena, assumptions, NOTE_ASSUMED, "rl.env.step_time",
                   "Any GPU steps up to %d %s environments in %s, as an RTX 4090 does; give yours as "
                   "rl.env.step_time.",
                   environment->batch, environment->name, step);
     } else if (environment->device == ENVIRONMENT_ON_GPU && environment->batch == 0) {
-        notes_add(arena, assumptions,
+        notes_add(arena, assumptions, NOTE_ASSUMED, "rl.env.batch",
                   "A GPU steps its environments in %s, however many it holds (rl.env.batch).", step);
     } else if (environment->device == ENVIRONMENT_ON_CPU &&
                (!GIVEN(environment, step_s) || !GIVEN(environment, variation))) {
-        notes_add(arena, assumptions, "An environment's step takes a core %s and varies by %.0f%% (rl.env).",
-                  step, 100 * environment->variation);
+        notes_add(arena, assumptions, NOTE_ASSUMED, "rl.env",
+                  "An environment's step takes a core %s and varies by %.0f%% (rl.env).", step,
+                  100 * environment->variation);
     }
 }
 

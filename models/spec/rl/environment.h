@@ -34,7 +34,7 @@ typedef struct {
 extern const KeyTable environment_keys;
 extern const char *const environment_device_names[], *const observation_type_names[];
 
-Notes environment_names(Arena *arena);
+Strings environment_names(Arena *arena);
 /* `name` is one of those. */
 bool environment_load(Arena *arena, const char *name, RlEnvironment *environment, Error *error);
 /* `node` is a name or a mapping. The catalogue's CPU times are divided by `core_speed`. */

@@ -15,7 +15,8 @@ static void set_end(Ends *ends, const char *key, const Node *value) {
     const Node *own = tree_stated(ends->written, key);
     own = own && own->kind == NODE_LIST && own->children.count == 1 ? own->children.items[0] : own;
     if (own && strcmp(tree_to_yaml(ends->arena, own), tree_to_yaml(ends->arena, value)) != 0) {
-        notes_add(ends->arena, ends->notes, "model.%s has no effect: a policy takes it from rl.env.", key);
+        notes_add(ends->arena, ends->notes, NOTE_NO_EFFECT, keys_path(ends->arena, "model", key),
+                  "model.%s has no effect: a policy takes it from rl.env.", key);
     }
     ends->mapping = tree_set(ends->arena, ends->mapping, key, value);
 }

@@ -96,7 +96,7 @@ static void fill_sizes(Arena *arena, RlSpec *rl, Notes *assumptions) {
         }
     }
     if (*comma) {
-        notes_add(arena, assumptions, "%s.", text_of(&assumed));
+        notes_add(arena, assumptions, NOTE_ASSUMED, "rl", "%s.", text_of(&assumed));
     }
 }
 
@@ -139,14 +139,17 @@ bool rl_resolve(Arena *arena, RlSpec *rl, const char *stack, const HostSpec *hos
     rl->actor_gpus = GIVEN(rl, actor_gpus) ? rl->actor_gpus : RL_GPUS_SHARED;
     rl->queue = GIVEN(rl, queue) ? rl->queue : rl->mode == RL_ASYNC;
     if (rl->cpu_nodes == 0 && GIVEN(rl, cpu_node_cores)) {
-        notes_add(arena, notes, "rl.cpu_node_cores has no effect without rl.cpu_nodes.");
+        notes_add(arena, notes, NOTE_NO_EFFECT, "rl.cpu_node_cores",
+                  "rl.cpu_node_cores has no effect without rl.cpu_nodes.");
     }
     if (rl->cpu_nodes > 0 && !GIVEN(rl, cpu_node_cores)) {
         rl->cpu_node_cores = host->cpu_cores;
-        notes_add(arena, assumptions, "%d cores in each CPU-only node (rl.cpu_node_cores).", host->cpu_cores);
+        notes_add(arena, assumptions, NOTE_ASSUMED, "rl.cpu_node_cores",
+                  "%d cores in each CPU-only node (rl.cpu_node_cores).", host->cpu_cores);
     }
     if (rl->env.reset_s == 0 && GIVEN(&rl->env, episode_steps) && !rl->env.name) {
-        notes_add(arena, notes, "rl.env.episode_steps has no effect without rl.env.reset_time.");
+        notes_add(arena, notes, NOTE_NO_EFFECT, "rl.env.episode_steps",
+                  "rl.env.episode_steps has no effect without rl.env.reset_time.");
     }
     return check_keys(rl, error);
 }

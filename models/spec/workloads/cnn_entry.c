@@ -62,7 +62,7 @@ typedef struct {
     Error *error;
 } Reader;
 
-static bool is_among(const char *name, const Notes *names) {
+static bool is_among(const char *name, const Strings *names) {
     for (int i = 0; i < names->count; i++) {
         if (strcmp(name, names->items[i]) == 0) {
             return true;
@@ -73,7 +73,7 @@ static bool is_among(const char *name, const Notes *names) {
 
 static bool look_up(const Reader *reader, const char *name, const Node *node, const char *path,
                     double *value) {
-    Notes known = {0};
+    Strings known = {0};
     for (int i = 0; i < reader->sizes->count; i++) {
         CnnSize *size = &reader->sizes->items[i];
         if (strcmp(size->name, name) == 0) {
@@ -157,12 +157,12 @@ static bool read_kind(Arena *arena, const Node *node, const char *path, CnnEntry
                    tree_error(error, value, keys_path(arena, path, names[kind]), "has no value");
         }
     }
-    return tree_error(error, first, path, "unknown kind of layer '%.60s'; %s", first->key,
-                      names_suggest(arena, first->key, names, COUNT_OF(names)));
+    return tree_unknown(error, first, path, "unknown kind of layer '%.60s'; %s", first->key,
+                        names_suggest(arena, first->key, names, COUNT_OF(names)));
 }
 
-static Notes keys_of(Arena *arena, CnnEntryKind kind) {
-    Notes names = {0};
+static Strings keys_of(Arena *arena, CnnEntryKind kind) {
+    Strings names = {0};
     ARRAY_PUSH(arena, &names, rows[kind].name);
     for (const char *const *name = further_keys[kind]; *name; name++) {
         ARRAY_PUSH(arena, &names, *name);
@@ -192,7 +192,7 @@ bool cnn_entry_read(Arena *arena, const Node *node, const char *path, CnnSizes *
         return false;
     }
     Reader reader = {arena, sizes, error};
-    Notes allowed = keys_of(arena, entry->kind);
+    Strings allowed = keys_of(arena, entry->kind);
     Node *known = tree_copy(arena, node);
     known->children.count = 0;
     for (int i = 0; i < node->children.count; i++) {

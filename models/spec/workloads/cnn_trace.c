@@ -235,7 +235,7 @@ static CnnSizes standard_sizes(const Tracer *tracer, int stride) {
 
 static bool find_block(Tracer *tracer, const CnnEntry *entry, const Node **block) {
     const Node *blocks = tracer->spec->blocks;
-    Notes names = {0};
+    Strings names = {0};
     for (int i = 0; blocks && i < blocks->children.count; i++) {
         *block = blocks->children.items[i];
         if (strcmp((*block)->key, entry->name) == 0) {
@@ -393,12 +393,14 @@ bool cnn_trace(Arena *arena, CnnSpec *spec, ImageShape input, Notes *notes, Erro
     }
     for (int i = 0; i < blocks; i++) {
         if (!tracer.used_blocks[i]) {
-            notes_add(arena, notes, "model.blocks.%s has no effect: no layer uses it.",
+            notes_add(arena, notes, NOTE_NO_EFFECT, "model.blocks",
+                      "model.blocks.%s has no effect: no layer uses it.",
                       spec->blocks->children.items[i]->key);
         }
     }
     if (spec->classes && !tracer.uses_classes && !sizes.items[SIZE_CLASSES].used) {
-        notes_add(arena, notes, "model.classes has no effect: no layer uses it, as {linear: classes} would.");
+        notes_add(arena, notes, NOTE_NO_EFFECT, "model.classes",
+                  "model.classes has no effect: no layer uses it, as {linear: classes} would.");
     }
     return true;
 }

@@ -81,7 +81,8 @@ static const Node *text_model(Arena *arena, const Node *root, Notes *notes) {
     if (!inner || inner->kind != NODE_MAP) {
         return root;
     }
-    notes_add(arena, notes, "Only the text model (text_config) is simulated, not the vision or audio parts.");
+    notes_add(arena, notes, NOTE_APPROXIMATED, "model",
+              "Only the text model (text_config) is simulated, not the vision or audio parts.");
     const Node *type = scalar_or_null(tree_get(root, "model_type"));
     if (type && !tree_get(inner, "model_type")) {
         Node *inner_type = arena_copy(arena, type, 1, sizeof *type);
@@ -117,12 +118,12 @@ static void note_left_out(const Translation *config, const Node *root) {
     };
     for (int i = 0; i < COUNT_OF(remarks); i++) {
         if (is_in_use(tree_get(root, remarks[i][0])) || is_in_use(tree_get(config->written, remarks[i][0]))) {
-            notes_add(config->arena, config->notes, "%s", remarks[i][1]);
+            notes_add(config->arena, config->notes, NOTE_APPROXIMATED, "model", "%s", remarks[i][1]);
         }
     }
     if (names_find(config->head, heads, COUNT_OF(heads)) >= FIRST_TASK_HEAD &&
         tree_get(config->mapping, "vocab")) {
-        notes_add(config->arena, config->notes,
+        notes_add(config->arena, config->notes, NOTE_APPROXIMATED, "model",
                   "The config's class has no language-model head; it is simulated as trained with one.");
     }
     if (config->defaulted.count) {
@@ -130,7 +131,7 @@ static void note_left_out(const Translation *config, const Node *root) {
         for (int i = 1; i < config->defaulted.count; i++) {
             list = arena_format(config->arena, "%s, %s", list, config->defaulted.items[i]);
         }
-        notes_add(config->arena, config->notes,
+        notes_add(config->arena, config->notes, NOTE_ASSUMED, "model",
                   "Not in the config, so the architecture's defaults apply: %s.", list);
     }
 }

@@ -20,7 +20,7 @@ static const Node *place(const Translation *config, const char *key) {
 
 static void refuse(Translation *config, const char *key, const char *reason) {
     if (!config->failed) {
-        tree_error_set(config->error, place(config, key), key, "%s", reason);
+        tree_error_set(config->error, ERROR_INPUT, place(config, key), key, "%s", reason);
     }
     config->failed = true;
 }
@@ -79,7 +79,7 @@ static int copy_optional(Translation *config, const char *key, const char *from)
         put_count(config, key, from, value);
     }
     if (value && !tree_get(config->written, from)) {
-        notes_add(config->arena, &config->defaulted, "%s %d", from, value);
+        strings_add(config->arena, &config->defaulted, "%s %d", from, value);
     }
     return value;
 }
@@ -151,7 +151,7 @@ static void window(Translation *config, int full) {
         put_count(config, "full_attention_every", "layer_types", total / full);
     }
     if (full && total / (total / full) != full) {
-        notes_add(config->arena, config->notes,
+        notes_add(config->arena, config->notes, NOTE_APPROXIMATED, "model",
                   "%d of the %d layers ignore the sliding window; %d are simulated so.", full, total,
                   total / (total / full));
     }
@@ -232,7 +232,7 @@ static void qwen_experts(Translation *config) {
         }
     }
     if (scattered) {
-        notes_add(config->arena, config->notes,
+        notes_add(config->arena, config->notes, NOTE_APPROXIMATED, "model",
                   "The %d layers without experts are simulated as the first ones.", dense);
     }
     routed_experts(config, either(config, "num_experts", "num_local_experts"), dense);

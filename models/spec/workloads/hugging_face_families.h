@@ -11,7 +11,7 @@ typedef struct {
     const Node *defaults;
     const char *head; /* what follows the family's prefix in its class name, or "" */
     const Node *mapping;
-    Notes defaulted; /* sizes that the file leaves out */
+    Strings defaulted; /* sizes that the file leaves out */
     Notes *notes;
     Error *error;
     bool failed;

@@ -87,8 +87,8 @@ static bool refuse_unknown(Arena *arena, const Node *node, const char *path, Err
             "the model's config.json and give its path",
             path);
     }
-    return tree_error(error, node, "model", "unknown model '%s'; %s", node->text,
-                      zoo_suggest(arena, node->text));
+    return tree_unknown(error, node, "model", "unknown model '%s'; %s", node->text,
+                        zoo_suggest(arena, node->text));
 }
 
 bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error) {
@@ -111,8 +111,8 @@ bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *n
     }
     if (entry.name) {
         if (exists || strchr(node->text, '/')) {
-            notes_add(arena, notes, "The model '%s' is taken as the built-in %s, not as a path.", node->text,
-                      entry.name);
+            notes_add(arena, notes, NOTE_REMARK, "model",
+                      "The model '%s' is taken as the built-in %s, not as a path.", node->text, entry.name);
         }
         *mapping = written_at(arena, entry.mapping, node);
         return true;
@@ -151,8 +151,8 @@ static bool read_type(Arena *arena, const Node *node, ModelType *type, Error *er
     int index = names_find(text, model_type_names, COUNT_OF(kinds));
     if (index < 0) {
         return (!text[0] || refuse_diffusion(node, "model.type", error)) &&
-               tree_error(error, node, "model.type", "unknown type '%s'; %s", text,
-                          names_suggest(arena, text, model_type_names, COUNT_OF(kinds)));
+               tree_unknown(error, node, "model.type", "unknown type '%s'; %s", text,
+                            names_suggest(arena, text, model_type_names, COUNT_OF(kinds)));
     }
     *type = (ModelType)index;
     return true;

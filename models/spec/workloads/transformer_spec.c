@@ -83,7 +83,8 @@ static bool require_shape(const TransformerSpec *spec, Error *error) {
 
 static void complete_block(Arena *arena, TransformerSpec *spec, Notes *notes) {
     if (!GIVEN(spec, activation) && !spec->patch_size) {
-        notes_add(arena, notes, "model.activation is not given: assuming gelu and the GPT block.");
+        notes_add(arena, notes, NOTE_ASSUMED, "model.activation",
+                  "model.activation is not given: assuming gelu and the GPT block.");
     }
     bool gated = activation_is_gated(spec->activation);
     DEFAULT(spec, norm, gated ? NORM_RMS : NORM_LAYER);
@@ -99,7 +100,8 @@ static void complete_block(Arena *arena, TransformerSpec *spec, Notes *notes) {
     /* Llama's rule: three matrices as large as GPT's two, rounded up to a multiple of 256. */
     DEFAULT(spec, ffn, gated ? (8 * spec->hidden / 3 + 255) / 256 * 256 : 4 * spec->hidden);
     if (!GIVEN(spec, ffn) && gated) {
-        notes_add(arena, notes, "model.ffn is not given: assuming %d, about 8/3 of hidden.", spec->ffn);
+        notes_add(arena, notes, NOTE_ASSUMED, "model.ffn",
+                  "model.ffn is not given: assuming %d, about 8/3 of hidden.", spec->ffn);
     }
 }
 
@@ -145,7 +147,8 @@ static bool complete_attention(TransformerSpec *spec, Error *error) {
 
 static void note_unused(Arena *arena, Notes *notes, bool is_set, const char *key, const char *reason) {
     if (is_set) {
-        notes_add(arena, notes, "model.%s has no effect %s.", key, reason);
+        notes_add(arena, notes, NOTE_NO_EFFECT, keys_path(arena, "model", key), "model.%s has no effect %s.",
+                  key, reason);
     }
 }
 
@@ -168,7 +171,8 @@ static bool complete_experts(Arena *arena, TransformerSpec *spec, Notes *notes, 
         clear_experts(arena, spec, notes);
     } else if (!spec->top_k) {
         spec->top_k = 2;
-        notes_add(arena, notes, "model.top_k is not given: assuming that each token visits 2 experts.");
+        notes_add(arena, notes, NOTE_ASSUMED, "model.top_k",
+                  "model.top_k is not given: assuming that each token visits 2 experts.");
     }
     if (spec->experts && spec->encoder_layers) {
         return key_error(error, &spec->origin, "experts",
@@ -230,7 +234,8 @@ static bool complete_text(Arena *arena, TransformerSpec *spec, Notes *notes, Err
     }
     if (!spec->vocab) {
         spec->vocab = activation_is_gated(spec->activation) ? 32000 : 50257;
-        notes_add(arena, notes, "model.vocab is not given: assuming %d tokens.", spec->vocab);
+        notes_add(arena, notes, NOTE_ASSUMED, "model.vocab", "model.vocab is not given: assuming %d tokens.",
+                  spec->vocab);
     }
     return true;
 }

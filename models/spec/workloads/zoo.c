@@ -172,7 +172,7 @@ const char *zoo_suggest(Arena *arena, const char *name) {
         return arena_format(arena, "%s", error.message);
     }
     const char **all = ARENA_NEW(arena, const char *, entries.count);
-    Notes longer = {0};
+    Strings longer = {0};
     for (int i = 0; i < entries.count; i++) {
         const char *known = entries.items[i].name;
         all[i] = known;

@@ -12,7 +12,7 @@
 
 typedef struct {
     const char *name;
-    Notes aliases;
+    Strings aliases;
     const char *source;
     const Node *mapping; /* for model_read */
 } ZooEntry;
