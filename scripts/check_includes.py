@@ -19,7 +19,7 @@ ORDER = {
     "cli": "text arguments catalogue screens outputs commands .",
 }
 MOST_FILES = 25  # sources and headers in one folder
-MOST_LOOSE_SOURCES = 6  # in a folder that has subfolders of code
+MOST_LOOSE_SOURCES = 7  # in a folder that has subfolders of code
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 

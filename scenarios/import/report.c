@@ -65,7 +65,7 @@ const char *import_report(Arena *arena, const Import *import, const char *prefix
     add_list(&report,
              "Still to give, to rigsim import or rigsim run (the values are only examples):", &questions);
     add_list(&report, "Not modelled:", &import->unmodelled);
-    add_list(&report, "Strings:", &import->remarks);
+    add_list(&report, "Notes:", &import->remarks);
     return text_of(&report.text);
 }
 

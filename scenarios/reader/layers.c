@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenarios/reader/sections.h"
+#include "scenarios/reader/sections/section.h"
 #include "sim/base/names.h"
 
 static bool is(const Node *node, NodeKind kind) {
@@ -114,8 +114,8 @@ const Node *layers_without_rivals(Arena *arena, const Node *document, const char
 
 static const Section *entry_section(const char *key) {
     for (int i = 0; i < scenario_section_count; i++) {
-        if (scenario_sections[i].per_entry && strcmp(scenario_sections[i].name, key) == 0) {
-            return &scenario_sections[i];
+        if (scenario_sections[i]->per_entry && strcmp(scenario_sections[i]->name, key) == 0) {
+            return scenario_sections[i];
         }
     }
     return NULL;

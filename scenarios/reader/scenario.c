@@ -4,7 +4,8 @@
 
 #include "scenarios/reader/grid.h"
 #include "scenarios/reader/layers.h"
-#include "scenarios/reader/sections.h"
+#include "scenarios/reader/sections/batch.h"
+#include "scenarios/reader/sections/section.h"
 #include "sim/base/names.h"
 
 static bool read_name(Arena *arena, const Node *node, const char *path, const char **name, Error *error) {
@@ -15,8 +16,8 @@ static bool read_name(Arena *arena, const Node *node, const char *path, const ch
 /* The section that has a key of this name, or NULL. */
 static const char *home_of(const char *key) {
     for (int i = 0; i < scenario_section_count; i++) {
-        if (keys_find(scenario_sections[i].keys, key, NULL)) {
-            return scenario_sections[i].name;
+        if (keys_find(scenario_sections[i]->keys, key, NULL)) {
+            return scenario_sections[i]->name;
         }
     }
     return NULL;
@@ -34,7 +35,7 @@ static bool check_top_level(Arena *arena, const Node *document, Error *error) {
     Strings names = {0};
     for (int i = 0; i < COUNT_OF(fixed) + scenario_section_count; i++) {
         ARRAY_PUSH(arena, &names,
-                   i < COUNT_OF(fixed) ? fixed[i] : scenario_sections[i - COUNT_OF(fixed)].name);
+                   i < COUNT_OF(fixed) ? fixed[i] : scenario_sections[i - COUNT_OF(fixed)]->name);
     }
     for (int i = 0; i < document->children.count; i++) {
         const Node *child = document->children.items[i];
@@ -59,7 +60,7 @@ static bool check_top_level(Arena *arena, const Node *document, Error *error) {
 static bool read_sections(Arena *arena, const Node *document, const Node *entry, Scenario *scenario,
                           Error *error) {
     for (int i = 0; i < scenario_section_count; i++) {
-        const Section *section = &scenario_sections[i];
+        const Section *section = scenario_sections[i];
         const Node *node = tree_stated(document, section->name);
         const Node *own = section->per_entry ? tree_stated(entry, section->name) : NULL;
         void *spec = (char *)scenario + section->offset;
@@ -80,8 +81,8 @@ static bool read_entry(Arena *arena, const Node *document, const Node *entry, in
     const char *path = index < 0 ? "cluster" : arena_format(arena, "clusters[%d]", index);
     const Node *hardware = tree_set(arena, entry, "name", NULL);
     for (int i = 0; index >= 0 && i < scenario_section_count; i++) {
-        if (scenario_sections[i].per_entry) {
-            hardware = tree_set(arena, hardware, scenario_sections[i].name, NULL);
+        if (scenario_sections[i]->per_entry) {
+            hardware = tree_set(arena, hardware, scenario_sections[i]->name, NULL);
         }
     }
     if (!cluster_read(arena, hardware, path, &scenario->job.cluster, &scenario->assumptions, &scenario->notes,
@@ -170,7 +171,7 @@ static bool read_all(Arena *arena, const Node *document, bool needs_model, Scena
             return false;
         }
         for (int j = 0; j < scenario_section_count; j++) {
-            const Section *section = &scenario_sections[j];
+            const Section *section = scenario_sections[j];
             if (section->resolve && (needs_model || section->hardware) &&
                 !section->resolve(arena, scenario, error)) {
                 return false;
@@ -205,7 +206,7 @@ const Node *scenario_write(Arena *arena, const Scenario *scenario) {
         tree_add(arena, root, "model", model_write(arena, &job->model));
     }
     for (int i = 0; i < scenario_section_count; i++) {
-        const Section *section = &scenario_sections[i];
+        const Section *section = scenario_sections[i];
         if (!has_model && !section->hardware) {
             continue;
         }

@@ -1,6 +1,7 @@
 #include "scenarios/reader/schema.h"
 
-#include "scenarios/reader/sections.h"
+#include "scenarios/reader/scenario.h"
+#include "scenarios/reader/sections/section.h"
 
 /* Keys that are read by hand; these rows only describe them. */
 static const Key name_key = {"name", KEY_TEXT, .help = "A title for the output."};
@@ -35,7 +36,7 @@ static void add(json_t *object, const char *name, const char *help, json_t *sche
 
 static void add_sections(json_t *object, bool entry_only) {
     for (int i = 0; i < scenario_section_count; i++) {
-        const Section *section = &scenario_sections[i];
+        const Section *section = scenario_sections[i];
         if (entry_only && !section->per_entry) {
             continue;
         }
@@ -106,7 +107,7 @@ KeyList scenario_keys(Arena *arena) {
     list_key(arena, "cluster", &name_key, &list);
     keys_list(arena, &cluster_keys, "cluster", &list);
     for (int i = 0; i < scenario_section_count; i++) {
-        const Section *section = &scenario_sections[i];
+        const Section *section = scenario_sections[i];
         Key *row = ARENA_NEW(arena, Key, 1);
         *row = (Key){section->name, KEY_SECTION, section->offset, section->help, .section = section->keys};
         keys_list(arena, &(KeyTable){row, 1, sizeof(Scenario)}, NULL, &list);

@@ -1,7 +1,7 @@
 /* Requests that deserve a plainer answer than "unknown key". */
 #include <string.h>
 
-#include "scenarios/reader/sections.h"
+#include "scenarios/reader/scenario.h"
 #include "sim/base/names.h"
 
 static const struct {

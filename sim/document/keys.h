@@ -21,6 +21,7 @@ typedef struct {
 
 #define FIELD_OFFSET(spec, field) ((size_t)((const char *)&(spec)->field - (const char *)(spec)))
 #define GIVEN(spec, field) origin_given(&(spec)->origin, FIELD_OFFSET(spec, field))
+#define DEFAULT_TO(spec, field, value) ((spec)->field = GIVEN(spec, field) ? (spec)->field : (value))
 #define SET_GIVEN(spec, field, is_given)                                                                     \
     origin_set_given(&(spec)->origin, FIELD_OFFSET(spec, field), is_given)
 

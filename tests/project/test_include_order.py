@@ -22,7 +22,7 @@ pytestmark = pytest.mark.unsanitized
         ({"cli/x/y/a.c": '"cli/x/b.h"', "cli/x/b.c": '"cli/x/y/a.h"'}, "cli/x/ has a circle"),
         ({f"sim/base/{n}.h": "<math.h>" for n in range(25)}, ""),
         ({f"sim/base/{n}.h": "<math.h>" for n in range(26)}, "26 C files"),
-        ({f"sim/{n}.c": "<math.h>" for n in [*range(7), "base/a"]}, "above its subfolders"),
+        ({f"sim/{n}.c": "<math.h>" for n in [*range(8), "base/a"]}, "above its subfolders"),
     ],
 )
 def test_include(root, tmp_path, files, complaint):

@@ -3,7 +3,6 @@
 
 #include "analysis/studies/sweep/sweep.h"
 #include "scenarios/reader/schema.h"
-#include "scenarios/reader/sections.h"
 #include "topologies/system.h"
 
 typedef struct {

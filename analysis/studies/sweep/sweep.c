@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scenarios/reader/sections.h"
+#include "scenarios/reader/sections/batch.h"
 #include "sim/base/text.h"
 
 /* Spread over the grid, so that a fault in the scenario itself is not met 100,000 times. */

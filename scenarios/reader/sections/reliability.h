@@ -1,6 +1,6 @@
 /* The `reliability` section: how often the job is interrupted, and what checkpoints and restarts take. */
-#ifndef SCENARIOS_READER_RELIABILITY_H
-#define SCENARIOS_READER_RELIABILITY_H
+#ifndef SCENARIOS_READER_SECTIONS_RELIABILITY_H
+#define SCENARIOS_READER_SECTIONS_RELIABILITY_H
 
 #include "sim/document/keys.h"
 

@@ -1,10 +1,7 @@
-#include "scenarios/reader/rl_section.h"
-
-#include <string.h>
-
 #include "models/spec/rl/policy.h"
+#include "scenarios/reader/sections/section.h"
 
-bool rl_section_read(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
+static bool rl_section_read(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
     scenario->job.rl.enabled = node != NULL;
     return keys_read(arena, &rl_keys, node, "rl", &scenario->job.rl, error);
 }
@@ -83,7 +80,7 @@ static void use_network(Arena *arena, Scenario *scenario) {
               network_type_names[scenario->job.cluster.network.type]);
 }
 
-bool rl_section_resolve(Arena *arena, Scenario *scenario, Error *error) {
+static bool rl_section_resolve(Arena *arena, Scenario *scenario, Error *error) {
     Job *job = &scenario->job;
     if (!job->rl.enabled) {
         return check_without_rl(arena, scenario, error);
@@ -111,6 +108,15 @@ bool rl_section_resolve(Arena *arena, Scenario *scenario, Error *error) {
     return true;
 }
 
-const Node *rl_section_write(Arena *arena, const Scenario *scenario) {
+static const Node *rl_section_write(Arena *arena, const Scenario *scenario) {
     return scenario->job.rl.enabled ? rl_write(arena, &scenario->job.rl) : NULL;
 }
+
+const Section rl_section = {"rl",
+                            "Reinforcement learning: the environments, and the loop of acting and learning.",
+                            &rl_keys,
+                            offsetof(Scenario, job.rl),
+                            .per_entry = true,
+                            .read = rl_section_read,
+                            .resolve = rl_section_resolve,
+                            .write = rl_section_write};

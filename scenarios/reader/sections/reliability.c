@@ -1,5 +1,6 @@
-#include "scenarios/reader/reliability.h"
+#include "scenarios/reader/sections/reliability.h"
 
+#include "scenarios/reader/sections/section.h"
 #include "topologies/operation.h"
 
 #define SECONDS(name, field, least, most, sentence)                                                          \
@@ -45,3 +46,20 @@ bool reliability_read(Arena *arena, const Node *node, ReliabilitySpec *reliabili
     }
     return true;
 }
+
+static bool read_reliability(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
+    return reliability_read(arena, node, &scenario->reliability, &scenario->notes, error);
+}
+
+static const Node *write_reliability(Arena *arena, const Scenario *scenario) {
+    return scenario->reliability.enabled ? keys_write(arena, &reliability_keys, &scenario->reliability)
+                                         : NULL;
+}
+
+const Section reliability_section = {"reliability",
+                                     "Failures, checkpoints and restarts over the whole job.",
+                                     &reliability_keys,
+                                     offsetof(Scenario, reliability),
+                                     .per_entry = true,
+                                     .read = read_reliability,
+                                     .write = write_reliability};

@@ -1,7 +1,8 @@
-#include "scenarios/reader/economics.h"
+#include "scenarios/reader/sections/economics.h"
 
 #include <math.h>
 
+#include "scenarios/reader/sections/section.h"
 #include "topologies/operation.h"
 
 const char *const basis_names[] = {"on-demand", "reserved", "spot", "owned", "purchase", NULL};
@@ -93,3 +94,26 @@ bool economics_read(Arena *arena, const Node *node, EconomicsSpec *economics, Er
     }
     return true;
 }
+
+static bool read_economics(Arena *arena, const Node *node, Scenario *scenario, Error *error) {
+    return economics_read(arena, node, &scenario->economics, error);
+}
+
+static bool resolve_economics(Arena *arena, Scenario *scenario, Error *error) {
+    (void)error;
+    economics_note_idle_keys(arena, &scenario->economics, &scenario->job, &scenario->notes);
+    return true;
+}
+
+static const Node *write_economics(Arena *arena, const Scenario *scenario) {
+    return economics_write(arena, &scenario->economics);
+}
+
+const Section economics_section = {"economics",
+                                   "Prices, electricity and the terms of owning.",
+                                   &economics_keys,
+                                   offsetof(Scenario, economics),
+                                   .per_entry = true,
+                                   .read = read_economics,
+                                   .resolve = resolve_economics,
+                                   .write = write_economics};

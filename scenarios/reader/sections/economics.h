@@ -1,6 +1,6 @@
 /* The `economics` section: prices that replace the catalogue's, electricity, and the terms of owning. */
-#ifndef SCENARIOS_READER_ECONOMICS_H
-#define SCENARIOS_READER_ECONOMICS_H
+#ifndef SCENARIOS_READER_SECTIONS_ECONOMICS_H
+#define SCENARIOS_READER_SECTIONS_ECONOMICS_H
 
 #include "models/spec/job.h"
 

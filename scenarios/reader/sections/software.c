@@ -1,0 +1,64 @@
+#include <string.h>
+
+#include "models/spec/job_names.h"
+#include "models/workloads/cnn.h"
+#include "scenarios/reader/sections/section.h"
+
+static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
+    Job *job = &scenario->job;
+    SoftwareSpec *software = &job->software;
+    if (!stack_read(arena, software->stack_name, software->tuning, &job->stack, error)) {
+        return false;
+    }
+    const StackDefaults *defaults = &job->stack.defaults;
+    DEFAULT_TO(software, compile, defaults->compile);
+    DEFAULT_TO(software, fused_norm, defaults->fused_norm);
+    DEFAULT_TO(software, chunked_loss, defaults->chunked_loss);
+    DEFAULT_TO(software, overlap_data, defaults->overlap_data);
+    DEFAULT_TO(software, overlap_tensor, defaults->overlap_tensor);
+    const Device *oldest = &job->cluster.gpu;
+    for (int kind = 1; kind <= job->cluster.other_gpus.count; kind++) {
+        const Device *device = cluster_kind_device(&job->cluster, kind);
+        oldest = attention_newest(device) < attention_newest(oldest) ? device : oldest;
+    }
+    AttentionKernel newest = attention_newest(oldest);
+    DEFAULT_TO(software, attention, defaults->attention < newest ? defaults->attention : newest);
+    /* flash3 also stands for cuDNN's kernel, which runs on every Blackwell card. */
+    if (software->attention > newest && newest == ATTENTION_FLASH2 &&
+        strcmp(oldest->architecture, "Blackwell") == 0) {
+        notes_add(arena, &scenario->notes, NOTE_APPROXIMATED, "software.attention",
+                  "software.attention: flash3 is simulated as flash2, since the %s lacks the units that make "
+                  "it faster.",
+                  oldest->label);
+    } else if (software->attention > newest) {
+        key_error_set(&scenario->impossible, ERROR_IMPOSSIBLE, &software->origin, "attention",
+                      "the %s cannot run %s; use %s, or leave the key out", oldest->label,
+                      attention_names[software->attention], attention_names[newest]);
+    }
+    return true;
+}
+
+static const Node *write_software(Arena *arena, const Scenario *scenario) {
+    SoftwareSpec software = scenario->job.software;
+    software.stack_name = tree_scalar(arena, scenario->job.stack.name, true);
+    const Node *map = keys_write(arena, &software_keys, &software);
+    if (scenario->job.model.type == MODEL_TRANSFORMER) {
+        return map;
+    }
+    if (scenario->job.model.type == MODEL_MLP) {
+        return tree_set(arena, tree_set(arena, map, "layout", NULL), "attention", NULL);
+    }
+    map = cnn_layout_is_chosen(&scenario->job)
+              ? tree_set(arena, map, "layout", tree_scalar(arena, "nhwc", true))
+              : map;
+    return tree_set(arena, map, "attention", NULL);
+}
+
+const Section software_section = {"software",
+                                  "The training software and its options.",
+                                  &software_keys,
+                                  offsetof(Scenario, job.software),
+                                  .per_entry = true,
+                                  .hardware = true,
+                                  .resolve = resolve_software,
+                                  .write = write_software};
