@@ -3,6 +3,7 @@ project(rigsim VERSION 1.0.0 LANGUAGES C)
 
 option(RIGSIM_WERROR "Treat compiler warnings as errors" OFF)
 option(RIGSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RIGSIM_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(RIGSIM_FUZZ "Build the libFuzzer targets, with the sanitizers; needs clang" OFF)
 option(RIGSIM_TESTS "Build the tests when cmocka is installed" ON)
 
@@ -30,6 +31,11 @@ if(RIGSIM_SANITIZE OR RIGSIM_FUZZ)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined,float-cast-overflow)
+  add_compile_definitions(RIGSIM_CHECKED) # switches on validators that are too slow to ship
+endif()
+if(RIGSIM_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 find_package(GSL REQUIRED)
@@ -37,10 +43,11 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 include(cmake/folders.cmake)
 
 # Each folder may use only those before it.
-rigsim_folder(sim USES GSL::gsl PkgConfig::YAML PkgConfig::JANSSON Threads::Threads m)
+rigsim_folder(sim USES GSL::gsl PkgConfig::YAML PkgConfig::JANSSON PkgConfig::UTF8PROC Threads::Threads m)
 rigsim_folder(topologies USES sim DATA catalog/*.yaml)
 rigsim_folder(models USES topologies DATA *.yaml)
 rigsim_folder(scenarios USES models DATA published/*.yaml)
