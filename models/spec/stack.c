@@ -126,6 +126,9 @@ static const Key tuning_rows[] = {
     QUANTITY(StackTuning, "runtime_memory", runtime_bytes, UNIT_BYTES, 1e11,
              "Device memory for the driver's context and the libraries' workspaces."),
     FLAG(StackTuning, fused_projections, "Query, key and value are one product, as are gate and up."),
+    FLAG(StackTuning, pads_vocabulary,
+         "It pads the vocabulary even without tensor parallelism. Follows fused_projections, if only that is "
+         "set."),
     FLAG(StackTuning, fused_accumulation,
          "The weight-gradient product adds straight into the accumulated gradient."),
     FLAG(StackTuning, keeps_dummy_gradients,
@@ -144,6 +147,8 @@ static const Key tuning_rows[] = {
     FLAG(StackTuning, caches_fp8_weights, "Weights are cast to FP8 once a step and kept."),
     FLAG(StackTuning, casts_master_weights,
          "It keeps only fp32 weights and casts them for each use, as autocast and FSDP do."),
+    FLAG(StackTuning, zero2_shards_weights,
+         "ZeRO 2 shards the weights too, as FSDP does. Follows casts_master_weights, if only that is set."),
     FLAG(StackTuning, overlaps_weight_gather, "ZeRO 1 gathers the new weights beside the next forward pass."),
     FLAG(StackTuning, zero1_all_reduces, "ZeRO 1 all-reduces gradients instead of scattering them."),
     FLAG(StackTuning, overlaps_interleaved_sends, "An interleaved pipeline receives while it computes."),
@@ -180,6 +185,20 @@ Strings stack_names(Arena *arena) {
     return names;
 }
 
+/* In a scenario two flags each set a second one too, unless that is given itself. */
+static bool override_tuning(Arena *arena, const Node *node, StackTuning *tuning, Error *error) {
+    if (!keys_read(arena, &stack_tuning_keys, node, "software.tuning", tuning, error)) {
+        return false;
+    }
+    if (tree_stated(node, "fused_projections") && !tree_stated(node, "pads_vocabulary")) {
+        tuning->pads_vocabulary = tuning->fused_projections;
+    }
+    if (tree_stated(node, "casts_master_weights") && !tree_stated(node, "zero2_shards_weights")) {
+        tuning->zero2_shards_weights = tuning->casts_master_weights;
+    }
+    return true;
+}
+
 bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack, Error *error) {
     Strings names = stack_names(arena);
     assert(names.items);
@@ -195,6 +214,5 @@ bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack
                               error) &&
            convolution_load(arena, stack->name, &stack->tuning.convolution, error) &&
            keys_read(arena, &stack_keys, file, "stack", stack, error) &&
-           (!tuning ||
-            keys_read(arena, &stack_tuning_keys, tuning, "software.tuning", &stack->tuning, error));
+           (!tuning || override_tuning(arena, tuning, &stack->tuning, error));
 }

@@ -41,10 +41,10 @@ typedef struct {
     double bucket_bytes, bucket_bytes_per_rank;
     double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;
     double fp8_weight_bytes;
-    bool fused_projections, fused_accumulation, keeps_dummy_gradients, persistent_gradients,
+    bool fused_projections, pads_vocabulary, fused_accumulation, keeps_dummy_gradients, persistent_gradients,
         recompute_stops_early, loss_follows_model, softmax_needs_four_heads;
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
-    bool casts_master_weights, overlaps_weight_gather, zero1_all_reduces;
+    bool casts_master_weights, zero2_shards_weights, overlaps_weight_gather, zero1_all_reduces;
     bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;
     ConvolutionTuning convolution;
 } StackTuning;

@@ -60,6 +60,7 @@ tuning:
   fragmentation: 0.1354 # memory: 0.1 x2
   runtime_memory: 2.192 GiB # memory: 2 GiB x1.3
   fused_projections: true
+  pads_vocabulary: true
   persistent_gradients: true
   softmax_needs_four_heads: true
   zero1_all_reduces: true

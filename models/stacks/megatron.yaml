@@ -69,6 +69,7 @@ tuning:
   fragmentation: 0.5444 # memory: 0.1 x2
   runtime_memory: 1.053 GiB # memory: 1 GiB x1.3
   fused_projections: true
+  pads_vocabulary: true
   fused_accumulation: true
   keeps_dummy_gradients: true
   persistent_gradients: true

@@ -64,6 +64,7 @@ tuning:
   fragmentation: 0.1 # memory: 0.1 x2
   runtime_memory: 1 GiB # memory: 1 GiB x1.3
   fused_projections: true
+  pads_vocabulary: true
   persistent_gradients: true
   overlaps_tensor_backward: true
   regathers_input: true

@@ -63,6 +63,7 @@ tuning:
   fragmentation: 0
   runtime_memory: 0.5945 GiB # memory: 0.6 GiB x1.3
   fused_projections: true
+  pads_vocabulary: true
   fused_accumulation: true
   persistent_gradients: true
   recompute_stops_early: true

@@ -64,5 +64,6 @@ tuning:
   runtime_memory: 0.9833 GiB # memory: 1 GiB x1.3
   recompute_stops_early: true
   casts_master_weights: true
+  zero2_shards_weights: true
   zero1_all_reduces: true
   loss_follows_model: true

@@ -65,3 +65,4 @@ tuning:
   runtime_memory: 1 GiB # memory: 1 GiB x1.3
   recompute_stops_early: true
   casts_master_weights: true
+  zero2_shards_weights: true
