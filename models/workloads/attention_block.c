@@ -75,6 +75,10 @@ static void prepare_heads(LayerBuilder *builder, const Shard *shard) {
     }
     double values = shard->tokens * local_kv_heads(shard) * spec->value_dim;
     layer_entry(builder, (rows * spec->head_dim + values) * builder->element_bytes);
+    if (builder->batch.generates) {
+        double keys = shard->tokens * local_kv_heads(shard) * spec->head_dim;
+        layer_stream(builder, "cache_keys", 2 * (keys + values) * builder->element_bytes, 1);
+    }
 }
 
 /* The bytes that each score costs between the two products, and the kernels that move them. */
@@ -201,6 +205,9 @@ static void attend_by_heads(LayerBuilder *builder, AttentionShape shape) {
 static void core(LayerBuilder *builder, const Shard *shard, Mask mask) {
     const Job *job = builder->job;
     const TransformerSpec *spec = shard->spec;
+    /* A cache keeps no more than a window can see. */
+    double keys =
+        shard->length + fmin(builder->batch.cached_tokens, mask.window ? mask.window - 1 : INFINITY);
     AttentionShape shape = {
         .kernel = job->software.attention < attention_newest(builder->device)
                       ? job->software.attention
@@ -210,12 +217,12 @@ static void core(LayerBuilder *builder, const Shard *shard, Mask mask) {
         .heads = local_heads(shard),
         .kv_heads = local_kv_heads(shard),
         .queries = shard->length,
-        .keys = shard->length,
+        .keys = keys,
         .head_dim = spec->head_dim,
         .value_dim = spec->value_dim,
-        .window = mask.window < shard->length ? mask.window : 0,
+        .window = mask.window < keys ? mask.window : 0,
         .causal = mask.causal,
-        .dropout = job->training.dropout,
+        .dropout = builder->dropout,
     };
     bool by_heads = job->parallel.context > 1 && job->parallel.context_exchange == EXCHANGE_ALL_TO_ALL;
     double output_bytes = shard->tokens * shape.heads * spec->value_dim * builder->element_bytes;

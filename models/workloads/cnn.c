@@ -319,12 +319,12 @@ static const Layer *build_layer(CnnBuilder *cnn) {
                         last ? 0 : tensor_bytes(cnn, cnn->end));
 }
 
-Network cnn_network(Arena *arena, const Job *job, const Device *device) {
+Network cnn_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
     const CnnSpec *spec = &job->model.cnn;
     CnnBuilder cnn = {.spec = spec,
                       .tuning = &job->stack.tuning.convolution,
                       .tensors = ARENA_NEW(arena, TensorState, spec->operations.count + 1),
-                      .samples = job->training.micro_batch,
+                      .samples = batch.sequences,
                       .ranks = job->parallel.tensor,
                       .fused = job->software.compile};
     cnn.tensors[0].channels_last = job->software.layout == LAYOUT_NHWC || cnn_layout_is_chosen(job);
@@ -337,7 +337,7 @@ Network cnn_network(Arena *arena, const Job *job, const Device *device) {
         while (cnn.end < spec->operations.count && !spec->operations.items[cnn.end].layer_name) {
             cnn.end++;
         }
-        cnn.builder = layer_begin(arena, job, cool);
+        cnn.builder = layer_begin(arena, job, cool, batch);
         ARRAY_PUSH(arena, &network.layers, build_layer(&cnn));
     }
     return network;

@@ -24,9 +24,11 @@ static void two_products(LayerBuilder *builder, const TransformerSpec *spec, Lin
         layer_linear(builder, (Linear){"mlp_gate", up.tokens, up.inputs, width, .bias = up.bias,
                                        .shares_input = true});
     }
-    activation(builder, spec->activation, (up.experts ? up.experts : 1) * up.tokens * width);
-    layer_linear(builder, (Linear){down_name, up.tokens, width, up.inputs, up.experts,
-                                   up.split ? SPLIT_INPUTS : SPLIT_NONE, .bias = up.bias});
+    activation(builder, spec->activation,
+               (up.experts ? up.experts - up.idle_experts : 1) * up.tokens * width);
+    layer_linear(builder, (Linear){down_name, up.tokens, width, up.inputs, .experts = up.experts,
+                                   .idle_experts = up.idle_experts,
+                                   .split = up.split ? SPLIT_INPUTS : SPLIT_NONE, .bias = up.bias});
 }
 
 void transformer_feed_forward(LayerBuilder *builder, const Shard *shard, int width) {
@@ -48,6 +50,14 @@ static double busiest_load(const Job *job, double local_experts, double routed_t
     double deviation = sqrt(spread * spread / local_experts + 1 / routed_tokens);
     double load = 1 + deviation * random_expected_maximum(ranks);
     return fmin(load, fmin(ranks, (double)spec->experts / spec->top_k));
+}
+
+/* The few tokens of a decoding pass miss some experts: each token passes one over with chance 1 - k/E. */
+static int idle_experts(const Job *job, int local_experts, double arriving_tokens) {
+    const TransformerSpec *spec = &job->model.transformer;
+    double tokens = arriving_tokens * job->parallel.expert / spec->top_k;
+    double missed = pow(1 - (double)spec->top_k / spec->experts, tokens);
+    return (int)fmin(round(local_experts * missed), local_experts - 1);
 }
 
 static void exchange(LayerBuilder *builder, const char *name, double bytes) {
@@ -85,10 +95,16 @@ void transformer_experts(LayerBuilder *builder, const Shard *shard) {
     layer_pointwise(builder, (Pointwise){"sort_tokens", routed_elements, 4 * sorts, 4 * sorts, 0, 2, 2});
     exchange(builder, "dispatch", routed_elements * builder->element_bytes);
 
-    double each = ceil((split ? shard->tokens * spec->top_k : routed) * load / local_experts);
-    Linear up = {"expert_up",   each,
-                 spec->hidden,  split ? shard_of(shard, spec->ffn) : spec->ffn,
-                 local_experts, .split = split ? SPLIT_OUTPUTS : SPLIT_NONE};
+    double arriving = split ? shard->tokens * spec->top_k : routed;
+    int idle = builder->batch.generates ? idle_experts(job, local_experts, arriving) : 0;
+    double each = ceil(arriving * load / (local_experts - idle));
+    Linear up = {"expert_up",
+                 each,
+                 spec->hidden,
+                 split ? shard_of(shard, spec->ffn) : spec->ffn,
+                 .experts = local_experts,
+                 .idle_experts = idle,
+                 .split = split ? SPLIT_OUTPUTS : SPLIT_NONE};
     two_products(builder, spec, up, "expert_down");
 
     exchange(builder, "combine", routed_elements * builder->element_bytes);

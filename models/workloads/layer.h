@@ -7,6 +7,15 @@
 #include "models/collectives/transfer.h"
 #include "models/kernels/cost.h"
 
+/* What goes through the model in one pass, before the plan splits it. */
+typedef struct {
+    double sequences;     /* or images */
+    double new_tokens;    /* in each sequence; a model without tokens has 0 */
+    double cached_tokens; /* before those, whose keys and values a causal decoder's attention reads */
+    bool backward;        /* without it nothing outlasts its layer, is recomputed or is dropped out */
+    bool generates; /* new keys and values join the cache, and only a sequence's last token has logits */
+} BatchShape;
+
 typedef enum {
     AXIS_TENSOR,
     AXIS_CONTEXT,

@@ -13,13 +13,15 @@ double layer_seconds(const Layer *layer) {
     return seconds;
 }
 
-LayerBuilder layer_begin(Arena *arena, const Job *job, const Device *device) {
+LayerBuilder layer_begin(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
     Precision precision = job->training.precision;
     return (LayerBuilder){
         .arena = arena,
         .job = job,
         .device = device,
         .kernels = job_kernels(job),
+        .batch = batch,
+        .dropout = batch.backward && job->training.dropout,
         .precision = precision == PRECISION_FP8 ? PRECISION_BF16 : precision,
         .element_bytes = job_element_bytes(job),
     };
@@ -28,18 +30,18 @@ LayerBuilder layer_begin(Arena *arena, const Job *job, const Device *device) {
 LayerEntry *layer_entry(LayerBuilder *builder, double saved_bytes) {
     ARRAY_PUSH(builder->arena, &builder->entries,
                (LayerEntry){.saved_bytes = saved_bytes, .pool = POOL_ACTIVATIONS});
-    builder->turned = builder->weight_gradient = false;
+    builder->in_backward = builder->weight_gradient = false;
     return &builder->entries.items[builder->entries.count - 1];
 }
 
 void layer_backward(LayerBuilder *builder) {
-    builder->turned = true;
+    builder->in_backward = true;
 }
 
 static void add(LayerBuilder *builder, Operator added) {
     assert(builder->entries.count > 0);
     LayerEntry *entry = &builder->entries.items[builder->entries.count - 1];
-    Operators *list = builder->turned ? &entry->backward : &entry->forward;
+    Operators *list = builder->in_backward ? &entry->backward : &entry->forward;
     added.weight_gradient = builder->weight_gradient;
     ARRAY_PUSH(builder->arena, list, added);
 }
@@ -146,10 +148,23 @@ static void save(LayerBuilder *builder, Layer *layer, bool selective) {
     }
 }
 
+/* Intermediate results are taken to last until the layer ends, which bounds its working memory. */
+static void forward_only(LayerBuilder *builder, Layer *layer) {
+    save(builder, layer, false);
+    for (int i = 0; i < builder->entries.count; i++) {
+        const LayerEntry *entry = &builder->entries.items[i];
+        allocate(builder, &layer->forward, entry->pool, -entry->saved_bytes);
+    }
+}
+
 Layer *layer_finish(LayerBuilder *builder, const char *name, double input_bytes, double output_bytes) {
     Layer *layer = arena_copy(builder->arena, &builder->layer, 1, sizeof *layer);
     layer->name = name;
     layer->output_bytes = output_bytes;
+    if (!builder->batch.backward) {
+        forward_only(builder, layer);
+        return layer;
+    }
     Recompute recompute = input_bytes > 0 ? builder->job->training.recompute : RECOMPUTE_NONE;
     if (recompute == RECOMPUTE_FULL || recompute == RECOMPUTE_PER_OP) {
         checkpoint(builder, layer, input_bytes, recompute == RECOMPUTE_PER_OP);

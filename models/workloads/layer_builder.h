@@ -21,11 +21,13 @@ typedef struct {
     const Job *job;
     const Device *device;
     const StackKernels *kernels;
+    BatchShape batch;
+    bool dropout;
     Precision precision;  /* of everything but FP8 products */
     double element_bytes; /* of an activation */
     Layer layer;
     ARRAY(LayerEntry) entries;
-    bool turned;          /* operators now go to the entry's backward list */
+    bool in_backward;     /* operators now go to the entry's backward list */
     bool weight_gradient; /* marks the operators that follow */
     int products;         /* linear layers so far */
 } LayerBuilder;
@@ -39,7 +41,7 @@ typedef struct {
 } Pointwise;
 
 /* `job` has a complete plan. */
-LayerBuilder layer_begin(Arena *arena, const Job *job, const Device *device);
+LayerBuilder layer_begin(Arena *arena, const Job *job, const Device *device, BatchShape batch);
 /* Opens an entry, whose forward operators follow. The pointer lasts until the next entry. */
 LayerEntry *layer_entry(LayerBuilder *builder, double saved_bytes);
 /* The operators that follow are the open entry's backward ones. */

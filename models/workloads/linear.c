@@ -6,8 +6,8 @@
 typedef struct {
     LayerBuilder *builder;
     Linear linear;
-    double copies;
-    double weights;
+    double copies;  /* that multiply */
+    double weights; /* of those */
     bool fp8, adapted, quantised, sequence;
 } Product;
 
@@ -199,27 +199,29 @@ static void count_weights(const Product *product) {
     LayerBuilder *builder = product->builder;
     const Linear *linear = &product->linear;
     WeightsKind kind = linear->experts ? WEIGHTS_EXPERT : WEIGHTS_DENSE;
+    double copies = product->copies + linear->idle_experts,
+           weights = copies * linear->inputs * linear->outputs;
     if (linear->tied) {
-        builder->layer.tied_parameters = product->weights;
+        builder->layer.tied_parameters = weights;
     } else if (product->quantised) {
-        builder->layer.weights[kind].frozen_bytes += product->weights * QUANTISED_WEIGHT_BYTES;
+        builder->layer.weights[kind].frozen_bytes += weights * QUANTISED_WEIGHT_BYTES;
     } else {
-        layer_weights(builder, kind, product->weights, 1);
+        layer_weights(builder, kind, weights, 1);
     }
     if (linear->bias) {
-        layer_weights(builder, kind, product->copies * linear->outputs, 1);
+        layer_weights(builder, kind, copies * linear->outputs, 1);
     }
     if (product->adapted) {
         builder->layer.weights[kind].trained +=
-            product->copies * builder->job->training.lora_rank * (linear->inputs + linear->outputs);
+            copies * builder->job->training.lora_rank * (linear->inputs + linear->outputs);
         builder->layer.tensors += 2;
     }
-    builder->layer.fp8_parameters += product->fp8 ? product->weights : 0;
+    builder->layer.fp8_parameters += product->fp8 ? weights : 0;
 }
 
 LayerEntry *layer_linear(LayerBuilder *builder, Linear linear) {
     const Job *job = builder->job;
-    double copies = linear.experts ? linear.experts : 1;
+    double copies = linear.experts ? linear.experts - linear.idle_experts : 1;
     Product product = {
         .builder = builder,
         .linear = linear,

@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     double tokens, inputs, outputs; /* on this rank; for experts, those of each */
     int experts;                    /* on this rank; 0 for an ordinary layer */
+    int idle_experts;               /* of those, which get no token and whose weights are not read */
     Split split;
     bool bias;
     bool shares_input; /* with the linear layer before it, which saved it; their input gradients are added */

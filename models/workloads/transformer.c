@@ -1,5 +1,7 @@
 #include "models/workloads/transformer.h"
 
+#include <assert.h>
+
 #include "models/workloads/transformer_parts.h"
 
 #define LOSS_CHUNKS 8
@@ -29,7 +31,7 @@ void transformer_norm(LayerBuilder *builder, const Shard *shard, const char *nam
 /* The sum with the block's input. Its backward pass adds the two gradients of that input. */
 static void residual(LayerBuilder *builder, const Shard *shard) {
     Pointwise work = {"residual", shard->outer_tokens * shard->spec->hidden, 6, 6, 0, 1, 1};
-    if (builder->job->training.dropout) {
+    if (builder->dropout) {
         bool fused = builder->kernels->fused_pointwise;
         work = (Pointwise){"dropout_residual", work.elements, fused ? 7 : 11, 11, 1, fused ? 1 : 2, 2};
     }
@@ -68,7 +70,7 @@ static const Layer *block_layer(LayerBuilder builder, const Shard *shard, LayerK
 }
 
 bool transformer_needs_padding(const Job *job) {
-    return job->model.type == MODEL_TRANSFORMER && job->model.transformer.vocab % ALIGNED_VOCABULARY != 0 &&
+    return model_traits(&job->model).takes_text && job->model.transformer.vocab % ALIGNED_VOCABULARY != 0 &&
            !job->stack.tuning.fused_projections;
 }
 
@@ -159,7 +161,7 @@ static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
     head.tokens = spec->features ? shard->outer_tokens : head.tokens;
     if (spec->vocab) {
         head = (Linear){"logits",
-                        shard->tokens,
+                        builder.batch.generates ? shard->sequences : shard->tokens,
                         spec->hidden,
                         local_vocabulary(&builder, shard),
                         .split = SPLIT_OUTPUTS,
@@ -183,17 +185,16 @@ static LayerKind layer_kind(const TransformerSpec *spec, int index) {
     return kind;
 }
 
-Network transformer_network(Arena *arena, const Job *job, const Device *device) {
+Network transformer_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
     const TransformerSpec *spec = &job->model.transformer;
     const ParallelSpec *plan = &job->parallel;
-    Shard shard = {.spec = spec,
-                   .sequences = job->training.micro_batch,
-                   .length = transformer_sample_tokens(job),
-                   .tensor = plan->tensor};
+    assert(batch.cached_tokens == 0 || (spec->causal && !spec->encoder_layers && plan->context == 1));
+    Shard shard = {
+        .spec = spec, .sequences = batch.sequences, .length = batch.new_tokens, .tensor = plan->tensor};
     shard.tokens = shard.sequences * ceil(shard.length / plan->context);
     shard.outer_tokens = plan->sequence ? shard_of(&shard, shard.tokens) : shard.tokens;
 
-    LayerBuilder blank = layer_begin(arena, job, device);
+    LayerBuilder blank = layer_begin(arena, job, device, batch);
     Network network = {.has_ends = true};
     const Layer *built[8] = {0};
     ARRAY_PUSH(arena, &network.layers, embedding_layer(blank, &shard));

@@ -9,7 +9,7 @@
 int transformer_sample_tokens(const Job *job);
 /* Whether the plan can split this model. */
 bool transformer_check(Arena *arena, const Job *job, Notes *notes, Error *error);
-Network transformer_network(Arena *arena, const Job *job, const Device *device);
+Network transformer_network(Arena *arena, const Job *job, const Device *device, BatchShape batch);
 
 /* Tensor-parallel stacks pad the vocabulary so that each rank's share is a multiple of this. */
 #define VOCABULARY_MULTIPLE 128

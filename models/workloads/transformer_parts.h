@@ -8,11 +8,11 @@
 
 #include "models/workloads/linear.h"
 
-/* One micro-batch on one rank. */
+/* One batch on one rank. */
 typedef struct {
     const TransformerSpec *spec;
     double sequences;
-    double length;       /* tokens in a whole sequence */
+    double length;       /* new tokens in a whole sequence */
     double tokens;       /* in its matrix products */
     double outer_tokens; /* between them, where sequence parallelism splits them further */
     double tensor;

@@ -1,5 +1,6 @@
 #include "models/workloads/workload.h"
 
+#undef workload_network
 #include "models/workloads/cnn.h"
 #include "models/workloads/transformer.h"
 
@@ -21,21 +22,34 @@ static ModelFigures cnn_figures(const Job *job) {
 static const struct {
     ModelFigures (*figures)(const Job *job);
     bool (*check)(Arena *arena, const Job *job, Notes *notes, Error *error);
-    Network (*network)(Arena *arena, const Job *job, const Device *device);
-} workloads[] = {
-    [MODEL_TRANSFORMER] = {transformer_figures, transformer_check, transformer_network},
-    [MODEL_CNN] = {cnn_figures, cnn_check, cnn_network},
-    [MODEL_MLP] = {cnn_figures, cnn_check, cnn_network},
+    Network (*network)(Arena *arena, const Job *job, const Device *device, BatchShape batch);
+} builders[] = {
+    [FORM_TRANSFORMER] = {transformer_figures, transformer_check, transformer_network},
+    [FORM_OPERATIONS] = {cnn_figures, cnn_check, cnn_network},
 };
 
 ModelFigures workload_figures(const Job *job) {
-    return workloads[job->model.type].figures(job);
+    return builders[model_traits(&job->model).form].figures(job);
 }
 
 bool workload_check(Arena *arena, const Job *job, Notes *notes, Error *error) {
-    return workloads[job->model.type].check(arena, job, notes, error);
+    return builders[model_traits(&job->model).form].check(arena, job, notes, error);
 }
 
-Network workload_network(Arena *arena, const Job *job, const Device *device) {
-    return workloads[job->model.type].network(arena, job, device);
+BatchShape workload_micro_batch(const Job *job) {
+    bool has_tokens = model_traits(&job->model).attends;
+    return (BatchShape){.sequences = job->training.micro_batch,
+                        .new_tokens = has_tokens ? transformer_sample_tokens(job) : 0,
+                        .backward = true};
+}
+
+Network workload_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
+    return builders[model_traits(&job->model).form].network(arena, job, device, batch);
+}
+
+Network workload_whole_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
+    Job whole = *job;
+    whole.parallel =
+        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
+    return workload_network(arena, &whole, device, batch);
 }

@@ -1,4 +1,4 @@
-/* What the parallel layer asks of a model, whatever its type. A new type is one row in workload.c. */
+/* What the parallel layer asks of a model, whatever its type. */
 #ifndef MODELS_WORKLOADS_WORKLOAD_H
 #define MODELS_WORKLOADS_WORKLOAD_H
 
@@ -16,7 +16,16 @@ typedef struct {
 ModelFigures workload_figures(const Job *job);
 /* Whether the job's complete plan can split this model. */
 bool workload_check(Arena *arena, const Job *job, Notes *notes, Error *error);
-/* One rank's layers for one micro-batch, costed on `device`. */
-Network workload_network(Arena *arena, const Job *job, const Device *device);
+/* The shape that the job trains on. */
+BatchShape workload_micro_batch(const Job *job);
+/* One rank's layers for one batch, costed on `device`. */
+Network workload_network(Arena *arena, const Job *job, const Device *device, BatchShape batch);
+/* The same for a GPU that holds the whole model, whatever the job's plan. */
+Network workload_whole_network(Arena *arena, const Job *job, const Device *device, BatchShape batch);
+
+/* Until every caller passes a shape. */
+#define SHAPED(device, batch, ...) device, batch
+#define workload_network(arena, job, ...)                                                                    \
+    workload_network(arena, job, SHAPED(__VA_ARGS__, workload_micro_batch(job), 0))
 
 #endif

@@ -127,30 +127,26 @@ static double memory_bytes(const Job *job) {
 }
 
 static void forward_layer(const LoopBuilder *builder, Block *block, const Layer *layer) {
-    double held_bytes = 0;
     for (int i = 0; i < layer->forward.count; i++) {
         const Operator *step = &layer->forward.items[i];
         if (step->kind == OPERATOR_ALLOCATE) {
             block_allocate(block, POOL_ACTIVATIONS, step->bytes);
-            held_bytes += step->bytes;
         } else if (step->kind == OPERATOR_KERNEL) {
             loop_kernel(builder, block, step->name, ACCOUNT_INFERENCE, step->cost, step->launches);
         }
     }
-    block_allocate(block, POOL_ACTIVATIONS, -held_bytes);
 }
 
 /* The forward pass of a whole copy of the policy, on one observation from each environment. */
 static const Block *inference(const LoopBuilder *builder, const Device *device) {
-    Job *job = arena_copy(builder->arena, builder->update, 1, sizeof *job);
+    const Job *job = builder->update;
     double remembered_bytes = whole_envs(builder) * memory_bytes(job);
-    job->parallel =
-        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
-    job->training.micro_batch = whole_envs(builder);
-    job->training.seq_len = policy_has_memory(&job->model) ? 1 : job->training.seq_len;
-    job->training.recompute = RECOMPUTE_NONE;
-    job->training.dropout = false;
-    Network network = workload_network(builder->arena, job, device);
+    /* The earlier steps are read in one kernel below and not as cached_tokens: a policy's attention to them
+     * is too small to be costed in a fused kernel's blocks of queries. */
+    BatchShape batch = {.sequences = whole_envs(builder),
+                        .new_tokens =
+                            policy_has_memory(&job->model) ? 1 : workload_micro_batch(job).new_tokens};
+    Network network = workload_whole_network(builder->arena, job, device, batch);
     Block *block = loop_block(builder);
     loop_kernel(builder, block, "observations.store", ACCOUNT_INFERENCE,
                 memory_cost(device, 2 * observation_bytes(builder)), 1);

@@ -13,23 +13,15 @@ typedef struct {
     const KeyTable *keys;
     size_t offset;
     bool (*complete)(Arena *arena, Model *model, Notes *notes, Error *error);
-    double (*parameters)(const Model *model);
+    ModelTraits traits;
 } ModelKind;
 
 static bool complete_transformer(Arena *arena, Model *model, Notes *notes, Error *error) {
     return transformer_complete(arena, &model->transformer, notes, error);
 }
 
-static double count_transformer(const Model *model) {
-    return transformer_parameters(&model->transformer);
-}
-
 static bool complete_cnn(Arena *arena, Model *model, Notes *notes, Error *error) {
     return cnn_complete(arena, &model->cnn, notes, error);
-}
-
-static double count_cnn(const Model *model) {
-    return cnn_parameters(&model->cnn);
 }
 
 static bool complete_mlp(Arena *arena, Model *model, Notes *notes, Error *error) {
@@ -39,9 +31,11 @@ static bool complete_mlp(Arena *arena, Model *model, Notes *notes, Error *error)
 /* Both are indexed by ModelType. */
 const char *const model_type_names[] = {"transformer", "cnn", "mlp", NULL};
 static const ModelKind kinds[] = {
-    {&transformer_keys, offsetof(Model, transformer), complete_transformer, count_transformer},
-    {&cnn_keys, offsetof(Model, cnn), complete_cnn, count_cnn},
-    {&mlp_keys, offsetof(Model, mlp), complete_mlp, count_cnn},
+    {&transformer_keys, offsetof(Model, transformer), complete_transformer,
+     .traits = {FORM_TRANSFORMER, .attends = true, .splittable = true, .adaptable = true}},
+    {&cnn_keys, offsetof(Model, cnn), complete_cnn,
+     .traits = {FORM_OPERATIONS, .takes_images = true, .convolves = true}},
+    {&mlp_keys, offsetof(Model, mlp), complete_mlp, .traits = {FORM_OPERATIONS, .needs_environment = true}},
 };
 _Static_assert(COUNT_OF(model_type_names) == COUNT_OF(kinds) + 1, "every kind of model has a name");
 
@@ -50,7 +44,20 @@ const KeyTable *model_type_keys(ModelType type) {
 }
 
 double model_parameters(const Model *model) {
-    return kinds[model->type].parameters(model);
+    return model_traits(model).form == FORM_TRANSFORMER ? transformer_parameters(&model->transformer)
+                                                        : cnn_parameters(&model->cnn);
+}
+
+ModelTraits model_traits(const Model *model) {
+    ModelTraits traits = kinds[model->type].traits;
+    if (traits.form == FORM_TRANSFORMER) { /* its keys say what it reads */
+        const TransformerSpec *spec = &model->transformer;
+        traits.takes_images = spec->patch_size > 0;
+        traits.takes_sequences = !traits.takes_images;
+        traits.takes_text = spec->vocab > 0;
+        traits.needs_environment = spec->features > 0;
+    }
+    return traits;
 }
 
 static bool refuse_diffusion(const Node *node, const char *key, Error *error) {

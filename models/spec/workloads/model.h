@@ -20,6 +20,27 @@ typedef struct {
     MlpSpec mlp;
 } Model;
 
+/* What a type of model is read into, and so which builder in models/workloads makes its layers. */
+typedef enum {
+    FORM_TRANSFORMER, /* Model.transformer */
+    FORM_OPERATIONS,  /* the list in Model.cnn */
+} ModelForm;
+
+/* Ask these, not the type. */
+typedef struct {
+    ModelForm form;
+    bool takes_images;
+    bool takes_sequences; /* of training.seq_len tokens, which are text or observations */
+    bool takes_text;
+    bool needs_environment; /* it is a policy and nothing else */
+    bool attends;           /* software.attention matters */
+    bool convolves;         /* software.layout and the convolution constants matter */
+    bool splittable;        /* the stacks' tensor, context and pipeline parallelism are written for it */
+    bool adaptable;         /* by LoRA */
+} ModelTraits;
+
+ModelTraits model_traits(const Model *model);
+
 /* A name or a path (relative to the file that gives it) as the mapping that means the same, so that keys
  * can be set beneath it. A mapping stays as it is. */
 bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error);
