@@ -30,7 +30,8 @@ static void latent_projections(LayerBuilder *builder, const Shard *shard) {
                                    heads * (spec->head_dim - spec->rope_dim + spec->value_dim),
                                    .split = SPLIT_OUTPUTS});
     layer_pointwise(builder,
-                    (Pointwise){"join_heads", shard->tokens * heads * 2 * spec->head_dim, 4, 4, 0, 2, 2});
+                    (Pointwise){"join_heads", shard->tokens * heads * 2 * spec->head_dim, .forward_bytes = 4,
+                                .backward_bytes = 4, .forward_launches = 2, .backward_launches = 2});
 }
 
 static void projections(LayerBuilder *builder, const Shard *shard) {
@@ -46,9 +47,9 @@ static void projections(LayerBuilder *builder, const Shard *shard) {
     /* Models of the GPT family define the three as one matrix, whatever the stack. */
     if (builder->job->stack.tuning.fused_projections || !activation_is_gated(spec->activation)) {
         layer_linear(builder, first);
-        layer_pointwise(builder, (Pointwise){"split_qkv", shard->tokens * first.outputs, 0,
-                                             builder->job->software.compile ? 0 : 4, 0, 0,
-                                             !builder->job->software.compile});
+        layer_pointwise(builder, (Pointwise){"split_qkv", shard->tokens * first.outputs,
+                                             .backward_bytes = builder->job->software.compile ? 0 : 4,
+                                             .backward_launches = !builder->job->software.compile});
         return;
     }
     first.name = "query";
@@ -69,9 +70,12 @@ static void prepare_heads(LayerBuilder *builder, const Shard *shard) {
     }
     if (spec->positions == POSITIONS_ROTARY) {
         double elements = rows * (spec->kv_rank ? spec->rope_dim : spec->head_dim);
-        layer_pointwise(builder, builder->kernels->fused_rotary
-                                     ? (Pointwise){"rotary", elements, 4, 4, 0, 2, 2}
-                                     : (Pointwise){"rotary", elements, 20, 28, 0, 10, 14});
+        layer_pointwise(builder,
+                        builder->kernels->fused_rotary
+                            ? (Pointwise){"rotary", elements, .forward_bytes = 4, .backward_bytes = 4,
+                                          .forward_launches = 2, .backward_launches = 2}
+                            : (Pointwise){"rotary", elements, .forward_bytes = 20, .backward_bytes = 28,
+                                          .forward_launches = 10, .backward_launches = 14});
     }
     double values = shard->tokens * local_kv_heads(shard) * spec->value_dim;
     layer_entry(builder, (rows * spec->head_dim + values) * builder->element_bytes);
@@ -85,10 +89,16 @@ static void prepare_heads(LayerBuilder *builder, const Shard *shard) {
 static Pointwise score_work(const LayerBuilder *builder, const AttentionShape *shape) {
     double matrices = shape->batch * shape->heads;
     bool refused = builder->job->stack.tuning.softmax_needs_four_heads && fmod(matrices, 4) != 0;
-    Pointwise work = {"softmax", 0, 28, 28, 6, 5, 4}; /* scaled, masked and normalised in fp32 */
+    Pointwise work = {"softmax",
+                      .forward_bytes = 28,
+                      .backward_bytes = 28,
+                      .saved_bytes = 6,
+                      .forward_launches = 5,
+                      .backward_launches = 4}; /* scaled, masked and normalised in fp32 */
     if (builder->kernels->fused_softmax && !refused) {
         double traffic = shape->keys > KEYS_IN_ONE_WARP ? builder->job->stack.tuning.long_softmax_traffic : 1;
-        work = (Pointwise){"softmax", 0, 4 * traffic, 6 * traffic, 2, 1, 1};
+        work = (Pointwise){"softmax",        .forward_bytes = 4 * traffic, .backward_bytes = 6 * traffic,
+                           .saved_bytes = 2, .forward_launches = 1,        .backward_launches = 1};
     }
     if (refused) {
         /* The fallback also builds its mask and a softmax module in every call. */
@@ -112,26 +122,30 @@ static void unfused_attention(LayerBuilder *builder, AttentionShape shape) {
     if (!shape.backward) {
         layer_matmul(
             builder, "scores",
-            (MatmulShape){batch, shape.queries, shape.keys, shape.head_dim, shape.precision, 0, false});
+            (MatmulShape){batch, shape.queries, shape.keys, shape.head_dim, .precision = shape.precision});
         layer_stream(builder, "softmax", scores.elements * scores.forward_bytes * scale,
                      scores.forward_launches);
         layer_matmul(
             builder, "context",
-            (MatmulShape){batch, shape.queries, shape.value_dim, shape.keys, shape.precision, 0, false});
+            (MatmulShape){batch, shape.queries, shape.value_dim, shape.keys, .precision = shape.precision});
         layer_stream(builder, "merge_heads", 2 * output_bytes, 1);
         return;
     }
     layer_stream(builder, "merge_heads", 2 * output_bytes, 1);
     layer_matmul(builder, "context.value_gradient",
-                 (MatmulShape){batch, shape.keys, shape.value_dim, shape.queries, shape.precision, 0, true});
-    layer_matmul(builder, "context.score_gradient",
-                 (MatmulShape){batch, shape.queries, shape.keys, shape.value_dim, shape.precision, 0, false});
+                 (MatmulShape){batch, shape.keys, shape.value_dim, shape.queries, shape.precision,
+                               .transposed = true});
+    layer_matmul(
+        builder, "context.score_gradient",
+        (MatmulShape){batch, shape.queries, shape.keys, shape.value_dim, .precision = shape.precision});
     layer_stream(builder, "softmax", scores.elements * scores.backward_bytes * scale,
                  scores.backward_launches);
-    layer_matmul(builder, "scores.query_gradient",
-                 (MatmulShape){batch, shape.queries, shape.head_dim, shape.keys, shape.precision, 0, false});
-    layer_matmul(builder, "scores.key_gradient",
-                 (MatmulShape){batch, shape.keys, shape.head_dim, shape.queries, shape.precision, 0, true});
+    layer_matmul(
+        builder, "scores.query_gradient",
+        (MatmulShape){batch, shape.queries, shape.head_dim, shape.keys, .precision = shape.precision});
+    layer_matmul(
+        builder, "scores.key_gradient",
+        (MatmulShape){batch, shape.keys, shape.head_dim, shape.queries, shape.precision, .transposed = true});
     layer_stream(builder, "scale_gradients",
                  4 * batch * shape.queries * shape.head_dim * builder->element_bytes, 2);
 }

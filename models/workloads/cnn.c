@@ -38,6 +38,7 @@ typedef struct {
     double mask_bytes; /* saved for each element of the output */
 } Streaming;
 
+/* Each row: forward, backward, and both again when fused, as {input, output, launches}. */
 static const Streaming streaming[CNN_KINDS] = {
     /* Statistics, then the result; sums of the gradient, then the gradient. The third launch counts batches.
      */
@@ -46,7 +47,8 @@ static const Streaming streaming[CNN_KINDS] = {
     [CNN_LAYER_NORM] = {{1, 1, 1}, {3, 2, 2}, {1, 1, 1}, {3, 2, 2}, .saves_input = true},
     [CNN_ACTIVATION] = {{1, 1, 1}, {1, 2, 1}, {0, 0, 0}, {0, 1, 0}, .saves_output = true},
     [CNN_SMOOTH_ACTIVATION] = {{1, 1, 1}, {2, 1, 1}, {0, 0, 0}, {1, 0, 0}, .saves_input = true},
-    [CNN_MAX_POOL] = {{1, 1, 1}, {2, 1, 2}, {1, 1, 1}, {1, 1, 1}, true, .mask_bytes = INDEX_BYTES},
+    [CNN_MAX_POOL] =
+        {{1, 1, 1}, {2, 1, 2}, {1, 1, 1}, {1, 1, 1}, .saves_input = true, .mask_bytes = INDEX_BYTES},
     [CNN_AVERAGE_POOL] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}, {0, 1, 0}, .saves_input = false},
     [CNN_UPSAMPLE] = {{1, 1, 1}, {1, 1, 1}, {1, 1, 1}, {1, 1, 1}, .saves_input = false},
     [CNN_DROPOUT] = {{1, 1, 1}, {1, 1, 1}, {0, 0, 0}, {0, 0, 0}, .mask_bytes = 1},

@@ -3,12 +3,26 @@
 #include "sim/engine/random.h"
 
 static void activation(LayerBuilder *builder, Activation kind, double elements) {
-    bool fused = builder->kernels->fused_pointwise;
-    Pointwise work = !activation_is_gated(kind) ? (Pointwise){"activation", elements, 4, 6, 2, 1, 1}
-                     : fused                    ? (Pointwise){"gated_activation", elements, 6, 10, 4, 1, 1}
-                                                : (Pointwise){"gated_activation", elements, 10, 18, 6, 2, 3};
-    layer_pointwise(builder, work)->scratch_bytes =
-        elements * builder->element_bytes * (activation_is_gated(kind) ? 3 : 2);
+    static const Pointwise plain = {.forward_bytes = 4,
+                                    .backward_bytes = 6,
+                                    .saved_bytes = 2,
+                                    .forward_launches = 1,
+                                    .backward_launches = 1};
+    static const Pointwise fused_gate = {.forward_bytes = 6,
+                                         .backward_bytes = 10,
+                                         .saved_bytes = 4,
+                                         .forward_launches = 1,
+                                         .backward_launches = 1};
+    static const Pointwise eager_gate = {.forward_bytes = 10,
+                                         .backward_bytes = 18,
+                                         .saved_bytes = 6,
+                                         .forward_launches = 2,
+                                         .backward_launches = 3};
+    bool gated = activation_is_gated(kind);
+    Pointwise work = !gated ? plain : builder->kernels->fused_pointwise ? fused_gate : eager_gate;
+    work.name = gated ? "gated_activation" : "activation";
+    work.elements = elements;
+    layer_pointwise(builder, work)->scratch_bytes = elements * builder->element_bytes * (gated ? 3 : 2);
 }
 
 /* `up` describes the first product, with the width of one of its matrices. */
@@ -84,15 +98,19 @@ void transformer_experts(LayerBuilder *builder, const Shard *shard) {
 
     layer_linear(builder, (Linear){"router", shard->outer_tokens, spec->hidden,
                                    spec->experts + spec->shared_gate, .plain = true});
-    layer_pointwise(builder,
-                    (Pointwise){"choose_experts", shard->outer_tokens * spec->experts, 40, 24, 4, 12, 6});
+    layer_pointwise(builder, (Pointwise){"choose_experts", shard->outer_tokens * spec->experts,
+                                         .forward_bytes = 40, .backward_bytes = 24, .saved_bytes = 4,
+                                         .forward_launches = 12, .backward_launches = 6});
     if (!job->software.compile) {
         /* The host needs each expert's token count to size the products. */
         layer_entry(builder, 0);
         layer_communicate(builder, (Operator){.kind = OPERATOR_HOST_SYNC, .name = "count_tokens"});
     }
     double sorts = job->parallel.expert > 1 && local_experts > 1 ? 2 : 1;
-    layer_pointwise(builder, (Pointwise){"sort_tokens", routed_elements, 4 * sorts, 4 * sorts, 0, 2, 2});
+    Pointwise sort = {
+        "sort_tokens",         routed_elements,       .forward_bytes = 4 * sorts, .backward_bytes = 4 * sorts,
+        .forward_launches = 2, .backward_launches = 2};
+    layer_pointwise(builder, sort);
     exchange(builder, "dispatch", routed_elements * builder->element_bytes);
 
     double arriving = split ? shard->tokens * spec->top_k : routed;
@@ -108,7 +126,8 @@ void transformer_experts(LayerBuilder *builder, const Shard *shard) {
     two_products(builder, spec, up, "expert_down");
 
     exchange(builder, "combine", routed_elements * builder->element_bytes);
-    layer_pointwise(builder, (Pointwise){"unsort_tokens", routed_elements, 4 * sorts, 4 * sorts, 0, 2, 2});
+    sort.name = "unsort_tokens";
+    layer_pointwise(builder, sort);
     if (spec->shared_ffn) {
         transformer_feed_forward(builder, shard, spec->shared_ffn);
     }

@@ -23,8 +23,8 @@ static void multiply(const Product *product, const char *name, double m, double 
                      double output_bytes) {
     Precision precision = product->fp8 ? PRECISION_FP8 : product->builder->precision;
     layer_matmul(product->builder, name,
-                 (MatmulShape){product->copies, m, n, k, precision, output_bytes,
-                               product->builder->weight_gradient && !product->fp8});
+                 (MatmulShape){product->copies, m, n, k, precision, .output_bytes = output_bytes,
+                               .transposed = product->builder->weight_gradient && !product->fp8});
 }
 
 static void cast(const Product *product, double count) {
@@ -86,10 +86,12 @@ static void adapt(const Product *product, bool backward) {
     const char *name = part_name(product, "lora");
     double first = backward ? linear->outputs : linear->inputs,
            second = backward ? linear->inputs : linear->outputs;
-    layer_matmul(builder, name,
-                 (MatmulShape){product->copies, linear->tokens, rank, first, builder->precision, 0, false});
-    layer_matmul(builder, name,
-                 (MatmulShape){product->copies, linear->tokens, second, rank, builder->precision, 0, false});
+    layer_matmul(
+        builder, name,
+        (MatmulShape){product->copies, linear->tokens, rank, first, .precision = builder->precision});
+    layer_matmul(
+        builder, name,
+        (MatmulShape){product->copies, linear->tokens, second, rank, .precision = builder->precision});
     /* Scaling the adapter's output and adding it to the layer's; a compiler fuses both into what follows. */
     double passes = builder->kernels->fused_pointwise ? 1 : 5;
     layer_stream(builder, name, elements(product, second) * builder->element_bytes * passes,
@@ -97,10 +99,10 @@ static void adapt(const Product *product, bool backward) {
     if (backward) {
         layer_matmul(builder, name,
                      (MatmulShape){product->copies, rank, linear->inputs, linear->tokens, builder->precision,
-                                   0, true});
+                                   .transposed = true});
         layer_matmul(builder, name,
                      (MatmulShape){product->copies, linear->outputs, rank, linear->tokens, builder->precision,
-                                   0, true});
+                                   .transposed = true});
     }
 }
 

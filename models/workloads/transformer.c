@@ -23,17 +23,27 @@ void transformer_norm(LayerBuilder *builder, const Shard *shard, const char *nam
     bool layer_norm = shard->spec->norm == NORM_LAYER;
     /* LayerNorm is one kernel in every stack; an eager RMSNorm is eight, most of them in fp32. */
     bool fused = layer_norm || software->fused_norm || software->compile;
-    layer_pointwise(builder, fused ? (Pointwise){name, rows * width, 4, 10, 2, 1, 2}
-                                   : (Pointwise){name, rows * width, 36, 94, 6, 8, 17});
+    layer_pointwise(builder,
+                    fused ? (Pointwise){name, rows * width, .forward_bytes = 4, .backward_bytes = 10,
+                                        .saved_bytes = 2, .forward_launches = 1, .backward_launches = 2}
+                          : (Pointwise){name, rows * width, .forward_bytes = 36, .backward_bytes = 94,
+                                        .saved_bytes = 6, .forward_launches = 8, .backward_launches = 17});
     layer_weights(builder, WEIGHTS_DENSE, layer_norm ? 2 * width : width, layer_norm ? 2 : 1);
 }
 
 /* The sum with the block's input. Its backward pass adds the two gradients of that input. */
 static void residual(LayerBuilder *builder, const Shard *shard) {
-    Pointwise work = {"residual", shard->outer_tokens * shard->spec->hidden, 6, 6, 0, 1, 1};
+    Pointwise work = {"residual",
+                      shard->outer_tokens * shard->spec->hidden,
+                      .forward_bytes = 6,
+                      .backward_bytes = 6,
+                      .forward_launches = 1,
+                      .backward_launches = 1};
     if (builder->dropout) {
         bool fused = builder->kernels->fused_pointwise;
-        work = (Pointwise){"dropout_residual", work.elements, fused ? 7 : 11, 11, 1, fused ? 1 : 2, 2};
+        work = (Pointwise){"dropout_residual",    work.elements,    .forward_bytes = fused ? 7 : 11,
+                           .backward_bytes = 11,  .saved_bytes = 1, .forward_launches = fused ? 1 : 2,
+                           .backward_launches = 2};
     }
     layer_pointwise(builder, work);
 }

@@ -9,14 +9,19 @@ static ModelFigures transformer_figures(const Job *job) {
     int tokens = transformer_sample_tokens(job);
     double side = job->training.image_size;
     double input_bytes = spec->patch_size ? 4 * side * side * spec->channels : 8.0 * tokens;
-    return (ModelFigures){transformer_parameters(spec), transformer_active_parameters(spec),
-                          transformer_forward_flops(spec, tokens), spec->vocab ? tokens : 0, input_bytes};
+    return (ModelFigures){.parameters = transformer_parameters(spec),
+                          .active_parameters = transformer_active_parameters(spec),
+                          .forward_flops_per_sample = transformer_forward_flops(spec, tokens),
+                          .tokens_per_sample = spec->vocab ? tokens : 0,
+                          .input_bytes_per_sample = input_bytes};
 }
 
 static ModelFigures cnn_figures(const Job *job) {
     double parameters = cnn_parameters(&job->model.cnn);
-    return (ModelFigures){parameters, parameters, cnn_forward_flops(&job->model.cnn), 0,
-                          4 * image_elements(job->model.cnn.input)};
+    return (ModelFigures){.parameters = parameters,
+                          .active_parameters = parameters,
+                          .forward_flops_per_sample = cnn_forward_flops(&job->model.cnn),
+                          .input_bytes_per_sample = 4 * image_elements(job->model.cnn.input)};
 }
 
 static const struct {

@@ -5,7 +5,7 @@ static const double s = 2048, b = 2, h = 4096, a = 32;
 
 static const Layer *first_layer(Arena *arena, const char *text) {
     const Job *job = &scenario_of(arena, text)->job;
-    return workload_network(arena, job, &job->cluster.gpu).layers.items[1];
+    return workload_network(arena, job, &job->cluster.gpu, workload_micro_batch(job)).layers.items[1];
 }
 
 static const Layer *gpt_layer(Arena *arena, const char *parallel, const char *recompute) {
