@@ -3,23 +3,13 @@
 #include "sim/engine/random.h"
 
 static void activation(LayerBuilder *builder, Activation kind, double elements) {
-    static const Pointwise plain = {.forward_bytes = 4,
-                                    .backward_bytes = 6,
-                                    .saved_bytes = 2,
-                                    .forward_launches = 1,
-                                    .backward_launches = 1};
-    static const Pointwise fused_gate = {.forward_bytes = 6,
-                                         .backward_bytes = 10,
-                                         .saved_bytes = 4,
-                                         .forward_launches = 1,
-                                         .backward_launches = 1};
-    static const Pointwise eager_gate = {.forward_bytes = 10,
-                                         .backward_bytes = 18,
-                                         .saved_bytes = 6,
-                                         .forward_launches = 2,
-                                         .backward_launches = 3};
-    bool gated = activation_is_gated(kind);
-    Pointwise work = !gated ? plain : builder->kernels->fused_pointwise ? fused_gate : eager_gate;
+    static const Pointwise plain = {.forward_bytes = 4, .backward_bytes = 6, .saved_bytes = 2},
+                           fused_gate = {.forward_bytes = 6, .backward_bytes = 10, .saved_bytes = 4},
+                           eager_gate = {.forward_bytes = 10, .backward_bytes = 18, .saved_bytes = 6};
+    bool gated = activation_is_gated(kind), eager = gated && !builder->kernels->fused_pointwise;
+    Pointwise work = eager ? eager_gate : gated ? fused_gate : plain;
+    work.forward_launches = eager ? 2 : 1;
+    work.backward_launches = eager ? 3 : 1;
     work.name = gated ? "gated_activation" : "activation";
     work.elements = elements;
     layer_pointwise(builder, work)->scratch_bytes = elements * builder->element_bytes * (gated ? 3 : 2);

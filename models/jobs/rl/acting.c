@@ -143,9 +143,8 @@ static const Block *inference(const LoopBuilder *builder, const Device *device) 
     double remembered_bytes = whole_envs(builder) * memory_bytes(job);
     /* The earlier steps are read in one kernel below and not as cached_tokens: a policy's attention to them
      * is too small to be costed in a fused kernel's blocks of queries. */
-    BatchShape batch = {.sequences = whole_envs(builder),
-                        .new_tokens =
-                            policy_has_memory(&job->model) ? 1 : workload_micro_batch(job).new_tokens};
+    double tokens = policy_has_memory(&job->model) ? 1 : workload_micro_batch(job).new_tokens;
+    BatchShape batch = {.sequences = whole_envs(builder), .new_tokens = tokens};
     Network network = workload_whole_network(builder->arena, job, device, batch);
     Block *block = loop_block(builder);
     loop_kernel(builder, block, "observations.store", ACCOUNT_INFERENCE,
