@@ -81,12 +81,12 @@ static const Layer *block_layer(LayerBuilder builder, const Shard *shard, LayerK
 
 bool transformer_needs_padding(const Job *job) {
     return model_traits(&job->model).takes_text && job->model.transformer.vocab % ALIGNED_VOCABULARY != 0 &&
-           !job->stack.tuning.fused_projections;
+           !job->stack.tuning.pads_vocabulary;
 }
 
 static double local_vocabulary(const LayerBuilder *builder, const Shard *shard) {
     /* Frameworks that split the vocabulary pad it; a plain model on one GPU keeps its own size. */
-    bool padded = shard->tensor > 1 || builder->job->stack.tuning.fused_projections;
+    bool padded = shard->tensor > 1 || builder->job->stack.tuning.pads_vocabulary;
     double multiple = padded ? VOCABULARY_MULTIPLE : 1;
     return ceil(shard_of(shard, shard->spec->vocab) / multiple) * multiple;
 }
