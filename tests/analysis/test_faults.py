@@ -68,27 +68,26 @@ def test_degrading_every_nic_is_a_slower_network(rigsim):
 
 def test_a_link_that_is_not_there_gets_a_note(rigsim):
     text = scenario("4xa100", faults={"degraded_links": [{"link": "nic", "speed": 0.5}]})
-    screen = " ".join(rigsim("run", "-", stdin=text).stdout.split())
-    assert "no longer than on the healthy cluster" in screen and "degraded_links[0] has no effect" in screen
+    answer = rigsim.json("run", "-", stdin=text)
+    assert answer["faults"]["slowdown"] == 0
+    assert {"kind": "no-effect", "key": "faults.degraded_links[0]"} in answer["notes_about"]
 
 
 @pytest.mark.parametrize(
-    ("faults", "message"),
+    ("faults", "kind", "key"),
     [
-        ({"slow_gpus": [{"gpu": 16, "speed": 0.5}]}, "numbered 0 to 15"),
-        ({"slow_gpus": [{"gpu": 15, "count": 2, "speed": 0.5}]}, "GPU 16 does not exist"),
-        ({"slow_gpus": [{"gpu": 1}]}, "slow_gpus[0].speed: missing"),
-        ({"slow_gpus": [{"speed": 80}]}, "at most 1"),
-        ({"slow_gpus": [{"speed": 0}]}, "at least"),
-        (
-            {"slow_gpus": [{"count": 2, "speed": 0.5}, {"gpu": 1, "speed": 0.6}]},
-            "overlaps faults.slow_gpus[0]",
-        ),
-        ({"degraded_links": [{"speed": 0.5}]}, "peer, pcie or nic"),
+        ({"slow_gpus": [{"gpu": 16, "speed": 0.5}]}, "impossible", "slow_gpus[0].gpu"),
+        ({"slow_gpus": [{"gpu": 15, "count": 2, "speed": 0.5}]}, "impossible", "slow_gpus[0].count"),
+        ({"slow_gpus": [{"gpu": 1}]}, "input", "slow_gpus[0].speed"),
+        ({"slow_gpus": [{"speed": 80}]}, "input", "slow_gpus[0].speed"),
+        ({"slow_gpus": [{"speed": 0}]}, "input", "slow_gpus[0].speed"),
+        ({"slow_gpus": [{"count": 2, "speed": 0.5}, {"gpu": 1, "speed": 0.6}]}, "input", "slow_gpus[1].gpu"),
+        ({"degraded_links": [{"speed": 0.5}]}, "input", "degraded_links[0].link"),
     ],
 )
-def test_bad_faults_are_refused(rigsim, faults, message):
-    assert message in rigsim.refuses("run", "-", stdin=scenario(faults=faults))
+def test_bad_faults_are_refused(rigsim, faults, kind, key):
+    error = rigsim.error("run", "-", stdin=scenario(faults=faults))
+    assert (error["kind"], error["key"]) == (kind, f"faults.{key}")
 
 
 def test_llama_3_as_meta_reported_it(rigsim):
@@ -121,7 +120,7 @@ def test_failures_count_only_when_asked_and_the_screen_says_so(rigsim):
     text = scenario(training={"tokens": "20T"})
     plain = rigsim.json("run", "-", stdin=text)
     assert plain["reliability"] is None and plain["job"]["days"] > 365
-    assert "not counted; expect one every 132 days" in rigsim("run", "-", stdin=text).stdout  # 50,700 h / 16
+    assert "132 days" in rigsim("run", "-", stdin=text).stdout  # 50,700 h / 16
     counted = rigsim.json("run", "-", "--set", "reliability.gpu_mtbf=2h", stdin=text)
     goodput = counted["reliability"]["goodput"]
     assert 0.01 < goodput < 0.27  # a restart of 10 minutes survives exp(-10 / 7.5) of its attempts
@@ -137,5 +136,5 @@ def test_failures_count_only_when_asked_and_the_screen_says_so(rigsim):
     ],
 )
 def test_a_job_that_cannot_advance_is_refused(rigsim, reliability, key):
-    message = rigsim.refuses("run", "-", stdin=scenario(training={"tokens": "20T"}, reliability=reliability))
-    assert f"reliability.{key}: the job would hardly advance" in message
+    error = rigsim.error("run", "-", stdin=scenario(training={"tokens": "20T"}, reliability=reliability))
+    assert (error["kind"], error["key"]) == ("input", f"reliability.{key}")

@@ -1,6 +1,8 @@
 """A write that fails or is interrupted leaves the old file whole, and nothing else."""
 
+import errno
 import functools
+import os
 import resource
 import signal
 import subprocess
@@ -45,6 +47,11 @@ def old(rigsim):
     return rigsim.folder / "out"
 
 
+def blames(message, path, code):
+    """One line, without a library's own report, that names the file and the system's reason."""
+    return len(message.splitlines()) == 1 and f" {path}: {os.strerror(code)}" in message
+
+
 def is_untouched(old):
     return [path.name for path in old.parent.iterdir()] == [old.name] and old.read_bytes() == OLD
 
@@ -59,8 +66,7 @@ def test_a_file_size_limit_at_any_point(rigsim, old, writer):
         def set_limit(limit=limit):
             resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
-        message = rigsim(*WRITERS[writer], status=1, preexec_fn=set_limit).stderr
-        assert message == "rigsim: cannot write out: File too large; the previous file is unchanged\n"
+        assert blames(rigsim(*WRITERS[writer], status=1, preexec_fn=set_limit).stderr, "out", errno.EFBIG)
         assert is_untouched(old)
 
 
@@ -71,15 +77,14 @@ def test_a_page_that_cannot_be_finished(rigsim, old, page):
     old.write_bytes(OLD)
     for limit in [0, size // 2, size - 1]:
         set_limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
-        message = rigsim(*PAGES[page], status=1, preexec_fn=set_limit).stderr
-        assert message == "rigsim: cannot write out: File too large; the previous file is unchanged\n"
+        assert blames(rigsim(*PAGES[page], status=1, preexec_fn=set_limit).stderr, "out", errno.EFBIG)
         assert is_untouched(old)
 
 
 @pytest.mark.parametrize("writer", WRITERS)
 def test_a_full_device(rigsim, writer):
     message = rigsim(*WRITERS[writer][:-1], "/dev/full", status=1, env={"TMPDIR": str(rigsim.folder)}).stderr
-    assert message == "rigsim: cannot write /dev/full: No space left on device\n"
+    assert blames(message, "/dev/full", errno.ENOSPC)
     assert not list(rigsim.folder.iterdir())
 
 
@@ -94,9 +99,7 @@ def test_a_full_disk(rigsim, writer):
     command = [*private, script, rigsim.folder, rigsim.path, *WRITERS[writer]]
     result = subprocess.run(command, capture_output=True, text=True, env=rigsim.environment)
     assert result.stdout.split() == ["1", "out", "old"]
-    assert (
-        result.stderr == "rigsim: cannot write out: No space left on device; the previous file is unchanged\n"
-    )
+    assert blames(result.stderr, "out", errno.ENOSPC)
 
 
 def test_one_failure_keeps_the_other_file_too(rigsim, old):

@@ -226,21 +226,21 @@ def test_links_follow_the_chosen_steps(rigsim, pipeline):
 
 
 @pytest.mark.parametrize(
-    ("flags", "advice"),
+    ("flags", "named"),
     [
-        ("-o x.h5 --timeline-ranks 8", "ranks are 0..7"),
+        ("-o x.h5 --timeline-ranks 8", "0..7"),
         ("--trace x.json --timeline-steps 3", "simulation.steps=4"),
-        ("-o x.h5 --timeline-ranks 3..1", "rising ranges"),
-        ("-o x.h5 --timeline-ranks 1,", "rising ranges"),
-        ("-o x.h5 --timeline-ranks 0..4:+0", "rising ranges"),
-        ("-o x.h5 --timeline-steps 99999999999999999999", "rising ranges"),
-        ("--timeline-ranks 0", "add -o FILE.h5"),
-        ("-o - --json", "both fill standard output"),
-        ("-o x --trace x", "two outputs"),
+        ("-o x.h5 --timeline-ranks 3..1", "3..1"),
+        ("-o x.h5 --timeline-ranks 1,", "--timeline-ranks 1,"),
+        ("-o x.h5 --timeline-ranks 0..4:+0", "0..4:+0"),
+        ("-o x.h5 --timeline-steps 99999999999999999999", "--timeline-steps 9999"),
+        ("--timeline-ranks 0", "-o FILE.h5"),
+        ("-o - --json", "--json"),
+        ("-o same --trace same", "same"),
     ],
 )
-def test_bad_flags_write_nothing(rigsim, flags, advice):
-    assert advice in rigsim.refuses("run", "-", *flags.split(), stdin=json.dumps(PIPELINE))
+def test_bad_flags_write_nothing(rigsim, flags, named):
+    assert named in rigsim.refuses("run", "-", *flags.split(), stdin=json.dumps(PIPELINE))
     assert not list(rigsim.folder.iterdir())
 
 
@@ -328,15 +328,15 @@ def test_a_varied_key_with_the_name_of_a_result(rigsim):
 
 
 @pytest.mark.parametrize(
-    ("flags", "advice"),
+    ("flags", "named"),
     [
-        ("--timelines", "add -o FILE.h5"),
+        ("--timelines", "-o FILE.h5"),
         ("-o x.h5 --timeline-steps 0", "--timelines"),
-        ("-o x.h5 --timelines --timeline-ranks 2", "ranks are 0..1"),
+        ("-o x.h5 --timelines --timeline-ranks 2", "0..1"),
     ],
 )
-def test_bad_flags_of_a_study_write_nothing(rigsim, flags, advice):
-    assert advice in rigsim.refuses("compare", "--model", "gpt2", "1xa100", "2xa100", *flags.split())
+def test_bad_flags_of_a_study_write_nothing(rigsim, flags, named):
+    assert named in rigsim.refuses("compare", "--model", "gpt2", "1xa100", "2xa100", *flags.split())
     assert not list(rigsim.folder.iterdir())
 
 

@@ -31,7 +31,7 @@ def run(rigsim):
 def test_busy_workers_set_the_rate(run, workers, images_per_s):
     answer = run(scenario(input={"cpu_time_per_sample": "10 ms", "workers_per_node": workers}))
     assert answer["samples_per_s"] == pytest.approx(images_per_s, rel=1e-6)
-    assert answer["bottleneck"].startswith("The input pipeline is the limit")
+    assert max(answer["critical_path_s"], key=answer["critical_path_s"].get) == "input_wait"
     assert sum(answer["breakdown_s"].values()) == pytest.approx(answer["step_time_s"])
 
 
@@ -51,7 +51,7 @@ def test_each_node_has_its_own_workers(run):
 def test_ranks_that_split_the_model_prepare_each_image_once(run, plan):
     answer = run(scenario(input={"cpu_time_per_sample": "40 ms"}), plan)
     assert answer["samples_per_s"] == pytest.approx(16 / 0.04, rel=1e-6)
-    assert answer["bottleneck"].startswith("The input pipeline is the limit")
+    assert max(answer["critical_path_s"], key=answer["critical_path_s"].get) == "input_wait"
 
 
 def test_the_cores_that_it_names_are_the_fewest_that_cure_it(run):
@@ -74,7 +74,7 @@ def test_storage_reads_what_the_page_cache_misses(run):
     data = {"dataset": {"samples": 800000, "bytes_per_sample": "100 kB"}, "cpu_time_per_sample": "1 us"}
     answer = run(scenario(host={"memory": "35 GB", "storage": "85 MB/s"}, input=data))
     assert answer["samples_per_s"] == pytest.approx(1000, rel=0.005)
-    assert "93.1 GiB of RAM" in answer["bottleneck"]
+    assert "93.1 GiB" in answer["bottleneck"]
     assert answer["cpu_cores_needed"] is None
     cached = run(scenario(host={"memory": "101 GB", "storage": "85 MB/s"}, input=data))
     assert cached["samples_per_s"] > 5000
@@ -159,9 +159,8 @@ def test_text_has_a_pipeline_only_when_it_is_described(run):
     document["training"] = {"micro_batch": 4, "accumulation": 2}
     assert run(document)["breakdown_s"]["input_wait"] == 0
     assert run(document, "input.cpu_time_per_sample=1s")["samples_per_s"] == pytest.approx(16)
-    assert any(
-        "workers_per_node has no effect" in n for n in run(document, "input.workers_per_node=2")["notes"]
-    )
+    notes = run(document, "input.workers_per_node=2")["notes_about"]
+    assert {"kind": "no-effect", "key": "input.workers_per_node"} in notes
 
 
 def test_the_resolved_scenario_gives_the_same_answer(run):
@@ -171,16 +170,17 @@ def test_the_resolved_scenario_gives_the_same_answer(run):
 
 
 @pytest.mark.parametrize(
-    ("model", "setting", "message"),
+    ("model", "setting", "kind", "key"),
     [
-        ("resnet-18", "input.loader=dali", "input.loader: unknown loader 'dali'"),
-        ("resnet-18", "input.loader=custom", "input.cpu_time_per_sample: missing"),
-        ("resnet-18", "input.dataset=imagnet", "did you mean 'imagenet'"),
-        ("resnet-18", "input.cpu_time_per_sample=5", "input.cpu_time_per_sample"),
-        ("gpt2", "input.loader=torchvision", "decodes images, but the model takes text"),
-        ("gpt2", "input.dataset=imagenet", "holds images"),
-        ("gpt2", "training.epochs=3", "needs the data set's size"),
+        ("resnet-18", "input.loader=dali", "unknown-name", "input.loader"),
+        ("resnet-18", "input.loader=custom", "input", "input.cpu_time_per_sample"),
+        ("resnet-18", "input.dataset=imagnet", "unknown-name", "input.dataset"),
+        ("resnet-18", "input.cpu_time_per_sample=5", "input", "input.cpu_time_per_sample"),
+        ("gpt2", "input.loader=torchvision", "input", "input.loader"),
+        ("gpt2", "input.dataset=imagenet", "input", "input.dataset"),
+        ("gpt2", "training.epochs=3", "input", "training.epochs"),
     ],
 )
-def test_bad_input_is_refused(rigsim, model, setting, message):
-    assert message in rigsim.refuses("run", "--model", model, "--cluster", "1xa100", "--set", setting)
+def test_bad_input_is_refused(rigsim, model, setting, kind, key):
+    error = rigsim.error("run", "--model", model, "--cluster", "1xa100", "--set", setting)
+    assert (error["kind"], error["key"]) == (kind, key)

@@ -31,7 +31,7 @@ def test_a_nested_text_model_is_simulated_alone_and_says_so(show):
     text = {"num_hidden_layers": 34, "hidden_size": 2560, "intermediate_size": 10240, "sliding_window": 1024}
     card = show({"model_type": "gemma3", "text_config": text, "vision_config": {"hidden_size": 1152}})
     assert (card["name"], card["parameters"]) == ("modèle", 3_880_263_168)
-    assert any("Only the text model" in note for note in card["notes"])
+    assert any("text_config" in note for note in card["notes"])
     assert any("head_dim 256" in note for note in card["notes"])
 
 
@@ -53,26 +53,25 @@ def test_sliding_windows(show, config, window, full_every):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("text", "key", "line"),
     [
-        ('{\n"model_type": "mamba"}', "c.json:2: model_type: the architecture 'mamba' is not supported"),
-        (
-            '{"model_type": "llama", "architectures": ["LlavaLlamaForCausalLM"]}',
-            "'LlavaLlamaForCausalLM' is not",
-        ),
-        ('{"model_type": "llama4", "text_config": {"model_type": "llama4_text"}}', "'llama4_text' is not"),
-        ('{"peft_type": "LORA"}', "this is not a model's config.json"),
-        ('{"model_type": "llama",\n"hidden_size": -1}', "c.json:2: hidden_size: expected a whole number"),
-        ('{"model_type": "llama", "hidden_size": NaN}', "non-finite"),
-        ('{"model_type": "llama",\n\n"num_key_value_heads": 5}', "c.json:3: model.kv_heads: 32 heads cannot"),
-        ('{"model_type": "llama", "model_type": "t5"}', "duplicate"),
-        ("version 1\noid sha256:00", "c.json:1: not valid JSON"),
-        ("", "c.json: it is empty"),
+        ('{\n"model_type": "mamba"}', "model_type", 2),
+        ('{"model_type": "llama", "architectures": ["LlavaLlamaForCausalLM"]}', "architectures", 1),
+        ('{"model_type": "llama4", "text_config": {"model_type": "llama4_text"}}', "model_type", 1),
+        ('{"peft_type": "LORA"}', "model_type", 1),
+        ('{"model_type": "llama",\n"hidden_size": -1}', "hidden_size", 2),
+        ('{"model_type": "llama", "hidden_size": NaN}', "hidden_size", 1),
+        ('{"model_type": "llama",\n\n"num_key_value_heads": 5}', "model.kv_heads", 3),
+        ('{"model_type": "llama", "model_type": "t5"}', "", 1),
+        ("version 1\noid sha256:00", "", 1),
+        ("", "", 0),
     ],
 )
-def test_a_config_that_cannot_be_followed_is_refused(rigsim, tmp_path, text, message):
+def test_a_config_that_cannot_be_followed_is_refused(rigsim, tmp_path, text, key, line):
     (tmp_path / "c.json").write_text(text)
-    assert message in rigsim.refuses("show", "c.json")
+    error = rigsim.error("show", "c.json")
+    assert error["key"] == key
+    assert error["message"].startswith(f"c.json:{line}: " if line else "c.json: ")
 
 
 # Exact counts are those of the published checkpoints; the makers of GPT-3 and DeepSeek-V3 give three figures.

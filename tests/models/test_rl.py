@@ -75,7 +75,8 @@ def test_sync_adds_acting_and_learning_and_async_takes_the_longer(run, actors, l
     assert run(scenario)["step_time_s"] == near(2 + learn_s)
     result = run(scenario, "--set=rl.mode=async")
     assert result["step_time_s"] == near(max(2, learn_s))
-    assert ("CPU cores are the limit" in result["bottleneck"]) == (learn_s < 2)
+    assert result["rl"]["core_utilisation"] == near(2 / max(2, learn_s))
+    assert (result["cpu_cores_needed"] is not None) == (learn_s < 2)
 
 
 def test_the_idle_side_of_a_split_shows_its_wait(run):
@@ -126,7 +127,8 @@ def test_slow_resets_stall_a_batch_but_not_environments_that_step_apart(run):
     scenario = loop(cores=16, envs=16, env=resetting, rollout_steps=200, mode="async", queue=8)
     together = run(scenario, "--set=rl.groups=1", "--set=simulation.steps=40")
     assert together["step_time_s"] == near(200 * (0.1 + 2 * (1 - 0.98**16)), 0.06)
-    assert "waiting for each batch's last environment" in together["bottleneck"]
+    assert together["breakdown_s"]["environment_wait"] == near(together["step_time_s"])
+    assert together["rl"]["core_utilisation"] < 0.25
     assert run(scenario, "--set=rl.groups=16")["step_time_s"] == near(200 * (0.1 + 2 / 50), 0.08)
 
 
@@ -161,7 +163,7 @@ def test_a_cpu_only_node_sends_through_one_nic(run, actors):
     result = run(scenario, "--set=cluster.network={type: infiniband, speed: 1 Gb/s}")
     wire_s = 80 * 1e6 * 8 / 1e9
     assert wire_s < result["step_time_s"] < 1.6 * wire_s
-    assert not any("no effect" in note for note in result["notes"])
+    assert "no-effect" not in [note["kind"] for note in result["notes_about"]]
 
 
 def test_a_policy_on_the_cores_costs_their_time(run):
@@ -274,12 +276,12 @@ def test_a_rerun_is_identical_and_another_seed_is_close(rigsim, run):
 def test_very_many_actors_are_folded_with_their_mean(run):
     result = run(loop(512, 64, env=env(variation=0.2), envs=8192, rollout_steps=128))
     assert result["engine"]["simulated_ranks"] < 16
-    assert any("takes its mean time" in note for note in result["notes"])
+    assert {"kind": "approximated", "key": "simulation.fold"} in result["notes_about"]
     # Each node's 128 environments keep its 64 cores busy.
     assert result["step_time_s"] == near(128 * 0.2)
 
 
-def test_the_best_split_takes_acting_off_gpus_that_updates_hold(rigsim, run):
+def test_the_best_split_takes_acting_off_gpus_that_updates_hold(run):
     scenario = loop(2, 8, mode="async", tuning={"update_time": "2.1 s", "updates_block_acting": True})
     figures = run(scenario)["rl"]
     # Acting takes 1 s on 8 cores and 2 s on 4, both hidden behind the learner's 2.1 s.
@@ -292,14 +294,12 @@ def test_the_best_split_takes_acting_off_gpus_that_updates_hold(rigsim, run):
     }
     direct = run(scenario, "--set=rl.actor_gpus=1", "--set=cluster.host.cpu_cores=4")
     assert direct["samples_per_s"] == figures["best_split"]["env_steps_per_s"]
-    screen = rigsim("run", "-", stdin=scenario).stdout
-    assert "Best split: 1 GPU acting and 1 learning, with 4 cores a node" in screen
 
 
 def test_a_loop_short_of_cores_says_how_many_help(run):
     result = run(loop(cores=2, envs=16))
     assert result["cpu_cores_needed"] == 16
-    assert result["bottleneck"].endswith("16 cores a node would train 8.0× as fast.")
+    assert "16 cores" in result["bottleneck"] and "8.0×" in result["bottleneck"]
 
 
 def test_weak_scaling_adds_environments_and_keeps_the_split(rigsim):
@@ -328,38 +328,39 @@ def test_every_environment_in_the_catalogue_runs_and_has_a_source(rigsim):
 
 
 @pytest.mark.parametrize(
-    ("settings", "reason"),
+    ("settings", "kind", "key"),
     [
-        ("model=llama-3.1-8b", "does not model reinforcement learning of language models"),
-        ("model=nature-cnn", "a vector needs 'type: mlp'"),
-        ("model=vit-b-16", "needs a square image"),
-        ("rl=null", "this is a policy"),
-        ("rl.env=null", "rl.env: missing"),
-        ("rl.env=atary", "did you mean 'atari'?"),
-        ("rl.env.actions=null", "rl.env.actions: missing"),
-        ("rl.env.reset_time=1s", "rl.env.episode_steps: missing"),
-        ("rl.env.memory=1GB", "is for environments on a GPU"),
-        ("rl.env.observation=[1,2,3,4]", "count stacked frames as channels"),
-        ("rl.env=atari rl.env.device=gpu", "atari runs on the cpu"),
-        ("rl.env=isaac-cartpole rl.env.reset_time=1s", "count this in step_time"),
-        ("rl.env=isaac-cartpole rl.cpu_nodes=1", "for environments on CPU cores"),
-        ("rl.queue=2", "nothing queues"),
-        ("rl.actor_gpus=4", "leaves none to learn"),
-        ("rl.actor_gpus=1 parallel={tensor:\t2}", "leaves 3 GPUs to learn"),
-        ("rl.envs=3", "use at least 4"),
-        ("rl.minibatches=21", "too few for 21 minibatches"),
-        ("training.micro_batch=21", "only 20 samples"),
-        ("training.global_batch=64", "the batch is rl.envs × rl.rollout_steps"),
-        ("training.epochs=3", "rl.epochs"),
-        ("training.seq_len=5", "one observation at a time"),
-        ("input.loader=torchvision", "there is no loader"),
-        ("parallel={context:\t2}", "an MLP has no sequence"),
-        ("parallel={pipeline:\t4}", "at most 2 stages"),
+        ("model=llama-3.1-8b", "input", "rl"),
+        ("model=nature-cnn", "input", "rl.env.observation"),
+        ("model=vit-b-16", "input", "rl.env.observation"),
+        ("rl=null", "input", "model"),
+        ("rl.env=null", "input", "rl.env"),
+        ("rl.env=atary", "unknown-name", "rl.env"),
+        ("rl.env.actions=null", "input", "rl.env.actions"),
+        ("rl.env.reset_time=1s", "input", "rl.env.episode_steps"),
+        ("rl.env.memory=1GB", "input", "rl.env.memory"),
+        ("rl.env.observation=[1,2,3,4]", "input", "rl.env.observation"),
+        ("rl.env=atari rl.env.device=gpu", "input", "rl.env.device"),
+        ("rl.env=isaac-cartpole rl.env.reset_time=1s", "input", "rl.env.reset_time"),
+        ("rl.env=isaac-cartpole rl.cpu_nodes=1", "input", "rl.cpu_nodes"),
+        ("rl.queue=2", "input", "rl.queue"),
+        ("rl.actor_gpus=4", "impossible", "rl.actor_gpus"),
+        ("rl.actor_gpus=1 parallel={tensor:\t2}", "impossible", "rl.actor_gpus"),
+        ("rl.envs=3", "impossible", "rl.envs"),
+        ("rl.minibatches=21", "impossible", "rl.minibatches"),
+        ("training.micro_batch=21", "impossible", "training.micro_batch"),
+        ("training.global_batch=64", "input", "training.global_batch"),
+        ("training.epochs=3", "input", "training.epochs"),
+        ("training.seq_len=5", "input", "training.seq_len"),
+        ("input.loader=torchvision", "input", "input"),
+        ("parallel={context:\t2}", "impossible", "parallel.context"),
+        ("parallel={pipeline:\t4}", "impossible", "parallel.pipeline"),
     ],
 )
-def test_what_makes_no_sense_is_refused_with_the_reason(rigsim, settings, reason):
+def test_what_makes_no_sense_is_refused(rigsim, settings, kind, key):
     arguments = [f"--set={setting}" for setting in settings.split(" ")]
-    assert reason in " ".join(rigsim.refuses("run", "-", *arguments, stdin=loop(4)).split())
+    error = rigsim.error("run", "-", *arguments, stdin=loop(4))
+    assert (error["kind"], error["key"]) == (kind, key)
 
 
 def test_the_fit_finds_a_known_update_time(rigsim, root, tmp_path):

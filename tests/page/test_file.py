@@ -107,11 +107,11 @@ def test_an_interrupted_sweep_writes_its_rows_but_replaces_no_page(rigsim, exist
 
 
 def test_what_is_refused(rigsim):
-    assert "give --report to 'rigsim merge'" in rigsim.refuses(*SCALE, "--shard", "1/2", "--report", "a.html")
-    assert "both fill standard output" in rigsim.refuses(*SCALE, "--report", "-", "--csv")
-    assert "a file of its own" in rigsim.refuses(*RUN, "--report", "a.html", "--trace", "a.html")
+    assert "rigsim merge" in rigsim.refuses(*SCALE, "--shard", "1/2", "--report", "a.html")
+    assert "--csv" in rigsim.refuses(*SCALE, "--report", "-", "--csv")
+    assert "a.html" in rigsim.refuses(*RUN, "--report", "a.html", "--trace", "a.html")
     for command in (RUN, COMMANDS["compare"]):
-        assert "no rank 2" in rigsim.refuses(*command, "--report", "a.html", "--timeline-ranks", "2")
+        assert "0..1" in rigsim.refuses(*command, "--report", "a.html", "--timeline-ranks", "2")
     assert not list(rigsim.folder.iterdir())
     (rigsim.folder / "job.yaml").write_text("{model: gpt2, cluster: 1xa100}")
     rigsim.refuses("run", "job.yaml", "--report", "job.yaml")

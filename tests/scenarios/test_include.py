@@ -49,20 +49,22 @@ def test_a_short_name_takes_on_loose_keys_but_replaces_a_whole_cluster(rigsim, f
 
 
 @pytest.mark.parametrize(
-    ("overlay", "message"),
+    ("overlay", "kind", "key", "line"),
     [
-        ("include: a.yaml", "a.yaml:1: include: a.yaml includes itself"),
-        ("include: ./job.yaml", "a.yaml:1: include: ./job.yaml includes itself"),
-        ("\ninclude: b.yaml", "a.yaml:2: include: cannot open b.yaml"),
-        ("include: .", "is not a file"),
-        ("include: {a: 1}", "expected the path of a file"),
-        ("- 1", "a.yaml:1: expected a mapping"),
-        ("\n\ntraining: {seq_len: 0}", "a.yaml:3: training.seq_len"),
+        ("include: a.yaml", "input", "include", 1),
+        ("include: ./job.yaml", "input", "include", 1),
+        ("\ninclude: b.yaml", "unknown-name", "include", 2),
+        ("include: .", "input", "include", 1),
+        ("include: {a: 1}", "input", "include", 1),
+        ("- 1", "input", "", 1),
+        ("\n\ntraining: {seq_len: 0}", "input", "training.seq_len", 3),
     ],
 )
-def test_a_fault_in_an_overlay_names_that_file(rigsim, files, overlay, message):
+def test_a_fault_in_an_overlay_names_that_file(rigsim, files, overlay, kind, key, line):
     files({"job.yaml": f"{JOB}include: a.yaml", "a.yaml": overlay})
-    assert message in rigsim.refuses("run", "job.yaml")
+    error = rigsim.error("run", "job.yaml")
+    assert (error["kind"], error["key"], error["line"]) == (kind, key, line)
+    assert error["message"].startswith(f"a.yaml:{line}: ")
 
 
 @pytest.mark.parametrize("flag", ["-o", "--trace"])
@@ -71,5 +73,5 @@ def test_no_file_that_a_scenario_reads_is_overwritten(rigsim, files, tmp_path, f
     texts = {"job.yaml": "include: sub/a.yaml\ncluster: a100", "sub/a.yaml": "model: net"}
     files({**texts, "sub/net/config.json": '{"model_type": "gpt2"}'})
     before = (tmp_path / path).read_text()
-    assert "would overwrite the input" in rigsim.refuses("run", "job.yaml", flag, path)
+    assert path in rigsim.refuses("run", "job.yaml", flag, path)
     assert (tmp_path / path).read_text() == before

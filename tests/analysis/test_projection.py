@@ -186,19 +186,18 @@ def test_the_resolved_scenario_gives_the_same_money(rigsim, run):
 
 
 @pytest.mark.parametrize(
-    ("economics", "message"),
+    ("economics", "kind", "key"),
     [
-        ("{gpu_price: 1, node_price: 2}", "give it or gpu_price"),
-        ("{gpu_rent: -1}", "at least 0"),
-        ("{pue: 0.9}", "at least 1"),
-        ("{lifetime: 3}", "needs a unit"),
-        ("{basis: rent}", "on-demand"),
+        ("{gpu_price: 1, node_price: 2}", "input", "node_price"),
+        ("{gpu_rent: -1}", "input", "gpu_rent"),
+        ("{pue: 0.9}", "input", "pue"),
+        ("{lifetime: 3}", "input", "lifetime"),
+        ("{basis: rent}", "unknown-name", "basis"),
     ],
 )
-def test_bad_terms_are_refused(rigsim, economics, message):
-    assert message in rigsim.refuses(
-        "run", "-", stdin=f"{{model: gpt2, cluster: 1xh100, economics: {economics}}}"
-    )
+def test_bad_terms_are_refused(rigsim, economics, kind, key):
+    error = rigsim.error("run", "-", stdin=f"{{model: gpt2, cluster: 1xh100, economics: {economics}}}")
+    assert (error["kind"], error["key"]) == (kind, f"economics.{key}")
 
 
 @pytest.mark.parametrize("offload", ["none", "optimizer", "all"])
