@@ -14,7 +14,7 @@ def run(rigsim):
     def answer(cluster="4xh100", model="gpt2", training=None, **sections):
         training = {"accumulation": 2, "micro_batch": 8, **(training or {})}
         scenario = {"model": model, "cluster": cluster, "parallel": {}, "training": training, **sections}
-        return rigsim.json("run", "-", stdin=json.dumps(scenario))
+        return rigsim.json("run", "-", "--advice=none", stdin=json.dumps(scenario))
 
     return answer
 
@@ -96,8 +96,11 @@ def test_the_price_includes_the_switch_ports(run, nodes, network, ports):
 
 
 def test_catalogue_prices_are_for_the_whole_machine_and_dated(run, root):
-    device = yaml.safe_load((root / "topologies/catalog/devices.yaml").read_text())["rtx-3090"]
-    rest = yaml.safe_load((root / "topologies/catalog/boards.yaml").read_text())["desktop"]["rest_price"]
+    devices, boards = (
+        yaml.load((root / f"topologies/catalog/{name}.yaml").read_text(), yaml.CSafeLoader)
+        for name in ("devices", "boards")
+    )
+    device, rest = devices["rtx-3090"], boards["desktop"]["rest_price"]
     cost = run("2x3090")["cost"]
     assert (cost["price_usd"], cost["rent_usd_per_h"]) == (2 * device["price"] + rest, 2 * device["rent"])
     assert str(device["price_date"]) in cost["price_source"] and device["rent_date"] in cost["rent_source"]

@@ -276,7 +276,7 @@ def test_a_rerun_is_identical_and_another_seed_is_close(rigsim, run):
 def test_very_many_actors_are_folded_with_their_mean(run):
     result = run(loop(512, 64, env=env(variation=0.2), envs=8192, rollout_steps=128))
     assert result["engine"]["simulated_ranks"] < 16
-    assert {"kind": "approximated", "key": "simulation.fold"} in result["notes_about"]
+    assert {"kind": "approximated", "key": "rl.env"} in result["notes_about"]
     # Each node's 128 environments keep its 64 cores busy.
     assert result["step_time_s"] == near(128 * 0.2)
 

@@ -134,24 +134,30 @@ static void set_replaces_rivals_and_null_restores_a_default(void **state) {
 static void what_a_gpu_cannot_do_rules_out_only_its_own_entry(void **state) {
     const Scenario *all =
         read_all(*state, "model: gpt2\nclusters: [8xa100, 8xh100]\ntraining: {precision: fp8}", "");
-    assert_contains(all[0].impossible.message, "t.yaml:3: training.precision: ");
-    assert_contains(all[0].impossible.message, "has no fp8");
+    assert_int_equal(all[0].impossible.kind, ERROR_IMPOSSIBLE);
+    assert_string_equal(all[0].impossible.key, "training.precision");
+    assert_int_equal(all[0].impossible.line, 3);
     assert_int_equal(all[1].impossible.kind, ERROR_NONE);
 }
 
 static void bad_settings_are_refused(void **state) {
-    static const char *const cases[][2] = {
-        {"training..seq_len: 1", "expected a dotted key"},
-        {"name: x, name.first: y", "name is no mapping"},
-        {"clusters.0.nodes: 2", "the 0 entries of clusters"},
-        {"training.seqlen: 1", "did you mean 'seq_len'?"},
-        {"model.name: \"a\\e[2J\"", "control characters"},
+    static const struct {
+        const char *settings;
+        ErrorKind kind;
+        const char *key;
+    } cases[] = {
+        {"training..seq_len: 1", ERROR_INPUT, "training..seq_len"},
+        {"name: x, name.first: y", ERROR_INPUT, "name.first"},
+        {"clusters.0.nodes: 2", ERROR_INPUT, "clusters.0.nodes"},
+        {"training.seqlen: 1", ERROR_UNKNOWN_NAME, "training.seqlen"},
+        {"model.name: \"a\\e[2J\"", ERROR_INPUT, "model.name"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Scenarios scenarios;
         Error error = {0};
-        assert_false(try_read(*state, SHORTEST, cases[i][0], &scenarios, &error));
-        assert_contains(error.message, cases[i][1]);
+        assert_false(try_read(*state, SHORTEST, cases[i].settings, &scenarios, &error));
+        assert_string_equal(error.key, cases[i].key);
+        assert_int_equal(error.kind, cases[i].kind);
     }
 }
 

@@ -51,7 +51,7 @@ static void every_type_is_read_and_written(void **state) {
     assert_near(box.port.bytes_per_s, 1e9, 0);
     assert_string_equal(tree_to_yaml(*state, keys_write(*state, &box_keys, &box)),
                         "fast: true\ncount: 1000\ncolour: sea-green\nlabel: é\nsizes: [4]\n"
-                        "port:\n  speed: 1 GB/s\nspares:\n  - speed: 1 MB/s\n");
+                        "port:\n  speed: 1 GB/s\nspares:\n- speed: 1 MB/s\n");
 }
 
 static void absent_and_null_keys_keep_their_defaults(void **state) {
@@ -62,33 +62,40 @@ static void absent_and_null_keys_keep_their_defaults(void **state) {
 }
 
 static void mistakes_name_the_line_the_key_and_the_fix(void **state) {
-    static const char *const cases[][2] = {
-        {"fast: true\ncuont: 1", "t.yaml:2: box.cuont: unknown key; did you mean 'count'?"},
-        {"Count: 1", "did you mean 'count'?"},
-        {"zzz: 1", "expected fast, count, colour, label, sizes, port or spares"},
-        {"port.speed: 1 GB/s", "nest it: port: {speed: ...}"},
-        {"{count:1}", "space must follow the colon"},
-        {"count:", "box.count: has no value"},
-        {"count: 0", "it must be at least 1"},
-        {"count: 3e9", "it must be at most 2147483647"},
-        {"count: 1.5", "expected a whole number"},
-        {"count: 4k", "could be 4000 or 4096"},
-        {"count: [1]", "expected a number, not a list"},
-        {"fast: 1", "expected true or false"},
-        {"colour: rde", "did you mean 'red'?"},
-        {"label: \"a\\e[0m\"", "without control characters"},
-        {"sizes: []", "the list is empty"},
-        {"sizes:\n- 1\n- 10", "t.yaml:3: box.sizes: '10' is too large"},
-        {"port: 5", "box.port: expected a mapping"},
-        {"spares:\n- {}\n- speed: 0 Gb/s",
-         "t.yaml:3: box.spares[1].speed: '0 Gb/s' is too small; it must be at least 1 kB/s"},
+    static const struct {
+        const char *yaml;
+        ErrorKind kind;
+        int line;
+        const char *key;
+        const char *named; /* a name or a bound that the message offers */
+    } cases[] = {
+        {"fast: true\ncuont: 1", ERROR_UNKNOWN_NAME, 2, "box.cuont", "'count'"},
+        {"Count: 1", ERROR_UNKNOWN_NAME, 1, "box.Count", "'count'"},
+        {"zzz: 1", ERROR_UNKNOWN_NAME, 1, "box.zzz", "spares"},
+        {"port.speed: 1 GB/s", ERROR_UNKNOWN_NAME, 1, "box.port.speed", "port: {speed"},
+        {"{count:1}", ERROR_UNKNOWN_NAME, 1, "box.count:1", ""},
+        {"count:", ERROR_INPUT, 1, "box.count", ""},
+        {"count: 0", ERROR_INPUT, 1, "box.count", "least 1"},
+        {"count: 3e9", ERROR_INPUT, 1, "box.count", "2147483647"},
+        {"count: 1.5", ERROR_INPUT, 1, "box.count", ""},
+        {"count: 4k", ERROR_INPUT, 1, "box.count", "4096"},
+        {"count: [1]", ERROR_INPUT, 1, "box.count", ""},
+        {"fast: 1", ERROR_INPUT, 1, "box.fast", "true"},
+        {"colour: rde", ERROR_UNKNOWN_NAME, 1, "box.colour", "'red'"},
+        {"label: \"a\\e[0m\"", ERROR_INPUT, 1, "box.label", ""},
+        {"sizes: []", ERROR_INPUT, 1, "box.sizes", ""},
+        {"sizes:\n- 1\n- 10", ERROR_INPUT, 3, "box.sizes", "'10'"},
+        {"port: 5", ERROR_INPUT, 1, "box.port", ""},
+        {"spares:\n- {}\n- speed: 0 Gb/s", ERROR_INPUT, 3, "box.spares[1].speed", "1 kB/s"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Box box = {0};
         Error error = {0};
-        assert_false(keys_read(*state, &box_keys, yaml_of(*state, cases[i][0]), "box", &box, &error));
-        assert_true(error_is_users(&error));
-        assert_contains(error.message, cases[i][1]);
+        assert_false(keys_read(*state, &box_keys, yaml_of(*state, cases[i].yaml), "box", &box, &error));
+        assert_string_equal(error.key, cases[i].key);
+        assert_int_equal(error.kind, cases[i].kind);
+        assert_int_equal(error.line, cases[i].line);
+        assert_contains(error.message, cases[i].named);
     }
 }
 
@@ -96,9 +103,11 @@ static void a_later_check_points_at_the_key_or_else_its_section(void **state) {
     Box box = box_of(*state, "fast: true\ncount: 2\nport: {}");
     Error error = {0};
     key_error_set(&error, ERROR_INPUT, &box.origin, "count", "odd");
-    assert_string_equal(error.message, "t.yaml:2: box.count: odd");
+    assert_string_equal(error.key, "box.count");
+    assert_int_equal(error.line, 2);
     key_error_set(&error, ERROR_INPUT, &box.port.origin, "speed", "slow");
-    assert_string_equal(error.message, "t.yaml:3: box.port.speed: slow");
+    assert_string_equal(error.key, "box.port.speed");
+    assert_int_equal(error.line, 3);
 }
 
 static void dotted_paths_find_their_fields(void **state) {

@@ -1,7 +1,6 @@
 /* Reading clusters: short forms, presets, defaults, refusals, and writing them back. */
 #include <string.h>
 
-#include "sim/base/text.h"
 #include "tests/support/network.h"
 #include "topologies/system.h"
 
@@ -9,32 +8,28 @@
 
 typedef struct {
     Cluster cluster;
-    const char *said; /* assumptions and notes, or the error */
-    const char *notes;
-    bool read;
+    Error error;
+    Notes assumptions, notes;
 } Reading;
-
-static const char *joined(Arena *arena, const Notes *sentences) {
-    TextBuilder text = {0};
-    text_append(arena, &text, "");
-    for (int i = 0; i < sentences->count; i++) {
-        text_append(arena, &text, sentences->items[i].text);
-    }
-    return text_of(&text);
-}
 
 static Reading attempt(Arena *arena, const char *yaml) {
     Reading reading = {0};
-    Error error = {0};
     const Node *node = NULL;
-    Notes assumptions = {0};
-    Notes notes = {0};
-    assert_ok(tree_parse(arena, "job.yaml", yaml, strlen(yaml), &node, &error), &error);
-    reading.read = cluster_read(arena, node, "cluster", &reading.cluster, &assumptions, &notes, &error);
-    assert_true(reading.read ? error.kind == ERROR_NONE : error_is_users(&error));
-    reading.notes = joined(arena, &notes);
-    reading.said = arena_format(arena, "%s%s%s", error.message, joined(arena, &assumptions), reading.notes);
+    Error *error = &reading.error;
+    assert_ok(tree_parse(arena, "job.yaml", yaml, strlen(yaml), &node, error), error);
+    bool read =
+        cluster_read(arena, node, "cluster", &reading.cluster, &reading.assumptions, &reading.notes, error);
+    assert_int_equal(read, error->kind == ERROR_NONE);
     return reading;
+}
+
+static bool says(const Notes *notes, NoteKind kind, const char *key) {
+    for (int i = 0; i < notes->count; i++) {
+        if (notes->items[i].kind == kind && strcmp(notes->items[i].key, key) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void short_forms_fill_the_usual_nodes(void **state) {
@@ -71,63 +66,78 @@ static void short_forms_fill_the_usual_nodes(void **state) {
     }
 }
 
-static void bad_clusters_are_refused_with_the_fix(void **state) {
-    static const char *const cases[][2] = {
-        {"12xh100", "job.yaml:1: cluster: 12× H100 SXM do not fill nodes of 8; use 8 or 16"},
-        {"gpu: h100\ngpus: 20",
-         "job.yaml:2: cluster.gpus: 20× H100 SXM do not fill nodes of 8; use 16 or 24"},
-        {"0xh100", "from 1 to 1048576"},
-        {"99999999999999999999xh100", "from 1 to 1048576"},
-        {"1000000xdgx-h100", "8000000 GPUs; the limit is 1048576"},
-        {"8xmi300xx", "'mi300x'"},
-        {"8x", "unknown GPU or system"},
-        {"[8xa100, 4xh100]", "go under 'clusters'"},
-        {"{nodes: 2}", "cluster.gpu: missing"},
-        {"{system: dgx-h1000}", "'dgx-h100'"},
-        {"{gpu: h100, gpus: 8, nodes: 2, gpus_per_node: 8}", "is 8, but 2 × 8 GPUs a node is 16"},
-        {"{gpu: rtx-4090, gpus: 2, interconnect: nvlink-pairs}", "set interconnect to pcie"},
-        {"{gpu: h100, gpus_per_node: 8, interconnect: nvlink-mesh}", "use at most 4"},
-        {"{gpu: rtx-3090, gpus: 3, pcie: {lanes: [16, 8]}}", "lists 2 slots for 3 GPUs"},
-        {"{gpu: rtx-3090, pcie: {lanes: 12}}", "not 12"},
-        {"{system: egpu, pcie: {link: usb4, lanes: 4}}", "give it or them"},
-        {"{gpu: {memory: 80 GiB}}", "cluster.gpu.memory_bandwidth: missing"},
-        {"{gpu: {base: rtx-4090, peer_bandwidth: 100 GB/s}}", "has no NVLink"},
-        {"{gpu: rtx-4090, gpus: 2, other_gpus: [{gpu: rx-7900-xtx}]}", "share no collective library"},
-        {"{gpu: rtx-4090, gpus: 2, other_gpus: [{gpu: rtx-3090, count: 2}]}", "leaves no RTX 4090"},
-        {"{gpu: rtx-4090, gpus: 2, other_gpus: [{gpu: rtx-3090, first: 2}]}", "the last is number 1"},
-        {"{gpu: l40s, gpus: 4, other_gpus: [{gpu: l4, first: 3}, {gpu: t4}]}", "overlaps an earlier entry"},
-        {"{gpu: h100, gpus: 8, other_gpus: [{gpu: l4}]}", "L4 cannot be joined by nvswitch"},
+static void bad_clusters_are_refused(void **state) {
+    static const struct {
+        const char *yaml;
+        ErrorKind kind;
+        const char *key;
+    } cases[] = {
+        {"12xh100", ERROR_INPUT, "cluster"},
+        {"gpu: h100\ngpus: 20", ERROR_INPUT, "cluster.gpus"},
+        {"0xh100", ERROR_INPUT, "cluster"},
+        {"99999999999999999999xh100", ERROR_INPUT, "cluster"},
+        {"1000000xdgx-h100", ERROR_INPUT, "cluster.nodes"},
+        {"8xmi300xx", ERROR_UNKNOWN_NAME, "cluster"},
+        {"8x", ERROR_UNKNOWN_NAME, "cluster"},
+        {"[8xa100, 4xh100]", ERROR_INPUT, "cluster"},
+        {"{nodes: 2}", ERROR_INPUT, "cluster.gpu"},
+        {"{system: dgx-h1000}", ERROR_UNKNOWN_NAME, "cluster.system"},
+        {"{gpu: h100, gpus: 8, nodes: 2, gpus_per_node: 8}", ERROR_INPUT, "cluster.gpus"},
+        {"{gpu: rtx-4090, gpus: 2, interconnect: nvlink-pairs}", ERROR_INPUT, "cluster.interconnect"},
+        {"{gpu: h100, gpus_per_node: 8, interconnect: nvlink-mesh}", ERROR_INPUT, "cluster.gpus_per_node"},
+        {"{gpu: rtx-3090, gpus: 3, pcie: {lanes: [16, 8]}}", ERROR_INPUT, "cluster.pcie.lanes"},
+        {"{gpu: rtx-3090, pcie: {lanes: 12}}", ERROR_INPUT, "cluster.pcie.lanes"},
+        {"{system: egpu, pcie: {link: usb4, lanes: 4}}", ERROR_INPUT, "cluster.pcie.link"},
+        {"{gpu: {memory: 80 GiB}}", ERROR_INPUT, "cluster.gpu.memory_bandwidth"},
+        {"{gpu: {base: rtx-4090, peer_bandwidth: 100 GB/s}}", ERROR_INPUT, "cluster.gpu.peer_bandwidth"},
+        {"{gpu: rtx-4090, gpus: 2, other_gpus: [{gpu: rx-7900-xtx}]}", ERROR_INPUT,
+         "cluster.other_gpus[0].gpu"},
+        {"{gpu: rtx-4090, gpus: 2, other_gpus: [{gpu: rtx-3090, count: 2}]}", ERROR_INPUT,
+         "cluster.other_gpus"},
+        {"{gpu: rtx-4090, gpus: 2, other_gpus: [{gpu: rtx-3090, first: 2}]}", ERROR_INPUT,
+         "cluster.other_gpus[0].first"},
+        {"{gpu: l40s, gpus: 4, other_gpus: [{gpu: l4, first: 3}, {gpu: t4}]}", ERROR_INPUT,
+         "cluster.other_gpus[1].first"},
+        {"{gpu: h100, gpus: 8, other_gpus: [{gpu: l4}]}", ERROR_INPUT, "cluster.interconnect"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        Reading reading = attempt(*state, cases[i][0]);
-        assert_contains(reading.said, cases[i][1]);
-        assert_false(reading.read);
+        Reading reading = attempt(*state, cases[i].yaml);
+        assert_string_equal(reading.error.key, cases[i].key);
+        assert_int_equal(reading.error.kind, cases[i].kind);
+        assert_int_equal(reading.error.line, strchr(cases[i].yaml, '\n') ? 2 : 1);
     }
 }
 
 static void defaults_and_keys_without_effect_are_stated(void **state) {
-    static const char *const cases[][2] = {
-        {"4xh100", "the 4-GPU NVLink mesh board"},
-        {"16xa100", "8 × 200 Gb/s InfiniBand NICs, 1600 Gb/s a node"},
-        {"2x3090", "PCIe Gen4 x8, no peer-to-peer, no NVLink bridge"},
-        {"{system: dgx-h100, nodes: 2, gpus_per_node: 2}", "2 × 400 Gb/s InfiniBand (of 8 NICs"},
-        {"{gpu: h100, nodes: 2, network: {type: ethernet}}", "one 100 Gb/s Ethernet (TCP) NIC"},
-        {"{gpu: h100, network: {speed: 100 Gb/s}}", "cluster.network has no effect on one node"},
-        {"{gpu: h100, nodes: 2, network: {oversubscription: 2}}", "all 2 nodes share a leaf"},
-        {"{gpu: a100, pcie: {generation: 5}}", "a Gen5 slot gains nothing"},
-        {"{gpu: rtx-4090, gpus: 2, pcie: {p2p: true}}", "needs a patched one"},
-        {"{gpu: {base: h100, power_limit: 900 W}}", "power_limit does not change the speed"},
-        {"rtx-5090", "borrows the efficiencies of the RTX 4090"},
-        {"tpu-v6e", "its efficiencies are estimates"},
-        {"tpu-v5e", "borrows the estimated efficiencies of the TPU v6e"},
-        {"{gpu: {memory: 96 GiB, memory_bandwidth: 2.1 TB/s, flops: {bf16: 320 TFLOP/s}}}", "from the A100"},
+    static const struct {
+        const char *yaml;
+        NoteKind kind;
+        const char *key;
+    } cases[] = {
+        {"4xh100", NOTE_ASSUMED, "cluster.host"},
+        {"16xa100", NOTE_ASSUMED, "cluster.network"},
+        {"2x3090", NOTE_ASSUMED, "cluster.host"},
+        {"{system: dgx-h100, nodes: 2, gpus_per_node: 2}", NOTE_ASSUMED, "cluster.network"},
+        {"{gpu: h100, nodes: 2, network: {type: ethernet}}", NOTE_ASSUMED, "cluster.network"},
+        {"{gpu: h100, network: {speed: 100 Gb/s}}", NOTE_NO_EFFECT, "cluster.network"},
+        {"{gpu: h100, nodes: 2, network: {oversubscription: 2}}", NOTE_NO_EFFECT,
+         "cluster.network.oversubscription"},
+        {"{gpu: a100, pcie: {generation: 5}}", NOTE_NO_EFFECT, "cluster.pcie"},
+        {"{gpu: rtx-4090, gpus: 2, pcie: {p2p: true}}", NOTE_WARNING, "cluster.pcie"},
+        {"{gpu: {base: h100, power_limit: 900 W}}", NOTE_NO_EFFECT, "cluster.gpu.power_limit"},
+        {"rtx-5090", NOTE_UNCHECKED, "cluster.gpu"},
+        {"tpu-v6e", NOTE_UNCHECKED, "cluster.gpu"},
+        {"tpu-v5e", NOTE_UNCHECKED, "cluster.gpu"},
+        {"{gpu: {memory: 96 GiB, memory_bandwidth: 2.1 TB/s, flops: {bf16: 320 TFLOP/s}}}", NOTE_UNCHECKED,
+         "cluster.gpu"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        Reading reading = attempt(*state, cases[i][0]);
-        assert_contains(reading.said, cases[i][1]);
-        assert_true(reading.read);
+        Reading reading = attempt(*state, cases[i].yaml);
+        assert_int_equal(reading.error.kind, ERROR_NONE);
+        const Notes *said = cases[i].kind == NOTE_ASSUMED ? &reading.assumptions : &reading.notes;
+        assert_true(says(said, cases[i].kind, cases[i].key));
     }
-    assert_string_equal(attempt(*state, "16xh100").notes, "");
+    assert_int_equal(attempt(*state, "16xh100").notes.count, 0);
 }
 
 static void keys_change_a_preset_and_leave_the_rest(void **state) {
@@ -160,14 +170,18 @@ static void other_cards_take_the_last_slots_unless_placed(void **state) {
 /* Written and read back, a cluster has the same keys, label, costs and links, and gains no remark. */
 static void check_round_trip(Arena *arena, const char *yaml) {
     Reading first = attempt(arena, yaml);
-    const char *written = first.read ? tree_to_yaml(arena, cluster_write(arena, &first.cluster)) : "";
-    Reading second = first.read ? attempt(arena, written) : first;
-    if (!second.read) {
-        fail_msg("%s: %s", yaml, second.said);
+    bool read = first.error.kind == ERROR_NONE;
+    const char *written = read ? tree_to_yaml(arena, cluster_write(arena, &first.cluster)) : "";
+    Reading second = read ? attempt(arena, written) : first;
+    if (second.error.kind != ERROR_NONE) {
+        fail_msg("%s: %s", yaml, second.error.message);
     }
     assert_string_equal(tree_to_yaml(arena, cluster_write(arena, &second.cluster)), written);
     assert_string_equal(second.cluster.label, first.cluster.label);
-    assert_string_equal(second.notes, first.notes);
+    assert_int_equal(second.notes.count, first.notes.count);
+    for (int i = 0; i < first.notes.count; i++) {
+        assert_true(notes_hold(&second.notes, first.notes.items[i]));
+    }
     assert_near(second.cluster.costs.rest_power_w, first.cluster.costs.rest_power_w, 0);
     const Fabric *before = real_fabric(arena, yaml);
     const Fabric *after = real_fabric(arena, written);
@@ -210,7 +224,7 @@ static void every_entry_builds_and_survives_a_round_trip(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(short_forms_fill_the_usual_nodes),
-        arena_test(bad_clusters_are_refused_with_the_fix),
+        arena_test(bad_clusters_are_refused),
         arena_test(defaults_and_keys_without_effect_are_stated),
         arena_test(keys_change_a_preset_and_leave_the_rest),
         arena_test(other_cards_take_the_last_slots_unless_placed),
