@@ -141,8 +141,7 @@ static void forward_layer(const LoopBuilder *builder, Block *block, const Layer 
 static const Block *inference(const LoopBuilder *builder, const Device *device) {
     const Job *job = builder->update;
     double remembered_bytes = whole_envs(builder) * memory_bytes(job);
-    /* The earlier steps are read in one kernel below and not as cached_tokens: a policy's attention to them
-     * is too small to be costed in a fused kernel's blocks of queries. */
+    /* One kernel below reads the earlier steps of all layers, so the batch has no cached tokens. */
     double tokens = policy_has_memory(&job->model) ? 1 : workload_micro_batch(job).new_tokens;
     BatchShape batch = {.sequences = whole_envs(builder), .new_tokens = tokens};
     Network network = workload_whole_network(builder->arena, job, device, batch);
