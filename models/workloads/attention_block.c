@@ -221,7 +221,7 @@ static void core(LayerBuilder *builder, const Shard *shard, Mask mask) {
     const TransformerSpec *spec = shard->spec;
     /* A cache keeps no more than a window can see. */
     double keys =
-        shard->length + fmin(builder->batch.cached_tokens, mask.window ? mask.window - 1 : INFINITY);
+        shard->length + fmin(builder->batch.cached_tokens, mask.window ? mask.window - 1 : HUGE_VAL);
     AttentionShape shape = {
         .kernel = job->software.attention < attention_newest(builder->device)
                       ? job->software.attention
