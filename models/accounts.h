@@ -1,4 +1,4 @@
-/* The names that rigsim gives to the engine's numbered accounts, pools, phases and streams. */
+/* The names that rigsim gives to the engine's numbered accounts, pools, phases, payloads and streams. */
 #ifndef MODELS_ACCOUNTS_H
 #define MODELS_ACCOUNTS_H
 
@@ -44,6 +44,13 @@ typedef enum {
     PHASE_ROLLOUT,
     PHASE_COUNT,
 } Phase;
+
+/* What a transfer carries. */
+typedef enum {
+    PAYLOAD_OTHER,
+    PAYLOAD_WEIGHTS,
+    PAYLOAD_GRADIENTS,
+} Payload;
 
 typedef enum {
     STREAM_COMPUTE, /* the engine's main stream */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "models/spec/optimizer.h"
+
 /* An NVMe drive that reads 7 GB/s at best sustained 2 GB/s of writes (mle-storage in catalog/sources.yaml).
  */
 #define STORAGE_WRITE_SHARE (2.0 / 7)
@@ -65,10 +67,7 @@ Costs costs_of(const EconomicsSpec *economics, const Prices *prices, double faci
 
 /* Counted on the unsplit model: a checkpoint holds each once, wherever the plan keeps it. */
 static double adapter_parameters(Arena *arena, const Job *job) {
-    Job *whole = arena_copy(arena, job, 1, sizeof *job);
-    whole->parallel =
-        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
-    Network network = workload_network(arena, whole, &job->cluster.gpu);
+    Network network = workload_whole_network(arena, job, &job->cluster.gpu, workload_micro_batch(job));
     double parameters = 0;
     for (int i = 0; i < network.layers.count; i++) {
         for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
@@ -79,15 +78,10 @@ static double adapter_parameters(Arena *arena, const Job *job) {
 }
 
 static double checkpoint_bytes(Arena *arena, const Result *result) {
-    /* The weights as the optimizer keeps them, and its moments. */
-    static const double bytes_per_parameter[] = {
-        [OPTIMIZER_ADAM] = 12, [OPTIMIZER_ADAM_BF16] = 6, [OPTIMIZER_ADAM_8BIT] = 4,
-        [OPTIMIZER_SGD] = 8,   [OPTIMIZER_RMSPROP] = 8,
-    };
     const Job *job = &result->scenario.job;
     double trained =
         job->training.finetune == FINETUNE_FULL ? result->model.parameters : adapter_parameters(arena, job);
-    return trained * bytes_per_parameter[job->training.optimizer];
+    return trained * optimizer_kept_bytes(job->training.optimizer);
 }
 
 static FailureModel failure_model_of(Arena *arena, const Result *result, const JobProjection *projection) {

@@ -1,7 +1,5 @@
 #include "analysis/run/bottleneck_traffic.h"
 
-#include <string.h>
-
 /* How often a role's step issues one variant of one port. */
 typedef struct {
     const Op *op;
@@ -43,8 +41,8 @@ static double add_thread(const World *world, const Thread *thread, const Uses *u
             busy_s[flow->demands[d].resource] += work_s * flow->demands[d].amount / channel->members;
         }
         double bytes = use.times * label->traffic.times * label->traffic.transfer.amount;
-        own->weight_bytes += strncmp(use.op->name, "weights.", strlen("weights.")) == 0 ? bytes : 0;
-        own->gradient_bytes += strncmp(use.op->name, "gradients.", strlen("gradients.")) == 0 ? bytes : 0;
+        own->weight_bytes += use.op->payload == PAYLOAD_WEIGHTS ? bytes : 0;
+        own->gradient_bytes += use.op->payload == PAYLOAD_GRADIENTS ? bytes : 0;
         own->transfers += use.times * label->traffic.times;
         double waiting_s = use.times * clock_to_s(flow->latency_ps);
         latency_s += waiting_s;
@@ -64,7 +62,7 @@ BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation,
         count_uses(arena, workforce->roles.items[r].threads.items[0].step, 1, account, &uses[r]);
     }
     double *busy_s = ARENA_NEW(arena, double, folding->links.count);
-    BottleneckTraffic blamed = {0};
+    BottleneckTraffic traffic = {0};
     double longest_s = 0;
     for (int s = 0; s < folding->simulated.count; s++) {
         BottleneckTraffic own = {0};
@@ -73,16 +71,16 @@ BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation,
                                     &uses[role], busy_s, &own);
         if (seconds > longest_s * (1 + LINK_ROUNDING)) {
             longest_s = seconds;
-            blamed = own;
+            traffic = own;
         }
     }
     for (int r = 0; r < folding->links.count; r++) {
-        if (busy_s[r] > blamed.link_busy_s * (1 + LINK_ROUNDING)) {
+        if (busy_s[r] > traffic.link_busy_s * (1 + LINK_ROUNDING)) {
             int link = folding->links.items[r].first;
-            blamed.link = fabric_kind_of(simulation->fabric, link);
-            blamed.link_busy_s = busy_s[r];
-            blamed.link_bytes = busy_s[r] * fabric_link_capacity(simulation->fabric, link);
+            traffic.link = fabric_kind_of(simulation->fabric, link);
+            traffic.link_busy_s = busy_s[r];
+            traffic.link_bytes = busy_s[r] * fabric_link_capacity(simulation->fabric, link);
         }
     }
-    return blamed;
+    return traffic;
 }

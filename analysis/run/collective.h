@@ -4,9 +4,6 @@
 
 #include "models/spec/job.h"
 
-/* The operations of nccl-tests are the first of TransferOp. */
-#define COLLECTIVE_OP_COUNT (TRANSFER_BROADCAST + 1)
-
 typedef struct {
     double bytes; /* in nccl-tests' convention */
     double time_s;

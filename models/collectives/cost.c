@@ -61,23 +61,15 @@ typedef struct {
 } Busiest;
 
 double transfer_bus_factor(TransferOp op, int members) {
-    double others = (members - 1.0) / members;
-    if (op == TRANSFER_ALL_REDUCE) {
-        return 2 * others;
-    }
-    return op == TRANSFER_ALL_GATHER || op == TRANSFER_REDUCE_SCATTER || op == TRANSFER_ALL_TO_ALL ? others
-                                                                                                   : 1;
-}
-
-static bool is_direct(TransferOp op) {
-    return op == TRANSFER_ALL_TO_ALL || op == TRANSFER_SEND_RECV || op == TRANSFER_SEND;
+    int passes = transfer_traits[op].bus_passes;
+    return passes > 0 ? passes * ((members - 1.0) / members) : 1;
 }
 
 const char *transfer_obstacle(const Fabric *fabric, GroupShape shape, TransferOp op, Algorithm algorithm) {
     if (algorithm == ALGORITHM_AUTO) {
         return NULL;
     }
-    if (is_direct(op) || op >= TRANSFER_TO_DEVICE) {
+    if (transfer_traits[op].direct) {
         return "this operation sends straight to each receiver";
     }
     if (algorithm == ALGORITHM_RING) {
@@ -378,7 +370,7 @@ static TransferCost collective_cost(const Fabric *fabric, const Footprint *footp
         .network = footprint->shape.nodes > 1 ? &fabric->network : NULL,
     };
     TransferCost best = {0};
-    if (is_direct(problem.op)) {
+    if (transfer_traits[problem.op].direct) {
         consider(&problem, direct_schedule(&problem), &best);
         return best;
     }
@@ -402,10 +394,11 @@ static TransferCost collective_cost(const Fabric *fabric, const Footprint *footp
 TransferCost transfer_cost(const Fabric *fabric, const Footprint *footprint, Transfer transfer,
                            Algorithm algorithm) {
     TransferCost cost = {.algorithm = "direct", .protocol = "none"};
-    if (transfer.op >= TRANSFER_TO_DEVICE) {
+    if (transfer_traits[transfer.op].with_host) {
         cost.local_amount = transfer.amount;
         cost.transfer_s = busiest_links(fabric, footprint, transfer.amount, 0).both_s;
-        if (transfer.op <= TRANSFER_TO_HOST && !fabric->unified_memory) {
+        bool copies = transfer.op == TRANSFER_TO_DEVICE || transfer.op == TRANSFER_TO_HOST;
+        if (copies && !fabric->unified_memory) {
             cost.latency_s = fabric->pcie.start_s;
             cost.memory_bytes = transfer.amount;
             cost.transfer_s = fmax(cost.transfer_s, transfer.amount / fabric->memory_bytes_per_s);

@@ -10,10 +10,21 @@ const char *const transfer_op_names[] = {
     "barrier",    "to_device",  "to_host",        "storage_read", "host_memory", "cpu_work",  NULL,
 };
 
-int transfer_pattern(TransferOp op) {
-    bool is_ring = op == TRANSFER_ALL_GATHER || op == TRANSFER_REDUCE_SCATTER || op == TRANSFER_BROADCAST;
-    return is_ring ? TRANSFER_ALL_REDUCE : (int)op;
-}
+const TransferTraits transfer_traits[TRANSFER_OP_COUNT] = {
+    [TRANSFER_ALL_REDUCE] = {TRANSFER_ALL_REDUCE, .bus_passes = 2},
+    [TRANSFER_ALL_GATHER] = {TRANSFER_ALL_REDUCE, .bus_passes = 1},
+    [TRANSFER_REDUCE_SCATTER] = {TRANSFER_ALL_REDUCE, .bus_passes = 1},
+    [TRANSFER_ALL_TO_ALL] = {TRANSFER_ALL_TO_ALL, .bus_passes = 1, .direct = true},
+    [TRANSFER_SEND_RECV] = {TRANSFER_SEND_RECV, .direct = true},
+    [TRANSFER_BROADCAST] = {.pattern = TRANSFER_ALL_REDUCE},
+    [TRANSFER_SEND] = {TRANSFER_SEND, .direct = true},
+    [TRANSFER_BARRIER] = {.pattern = TRANSFER_BARRIER},
+    [TRANSFER_TO_DEVICE] = {TRANSFER_TO_DEVICE, .direct = true, .with_host = true},
+    [TRANSFER_TO_HOST] = {TRANSFER_TO_HOST, .direct = true, .with_host = true},
+    [TRANSFER_STORAGE_READ] = {TRANSFER_STORAGE_READ, .direct = true, .with_host = true},
+    [TRANSFER_HOST_MEMORY] = {TRANSFER_HOST_MEMORY, .direct = true, .with_host = true},
+    [TRANSFER_CPU_WORK] = {TRANSFER_CPU_WORK, .direct = true, .with_host = true},
+};
 
 static void route_host(Router *router, TransferOp op, int gpu) {
     const Fabric *fabric = router->fabric;
@@ -67,7 +78,7 @@ static int run_end(const int *gpus, int count, int start, int64_t gpu_limit) {
 }
 
 /* Counts the group's nodes and, for a ring or an all-to-all, routes the part on each. */
-static void route_nodes(Router *router, int pattern, const int *gpus, int count) {
+static void route_nodes(Router *router, TransferOp pattern, const int *gpus, int count) {
     const Fabric *fabric = router->fabric;
     GroupShape *shape = &router->footprint->shape;
     int leaf_end = 0;
@@ -118,8 +129,8 @@ void transfer_footprint(Arena *arena, Fabric *fabric, TransferOp op, const int *
     Router router = {arena, fabric, footprint};
     footprint->loads.count = 0;
     footprint->shape = (GroupShape){.members = count, .ring_steps = count - 1};
-    route_nodes(&router, transfer_pattern(op), in_rising_order(fabric, gpus, count), count);
-    if (op >= TRANSFER_TO_DEVICE) {
+    route_nodes(&router, transfer_traits[op].pattern, in_rising_order(fabric, gpus, count), count);
+    if (transfer_traits[op].with_host) {
         for (int i = 0; i < count; i++) {
             route_host(&router, op, gpus[i]);
         }

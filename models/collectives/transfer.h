@@ -24,6 +24,18 @@ typedef enum {
     TRANSFER_OP_COUNT,
 } TransferOp;
 
+/* The operations that nccl-tests times come first. */
+#define COLLECTIVE_OP_COUNT ((int)TRANSFER_SEND)
+
+typedef struct {
+    TransferOp pattern; /* operations with the same one have the same footprint on any group */
+    int bus_passes;     /* times that the other members' parts cross a link; 0 when the whole does, once */
+    bool direct;        /* it sends straight to each receiver, so no algorithm applies */
+    bool with_host;     /* it involves no other GPU */
+} TransferTraits;
+
+extern const TransferTraits transfer_traits[TRANSFER_OP_COUNT];
+
 typedef enum {
     ALGORITHM_AUTO,
     ALGORITHM_RING,
@@ -84,8 +96,6 @@ typedef struct {
     const char *protocol;
 } TransferCost;
 
-/* Operations with the same number have the same footprint on any group. Below TRANSFER_OP_COUNT. */
-int transfer_pattern(TransferOp op);
 /* Overwrites `footprint`, reusing its storage. Takes time in proportion to the loads it gives. */
 void transfer_footprint(Arena *arena, Fabric *fabric, TransferOp op, const int *gpus, int count,
                         Footprint *footprint);

@@ -127,17 +127,13 @@ static void add_channels(Folder *folder, const LaidFamily *family, GroupClass *c
     }
 }
 
-/* The first participant's counters come first, and the shared ones among them serve everyone. */
-static const int *add_counters(Folder *folder, int simulated) {
+static const int *add_counters(Folder *folder) {
     const Workforce *workforce = folder->workforce;
     World *world = &folder->folding.world;
     int *counters = ARENA_NEW(folder->arena, int, workforce->counters.count);
     for (int c = 0; c < workforce->counters.count; c++) {
-        counters[c] = c;
-        if (simulated == 0 || !workforce->counters.items[c].shared) {
-            counters[c] = world->counters.count;
-            ARRAY_PUSH(folder->arena, &world->counters, workforce->counters.items[c].start);
-        }
+        counters[c] = world->counters.count;
+        ARRAY_PUSH(folder->arena, &world->counters, workforce->counters.items[c]);
     }
     return counters;
 }
@@ -155,7 +151,7 @@ static void add_threads(Folder *folder) {
                 arena_format(folder->arena, "rank %d (%s)", folding->simulated.items[s].first, role->name),
             .device = role->device ? s : NO_DEVICE,
             .channels = folder->ports + (size_t)s * (size_t)workforce->communicators.count * SIDE_COUNT,
-            .counters = add_counters(folder, s),
+            .counters = add_counters(folder),
             .slowdown = participant->slowdown,
         };
         for (int t = 0; t < role->threads.count; t++) {
@@ -173,9 +169,6 @@ static void add_threads(Folder *folder) {
 
 Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric, Algorithm algorithm,
                        bool fold) {
-    for (int c = 0; c < workforce->counters.count; c++) {
-        fold &= !workforce->counters.items[c].shared;
-    }
     Folder folder = {.arena = arena, .workforce = workforce, .fabric = fabric, .algorithm = algorithm};
     folder.symmetry = symmetry_find(arena, workforce, fabric, fold && !workforce->random);
     folder.link_classes = representatives(arena, &folder.symmetry.links);
@@ -190,11 +183,11 @@ Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric,
     for (size_t i = 0; i < ports; i++) {
         folder.ports[i] = NONE;
     }
-    for (int m = 0; m < workforce->families.count; m++) {
-        GroupClass *classes = group_classes(&folder, &folder.symmetry.families[m]);
+    for (int f = 0; f < workforce->families.count; f++) {
+        GroupClass *classes = group_classes(&folder, &folder.symmetry.families[f]);
         for (int communicator = 0; communicator < workforce->communicators.count; communicator++) {
-            if (workforce->communicators.items[communicator].family == m) {
-                add_channels(&folder, &folder.symmetry.families[m], classes, communicator);
+            if (workforce->communicators.items[communicator].family == f) {
+                add_channels(&folder, &folder.symmetry.families[f], classes, communicator);
             }
         }
     }

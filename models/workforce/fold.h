@@ -27,7 +27,7 @@ typedef struct {
     ARRAY(Representative) links; /* for each resource */
 } Folding;
 
-/* Without `fold`, or when the workforce is random or shares a counter, every participant is simulated. */
+/* Without `fold`, or when the workforce is random, every participant is simulated. */
 Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric, Algorithm algorithm,
                        bool fold);
 

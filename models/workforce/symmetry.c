@@ -140,8 +140,8 @@ static void first_classes(Refinement *refinement, const Workforce *workforce, co
             mix((uintptr_t)fabric_link_kind(fabric, link), bits_of(&capacity, sizeof capacity));
     }
     split(&refinement->table, &symmetry->links, refinement->links);
-    for (int m = 0; m < refinement->families; m++) {
-        LaidFamily *family = &symmetry->families[m];
+    for (int f = 0; f < refinement->families; f++) {
+        LaidFamily *family = &symmetry->families[f];
         for (int g = 0; g < family->groups->count; g++) {
             refinement->groups[g] = bits_of(&family->shapes[g], sizeof(GroupShape));
         }
@@ -183,8 +183,8 @@ static void sign_surroundings(Refinement *refinement, const LaidFamily *family, 
 
 static void refine(Arena *arena, Symmetry *symmetry, const Workforce *workforce, const Fabric *fabric) {
     int most_groups = 0;
-    for (int m = 0; m < workforce->families.count; m++) {
-        int count = workforce->families.items[m].groups.count;
+    for (int f = 0; f < workforce->families.count; f++) {
+        int count = workforce->families.items[f].groups.count;
         most_groups = count > most_groups ? count : most_groups;
     }
     Refinement refinement = {
@@ -198,9 +198,9 @@ static void refine(Arena *arena, Symmetry *symmetry, const Workforce *workforce,
     first_classes(&refinement, workforce, fabric);
     /* Groups follow from participants and links, so they are stable once those are. */
     for (bool changed = true; changed;) {
-        for (int m = 0; m < refinement.families; m++) {
-            split_groups(&refinement, &symmetry->families[m]);
-            sign_surroundings(&refinement, &symmetry->families[m], m);
+        for (int f = 0; f < refinement.families; f++) {
+            split_groups(&refinement, &symmetry->families[f]);
+            sign_surroundings(&refinement, &symmetry->families[f], f);
         }
         changed = split(&refinement.table, &symmetry->participants, refinement.participants);
         changed |= split(&refinement.table, &symmetry->links, refinement.links);
@@ -213,8 +213,8 @@ Symmetry symmetry_find(Arena *arena, const Workforce *workforce, Fabric *fabric,
         .participants = partition_new(arena, workforce->participants.count, fold),
         .links = partition_new(arena, fabric_link_count(fabric), fold),
     };
-    for (int m = 0; m < workforce->families.count; m++) {
-        symmetry.families[m] = lay(arena, workforce, fabric, &workforce->families.items[m], fold);
+    for (int f = 0; f < workforce->families.count; f++) {
+        symmetry.families[f] = lay(arena, workforce, fabric, &workforce->families.items[f], fold);
     }
     if (fold) {
         refine(arena, &symmetry, workforce, fabric);

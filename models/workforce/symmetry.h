@@ -29,10 +29,6 @@ typedef struct {
     Partition participants, links;
 } Symmetry;
 
-static inline Side member_side(const Groups *groups, int position) {
-    return groups->directed && position > 0 ? SIDE_RECEIVER : SIDE_MEMBER;
-}
-
 /* Without `fold`, everything is in a class of its own. */
 Symmetry symmetry_find(Arena *arena, const Workforce *workforce, Fabric *fabric, bool fold);
 

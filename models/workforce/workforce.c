@@ -10,7 +10,8 @@
 static int find_family(Arena *arena, Workforce *workforce, const Groups *groups, TransferOp op) {
     for (int i = 0; i < workforce->families.count; i++) {
         const GroupFamily *family = &workforce->families.items[i];
-        if (transfer_pattern(family->op) == transfer_pattern(op) && groups_equal(&family->groups, groups)) {
+        if (transfer_traits[family->op].pattern == transfer_traits[op].pattern &&
+            groups_equal(&family->groups, groups)) {
             return i;
         }
     }
@@ -64,8 +65,8 @@ TransferCost traffic_cost(const Fabric *fabric, const Footprint *footprint, Traf
     return cost;
 }
 
-int workforce_counter(Arena *arena, Workforce *workforce, WorkforceCounter counter) {
-    ARRAY_PUSH(arena, &workforce->counters, counter);
+int workforce_counter(Arena *arena, Workforce *workforce, int start) {
+    ARRAY_PUSH(arena, &workforce->counters, start);
     return workforce->counters.count - 1;
 }
 

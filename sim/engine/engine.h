@@ -56,12 +56,10 @@ typedef struct {
     Picoseconds start_ps, end_ps;
 } Span;
 
-/* Each function may be NULL. The first three see only the steps after the warm-up. */
+/* Each function may be NULL. The first two see only the steps after the warm-up. */
 typedef struct {
     void *context;
     void (*span)(void *context, const Span *span);
-    /* Once for each transfer, with the time in which it drew on its resources. */
-    void (*flow)(void *context, const Flow *flow, Picoseconds start_ps, Picoseconds end_ps);
     /* Each stretch in which a transfer drew on its resources at one rate. `step` is the one in which the
      * stretch ended; it may have begun in an earlier one. */
     void (*traffic)(void *context, const Flow *flow, double rate, int step, Picoseconds start_ps,

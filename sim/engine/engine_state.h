@@ -98,7 +98,7 @@ typedef struct {
     int arrivals;
     const Flow *flow;
     bool working; /* past the latency */
-    Picoseconds start_ps, work_start_ps;
+    Picoseconds start_ps;
     double work_ps;
     Progress progress;
     double *full_speed_s; /* for each variant: how long its recorded transfers would have worked alone */

@@ -14,8 +14,8 @@
 #include "sim/base/arena.h"
 #include "sim/engine/clock.h"
 
-#define ACCOUNT_LIMIT 16 /* the parts of a breakdown; the user of the engine names them */
-#define POOL_LIMIT 8     /* the parts of memory, likewise */
+#define ACCOUNT_LIMIT 24 /* the parts of a breakdown; the user of the engine names them */
+#define POOL_LIMIT 12    /* the parts of memory, likewise */
 #define SIGNAL_LIMIT 16
 #define MAIN_STREAM 0 /* the stream whose time is accounted for */
 #define NO_LABEL (-1)
@@ -79,7 +79,7 @@ typedef struct {
     const Block *callee;
     Loop loop;
     const char *name;
-    int phase;
+    int phase, payload; /* labels that the engine only passes on */
 } Op;
 
 typedef struct {

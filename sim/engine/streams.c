@@ -210,7 +210,6 @@ void meeting_report_traffic(const Engine *engine, const Meeting *meeting) {
 static void start_transfer(Engine *engine, Meeting *meeting, int task) {
     const Stream *last = meeting->arrived;
     meeting->working = true;
-    meeting->work_start_ps = engine->now_ps;
     meeting->work_ps = drawn_work_ps(engine, last->host, last->running, meeting->flow->work_ps);
     meeting->progress = (Progress){.left_ps = meeting->work_ps, .updated_ps = engine->now_ps};
     share_add(engine->share, task, meeting->flow->demands, meeting->flow->demand_count);
@@ -226,10 +225,6 @@ static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
     reserve(engine, meeting, -1);
     if (is_measured(engine, member->host)) {
         meeting->full_speed_s[op->amount] += meeting->work_ps / PS_PER_S;
-    }
-    if (engine->observer.flow && recorded_step(engine, member->host) >= 0) {
-        engine->observer.flow(engine->observer.context, meeting->flow, meeting->work_start_ps,
-                              engine->now_ps);
     }
     engine->cause = meeting->path;
     engine->cause.ps[op->account] += engine->now_ps - meeting->start_ps;

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "models/workforce/validate.h"
 #include "sim/engine/random.h"
 #include "tests/support/job.h"
 
@@ -111,6 +112,7 @@ static void require(bool holds, const char *what, const char *job) {
 /* Returns the traffic of all links together, in bytes. */
 static double run_watched(Arena *arena, Simulation *simulation, const char *job) {
     Error error = {0};
+    require(workforce_validate(arena, &simulation->workforce, &error), error.message, job);
     require(simulation_fold(arena, simulation, &error), error.message, job);
     int resources = simulation->folding.world.resources;
     LinkWatch watch = {resources, ARENA_NEW(arena, double, resources), 0};
@@ -139,12 +141,6 @@ static void check_accounts(const Simulation *simulation, const char *job) {
     }
     require(fabs(clock_to_s(simulation->outcome.step_ends_ps[1]) / step_s - 1) < 1e-6,
             "the first step differs from the second", job);
-    for (int r = 0; r < simulation->workforce.roles.count; r++) {
-        const Block *step = simulation->workforce.roles.items[r].threads.items[0].step;
-        for (int pool = 0; pool < POOL_COUNT; pool++) {
-            require(fabs(step->net.bytes[pool]) < 1, "a step does not free what it allocates", job);
-        }
-    }
 }
 
 static void test_random_jobs_keep_the_invariants(void **state) {

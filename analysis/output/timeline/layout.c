@@ -8,11 +8,12 @@ RankFacts timeline_rank(const Timeline *timeline, int rank) {
     const Workforce *workforce = &simulation->workforce;
     const Participant *participant = &workforce->participants.items[rank];
     int node_gpus = simulation->job->cluster.gpus_per_node;
+    Placement placement = placement_of(simulation->job, workforce->first_rank, NULL);
     bool trains = rank >= workforce->first_rank && rank < workforce->first_rank + workforce->ranks;
     return (RankFacts){
         .node = job_real_node(simulation->job, participant->gpu / node_gpus),
         .gpu = workforce->roles.items[participant->role].device ? participant->gpu % node_gpus : NO_LABEL,
-        .place = trains ? training_place(&simulation->job->parallel, rank - workforce->first_rank)
+        .place = trains ? placement_place(&placement, rank - placement.first)
                         : (RankPlace){NO_LABEL, NO_LABEL, NO_LABEL, NO_LABEL},
         .role = participant->role,
         .simulated_rank = simulation->folding.simulated.items[simulation->folding.simulated_of[rank]].first,

@@ -95,9 +95,9 @@ static RowKind transfer_kind(TransferOp transfer, const Op *op) {
     if (transfer == TRANSFER_SEND) {
         return op->index % SIDE_COUNT == SIDE_RECEIVER ? ROW_RECEIVE : ROW_SEND;
     }
-    return transfer == TRANSFER_CPU_WORK    ? ROW_CPU
-           : transfer >= TRANSFER_TO_DEVICE ? ROW_COPY
-                                            : ROW_COLLECTIVE;
+    return transfer == TRANSFER_CPU_WORK         ? ROW_CPU
+           : transfer_traits[transfer].with_host ? ROW_COPY
+                                                 : ROW_COLLECTIVE;
 }
 
 static void record_transfer(Tap *tap, Track *track, const Span *span, TimelineRow *row) {

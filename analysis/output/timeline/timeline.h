@@ -9,7 +9,7 @@
 #include "analysis/output/timeline/selection.h"
 #include "analysis/output/timeline/traffic.h"
 #include "analysis/run/result.h"
-#include "models/parallel/step/training.h"
+#include "models/parallel/placement.h"
 
 typedef enum {
     ROW_KERNEL,

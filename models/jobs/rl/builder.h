@@ -6,6 +6,7 @@
 #include "models/jobs/rl/layout.h"
 #include "models/jobs/rl/step_times.h"
 #include "models/parallel/step/training.h"
+#include "models/workforce/emit.h"
 
 typedef enum {
     LANE_LEARNER = STREAM_COMPUTE,
@@ -20,6 +21,7 @@ typedef struct {
     const Job *update; /* the job of one minibatch */
     Workforce *workforce;
     RlLayout layout;
+    Placement learners;
     int first_actor, first_remote; /* participants */
     StepTimes step_times;
     Groups to_remote, from_remote; /* each actor and its pool of CPU-only nodes */
@@ -29,20 +31,12 @@ typedef struct {
     int tickets, finished, arrived, driver_free, device_free; /* counters */
 } LoopBuilder;
 
-/* A transfer on the thread's main stream. */
-typedef struct {
-    const char *name;
-    Groups groups;
-    Transfer transfer;
-    int lane;
-    Account account, wait_account;
-    Side side;
-    const Variation *variation;
-} LoopTransfer;
+typedef Exchange LoopTransfer;
 
 /* ops.c */
 Block *loop_block(const LoopBuilder *builder);
-void loop_transfer(const LoopBuilder *builder, Block *block, LoopTransfer transfer);
+/* On the thread's main stream. */
+void loop_transfer(const LoopBuilder *builder, Block *block, Exchange exchange);
 /* `seconds` is for a server's core. */
 void loop_host_work(const LoopBuilder *builder, Block *block, double seconds);
 /* The host waits for all that it has issued. */

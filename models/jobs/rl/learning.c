@@ -25,7 +25,7 @@ TrainingSetup learning_setup(const LoopBuilder *builder, const int *gpus) {
 static void learner_transfer(const LoopBuilder *builder, Block *block, const char *name, Groups groups,
                              Transfer moved, Account account) {
     loop_transfer(builder, block,
-                  (LoopTransfer){name, groups, moved, LANE_LEARNER, account, .wait_account = account});
+                  (Exchange){name, groups, moved, LANE_LEARNER, account, .wait_account = account});
 }
 
 /* Every rank that reads a replica's samples gets all of them. */
@@ -36,8 +36,7 @@ static void share_rollouts(const LoopBuilder *builder, Block *block, int stage) 
         learner_transfer(builder, block, "rollout.all_gather", builder->replicas,
                          (Transfer){TRANSFER_ALL_GATHER, bytes, 0}, ACCOUNT_ROLLOUT_COPY);
     } else if (stage == 0) {
-        Groups readers =
-            groups_strided(0, job_stage_ranks(job), 1, job->parallel.tensor * job->parallel.context);
+        Groups readers = placement_first_stage(&builder->learners, AMONG_READERS);
         learner_transfer(builder, block, "rollout.broadcast", readers,
                          (Transfer){TRANSFER_BROADCAST, bytes, 0}, ACCOUNT_ROLLOUT_COPY);
     }
@@ -53,7 +52,7 @@ static double preparation_s(const LoopBuilder *builder) {
 
 void learning_step(const LoopBuilder *builder, Block *block, const Block *update, int stage) {
     const RlSpec *rl = &builder->job->rl;
-    Groups everyone = groups_strided(0, builder->layout.learners, 1, builder->layout.learners);
+    Groups everyone = placement_groups(&builder->learners, AMONG_ALL);
     learner_transfer(builder, block, "rollout.barrier", everyone, (Transfer){.op = TRANSFER_BARRIER},
                      ACCOUNT_ROLLOUT_WAIT);
     share_rollouts(builder, block, stage);
@@ -65,7 +64,9 @@ void learning_step(const LoopBuilder *builder, Block *block, const Block *update
                       (int)fmin(job_micro_batches(builder->update), 1e9 / rl->epochs / rl->minibatches)});
     loop_post(builder, block, builder->device_free, loop_takes_turns(builder));
     if (loop_is_sharded(builder)) {
-        learner_transfer(builder, block, "weights.collect", everyone,
-                         (Transfer){TRANSFER_ALL_GATHER, loop_weight_bytes(builder), 0}, ACCOUNT_DATA);
+        Transfer weights = {TRANSFER_ALL_GATHER, loop_weight_bytes(builder), 0};
+        loop_transfer(builder, block,
+                      (Exchange){"weights.collect", everyone, weights, LANE_LEARNER, ACCOUNT_DATA,
+                                 ACCOUNT_DATA, .payload = PAYLOAD_WEIGHTS});
     }
 }

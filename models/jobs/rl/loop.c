@@ -36,7 +36,7 @@ static void join_deliveries(LoopBuilder *builder) {
     builder->deliveries = ARENA_NEW(builder->arena, Groups, (pairs + width - 1) / width);
     for (int pair = 0; pair < pairs; pair++, members += 2) {
         members[0] = builder->first_actor + pair % actors;
-        members[1] = pair % replicas * plan->tensor * plan->context;
+        members[1] = placement_rank(&builder->learners, (RankPlace){.data = pair % replicas});
         if (pair % width == 0) {
             int count = pairs - pair < width ? pairs - pair : width;
             builder->deliveries[pair / width] = groups_listed(members, count, 2, true);
@@ -55,7 +55,7 @@ static void join_replicas(LoopBuilder *builder) {
     int *members = ARENA_NEW(builder->arena, int, builder->layout.learners);
     int *filled = ARENA_NEW(builder->arena, int, plan->data);
     for (int rank = 0; rank < builder->layout.learners; rank++) {
-        int replica = training_place(plan, rank).data;
+        int replica = placement_place(&builder->learners, rank).data;
         members[replica * size + filled[replica]++] = rank;
     }
     builder->replicas = groups_listed(members, plan->data, size, false);
@@ -72,16 +72,16 @@ static void deliver(const LoopBuilder *builder, Block *block, Rounds rounds, Sid
     Transfer sent = {TRANSFER_SEND, loop_rollout_bytes(builder) / pairs, 0};
     for (int round = rounds.first; round < rounds.first + rounds.count; round++) {
         loop_transfer(builder, block,
-                      (LoopTransfer){"rollout.send", builder->deliveries[round], sent, LANE_ROLLOUTS,
-                                     ACCOUNT_ROLLOUT_COPY, ACCOUNT_ROLLOUT_WAIT, .side = side});
+                      (Exchange){"rollout.send", builder->deliveries[round], sent, LANE_ROLLOUTS,
+                                 ACCOUNT_ROLLOUT_COPY, ACCOUNT_ROLLOUT_WAIT, .side = side});
     }
 }
 
 static void publish(const LoopBuilder *builder, Block *block, Side side) {
     Transfer weights = {TRANSFER_BROADCAST, loop_weight_bytes(builder), 0};
     loop_transfer(builder, block,
-                  (LoopTransfer){"weights.broadcast", builder->audience, weights, LANE_WEIGHTS, ACCOUNT_DATA,
-                                 ACCOUNT_LEARNER_WAIT, .side = side});
+                  (Exchange){"weights.broadcast", builder->audience, weights, LANE_WEIGHTS, ACCOUNT_DATA,
+                             ACCOUNT_LEARNER_WAIT, .side = side, .payload = PAYLOAD_WEIGHTS});
 }
 
 static void add_background(const LoopBuilder *builder, Role *role, const char *name, Block *block) {
@@ -191,7 +191,7 @@ static void rebuild_learners(const LoopBuilder *builder, Parts *parts) {
     workforce->roles.count = 0;
     for (int rank = 0; rank < builder->layout.learners; rank++) {
         Participant *participant = &workforce->participants.items[rank];
-        RankPlace place = training_place(plan, rank);
+        RankPlace place = placement_place(&builder->learners, rank);
         Part part = {.stage_role = participant->role};
         if (!builder->layout.beside_learners && place.stage + place.context + place.tensor == 0) {
             part.rounds = rounds_of(place.data, plan->data, builder->layout.actors);
@@ -244,14 +244,11 @@ static void add_counters(LoopBuilder *builder) {
     const RlSpec *rl = &builder->job->rl;
     int own_groups = builder->layout.beside_learners && rl->mode == RL_SYNC;
     int tickets = (1 + rl->queue) * (builder->layout.groups - own_groups);
-    builder->tickets =
-        workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){.start = tickets});
-    builder->finished = workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){0});
-    builder->arrived = workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){0});
-    builder->driver_free =
-        workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){.start = 1});
-    builder->device_free =
-        workforce_counter(builder->arena, builder->workforce, (WorkforceCounter){.start = 1});
+    builder->tickets = workforce_counter(builder->arena, builder->workforce, tickets);
+    builder->finished = workforce_counter(builder->arena, builder->workforce, 0);
+    builder->arrived = workforce_counter(builder->arena, builder->workforce, 0);
+    builder->driver_free = workforce_counter(builder->arena, builder->workforce, 1);
+    builder->device_free = workforce_counter(builder->arena, builder->workforce, 1);
 }
 
 bool rl_build(Arena *arena, Job *job, Workforce *workforce, Notes *notes, Error *error) {
@@ -259,7 +256,8 @@ bool rl_build(Arena *arena, Job *job, Workforce *workforce, Notes *notes, Error 
     if (!rl_check(arena, job, update, notes, error)) {
         return false;
     }
-    LoopBuilder builder = {arena, job, update, workforce, .layout = rl_layout(job)};
+    LoopBuilder builder = {
+        arena, job, update, workforce, .layout = rl_layout(job), .learners = placement_of(job, 0, NULL)};
     const RlLayout *layout = &builder.layout;
     builder.first_actor = layout->beside_learners ? 0 : layout->learners;
     builder.first_remote = builder.first_actor + layout->actors;

@@ -8,28 +8,17 @@ Block *loop_block(const LoopBuilder *builder) {
     return ARENA_NEW(builder->arena, Block, 1);
 }
 
-void loop_transfer(const LoopBuilder *builder, Block *block, LoopTransfer transfer) {
-    if (transfer.transfer.op < TRANSFER_TO_DEVICE && transfer.groups.size == 1) {
-        return;
-    }
-    Op op = workforce_transfer(builder->arena, builder->workforce, transfer.groups, transfer.lane,
-                               transfer.side, (Traffic){transfer.transfer, 1, 1});
-    op.name = transfer.name;
-    op.account = transfer.account;
-    op.wait_account = transfer.wait_account;
-    op.phase = PHASE_ROLLOUT;
-    op.variation = transfer.variation;
-    block_op(builder->arena, block, op);
+void loop_transfer(const LoopBuilder *builder, Block *block, Exchange exchange) {
+    exchange.phase = PHASE_ROLLOUT;
+    emit_exchange(builder->arena, builder->workforce, block, exchange);
 }
 
 void loop_host_work(const LoopBuilder *builder, Block *block, double seconds) {
-    Picoseconds issue_ps = clock_from_s(seconds / builder->job->cluster.host.core_speed);
-    block_op(builder->arena, block, (Op){.code = OP_HOST, .issue_ps = issue_ps});
+    emit_host_work(builder->arena, block, seconds / builder->job->cluster.host.core_speed);
 }
 
 void loop_host_wait(const LoopBuilder *builder, Block *block, Account account) {
-    block_op(builder->arena, block, (Op){.code = OP_SIGNAL});
-    block_op(builder->arena, block, (Op){.code = OP_HOST_AWAIT, .account = account});
+    emit_host_wait(builder->arena, block, STREAM_COMPUTE, account);
 }
 
 static void count(const LoopBuilder *builder, Block *block, Op op) {
@@ -54,16 +43,8 @@ void loop_post(const LoopBuilder *builder, Block *block, int counter, int amount
 void loop_kernel(const LoopBuilder *builder, Block *block, const char *name, Account account, KernelCost cost,
                  int launches) {
     Phase phase = account == ACCOUNT_COMPUTE ? PHASE_INPUT : PHASE_ROLLOUT;
-    block_kernel(builder->arena, block, MAIN_STREAM, account,
-                 (Kernel){.name = name,
-                          .phase = phase,
-                          .launches = launches,
-                          .seconds = cost.seconds,
-                          .issue_s = launches * job_kernels(builder->update)->launch_s,
-                          .memory_bound = cost.memory_bound,
-                          .occupancy = cost.occupancy,
-                          .flops = cost.flops,
-                          .bytes = cost.bytes});
+    Kernel kernel = {name, phase, launches, .issue_s = launches * job_kernels(builder->update)->launch_s};
+    emit_kernel(builder->arena, block, account, kernel, cost);
 }
 
 double loop_rollout_bytes(const LoopBuilder *builder) {

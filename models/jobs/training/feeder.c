@@ -1,6 +1,7 @@
 #include "models/jobs/training/feeder.h"
 
 #include "models/parallel/step/training.h"
+#include "models/workforce/emit.h"
 #include "models/workloads/workload.h"
 
 /* The first step starts with empty queues, and the second may still be filling them. */
@@ -42,12 +43,9 @@ static void take_batch(const Feeder *feeder, Block *block, Queue queue) {
 }
 
 static void transfer(Feeder *feeder, Block *block, const char *name, Transfer moved) {
-    Op op = workforce_transfer(feeder->arena, feeder->workforce, feeder->readers, feeder->lane++, SIDE_MEMBER,
-                               (Traffic){moved, 1, 1});
-    op.name = name;
-    op.account = op.wait_account = ACCOUNT_INPUT;
-    op.phase = PHASE_INPUT;
-    block_op(feeder->arena, block, op);
+    emit_exchange(feeder->arena, feeder->workforce, block,
+                  (Exchange){name, feeder->readers, moved, feeder->lane++, ACCOUNT_INPUT, ACCOUNT_INPUT,
+                             .phase = PHASE_INPUT});
 }
 
 static void copy_to_device(Feeder *feeder, Block *block) {
@@ -56,22 +54,16 @@ static void copy_to_device(Feeder *feeder, Block *block) {
     if (feeder->work.gpu_traffic_bytes > 0) {
         KernelCost cost =
             memory_cost(&feeder->job->cluster.gpu, feeder->samples * feeder->work.gpu_traffic_bytes);
-        block_kernel(feeder->arena, block, MAIN_STREAM, ACCOUNT_INPUT,
-                     (Kernel){.name = "input_decode",
-                              .phase = PHASE_INPUT,
-                              .launches = DECODE_LAUNCHES,
-                              .seconds = cost.seconds,
-                              .memory_bound = cost.memory_bound,
-                              .occupancy = cost.occupancy,
-                              .bytes = cost.bytes});
+        emit_kernel(feeder->arena, block, ACCOUNT_INPUT,
+                    (Kernel){"input_decode", PHASE_INPUT, .launches = DECODE_LAUNCHES}, cost);
     }
 }
 
 /* A thread waits for room in its own queue and for a batch from the one before. Its work follows. */
 static Block *open_thread(Feeder *feeder, const char *name, int depth) {
     Block *block = ARENA_NEW(feeder->arena, Block, 1);
-    Queue own = {workforce_counter(feeder->arena, feeder->workforce, (WorkforceCounter){0}),
-                 workforce_counter(feeder->arena, feeder->workforce, (WorkforceCounter){.start = depth})};
+    Queue own = {workforce_counter(feeder->arena, feeder->workforce, 0),
+                 workforce_counter(feeder->arena, feeder->workforce, depth)};
     count(feeder, block, OP_TAKE, own.room);
     if (feeder->threads.count > 0) {
         take_batch(feeder, block, feeder->last);
@@ -85,8 +77,7 @@ static Block *open_thread(Feeder *feeder, const char *name, int depth) {
 static void close_thread(const Feeder *feeder, Block *block) {
     count(feeder, block, OP_POST, feeder->last.filled);
     /* Its host need not run ahead. */
-    block_op(feeder->arena, block, (Op){.code = OP_SIGNAL});
-    block_op(feeder->arena, block, (Op){.code = OP_HOST_AWAIT, .account = ACCOUNT_INPUT});
+    emit_host_wait(feeder->arena, block, STREAM_COMPUTE, ACCOUNT_INPUT);
 }
 
 static void add_threads(Feeder *feeder) {
@@ -100,7 +91,6 @@ static void add_threads(Feeder *feeder) {
     }
     Block *workers = open_thread(feeder, "input_prepare", job->input.prefetch);
     if (feeder->work.core_s > 0) {
-
         transfer(feeder, workers, "input_prepare",
                  (Transfer){TRANSFER_CPU_WORK, prepared * feeder->work.core_s,
                             feeder->work.cores / feeder_node_readers(job)});
@@ -126,8 +116,7 @@ static void join_role(const Feeder *feeder, Role *role) {
     double batch_bytes = feeder->samples * feeder->work.copied_bytes;
     double device_bytes =
         input->loader.overlaps_copy * batch_bytes + feeder->samples * feeder->work.gpu_memory_bytes;
-    role->resident.bytes[POOL_BUFFERS] += device_bytes;
-    role->resident.total_bytes += device_bytes;
+    role_hold(role, POOL_BUFFERS, device_bytes);
     role->host_bytes += (input->prefetch + 1) * batch_bytes;
 }
 
@@ -136,6 +125,7 @@ void feeder_build(Arena *arena, const Job *job, Workforce *workforce, Notes *not
         training_build(arena, job, (TrainingSetup){0}, workforce, notes);
         return;
     }
+    Placement placement = placement_of(job, 0, NULL);
     Feeder feeder = {
         .arena = arena,
         .job = job,
@@ -144,7 +134,7 @@ void feeder_build(Arena *arena, const Job *job, Workforce *workforce, Notes *not
             input_sample_work(&job->input, &job->cluster.host, workload_figures(job).input_bytes_per_sample),
         .samples = job->training.micro_batch,
         .share = 1.0 / (job->parallel.tensor * job->parallel.context),
-        .readers = groups_strided(0, job_stage_ranks(job), 1, 1),
+        .readers = placement_first_stage(&placement, AMONG_NONE),
         .lane = STREAM_COUNT,
     };
     add_threads(&feeder);

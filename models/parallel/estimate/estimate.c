@@ -58,21 +58,13 @@ static double all_passes_s(const LayerCosts *costs) {
     return costs->path_s[PASS_FORWARD] + costs->path_s[PASS_BACKWARD] + costs->path_s[PASS_WEIGHTS];
 }
 
-static Stage stage_of(Arena *arena, const Job *job, const Profile *profile) {
-    return (Stage){.arena = arena,
-                   .job = job,
-                   .ranks = job_stage_ranks(job) * job->parallel.pipeline,
-                   .pipeline = pipeline_of(job),
-                   .model = profile->model};
-}
-
 static LayerCosts cost_layer(Stage *stage, Profile *profile, int index) {
     LayerCosts costs = {0};
     for (Pass pass = PASS_FORWARD; pass < PASS_COUNT; pass++) {
         Block caller = {0};
-        issue_layer(stage, &caller, index, pass);
+        issue_layer(&stage->issuer, &caller, index, pass);
         const Block *block = caller.ops.items[0].callee;
-        BlockTime time = time_block(profile->times, stage->workforce, block);
+        BlockTime time = time_block(profile->times, stage->issuer.workforce, block);
         costs.path_s[pass] = time.path_s;
         costs.kernel_s += time.kernel_s;
         costs.crowded_s += time.crowded_s;
@@ -87,8 +79,8 @@ Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
     Profile profile = {.times = times, .model = device_model(arena, job, &job->cluster.gpu)};
     const Network *network = &profile.model->network;
     profile.before = ARENA_NEW(arena, LayerCosts, network->layers.count + 1);
-    Stage stage = stage_of(arena, job, &profile);
-    stage.workforce = ARENA_NEW(arena, Workforce, 1);
+    Stage stage = stage_of(arena, placement_of(job, 0, NULL), profile.model);
+    stage.issuer.workforce = ARENA_NEW(arena, Workforce, 1);
     LayerCosts costs = {0};
     for (int i = 0; i < network->layers.count; i++) {
         if (i == 0 || network->layers.items[i] != network->layers.items[i - 1]) {
@@ -110,7 +102,7 @@ static LayerCosts slot_costs(const StageSplit *split, int slot) {
 
 static StageCosts cost_stage(Arena *arena, const Job *job, const StageSplit *split, int index) {
     Pipeline pipeline = split->pipeline;
-    Stage stage = stage_of(arena, job, split->profile);
+    Stage stage = stage_of(arena, placement_of(job, 0, NULL), split->profile->model);
     stage.boundaries = split->boundaries;
     stage.index = index;
     StageCosts costs = {.index = index, .weights = all_layers(&stage)};
@@ -128,7 +120,7 @@ static StageCosts cost_stage(Arena *arena, const Job *job, const StageSplit *spl
     const LayerCosts *earlier = &split->profile->before[split->boundaries[index]];
     /* Under a zero-bubble schedule, the passes that were put off fill the way back. */
     costs.ramp_s = earlier->path_s[PASS_FORWARD] +
-                   (pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? 0 : earlier->path_s[PASS_BACKWARD]);
+                   (schedule_traits[pipeline.schedule].splits_backward ? 0 : earlier->path_s[PASS_BACKWARD]);
     return costs;
 }
 
@@ -148,21 +140,20 @@ static void find_heaviest(const StageSplit *split, int *first, int *last) {
     }
 }
 
-static double send_s(const Job *job, const StageSplit *split, int distance) {
-    Groups pairs = {.size = 2, .run = job_stage_ranks(job), .step = distance};
-    double bytes = split->profile->model->network.layers.items[0]->output_bytes;
-    bytes /= job->stack.tuning.scatters_pipeline_sends && !job->parallel.sequence ? job->parallel.tensor : 1;
-    Traffic traffic = {{.op = TRANSFER_SEND, .amount = bytes}, 1, job->stack.tuning.pipeline_time};
+static double send_s(const Job *job, const StageSplit *split, Groups pairs) {
+    double bytes = split->profile->model->network.layers.items[0]->output_bytes / pipeline_send_parts(job);
+    Traffic traffic = {
+        {.op = TRANSFER_SEND, .amount = bytes}, 1, issue_stretch(job, TRANSFER_SEND, STREAM_SEND_FORWARD)};
     return transfer_total_s(transfer_time(split->profile->times, &pairs, traffic));
 }
 
-/* Where several stages share a node, only some sends leave it. */
 static void time_sends(const Job *job, StageSplit *split) {
-    int stage_ranks = job_stage_ranks(job), per_node = job->cluster.gpus_per_node;
-    split->mean_send_s = split->slowest_send_s = send_s(job, split, stage_ranks);
-    if (stage_ranks < per_node && job->cluster.nodes > 1) {
-        split->slowest_send_s = send_s(job, split, per_node);
-        double leaving = (job->cluster.nodes - 1.0) / (split->pipeline.stages - 1);
+    Placement placement = placement_of(job, 0, NULL);
+    Groups pairs = placement_across(&placement, 1);
+    split->mean_send_s = split->slowest_send_s = send_s(job, split, pairs);
+    double leaving = placement_leaving_sends(&placement, &pairs);
+    if (leaving > 0) {
+        split->slowest_send_s = send_s(job, split, pairs);
         split->mean_send_s += leaving * (split->slowest_send_s - split->mean_send_s);
     }
 }
@@ -200,8 +191,8 @@ static void bound_memory(const Stage *stage, const StageCosts *costs, Estimate *
     optimizer_resident(stage, &costs->weights, &role);
     double fixed_bytes = role.resident.total_bytes + tuning->runtime_bytes;
     double gradient_bytes = tuning->persistent_gradients ? 0 : stored_gradient_bytes(stage, &costs->weights);
-    bool held_together = stage->pipeline.chunks == 1 && stage->pipeline.schedule == SCHEDULE_1F1B &&
-                         stage->pipeline.micro_batches > costs->held_passes;
+    bool held_together =
+        pipeline_alternates(stage->pipeline) && stage->pipeline.micro_batches > costs->held_passes;
     double held_bytes = costs->held_bytes + kept_weight_bytes(stage, &costs->weights);
     double passing_bytes = held_together ? held_bytes + gradient_bytes : fmax(held_bytes, gradient_bytes);
     double capacity = capacity_bytes(stage->job);
@@ -217,11 +208,8 @@ typedef struct {
 
 static void add_transfer(const Stage *stage, const StageSplit *split, Round *round, Groups groups,
                          Transfer transfer) {
-    const StackTuning *tuning = &stage->job->stack.tuning;
-    double stretch = tuning->collective_time *
-                     (stage->job->software.overlap_data ? tuning->overlapped_collective_time : 1);
-    TransferCost cost = transfer_time(split->profile->times, &groups,
-                                      (Traffic){transfer, 1, transfer.op < TRANSFER_TO_DEVICE ? stretch : 1});
+    Traffic traffic = {transfer, 1, issue_stretch(stage->job, transfer.op, STREAM_DATA)};
+    TransferCost cost = transfer_time(split->profile->times, &groups, traffic);
     round->seconds += cost.transfer_s;
     round->latency_s += cost.latency_s;
     round->sm_share = fmax(round->sm_share, cost.sm_share);
@@ -244,7 +232,7 @@ static RoundCounts count_rounds(const Stage *stage, const LayerRun *all) {
     double each = sharding->once_a_step ? 1 : stage->pipeline.micro_batches;
     RoundCounts counts = {1, sharding->sheds_gradients ? each : 1};
     if (sharding->fetches_weights) {
-        const Network *network = &stage->model->network;
+        const Network *network = &stage->issuer.model->network;
         bool again = !sharding->keeps_fetched && !sharding->once_a_step && network->has_ends;
         counts.gathers = each * (again ? 2 - weight_share(stage, all, network->layers.count - 1) : 1);
     }
@@ -255,7 +243,6 @@ static void time_rounds(const Stage *stage, const StageSplit *split, const Layer
                         Round *reduce) {
     const Job *job = stage->job;
     const Sharding *sharding = &stage->sharding;
-    bool scatters = sharding->sheds_gradients || !job->stack.tuning.zero1_all_reduces;
     double reductions = count_rounds(stage, all).reductions;
     for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
         const Replicas *replicas = &sharding->replicas[kind];
@@ -263,7 +250,7 @@ static void time_rounds(const Stage *stage, const StageSplit *split, const Layer
         double weight_bytes = all->weights[kind].trained * job_element_bytes(job) +
                               (sharding->fetches_weights ? all->weights[kind].frozen_bytes : 0);
         add_transfer(stage, split, reduce, replicas->within,
-                     (Transfer){scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE, gradient_bytes, 0});
+                     (Transfer){sharded_reduction(stage), gradient_bytes, 0});
         Round between = {0}; /* once a step, so each round is charged its share */
         add_transfer(stage, split, &between, replicas->between,
                      (Transfer){TRANSFER_ALL_REDUCE, gradient_bytes / replicas->shards, 0});
@@ -275,7 +262,7 @@ static void time_rounds(const Stage *stage, const StageSplit *split, const Layer
                          (Transfer){TRANSFER_ALL_GATHER, weight_bytes, 0});
         }
         if (job->training.offload == OFFLOAD_ALL) {
-            add_transfer(stage, split, gather, stage_groups(stage, 1, 1),
+            add_transfer(stage, split, gather, stage_groups(stage, AMONG_NONE),
                          (Transfer){TRANSFER_TO_DEVICE, weight_bytes / replicas->shards, 0});
         }
     }
@@ -292,7 +279,7 @@ static double exposed_s(const Stage *stage, const StageCosts *costs, Round gathe
     if (!stage->job->software.overlap_data) {
         return fmax(0, gathers_s + reductions_s - costs->ramp_s);
     }
-    if (pipeline.stages > 1 && (pipeline.chunks > 1 || pipeline.schedule != SCHEDULE_1F1B)) {
+    if (pipeline.stages > 1 && !pipeline_alternates(pipeline)) {
         double window_s = fmin(pipeline.micro_batches, 2 * pipeline.stages) * passes_s;
         return fmax(0, fmax(gathers_s, reductions_s) - window_s - costs->ramp_s);
     }
@@ -336,8 +323,7 @@ static double likely_losses_s(const Stage *stage, const StageSplit *split, const
                             ? 0
                             : costs->weights.trained * HANDLING_BYTES / job->cluster.gpu.memory_bytes_per_s;
     double host_s = costs->costs.host_s + 2 * pipeline.chunks * tuning->micro_batch_s;
-    bool hides_sends = (tuning->overlaps_interleaved_sends && pipeline.chunks > 1) ||
-                       pipeline.schedule == SCHEDULE_ZERO_BUBBLE;
+    bool hides_sends = pipeline_receives_early(job);
     double sends_s = 2 * pipeline.chunks * split->mean_send_s;
     double each_s = fmax(passes_s + costs->costs.crowded_s + handling_s +
                              (hides_sends || pipeline.micro_batches == 1 ? 0 : sends_s),
@@ -355,9 +341,9 @@ static void bound_time(Stage *stage, const StageSplit *split, const StageCosts *
     Round gather = {0}, reduce = {0};
     time_rounds(stage, split, &costs->weights, &gather, &reduce);
     Block block = {0};
-    stage->workforce = ARENA_NEW(stage->arena, Workforce, 1);
+    stage->issuer.workforce = ARENA_NEW(stage->issuer.arena, Workforce, 1);
     optimizer_step(stage, &block, &costs->weights);
-    BlockTime update = time_block(split->profile->times, stage->workforce, &block);
+    BlockTime update = time_block(split->profile->times, stage->issuer.workforce, &block);
     int micro_batches = stage->pipeline.micro_batches;
     double pipeline_s = micro_batches * all_passes_s(&costs->costs) + costs->ramp_s;
     double least_s = pipeline_s + exposed_s(stage, costs, gather, reduce, 0) + update.path_s;
@@ -377,7 +363,7 @@ static void bound_time(Stage *stage, const StageSplit *split, const StageCosts *
 
 Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split) {
     Estimate estimate = {0};
-    Stage stage = stage_of(arena, job, split->profile);
+    Stage stage = stage_of(arena, placement_of(job, 0, NULL), split->profile->model);
     stage.boundaries = split->boundaries;
     stage.sharding = sharding_of(&stage);
     for (int i = 0; i < split->stage_count; i++) {
@@ -392,7 +378,8 @@ Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split) {
 }
 
 double estimate_with_programs(const Estimate *estimate, const Workforce *workforce, const Job *job) {
-    int first_rank = estimate->stage * job_stage_ranks(job);
+    Placement placement = placement_of(job, 0, NULL);
+    int first_rank = placement_rank(&placement, (RankPlace){.stage = estimate->stage});
     const Block *step =
         workforce->roles.items[workforce->participants.items[first_rank].role].threads.items[0].step;
     double seconds = estimate->idle_s;

@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "models/collectives/flow.h"
+#include "models/parallel/placement.h"
 
 /* A cost depends only on the busiest links, so each footprint keeps one of every kind of load. */
 struct GroupLinks {
-    int pattern, step, size, siblings;
+    TransferOp pattern;
+    int step, size, siblings;
     Footprint alone, together;
 };
 
@@ -24,15 +26,17 @@ static void add_distinct(const TransferTimes *times, Footprint *footprint, LinkL
     ARRAY_PUSH(times->arena, &footprint->loads, load);
 }
 
-static void lay(TransferTimes *times, TransferOp op, GroupLinks *links) {
+static void lay(TransferTimes *times, const Groups *groups, TransferOp op, GroupLinks *links) {
     if (!times->sums) {
         times->sums = ARENA_NEW(times->arena, LinkLoad, fabric_link_count(times->fabric));
     }
     int *gpus = ARENA_NEW(times->arena, int, links->size);
+    Placement placement = placement_of(times->job, 0, NULL);
     IntList loaded = {0};
     for (int sibling = 0; sibling < links->siblings; sibling++) {
+        groups_members(groups, sibling, gpus);
         for (int i = 0; i < links->size; i++) {
-            gpus[i] = sibling + i * links->step;
+            gpus[i] = placement_gpu(&placement, gpus[i]);
         }
         transfer_footprint(times->arena, times->fabric, op, gpus, links->size, &times->scratch);
         links->alone.shape = sibling == 0 ? times->scratch.shape : links->alone.shape;
@@ -56,7 +60,7 @@ static void lay(TransferTimes *times, TransferOp op, GroupLinks *links) {
 static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, TransferOp op) {
     int per_node = times->job->cluster.gpus_per_node;
     int siblings = groups->run < per_node ? groups->run : per_node;
-    int pattern = transfer_pattern(op);
+    TransferOp pattern = transfer_traits[op].pattern;
     for (int i = 0; i < times->known.count; i++) {
         const GroupLinks *known = times->known.items[i];
         if (known->pattern == pattern && known->step == groups->step && known->size == groups->size &&
@@ -67,13 +71,13 @@ static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, Tr
     GroupLinks *links = ARENA_NEW(times->arena, GroupLinks, 1);
     *links =
         (GroupLinks){.pattern = pattern, .step = groups->step, .size = groups->size, .siblings = siblings};
-    lay(times, op, links);
+    lay(times, groups, op, links);
     ARRAY_PUSH(times->arena, &times->known, links);
     return links;
 }
 
 TransferCost transfer_time(TransferTimes *times, const Groups *groups, Traffic traffic) {
-    if (traffic.transfer.amount <= 0 || (groups->size == 1 && traffic.transfer.op < TRANSFER_TO_DEVICE)) {
+    if (traffic.transfer.amount <= 0 || !transfer_is_needed(traffic.transfer.op, groups)) {
         return (TransferCost){0};
     }
     const GroupLinks *links = links_of(times, groups, traffic.transfer.op);

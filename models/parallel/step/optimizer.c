@@ -2,44 +2,36 @@
 #include <math.h>
 
 #include "models/parallel/step/stage.h"
+#include "models/spec/optimizer.h"
 
 /* A multi-tensor kernel takes about this many tensors. */
 #define TENSORS_PER_LAUNCH 32
 /* Norm, clipping, update and clearing of the gradients. */
 #define UPDATE_PASSES 4
 
-typedef struct {
-    double state_bytes; /* for each parameter */
-    bool master;        /* it updates an fp32 copy of 16-bit weights */
-} OptimizerState;
-
-static OptimizerState state_of(const Job *job) {
-    static const OptimizerState states[] = {
-        [OPTIMIZER_ADAM] = {8, true}, [OPTIMIZER_ADAM_BF16] = {4, false}, [OPTIMIZER_ADAM_8BIT] = {2, false},
-        [OPTIMIZER_SGD] = {4, true},  [OPTIMIZER_RMSPROP] = {4, true},
-    };
-    OptimizerState state = states[job->training.optimizer];
+static OptimizerTraits state_of(const Job *job) {
+    OptimizerTraits state = optimizer_traits(job->training.optimizer);
     state.master &= job_element_bytes(job) < 4;
     return state;
 }
 
 /* One fused pass reads the gradient, and reads and writes the state and the weight. */
 static double update_bytes(const Stage *stage) {
-    OptimizerState state = state_of(stage->job);
+    OptimizerTraits state = state_of(stage->job);
     double weight_bytes = job_element_bytes(stage->job);
     double weight_traffic = stage->sharding.fp32_weights ? 8
                             : state.master               ? 8 + weight_bytes
                                                          : 2 * weight_bytes;
-    return job_gradient_bytes(stage->job) + 2 * state.state_bytes + weight_traffic;
+    return job_gradient_bytes(stage->job) + 2 * state.moment_bytes + weight_traffic;
 }
 
 static void update_on_host(Stage *stage, Block *block, double bytes) {
     const Cluster *cluster = &stage->job->cluster;
     double cores = (double)cluster->host.cpu_cores / cluster->gpus_per_node;
     Transfer work = {TRANSFER_HOST_MEMORY, bytes, cores * stage->job->stack.tuning.host_update_bytes_per_s};
-    issue_exchange(stage, block,
-                   (Exchange){"update_on_host", stage_groups(stage, 1, 1), work, STREAM_COMPUTE,
-                              ACCOUNT_OFFLOAD, .phase = PHASE_OPTIMIZER});
+    issue_exchange(&stage->issuer, block,
+                   (Exchange){"update_on_host", stage_groups(stage, AMONG_NONE), work,
+                              .account = ACCOUNT_OFFLOAD, .phase = PHASE_OPTIMIZER});
 }
 
 void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
@@ -51,20 +43,20 @@ void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
     if (job->training.offload == OFFLOAD_NONE) {
         double scratch_bytes = parameters * tuning->update_scratch_bytes;
         block_allocate(block, POOL_BUFFERS, scratch_bytes);
-        issue_streaming(stage, block, "update", PHASE_OPTIMIZER,
+        issue_streaming(&stage->issuer, block, "update", PHASE_OPTIMIZER,
                         parameters * update_bytes(stage) * tuning->optimizer_traffic, launches);
         block_allocate(block, POOL_BUFFERS, -scratch_bytes);
     } else {
         update_on_host(stage, block, parameters * update_bytes(stage));
     }
     if (tuning->persistent_gradients) {
-        issue_streaming(stage, block, "clear_gradients", PHASE_OPTIMIZER, stored_bytes, 1);
+        issue_streaming(&stage->issuer, block, "clear_gradients", PHASE_OPTIMIZER, stored_bytes, 1);
     } else {
         block_allocate(block, POOL_GRADIENTS, -stored_bytes);
     }
     replicas_share_weights(stage, block, all);
     if (tuning->caches_fp8_weights) {
-        issue_streaming(stage, block, "cast_weights", PHASE_OPTIMIZER,
+        issue_streaming(&stage->issuer, block, "cast_weights", PHASE_OPTIMIZER,
                         all->fp8_parameters * job_kernels(job)->fp8_cast_bytes, all->tensors);
     }
 }
@@ -73,7 +65,7 @@ void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
     const Job *job = stage->job;
     const Sharding *sharding = &stage->sharding;
     const StackTuning *tuning = &job->stack.tuning;
-    OptimizerState state = state_of(job);
+    OptimizerTraits state = state_of(job);
     Offload offload = job->training.offload;
     double weight_bytes = 0;
     for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
@@ -83,7 +75,7 @@ void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
     }
     double parameters = shard_parameters(stage, all);
     bool own_master = state.master && (!sharding->fp32_weights || offload == OFFLOAD_OPTIMIZER);
-    double state_bytes = parameters * (state.state_bytes + (own_master ? 4 : 0));
+    double state_bytes = parameters * (state.moment_bytes + (own_master ? 4 : 0));
     if (offload == OFFLOAD_NONE) {
         role_hold(role, POOL_OPTIMIZER, state_bytes);
     } else {
@@ -99,7 +91,7 @@ void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
         role_hold(role, POOL_GRADIENTS, stored_gradient_bytes(stage, all));
     }
     if (tuning->keeps_dummy_gradients) {
-        const Network *network = &stage->model->network;
+        const Network *network = &stage->issuer.model->network;
         const Layer *typical = network->layers.items[network->layers.count / 2];
         role_hold(role, POOL_BUFFERS,
                   fmin(typical->weights[WEIGHTS_DENSE].trained, all->trained) * job_element_bytes(job));

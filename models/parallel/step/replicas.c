@@ -2,27 +2,18 @@
 #include <math.h>
 
 #include "models/parallel/step/stage.h"
-#include "sim/base/integers.h"
-
-static Replicas replicas_of(const Stage *stage, int stride) {
-    const ParallelSpec *plan = &stage->job->parallel;
-    int count = job_stage_ranks(stage->job) / stride;
-    int shards = plan->zero == 0 ? 1 : (int)greatest_common_divisor(count, plan->shard_group);
-    return (Replicas){shards, count / shards, stage_groups(stage, stride, shards),
-                      stage_groups(stage, stride * shards, count / shards)};
-}
+#include "models/spec/optimizer.h"
 
 Sharding sharding_of(const Stage *stage) {
     const Job *job = stage->job;
     const StackTuning *tuning = &job->stack.tuning;
     Offload offload = job->training.offload;
-    Optimizer optimizer = job->training.optimizer;
     Sharding sharding = {
-        .replicas = {replicas_of(stage, job->parallel.tensor),
-                     replicas_of(stage, job_expert_tensor(job) * job->parallel.expert)},
+        .replicas = {placement_replicas(&stage->issuer.placement, WEIGHTS_DENSE),
+                     placement_replicas(&stage->issuer.placement, WEIGHTS_EXPERT)},
         .once_a_step = stage->pipeline.stages > 1,
         .fp32_weights = tuning->casts_master_weights && job_element_bytes(job) < 4 &&
-                        optimizer != OPTIMIZER_ADAM_BF16 && optimizer != OPTIMIZER_ADAM_8BIT,
+                        optimizer_traits(job->training.optimizer).master,
     };
     const Replicas *dense = &sharding.replicas[WEIGHTS_DENSE];
     int zero = dense->shards > 1 ? job->parallel.zero : 0;
@@ -39,10 +30,15 @@ Sharding sharding_of(const Stage *stage) {
     return sharding;
 }
 
+TransferOp sharded_reduction(const Stage *stage) {
+    bool scatters = stage->sharding.sheds_gradients || !stage->job->stack.tuning.zero1_all_reduces;
+    return scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE;
+}
+
 LayerRun layer_run(const Stage *stage, int first, int end) {
     LayerRun run = {.first = first, .end = end};
     for (int i = first; i < end; i++) {
-        const Layer *layer = stage->model->network.layers.items[i];
+        const Layer *layer = stage->issuer.model->network.layers.items[i];
         for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
             run.weights[kind].trained += layer->weights[kind].trained;
             run.weights[kind].frozen_bytes += layer->weights[kind].frozen_bytes;
@@ -69,25 +65,28 @@ static double whole_weight_bytes(const Stage *stage, const LayerRun *run) {
 
 static void exchange(Stage *stage, Block *block, Groups groups, TransferOp op, Phase phase, double bytes,
                      double buckets) {
-    static const char *const names[TRANSFER_OP_COUNT] = {
-        [TRANSFER_ALL_REDUCE] = "gradients.all_reduce",
-        [TRANSFER_REDUCE_SCATTER] = "gradients.reduce_scatter",
-        [TRANSFER_ALL_GATHER] = "weights.all_gather",
-        [TRANSFER_TO_DEVICE] = "weights.to_device",
-        [TRANSFER_TO_HOST] = "gradients.to_host",
+    static const struct {
+        const char *name;
+        Payload payload;
+    } uses[TRANSFER_OP_COUNT] = {
+        [TRANSFER_ALL_REDUCE] = {"gradients.all_reduce", PAYLOAD_GRADIENTS},
+        [TRANSFER_REDUCE_SCATTER] = {"gradients.reduce_scatter", PAYLOAD_GRADIENTS},
+        [TRANSFER_ALL_GATHER] = {"weights.all_gather", PAYLOAD_WEIGHTS},
+        [TRANSFER_TO_DEVICE] = {"weights.to_device", PAYLOAD_WEIGHTS},
+        [TRANSFER_TO_HOST] = {"gradients.to_host", PAYLOAD_GRADIENTS},
     };
-    bool with_host = op >= TRANSFER_TO_DEVICE;
     StreamName stream = op == TRANSFER_TO_HOST     ? STREAM_HOST_COPY
                         : phase == PHASE_OPTIMIZER ? STREAM_COMPUTE
                                                    : STREAM_DATA;
     if (bytes > 0) {
-        issue_exchange(stage, block,
-                       (Exchange){names[op],
+        issue_exchange(&stage->issuer, block,
+                       (Exchange){uses[op].name,
                                   groups,
                                   {.op = op, .amount = bytes / buckets},
-                                  stream,
-                                  with_host ? ACCOUNT_OFFLOAD : ACCOUNT_DATA,
-                                  phase,
+                                  .account = transfer_traits[op].with_host ? ACCOUNT_OFFLOAD : ACCOUNT_DATA,
+                                  .stream = stream,
+                                  .phase = phase,
+                                  .payload = uses[op].payload,
                                   .times = buckets});
     }
 }
@@ -103,26 +102,26 @@ static void start_fetch(Stage *stage, Block *block, const LayerRun *run, Phase p
     if (sharding->fetches_weights) {
         block_allocate(block, POOL_BUFFERS, whole_weight_bytes(stage, run));
     }
-    issue_after(stage, block, STREAM_DATA, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+    issue_after(&stage->issuer, block, STREAM_DATA, STREAM_COMPUTE, ACCOUNT_COMPUTE);
     for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
         const Replicas *replicas = &sharding->replicas[kind];
         double bytes = run->weights[kind].trained * job_element_bytes(stage->job) +
                        (sharding->fetches_weights ? run->weights[kind].frozen_bytes : 0);
         if (stage->job->training.offload == OFFLOAD_ALL) {
-            exchange(stage, block, stage_groups(stage, 1, 1), TRANSFER_TO_DEVICE, phase,
+            exchange(stage, block, stage_groups(stage, AMONG_NONE), TRANSFER_TO_DEVICE, phase,
                      bytes / replicas->shards, 1);
         }
         exchange(stage, block, replicas->within, TRANSFER_ALL_GATHER, phase, bytes, 1);
     }
-    issue_signal(stage, block, STREAM_DATA, SIGNAL_WEIGHTS);
+    issue_signal(&stage->issuer, block, STREAM_DATA, SIGNAL_WEIGHTS);
 }
 
 static void finish_fetch(Stage *stage, Block *block, const LayerRun *run, Phase phase) {
-    issue_await(stage, block, STREAM_COMPUTE, SIGNAL_WEIGHTS, traffic_account(stage));
+    issue_await(&stage->issuer, block, STREAM_COMPUTE, SIGNAL_WEIGHTS, traffic_account(stage));
     if (stage->sharding.fetches_weights) {
         const StackTuning *tuning = &stage->job->stack.tuning;
-        issue_host_work(stage, block, tuning->sharded_tensor_s * run->tensors);
-        issue_streaming(stage, block, "unpack_weights", phase,
+        issue_host_work(&stage->issuer, block, tuning->sharded_tensor_s * run->tensors);
+        issue_streaming(&stage->issuer, block, "unpack_weights", phase,
                         tuning->sharded_copies * 2 * whole_weight_bytes(stage, run), 1);
     }
 }
@@ -131,7 +130,7 @@ static void finish_fetch(Stage *stage, Block *block, const LayerRun *run, Phase 
 static void reduce(Stage *stage, Block *block, const LayerRun *run, bool in_buckets, bool last) {
     const Job *job = stage->job;
     const Sharding *sharding = &stage->sharding;
-    issue_after(stage, block, STREAM_DATA, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+    issue_after(&stage->issuer, block, STREAM_DATA, STREAM_COMPUTE, ACCOUNT_COMPUTE);
     double shard_bytes = 0;
     for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
         const Replicas *replicas = &sharding->replicas[kind];
@@ -139,27 +138,26 @@ static void reduce(Stage *stage, Block *block, const LayerRun *run, bool in_buck
         /* A bucket closes at the end of a tensor. */
         double buckets =
             in_buckets ? fmax(1, fmin(floor(bytes / sharding->bucket_bytes), ceil(run->tensors / 2.0))) : 1;
-        bool scatters = sharding->sheds_gradients || !job->stack.tuning.zero1_all_reduces;
-        exchange(stage, block, replicas->within, scatters ? TRANSFER_REDUCE_SCATTER : TRANSFER_ALL_REDUCE,
-                 PHASE_BACKWARD, bytes, buckets);
+        exchange(stage, block, replicas->within, sharded_reduction(stage), PHASE_BACKWARD, bytes, buckets);
         exchange(stage, block, replicas->between, TRANSFER_ALL_REDUCE, PHASE_BACKWARD,
                  last ? bytes / replicas->shards : 0, buckets);
         shard_bytes += bytes / replicas->shards;
     }
     if (job->training.offload != OFFLOAD_NONE) {
-        issue_after(stage, block, STREAM_HOST_COPY, STREAM_DATA, ACCOUNT_DATA);
-        exchange(stage, block, stage_groups(stage, 1, 1), TRANSFER_TO_HOST, PHASE_BACKWARD, shard_bytes, 1);
+        issue_after(&stage->issuer, block, STREAM_HOST_COPY, STREAM_DATA, ACCOUNT_DATA);
+        exchange(stage, block, stage_groups(stage, AMONG_NONE), TRANSFER_TO_HOST, PHASE_BACKWARD, shard_bytes,
+                 1);
     }
 }
 
 static void await_reductions(Stage *stage, Block *block) {
-    issue_after(stage, block, STREAM_COMPUTE, STREAM_DATA, traffic_account(stage));
+    issue_after(&stage->issuer, block, STREAM_COMPUTE, STREAM_DATA, traffic_account(stage));
     if (stage->job->training.offload != OFFLOAD_NONE) {
-        issue_after(stage, block, STREAM_COMPUTE, STREAM_HOST_COPY, ACCOUNT_OFFLOAD);
+        issue_after(&stage->issuer, block, STREAM_COMPUTE, STREAM_HOST_COPY, ACCOUNT_OFFLOAD);
     }
 }
 
-/* Weights that are fetched once a step can be asked for long before their chunk's chunk_pass. */
+/* Weights that are fetched once a step can be asked for long before their chunk's pass. */
 static bool fetches_across_chunks(const Stage *stage) {
     const Sharding *sharding = &stage->sharding;
     return stage->job->software.overlap_data &&
@@ -173,11 +171,11 @@ typedef ARRAY(LayerRun) LayerRuns;
 static LayerRuns runs_of(const Stage *stage, ChunkPass chunk_pass) {
     int slot = chunk_pass.chunk * stage->pipeline.stages + stage->index;
     int first = stage->boundaries[slot], end = stage->boundaries[slot + 1];
-    bool singly = stage->sharding.fetches_weights && stage->model->network.has_ends;
+    bool singly = stage->sharding.fetches_weights && stage->issuer.model->network.has_ends;
     LayerRuns runs = {0};
     /* Only the very first chunk is waited for. The others have time to fetch all their weights at once. */
     if (chunk_pass.pass == PASS_FORWARD && slot > 0 && first < end && fetches_across_chunks(stage)) {
-        ARRAY_PUSH(stage->arena, &runs, layer_run(stage, first, end));
+        ARRAY_PUSH(stage->issuer.arena, &runs, layer_run(stage, first, end));
         return runs;
     }
     while (first < end) {
@@ -190,7 +188,7 @@ static LayerRuns runs_of(const Stage *stage, ChunkPass chunk_pass) {
         }
         LayerRun run = chunk_pass.pass == PASS_FORWARD ? layer_run(stage, first, first + count)
                                                        : layer_run(stage, end - count, end);
-        ARRAY_PUSH(stage->arena, &runs, run);
+        ARRAY_PUSH(stage->issuer.arena, &runs, run);
         first += chunk_pass.pass == PASS_FORWARD ? count : 0;
         end -= chunk_pass.pass == PASS_FORWARD ? 0 : count;
     }
@@ -200,7 +198,8 @@ static LayerRuns runs_of(const Stage *stage, ChunkPass chunk_pass) {
 /* The last layer's backward pass follows at once, so its weights stay. */
 static bool stays_fetched(const Stage *stage, const LayerRun *run) {
     const Sharding *sharding = &stage->sharding;
-    return sharding->keeps_fetched || sharding->once_a_step || run->end == stage->model->network.layers.count;
+    return sharding->keeps_fetched || sharding->once_a_step ||
+           run->end == stage->issuer.model->network.layers.count;
 }
 
 static bool needs_fetch(const Stage *stage, const LayerRun *run, ChunkPass chunk_pass) {
@@ -254,9 +253,9 @@ double kept_weight_bytes(const Stage *stage, const LayerRun *run) {
 static void forward_run(Stage *stage, Block *block, const LayerRun *run, ChunkPass chunk_pass) {
     double cast_bytes = cast_weight_bytes(stage, run);
     block_allocate(block, POOL_BUFFERS, cast_bytes);
-    issue_streaming(stage, block, "cast_weights", PHASE_FORWARD, 3 * cast_bytes, run->tensors);
+    issue_streaming(&stage->issuer, block, "cast_weights", PHASE_FORWARD, 3 * cast_bytes, run->tensors);
     for (int i = run->first; i < run->end; i++) {
-        issue_layer(stage, block, i, chunk_pass.pass);
+        issue_layer(&stage->issuer, block, i, chunk_pass.pass);
     }
     if (stage->sharding.fetches_weights && !stays_fetched(stage, run)) {
         block_allocate(block, POOL_BUFFERS, -whole_weight_bytes(stage, run));
@@ -269,19 +268,21 @@ static void accumulate(Stage *stage, Block *block, const LayerRun *run, ChunkPas
     const StackTuning *tuning = &job->stack.tuning;
     double made = job_element_bytes(job), kept = job_gradient_bytes(job);
     if (stage->sharding.sheds_gradients && !stage->sharding.once_a_step) {
-        issue_host_work(stage, block, tuning->sharded_tensor_s * run->tensors);
-        issue_streaming(stage, block, "pack_gradients", PHASE_BACKWARD, run->trained * (made + kept), 2);
+        issue_host_work(&stage->issuer, block, tuning->sharded_tensor_s * run->tensors);
+        issue_streaming(&stage->issuer, block, "pack_gradients", PHASE_BACKWARD, run->trained * (made + kept),
+                        2);
         return;
     }
     double parameters = tuning->fused_accumulation ? run->looked_up : run->trained;
     int launches = tuning->fused_accumulation ? 1 : run->tensors;
     if (cast_weight_bytes(stage, run) > 0) {
-        issue_streaming(stage, block, "cast_gradients", PHASE_BACKWARD, parameters * (made + 4), launches);
+        issue_streaming(&stage->issuer, block, "cast_gradients", PHASE_BACKWARD, parameters * (made + 4),
+                        launches);
         made = 4;
     }
     if (tuning->persistent_gradients || !chunk_pass.first) {
-        issue_streaming(stage, block, "accumulate_gradients", PHASE_BACKWARD, parameters * (made + 2 * kept),
-                        launches);
+        issue_streaming(&stage->issuer, block, "accumulate_gradients", PHASE_BACKWARD,
+                        parameters * (made + 2 * kept), launches);
     }
 }
 
@@ -322,7 +323,7 @@ static void gradient_run(Stage *stage, Block *block, const LayerRun *run, ChunkP
                          double *in_flight_bytes) {
     const Sharding *sharding = &stage->sharding;
     for (int i = run->end - 1; i >= run->first; i--) {
-        issue_layer(stage, block, i, chunk_pass.pass);
+        issue_layer(&stage->issuer, block, i, chunk_pass.pass);
     }
     double passing_bytes = allocate_gradients(stage, block, run, chunk_pass);
     accumulate(stage, block, run, chunk_pass);
@@ -343,7 +344,8 @@ static void gradient_run(Stage *stage, Block *block, const LayerRun *run, ChunkP
 void replicas_pass(Stage *stage, Block *block, ChunkPass chunk_pass) {
     LayerRuns runs = runs_of(stage, chunk_pass);
     bool makes_gradients =
-        chunk_pass.pass == (stage->pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? PASS_WEIGHTS : PASS_BACKWARD);
+        chunk_pass.pass ==
+        (schedule_traits[stage->pipeline.schedule].splits_backward ? PASS_WEIGHTS : PASS_BACKWARD);
     double in_flight_bytes = 0;
     for (int r = 0; r < runs.count; r++) {
         const LayerRun *run = &runs.items[r];
@@ -354,7 +356,7 @@ void replicas_pass(Stage *stage, Block *block, ChunkPass chunk_pass) {
             gradient_run(stage, block, run, chunk_pass, &in_flight_bytes);
         } else {
             for (int i = run->end - 1; i >= run->first; i--) {
-                issue_layer(stage, block, i, chunk_pass.pass);
+                issue_layer(&stage->issuer, block, i, chunk_pass.pass);
             }
         }
     }
@@ -379,7 +381,7 @@ void replicas_share_weights(Stage *stage, Block *block, const LayerRun *all) {
     double bytes_each =
         sharding->fp32_weights && !sharding->fetches_weights ? 4 : job_element_bytes(stage->job);
     if (stage->job->training.offload == OFFLOAD_OPTIMIZER) {
-        exchange(stage, block, stage_groups(stage, 1, 1), TRANSFER_TO_DEVICE, PHASE_OPTIMIZER,
+        exchange(stage, block, stage_groups(stage, AMONG_NONE), TRANSFER_TO_DEVICE, PHASE_OPTIMIZER,
                  shard_parameters(stage, all) * bytes_each, 1);
     }
     for (int kind = 0; kind < WEIGHTS_KINDS && !sharding->fetches_weights && !sharding->gathers_in_forward;

@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+const ScheduleTraits schedule_traits[] = {
+    [SCHEDULE_1F1B] = {0},
+    [SCHEDULE_GPIPE] = {.forwards_first = true},
+    [SCHEDULE_ZERO_BUBBLE] = {.splits_backward = true},
+};
+
 static int least(int a, int b) {
     return a < b ? a : b;
 }
@@ -12,6 +18,21 @@ Pipeline pipeline_of(const Job *job) {
         return (Pipeline){SCHEDULE_1F1B, 1, 1, job_micro_batches(job)};
     }
     return (Pipeline){plan->schedule, plan->pipeline, plan->chunks, job_micro_batches(job)};
+}
+
+bool pipeline_alternates(Pipeline pipeline) {
+    ScheduleTraits traits = schedule_traits[pipeline.schedule];
+    return pipeline.chunks == 1 && !traits.forwards_first && !traits.splits_backward;
+}
+
+bool pipeline_receives_early(const Job *job) {
+    Pipeline pipeline = pipeline_of(job);
+    return (job->stack.tuning.overlaps_interleaved_sends && pipeline.chunks > 1) ||
+           schedule_traits[pipeline.schedule].splits_backward;
+}
+
+int pipeline_send_parts(const Job *job) {
+    return job->stack.tuning.scatters_pipeline_sends && !job->parallel.sequence ? job->parallel.tensor : 1;
 }
 
 /* Micro-batches go through the chunks in rounds, one for each stage. The last round takes the remainder too,
@@ -36,7 +57,7 @@ static Action nth_action(Pipeline pipeline, Pass pass, int index) {
 /* Forward passes before a stage starts to alternate (Narayanan et al. 2021, section 2.2). */
 static int warmup_passes(Pipeline pipeline, int stage) {
     int later_stages = pipeline.stages - stage - 1;
-    if (pipeline.schedule == SCHEDULE_GPIPE) {
+    if (schedule_traits[pipeline.schedule].forwards_first) {
         return pipeline.micro_batches * pipeline.chunks;
     }
     return pipeline.chunks == 1 ? later_stages
@@ -51,8 +72,8 @@ void schedule_stage(Arena *arena, Pipeline pipeline, int stage, Actions *actions
     int deferred = least(stage, total);
     actions->count = 0;
     for (int i = 0; i < total + warmup + deferred; i++) {
-        int indices[PASS_COUNT] = {i, i - warmup,
-                                   pipeline.schedule == SCHEDULE_ZERO_BUBBLE ? i - warmup - deferred : -1};
+        int indices[PASS_COUNT] = {
+            i, i - warmup, schedule_traits[pipeline.schedule].splits_backward ? i - warmup - deferred : -1};
         for (Pass pass = PASS_FORWARD; pass < PASS_COUNT; pass++) {
             if (indices[pass] >= 0 && indices[pass] < total) {
                 ARRAY_PUSH(arena, actions, nth_action(pipeline, pass, indices[pass]));

@@ -24,8 +24,21 @@ typedef struct {
     int stages, chunks, micro_batches;
 } Pipeline;
 
+typedef struct {
+    bool forwards_first;  /* all forward passes come before any backward pass */
+    bool splits_backward; /* it puts the weight gradients off, to PASS_WEIGHTS */
+} ScheduleTraits;
+
+extern const ScheduleTraits schedule_traits[];
+
 /* A single stage only accumulates gradients, whatever schedule and chunks are asked for. */
 Pipeline pipeline_of(const Job *job);
+/* Whether a stage that has warmed up runs one whole forward pass, then one whole backward pass. */
+bool pipeline_alternates(Pipeline pipeline);
+/* Whether a stage asks for its next input while it still computes. */
+bool pipeline_receives_early(const Job *job);
+/* The parts into which the tensor-parallel ranks divide what each would send to the next stage. */
+int pipeline_send_parts(const Job *job);
 /* Overwrites `actions`, reusing its storage. */
 void schedule_stage(Arena *arena, Pipeline pipeline, int stage, Actions *actions);
 /* Adds to `passes`, for each chunk, the forward passes that come before the stage's first backward pass. */

@@ -2,42 +2,37 @@
 #include "models/parallel/step/stage.h"
 
 /* For each chunk and pass, a block for each mix of first and last micro-batch. */
-#define TURN_KINDS 4
+#define END_MIXES 4
 
 typedef struct {
     Stage *stage;
-    const Block **turns;
+    const Block **passes; /* built so far */
     Block *step;
 } StepBuilder;
+
+Stage stage_of(Arena *arena, Placement placement, DeviceModel *model) {
+    const Job *job = placement.job;
+    return (Stage){job, {arena, job, .placement = placement, .model = model}, .pipeline = pipeline_of(job)};
+}
+
+Groups stage_groups(const Stage *stage, Among among) {
+    return placement_groups(&stage->issuer.placement, among);
+}
 
 static int slot_of(const Stage *stage, int chunk) {
     return chunk * stage->pipeline.stages + stage->index;
 }
 
-/* Each rank and the one that it sends to. Chunks make the last stage send to the first. */
-static Groups neighbours(const Stage *stage, Pass pass) {
-    int stage_ranks = job_stage_ranks(stage->job);
-    int skipped = stage->pipeline.chunks > 1 ? 0 : stage_ranks;
-    bool forward = pass == PASS_FORWARD;
-    return groups_paired(stage->first, stage->ranks, forward ? 0 : skipped, stage->ranks - skipped,
-                         forward ? stage_ranks : stage->ranks - stage_ranks, true);
-}
-
-static bool scatters_sends(const Job *job) {
-    return job->stack.tuning.scatters_pipeline_sends && job->parallel.tensor > 1 && !job->parallel.sequence;
-}
-
 static double boundary_bytes(const Stage *stage, int boundary) {
-    return stage->model->network.layers.items[stage->boundaries[boundary] - 1]->output_bytes;
+    return stage->issuer.model->network.layers.items[stage->boundaries[boundary] - 1]->output_bytes;
 }
 
 static Exchange hand_over(const Stage *stage, Pass pass, int boundary, Side side) {
     bool forward = pass == PASS_FORWARD;
-    double bytes =
-        boundary_bytes(stage, boundary) / (scatters_sends(stage->job) ? stage->job->parallel.tensor : 1);
+    double bytes = boundary_bytes(stage, boundary) / pipeline_send_parts(stage->job);
     return (Exchange){
         .name = side == SIDE_RECEIVER ? "receive" : "send",
-        .groups = neighbours(stage, pass),
+        .groups = placement_neighbours(&stage->issuer.placement, forward, stage->pipeline.chunks > 1),
         .transfer = {.op = TRANSFER_SEND, .amount = bytes},
         .stream = (StreamName)((forward ? STREAM_SEND_FORWARD : STREAM_SEND_BACKWARD) + side),
         .account = ACCOUNT_PIPELINE,
@@ -50,26 +45,24 @@ static void receive(Stage *stage, Block *block, Pass pass, int boundary) {
     const Job *job = stage->job;
     const StackTuning *tuning = &job->stack.tuning;
     Exchange exchange = hand_over(stage, pass, boundary, SIDE_RECEIVER);
-    bool posts_early = (tuning->overlaps_interleaved_sends && stage->pipeline.chunks > 1) ||
-                       stage->pipeline.schedule == SCHEDULE_ZERO_BUBBLE;
-    if (!posts_early) {
-        issue_after(stage, block, exchange.stream, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+    if (!pipeline_receives_early(job)) {
+        issue_after(&stage->issuer, block, exchange.stream, STREAM_COMPUTE, ACCOUNT_COMPUTE);
     }
-    issue_exchange(stage, block, exchange);
-    issue_after(stage, block, STREAM_COMPUTE, exchange.stream, ACCOUNT_PIPELINE);
+    issue_exchange(&stage->issuer, block, exchange);
+    issue_after(&stage->issuer, block, STREAM_COMPUTE, exchange.stream, ACCOUNT_PIPELINE);
     if (tuning->pipeline_blocks_host) {
-        issue_host_wait(stage, block, STREAM_COMPUTE, ACCOUNT_BUBBLE);
+        emit_host_wait(stage->issuer.arena, block, STREAM_COMPUTE, ACCOUNT_BUBBLE);
     }
-    if (scatters_sends(job)) {
+    if (pipeline_send_parts(job) > 1) {
         Transfer gather = {.op = TRANSFER_ALL_GATHER, .amount = boundary_bytes(stage, boundary)};
-        issue_exchange(stage, block,
-                       (Exchange){"received.all_gather", stage_groups(stage, 1, job->parallel.tensor), gather,
-                                  STREAM_COMPUTE, ACCOUNT_PIPELINE, .phase = exchange.phase});
+        issue_exchange(&stage->issuer, block,
+                       (Exchange){"received.all_gather", stage_groups(stage, AMONG_TENSOR), gather,
+                                  .account = ACCOUNT_PIPELINE, .phase = exchange.phase});
     }
 }
 
 static const Block *build_pass(Stage *stage, ChunkPass chunk_pass) {
-    Block *block = ARENA_NEW(stage->arena, Block, 1);
+    Block *block = ARENA_NEW(stage->issuer.arena, Block, 1);
     int slot = slot_of(stage, chunk_pass.chunk), slots = stage->pipeline.stages * stage->pipeline.chunks;
     int from = chunk_pass.pass == PASS_FORWARD ? slot : slot + 1,
         to = chunk_pass.pass == PASS_FORWARD ? slot + 1 : slot;
@@ -78,14 +71,14 @@ static const Block *build_pass(Stage *stage, ChunkPass chunk_pass) {
         receive(stage, block, chunk_pass.pass, from);
     }
     if (from == 0 && stage->feed) {
-        block_call(stage->arena, block, stage->feed, LOOP_ONCE);
+        block_call(stage->issuer.arena, block, stage->feed, LOOP_ONCE);
     }
-    issue_host_work(stage, block, stage->job->stack.tuning.micro_batch_s);
+    issue_host_work(&stage->issuer, block, stage->job->stack.tuning.micro_batch_s);
     replicas_pass(stage, block, chunk_pass);
     if (crosses && to > 0 && to < slots) {
         Exchange exchange = hand_over(stage, chunk_pass.pass, to, SIDE_MEMBER);
-        issue_after(stage, block, exchange.stream, STREAM_COMPUTE, ACCOUNT_COMPUTE);
-        issue_exchange(stage, block, exchange);
+        issue_after(&stage->issuer, block, exchange.stream, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+        issue_exchange(&stage->issuer, block, exchange);
     }
     return block;
 }
@@ -96,8 +89,8 @@ static const Block *block_of(const StepBuilder *builder, Action action) {
                             action.pass != PASS_FORWARD &&
                                 action.micro_batch == stage->pipeline.micro_batches - 1};
     const Block **known =
-        &builder->turns[(chunk_pass.chunk * PASS_COUNT + (int)chunk_pass.pass) * TURN_KINDS +
-                        2 * chunk_pass.first + chunk_pass.last];
+        &builder->passes[(chunk_pass.chunk * PASS_COUNT + (int)chunk_pass.pass) * END_MIXES +
+                         2 * chunk_pass.first + chunk_pass.last];
     if (!*known) {
         *known = build_pass(stage, chunk_pass);
     }
@@ -107,7 +100,7 @@ static const Block *block_of(const StepBuilder *builder, Action action) {
 static void call_action(const StepBuilder *builder, Block *block, Action action) {
     Loop loop = LOOP_ONCE;
     loop.micro_batch = action.micro_batch;
-    block_call(builder->stage->arena, block, block_of(builder, action), loop);
+    block_call(builder->stage->issuer.arena, block, block_of(builder, action), loop);
 }
 
 /* How often the `period` actions from `start` on are repeated, each time `shift` micro-batches later. */
@@ -136,11 +129,11 @@ static void call_actions(const StepBuilder *builder) {
             call_action(builder, builder->step, stage->actions.items[at++]);
             continue;
         }
-        Block *body = ARENA_NEW(stage->arena, Block, 1);
+        Block *body = ARENA_NEW(stage->issuer.arena, Block, 1);
         for (int i = 0; i < period; i++) {
             call_action(builder, body, stage->actions.items[at + i]);
         }
-        block_call(stage->arena, builder->step, body, (Loop){times, NO_LABEL, 0, 0, shift});
+        block_call(stage->issuer.arena, builder->step, body, (Loop){times, NO_LABEL, 0, 0, shift});
         at += times * period;
     }
 }
@@ -164,17 +157,15 @@ LayerRun all_layers(const Stage *stage) {
 
 /* The first and the last stage each hold the tied embedding, and sum its two gradients. */
 static void reduce_tied_weights(Stage *stage, Block *block) {
-    const Network *network = &stage->model->network;
+    const Network *network = &stage->issuer.model->network;
     double parameters = network->layers.items[network->layers.count - 1]->tied_parameters;
-    int stage_ranks = job_stage_ranks(stage->job);
     bool at_an_end = stage->index == 0 || stage->index == stage->pipeline.stages - 1;
     if (parameters > 0 && stage->pipeline.stages > 1 && at_an_end &&
         stage->job->training.finetune == FINETUNE_FULL) {
-        Groups ends =
-            groups_paired(stage->first, stage->ranks, 0, stage_ranks, stage->ranks - stage_ranks, false);
+        Groups ends = placement_across(&stage->issuer.placement, stage->pipeline.stages - 1);
         Transfer sum = {.op = TRANSFER_ALL_REDUCE, .amount = parameters * job_gradient_bytes(stage->job)};
-        issue_exchange(stage, block,
-                       (Exchange){"embedding.all_reduce", ends, sum, STREAM_COMPUTE, ACCOUNT_PIPELINE,
+        issue_exchange(&stage->issuer, block,
+                       (Exchange){"embedding.all_reduce", ends, sum, .account = ACCOUNT_PIPELINE,
                                   .phase = PHASE_BACKWARD});
     }
 }
@@ -185,12 +176,11 @@ static void barrier(Stage *stage, Block *block, const char *name) {
     Account account = plan->pipeline > 1               ? ACCOUNT_PIPELINE
                       : plan->data * plan->context > 1 ? ACCOUNT_DATA
                                                        : ACCOUNT_TENSOR;
-    issue_exchange(stage, block,
+    issue_exchange(&stage->issuer, block,
                    (Exchange){name,
-                              stage_groups(stage, 1, stage->ranks),
+                              stage_groups(stage, AMONG_ALL),
                               {.op = TRANSFER_BARRIER},
-                              STREAM_COMPUTE,
-                              account,
+                              .account = account,
                               .phase = PHASE_OPTIMIZER});
 }
 
@@ -203,28 +193,28 @@ static int communicators(const Stage *stage) {
 }
 
 Role stage_role(Stage *stage) {
-    Arena *arena = stage->arena;
+    Arena *arena = stage->issuer.arena;
     const StackTuning *tuning = &stage->job->stack.tuning;
     Block *step = ARENA_NEW(arena, Block, 1);
     StepBuilder builder = {
-        stage, ARENA_NEW(arena, const Block *, stage->pipeline.chunks *PASS_COUNT *TURN_KINDS), step};
+        stage, ARENA_NEW(arena, const Block *, stage->pipeline.chunks *PASS_COUNT *END_MIXES), step};
     LayerRun all = all_layers(stage);
     schedule_stage(arena, stage->pipeline, stage->index, &stage->actions);
 
-    issue_host_work(stage, step, tuning->step_s);
+    issue_host_work(&stage->issuer, step, tuning->step_s);
     replicas_prefetch(stage, step, 0);
     call_actions(&builder);
-    issue_host_work(stage, step, stage->closing_host_s);
+    issue_host_work(&stage->issuer, step, stage->closing_host_s);
     replicas_finish_gradients(stage, step, &all);
     reduce_tied_weights(stage, step);
     barrier(stage, step, "gradient_norm");
     optimizer_step(stage, step, &all);
     barrier(stage, step, "report_loss");
-    issue_host_wait(stage, step, STREAM_COMPUTE, ACCOUNT_HOST);
+    emit_host_wait(stage->issuer.arena, step, STREAM_COMPUTE, ACCOUNT_HOST);
 
     Role role = {
         .name = arena_format(arena, "stage %d", stage->index),
-        .device = stage->model->device,
+        .device = stage->issuer.model->device,
         .runtime_bytes = tuning->runtime_bytes + tuning->communicator_bytes * communicators(stage),
     };
     ARRAY_PUSH(arena, &role.threads, (RoleThread){.step = step});

@@ -1,24 +1,9 @@
-/* The work of building one stage's program, shared by its parts: issue.c turns operators into ops, replicas.c
- * keeps the data-parallel copies of the weights in step, optimizer.c updates them, and stage.c puts the
- * passes in order. */
+/* The work of building one stage's program, shared by its parts: replicas.c keeps the data-parallel copies of
+ * the weights in step, optimizer.c updates them, and stage.c puts the passes in order. */
 #ifndef MODELS_PARALLEL_STEP_STAGE_H
 #define MODELS_PARALLEL_STEP_STAGE_H
 
-#include "models/parallel/step/schedule.h"
-#include "models/workforce/workforce.h"
-
-typedef enum {
-    SIGNAL_HANDOVER, /* given and awaited at once */
-    SIGNAL_WEIGHTS,  /* the next layer's weights have arrived */
-} Signal;
-
-/* The ranks that hold the same weights. */
-typedef struct {
-    int shards;     /* that ZeRO splits one copy into; 1 without ZeRO */
-    int copies;     /* of those sets of shards */
-    Groups within;  /* the shards of one copy */
-    Groups between; /* the copies of one shard */
-} Replicas;
+#include "models/parallel/step/issue.h"
 
 /* What ZeRO, offload and the stack make of the job. */
 typedef struct {
@@ -33,33 +18,15 @@ typedef struct {
 } Sharding;
 
 typedef struct {
-    const Layer *layer;
-    const Block *passes[PASS_COUNT];
-} LayerBlocks;
-
-/* The model on one kind of GPU. */
-typedef struct {
-    const Device *device;
-    Network network;
-    double clock;    /* the speed of its arithmetic in this job, over that with nothing else to do */
-    double slowdown; /* of the slowest of the job's GPUs, which sets the pace for all */
-    ARRAY(LayerBlocks) blocks; /* of the distinct layers */
-} DeviceModel;
-
-typedef struct {
-    Arena *arena;
     const Job *job;
-    Workforce *workforce;
-    int first, ranks; /* the participants that train */
+    Issuer issuer;
     Pipeline pipeline;
     Sharding sharding;
     const int *boundaries;
     const Block *feed;
     double closing_host_s;
     Actions actions; /* scratch */
-
-    DeviceModel *model;
-    int index; /* of the stage */
+    int index;       /* of the stage */
 } Stage;
 
 /* The weights of some consecutive layers on one rank, before any ZeRO sharding. */
@@ -77,38 +44,13 @@ typedef struct {
     bool first, last;
 } ChunkPass;
 
-/* A transfer that the stage issues. */
-typedef struct {
-    const char *name;
-    Groups groups;
-    Transfer transfer;
-    StreamName stream;
-    Account account;
-    Phase phase;
-    Side side;
-    double times; /* 0 for once */
-} Exchange;
-
 /* training.c */
 DeviceModel *device_model(Arena *arena, const Job *job, const Device *device);
 
-/* issue.c */
-Groups stage_groups(const Stage *stage, int stride, int size);
-void issue_exchange(Stage *stage, Block *block, Exchange exchange);
-/* `launches` kernels that stream `bytes` between them on the compute stream. */
-void issue_streaming(Stage *stage, Block *block, const char *name, Phase phase, double bytes, int launches);
-void issue_host_work(Stage *stage, Block *block, double seconds);
-void issue_signal(Stage *stage, Block *block, StreamName stream, Signal signal);
-void issue_await(Stage *stage, Block *block, StreamName stream, Signal signal, Account account);
-/* What is issued to `waiter` from now on runs after what has been issued to `awaited`. */
-void issue_after(Stage *stage, Block *block, StreamName waiter, StreamName awaited, Account account);
-/* The host waits for what has been issued to `awaited`. */
-void issue_host_wait(Stage *stage, Block *block, StreamName awaited, Account account);
-/* One pass of layer `index`. */
-void issue_layer(Stage *stage, Block *block, int index, Pass pass);
-
 /* replicas.c */
 Sharding sharding_of(const Stage *stage);
+/* How the shards of one copy sum their gradients. */
+TransferOp sharded_reduction(const Stage *stage);
 LayerRun layer_run(const Stage *stage, int first, int end);
 /* The trained parameters that this rank updates. */
 double shard_parameters(const Stage *stage, const LayerRun *run);
@@ -131,6 +73,9 @@ void optimizer_step(Stage *stage, Block *block, const LayerRun *all);
 void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role);
 
 /* stage.c */
+/* The first stage, without its sharding and boundaries. */
+Stage stage_of(Arena *arena, Placement placement, DeviceModel *model);
+Groups stage_groups(const Stage *stage, Among among);
 /* The weights of all the stage's chunks. */
 LayerRun all_layers(const Stage *stage);
 Role stage_role(Stage *stage);

@@ -11,12 +11,6 @@
 
 typedef ARRAY(DeviceModel *) DeviceModels;
 
-RankPlace training_place(const ParallelSpec *plan, int rank) {
-    int replica = rank / plan->tensor / plan->context;
-    return (RankPlace){rank % plan->tensor, rank / plan->tensor % plan->context, replica % plan->data,
-                       replica / plan->data};
-}
-
 /* A GPU is held to its power limit on average, so it clocks higher the more of its time goes to memory-bound
  * kernels, which draw less. */
 static double clock_for(const Device *device, const Network *network) {
@@ -38,7 +32,8 @@ static double clock_for(const Device *device, const Network *network) {
 
 DeviceModel *device_model(Arena *arena, const Job *job, const Device *device) {
     DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
-    *model = (DeviceModel){.device = device, .network = workload_network(arena, job, device)};
+    *model = (DeviceModel){.device = device,
+                           .network = workload_network(arena, job, device, workload_micro_batch(job))};
     model->clock = model->network.keeps_clock ? 1 : clock_for(device, &model->network);
     model->slowdown = 1 + hypot(device->efficiency.speed_spread, model->network.speed_spread) *
                               random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
@@ -60,25 +55,19 @@ static void note_empty_chunks(const Stage *stage, const Network *network, Notes 
     int layers = network->layers.count - 2 * network->has_ends;
     int slots = stage->pipeline.stages * stage->pipeline.chunks;
     if (slots > layers + 2 * network->has_ends) {
-        notes_add(stage->arena, notes, NOTE_WARNING, "parallel.pipeline",
+        notes_add(stage->issuer.arena, notes, NOTE_WARNING, "parallel.pipeline",
                   "The pipeline has %d places for %d layers, so some only pass data on.", slots, layers);
     }
 }
 
 void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce *workforce, Notes *notes) {
-    int stage_ranks = job_stage_ranks(job);
-    Stage stage = {
-        .arena = arena,
-        .job = job,
-        .workforce = workforce,
-        .first = workforce->participants.count,
-        .ranks = stage_ranks * job->parallel.pipeline,
-        .pipeline = pipeline_of(job),
-        .feed = setup.feed,
-        .closing_host_s = setup.closing_host_s,
-    };
-    workforce->first_rank = stage.first;
-    workforce->ranks = stage.ranks;
+    Placement placement = placement_of(job, workforce->participants.count, setup.gpus);
+    Stage stage = stage_of(arena, placement, NULL);
+    stage.issuer.workforce = workforce;
+    stage.feed = setup.feed;
+    stage.closing_host_s = setup.closing_host_s;
+    workforce->first_rank = placement.first;
+    workforce->ranks = placement.ranks;
     workforce->network_stretch = job->stack.tuning.network_time;
     DeviceModels models = {0};
     const Network *network = &model_on(arena, job, &models, &job->cluster.gpu)->network;
@@ -87,15 +76,16 @@ void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce
     note_empty_chunks(&stage, network, notes);
     for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
         int first_role = workforce->roles.count;
-        for (int rank = stage.index * stage_ranks; rank < (stage.index + 1) * stage_ranks; rank++) {
-            int gpu = setup.gpus ? setup.gpus[rank] : rank;
+        int first_rank = placement_rank(&placement, (RankPlace){.stage = stage.index});
+        for (int rank = first_rank; rank < first_rank + placement.stage_ranks; rank++) {
+            int gpu = placement_gpu(&placement, rank);
             const Device *device = cluster_device(&job->cluster, gpu);
             int role = first_role;
             while (role < workforce->roles.count && workforce->roles.items[role].device != device) {
                 role++;
             }
             if (role == workforce->roles.count) {
-                stage.model = model_on(arena, job, &models, device);
+                stage.issuer.model = model_on(arena, job, &models, device);
                 Role built = stage_role(&stage);
                 ARRAY_PUSH(arena, &workforce->roles, built);
             }

@@ -1,16 +1,12 @@
 /* The programs of a training step under any mix of data, tensor, context, expert and pipeline parallelism.
  *
- * Ranks are numbered tensor first, then context, data and pipeline. A step ends with all ranks in a barrier
- * and their hosts waiting for it, as when a training loop logs its loss, so it needs no warm-up. */
+ * A step ends with all ranks in a barrier and their hosts waiting for it, as when a training loop logs its
+ * loss, so it needs no warm-up. */
 #ifndef MODELS_PARALLEL_STEP_TRAINING_H
 #define MODELS_PARALLEL_STEP_TRAINING_H
 
-#include "models/spec/job.h"
+#include "models/parallel/placement.h"
 #include "models/workforce/workforce.h"
-
-typedef struct {
-    int tensor, context, data, stage;
-} RankPlace;
 
 /* Starts as {0}. */
 typedef struct {
@@ -20,7 +16,6 @@ typedef struct {
         closing_host_s; /* of the host's time after it has issued the passes, and so beside their kernels */
 } TrainingSetup;
 
-RankPlace training_place(const ParallelSpec *plan, int rank);
 /* Adds a participant for each rank, in order, and a role for each stage and kind of GPU, whose only thread
  * runs one optimizer step. The job must have passed plan_check. */
 void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce *workforce, Notes *notes);
