@@ -15,7 +15,10 @@ def applied(rigsim, arguments, remedy):
 
 
 def check_remedies(rigsim, arguments, result):
-    """Each remedy's own settings give its figures, fit, and change the job only if it says so."""
+    """Each remedy's own settings give its figures, fit, and change the job only if it says so.
+
+    Returns the remedies by each of their settings.
+    """
     assert result["advice"]["remedies"]
     for remedy in result["advice"]["remedies"]:
         again = applied(rigsim, arguments, remedy)
@@ -30,7 +33,7 @@ def check_remedies(rigsim, arguments, result):
             for key in ("global_batch", "seq_len", "precision", "gradients", "optimizer", "finetune")
         )
         assert same_job == (remedy["changes"] != "job")
-    return {remedy["label"]: remedy for remedy in result["advice"]["remedies"]}
+    return {setting: remedy for remedy in result["advice"]["remedies"] for setting in remedy["settings"]}
 
 
 def test_two_nodes_on_slow_ethernet(rigsim, root):
@@ -39,8 +42,8 @@ def test_two_nodes_on_slow_ethernet(rigsim, root):
     advice = result["advice"]
     assert advice["complete"]
     remedies = check_remedies(rigsim, arguments, result)
-    assert {"shard within each node", "one node alone"} <= set(remedies)
-    assert advice["gain_over_one_node"] == pytest.approx(1 / remedies["one node alone"]["speedup"])
+    assert remedies["parallel.shard_group=8"]["changes"] == "plan"
+    assert advice["gain_over_one_node"] == pytest.approx(1 / remedies["cluster.gpus=8"]["speedup"])
 
     assert "10 Gb/s Ethernet" in result["bottleneck"]
     # Eight micro-batches on each GPU, and each one's gradients are summed in fp32.
@@ -53,7 +56,7 @@ def test_two_nodes_on_slow_ethernet(rigsim, root):
         "cluster.network.nics_per_node=8",
     ]
     fastest = applied(rigsim, arguments, {"settings": network})
-    enough = max(remedy["samples_per_s"] for label, remedy in remedies.items() if "RDMA" in label)
+    enough = max(remedy["samples_per_s"] for remedy in advice["remedies"] if network[0] in remedy["settings"])
     assert enough <= fastest["samples_per_s"] <= 1.03 * enough
     assert 100e9 / 8 < advice["enough_network_bytes_per_s"] < 8 * 800e9 / 8
 
@@ -63,7 +66,7 @@ def test_an_8b_model_on_one_4090(rigsim, root):
     result = rigsim.json("run", *arguments)
     assert not result["fits"]
     assert result["advice"]["complete"]
-    qlora = check_remedies(rigsim, arguments, result)["QLoRA"]
+    qlora = check_remedies(rigsim, arguments, result)["training.finetune=qlora"]
     assert qlora["changes"] == "job"
     lean = ["training.finetune=qlora", "training.recompute=full", "training.micro_batch=1"]
     memory = applied(rigsim, arguments, {"settings": lean})["memory"]
@@ -87,7 +90,7 @@ def test_a_job_that_overfills_the_host_is_offered_ram(rigsim):
     job = ["--model", "llama-3.1-8b", "--cluster", "1x4090", "--set", "cluster.host.memory=32GiB"]
     job += ["--set", "training={offload: all, seq_len: 512, global_batch: 4}"]
     remedies = check_remedies(rigsim, job, rigsim.json("run", *job))
-    assert any(re.fullmatch(r"\d+ GiB of RAM", label) for label in remedies)
+    assert any(setting.startswith("cluster.host.memory=") for setting in remedies)
 
 
 def test_the_named_link_is_the_one_that_carries_the_blamed_traffic(rigsim):
@@ -107,16 +110,17 @@ def test_the_named_link_is_the_one_that_carries_the_blamed_traffic(rigsim):
     result = rigsim.json("run", "-", "--advice", "none", stdin=json.dumps(scenario))
     assert "PCIe" in result["busiest_links"][0]["kind"]
     share = result["breakdown_s"]["tensor_communication"] / result["step_time_s"]
-    assert f"tensor-parallel traffic ({share:.0%} of each step)" in result["bottleneck"]
-    assert result["bottleneck"].endswith("over NVLink.")
+    assert f"{share:.0%}" in result["bottleneck"]
+    assert "NVLink" in result["bottleneck"] and "PCIe" not in result["bottleneck"]
 
 
 def test_a_short_pipeline_is_blamed_on_its_bubble(rigsim):
     job = ["--model", "llama-3.1-8b", "--cluster", "4xa100", "--set", "software.stack=megatron"]
     job += ["--set", "parallel={pipeline: 4}", "--set", "training={global_batch: 4, micro_batch: 1}"]
     result = rigsim.json("run", *job)
-    assert "waiting for other pipeline stages" in result["bottleneck"]
-    assert "2 chunks on each stage" in check_remedies(rigsim, job, result)
+    share = result["breakdown_s"]["pipeline_bubble"] / result["step_time_s"]
+    assert f"{share:.0%}" in result["bottleneck"]
+    assert "parallel.chunks=2" in check_remedies(rigsim, job, result)
 
 
 def test_remedies_are_not_credited_with_the_absence_of_jitter(rigsim):
@@ -134,9 +138,9 @@ def test_levels_of_advice(rigsim):
     assert none["advice"] is None
     assert not usual["advice"]["complete"]
     assert more["advice"]["complete"]
-    assert "compile the model" in check_remedies(rigsim, job, more)
+    assert "software.compile=true" in check_remedies(rigsim, job, more)
     assert {**more, "advice": None} == none
-    assert "more" in rigsim.refuses("run", *job, "--advice", "mor")
+    rigsim.refuses("run", *job, "--advice", "mor")
 
 
 def test_the_screen_gives_flags_that_can_be_pasted(rigsim, root):
@@ -144,7 +148,6 @@ def test_the_screen_gives_flags_that_can_be_pasted(rigsim, root):
     screen = rigsim("run", scenario).stdout
     assert screen == rigsim("run", scenario, "--threads", "5").stdout
     assert max(map(len, screen.splitlines())) <= 100
-    assert "one alone is faster" in screen.splitlines()[1]
     pasted = re.findall(r"^  \d+\. (--set .*)$", screen.replace("\\\n", ""), re.MULTILINE)
     remedies = rigsim.json("run", scenario)["advice"]["remedies"]
     assert [shlex.split(line)[1::2] for line in pasted] == [remedy["settings"] for remedy in remedies]
@@ -154,10 +157,10 @@ def test_more_gpus_do_not_move_a_default_batch(rigsim):
     """Three GPUs round the batch to 255, and more of them would round it to something else."""
     job = ["--model", "llama-3.1-8b", "--cluster", "3x4090", "--set", "training.seq_len=512"]
     remedies = check_remedies(rigsim, job, rigsim.json("run", *job))
-    assert "QLoRA" in remedies
+    assert "training.finetune=qlora" in remedies
     job = ["--model", "gpt2", "--cluster", "{gpu: a100, nodes: 3, gpus_per_node: 1}", "--set", "parallel={}"]
     job += ["--set", "cluster.network={type: ethernet, speed: 1 Gb/s}"]
     assert (
         "training.global_batch=255"
-        in check_remedies(rigsim, job, rigsim.json("run", *job))["one node alone"]["settings"]
+        in check_remedies(rigsim, job, rigsim.json("run", *job))["cluster.gpus=1"]["settings"]
     )

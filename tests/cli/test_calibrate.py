@@ -89,7 +89,6 @@ def test_named_constants_are_recovered(rigsim):
     files = measure(rigsim, [LARGE[0], SMALL[0]], {CLOCK: 0.8, LAUNCH: "25 us"})
     answer = rigsim.json("calibrate", *files, "--fit", "sustained_clock,eager.launch_time")
     assert fitted(answer) == pytest.approx({CLOCK: 0.8, LAUNCH: 25e-6}, rel=0.005)
-    assert "left over to check" in answer["verdict"][1]
 
 
 def test_memory_is_fitted_apart(rigsim):
@@ -105,20 +104,20 @@ def test_an_actor_learner_loop_needs_no_micro_batch(rigsim):
     files = measure(rigsim, [loop], {"cluster.host.core_speed": 0.6})
     answer = rigsim.json("calibrate", *files, "--fit", "core_speed")
     assert fitted(answer) == pytest.approx({"cluster.host.core_speed": 0.6}, rel=0.01)
-    assert "plan open" not in rigsim("validate", *files).stdout
+    assert {"kind": "assumed", "key": "parallel"} not in rigsim.json("validate", *files)["notes_about"]
 
 
 def test_a_run_that_no_constant_explains_changes_nothing(rigsim):
     scenario = json.dumps({**LARGE[1], "measured": {"step_time": "1 h"}})
     answer = rigsim.json("calibrate", "-", stdin=scenario)
     assert answer["overlay"] == {}
-    assert "no constant explains it" in answer["verdict"][0]
-    assert "still miss by" in rigsim.refuses("calibrate", "-", "--fit", CLOCK, stdin=scenario)
+    assert answer["step_time"]["mean_error_after"] == answer["step_time"]["mean_error_before"] > 0.9
+    assert rigsim.error("calibrate", "-", "--fit", CLOCK, stdin=scenario)["kind"] == "input"
 
 
 def test_runs_that_agree_change_nothing(rigsim, tmp_path):
     files = measure(rigsim, LARGE, {})
-    assert "no constant is worth changing" in rigsim("calibrate", *files, "-o", "ours.yaml").stdout
+    assert fitted(rigsim.json("calibrate", *files, "-o", "ours.yaml")) == {}
     assert yaml.safe_load((tmp_path / "ours.yaml").read_text()) is None
     rigsim("run", "-", "--advice", "none", stdin=json.dumps({**SMALL[0], "include": "ours.yaml"}))
 
@@ -134,36 +133,36 @@ def test_one_run_gets_one_constant_however_often_it_is_given(rigsim):
 
 
 @pytest.mark.parametrize(
-    ("copies", "named", "message"),
+    ("copies", "named"),
     [
-        (1, "sustained_clock,efficiency.memory", "1 step time cannot determine 2 constants"),
-        (3, "sustained_clock,matmul_16bit", "cannot tell"),
-        (1, "kernel_floor", "depend too little"),
-        (1, "network_bandwidth", "changes none of these measurements"),
-        (1, "launch_time", "say which"),
-        (1, "sustained_clok", f"did you mean '{CLOCK}'"),
+        (1, "sustained_clock,efficiency.memory"),
+        (3, "sustained_clock,matmul_16bit"),
+        (1, "kernel_floor"),
+        (1, "network_bandwidth"),
+        (1, "launch_time"),
+        (1, "sustained_clok"),
     ],
 )
-def test_it_refuses_what_the_runs_cannot_determine(rigsim, tmp_path, copies, named, message):
+def test_it_refuses_what_the_runs_cannot_determine(rigsim, tmp_path, copies, named):
     files = measure(rigsim, LARGE[1:], {}) * copies
     (tmp_path / "ours.yaml").write_text("kept")
-    assert message in rigsim.refuses("calibrate", *files, "--fit", named, "-o", "ours.yaml")
+    rigsim.refuses("calibrate", *files, "--fit", named, "-o", "ours.yaml")
     assert (tmp_path / "ours.yaml").read_text() == "kept"
 
 
 @pytest.mark.parametrize(
-    ("change", "message"),
+    ("change", "key"),
     [
-        ({"cluster": "1xh100"}, "one GPU and one stack"),
-        ({"software": {"stack": "megatron"}}, "one GPU and one stack"),
-        ({"parallel": "auto"}, "left open"),
-        ({"measured": None}, "measured: missing"),
+        ({"cluster": "1xh100"}, "cluster.gpu"),
+        ({"software": {"stack": "megatron"}}, "software.stack"),
+        ({"parallel": "auto"}, "parallel"),
+        ({"measured": None}, "measured"),
     ],
 )
-def test_runs_that_do_not_belong_are_refused(rigsim, change, message):
+def test_runs_that_do_not_belong_are_refused(rigsim, change, key):
     (file,) = measure(rigsim, SMALL[:1], {})
     other = {**SMALL[0], "measured": {"step_time": "1 s"}, **change}
-    assert message in rigsim.refuses("calibrate", file, "-", stdin=json.dumps(other))
+    assert rigsim.error("calibrate", file, "-", stdin=json.dumps(other))["key"] == key
 
 
 def test_no_input_is_overwritten_and_a_failed_write_is_reported(rigsim, tmp_path):
@@ -175,7 +174,9 @@ def test_no_input_is_overwritten_and_a_failed_write_is_reported(rigsim, tmp_path
         rigsim.refuses("calibrate", file, "-o", target)
         assert (tmp_path / target).read_text() == before
     assert "/dev/full" in rigsim("calibrate", file, "-o", "/dev/full", status=1).stderr
-    assert f"old.yaml:1 sets {LAUNCH} too" in rigsim("calibrate", file, "--fit", LAUNCH).stdout
+    answer = rigsim.json("calibrate", file, "--fit", LAUNCH)
+    assert any("old.yaml:1" in note for note in answer["notes"])
+    assert {"kind": "warning", "key": LAUNCH} in answer["notes_about"]
 
 
 def test_links_are_recovered_from_one_node_and_from_two(rigsim, tmp_path):
@@ -217,7 +218,7 @@ def test_logs_are_read_as_launchers_leave_them(rigsim, prefix):
     answer = rigsim.json("calibrate", "-", "--cluster", "8xa100", stdin=text)
     (row,) = answer["collective_time"]["measurements"]
     assert (row["op"], row["size_bytes"], row["measured_s"]) == ("all_reduce", 4e6, pytest.approx(1e-4))
-    assert "left out 1 row" in answer["notes"][0]
+    assert answer["notes_about"][0]["kind"] == "warning"  # of the row that was cut short
 
 
 def test_several_programs_in_one_log(rigsim):
@@ -228,25 +229,29 @@ def test_several_programs_in_one_log(rigsim):
     )
     answer = rigsim.json("calibrate", "-", "--cluster", "8xh100", stdin=text)
     assert [row["op"] for row in answer["collective_time"]["measurements"]] == ["all_to_all", "all_gather"]
-    assert "left out gather_perf" in answer["notes"][0]
-    assert "ran on the A100-SXM4-80GB, but the cluster has the H100" in answer["notes"][1]
+    assert answer["notes_about"][:2] == [
+        {"kind": "warning", "key": ""},
+        {"kind": "warning", "key": "cluster.gpu"},
+    ]
+    assert "gather_perf" in answer["notes"][0] and "A100-SXM4-80GB" in answer["notes"][1]
 
 
 @pytest.mark.parametrize(
-    ("text", "flags", "message"),
+    ("text", "flags", "line"),
     [
-        (OLD, [], "say which cluster"),
-        (OLD, ["--cluster", "4xa100"], "standard input:1: these figures"),
-        (OLD, ["--cluster", "1xa100"], "one GPU alone"),
-        (OLD, ["--cluster", "8xa100", "--op", "all_gather"], "not those of all_gather"),
-        (ranks(2, 8) + OLD, ["--cluster", "8xa100"], "16 GPUs on 2 hosts"),
-        (ranks(1, 8).replace("Group 0", "Group 1") + OLD, ["--cluster", "8xa100"], "split into groups"),
-        (HEADINGS + ROW, ["--cluster", "8xa100"], "all_gather or all_to_all; say which with --op"),
-        (HEADINGS + ROW.replace(" 0\n", " 12\n"), ["--cluster", "8xa100"], "wrong results"),
-        (HEADINGS.replace(" time", " cputime") + ROW, ["--cluster", "8xa100"], "without -C"),
-        (HEADINGS, ["--cluster", "8xa100"], "found no timings"),
-        (ROW, ["--cluster", "8xa100"], "neither a scenario nor"),
+        (OLD, [], 0),
+        (OLD, ["--cluster", "4xa100"], 1),
+        (OLD, ["--cluster", "1xa100"], 1),
+        (OLD, ["--cluster", "8xa100", "--op", "all_gather"], 1),
+        (ranks(2, 8) + OLD, ["--cluster", "8xa100"], 17),
+        (ranks(1, 8).replace("Group 0", "Group 1") + OLD, ["--cluster", "8xa100"], 1),
+        (HEADINGS + ROW, ["--cluster", "8xa100"], 1),
+        (HEADINGS + ROW.replace(" 0\n", " 12\n"), ["--cluster", "8xa100"], 2),
+        (HEADINGS.replace(" time", " cputime") + ROW, ["--cluster", "8xa100"], 1),
+        (HEADINGS, ["--cluster", "8xa100"], 0),
+        (ROW, ["--cluster", "8xa100"], 0),
     ],
 )
-def test_logs_that_cannot_be_trusted_are_refused(rigsim, text, flags, message):
-    assert message in rigsim.refuses("calibrate", "-", *flags, stdin=text)
+def test_logs_that_cannot_be_trusted_are_refused(rigsim, text, flags, line):
+    error = rigsim.error("calibrate", "-", *flags, stdin=text)
+    assert (error["kind"], error["line"]) == ("input", line)

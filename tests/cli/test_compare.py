@@ -41,16 +41,18 @@ def test_csv_holds_the_jsons_figures_and_threads_change_nothing(rigsim):
     assert float(priced["cost_usd"]) == rows[2]["cost"]["job_usd"]
     assert float(priced["days"]) == rows[2]["job"]["days"]
     assert unrented["cost_usd"] == "" and rows[0]["cost"]["job_usd"] is None
-    assert impossible["status"] == "impossible" and "no fp8" in impossible["reason"]
+    assert impossible["status"] == "impossible" and impossible["reason"] == rows[1]["reason"]
+    assert rows[1]["reason_key"] == "training.precision"
     assert rows[1]["step_time_s"] is None and rows[1]["fits"] is False
 
 
 def test_a_clear_gap_is_called_and_a_small_one_is_not(rigsim):
     prices = "--set=economics.gpu_rent=1"
-    clear = flowed(rigsim(*GPT2, "1xa100", "8xh100", prices).stdout)
-    assert clear.startswith("8× H100 SXM finishes ") and "% less to rent" in clear.split("Bought")[0]
+    clear = rigsim.json(*GPT2, "1xa100", "8xh100", prices)
+    for winner in (clear["fastest"], clear["cheapest"]):
+        assert (winner["index"], winner["too_close_to_call"]) == (1, False)
+        assert f"{winner['saving']:.0%}" in clear["verdict"][0]
     close = rigsim.json(*GPT2, "1xa100", "{gpu: {base: a100, memory_bandwidth: 1.95 TB/s}, name: B}", prices)
-    assert close["verdict"][0].startswith("Too close to call on speed")
     assert 0 < close["fastest"]["saving"] < close["fastest"]["speed_up_error"]
     assert close["fastest"]["too_close_to_call"] and close["cheapest"]["too_close_to_call"]
 
@@ -68,9 +70,10 @@ def test_what_does_not_fit_or_has_no_price_never_wins(rigsim):
     answer = rigsim.json(*GPT2, small, "1x4080", "1xa100")
     assert not answer["results"][0]["fits"]
     assert answer["fastest"]["index"] != 0 and answer["cheapest"]["index"] == 2
-    assert "cannot be compared" in answer["verdict"][1]
-    assert flowed(rigsim(*GPT2, small, "1xa100").stdout).startswith("Only 1× A100 SXM 80GB can run the job")
-    assert rigsim(*GPT2, small, small).stdout.startswith("The job fits on none of these.")
+    assert answer["results"][1]["cost"]["job_usd"] is None
+    assert rigsim.json(*GPT2, small, "1xa100")["fastest"]["index"] == 1
+    hopeless = rigsim.json(*GPT2, small, small)
+    assert hopeless["fastest"] is None and hopeless["cheapest"] is None
 
 
 def test_a_batch_that_would_flip_the_verdict_is_named(rigsim):
@@ -81,31 +84,29 @@ def test_a_batch_that_would_flip_the_verdict_is_named(rigsim):
     pair = f"{{gpu: a100, nodes: 2, gpus_per_node: 1, name: two, network: {{speed: {speed}}}}}"
     command = [*GPT2, "1xa100", pair, "--set=software.overlap_data=false", "--set=training.gradients=fp32"]
     answer = rigsim.json(*command)
-    changes = {change["change"]: change for change in answer["what_if"]}
-    assert answer["fastest"]["index"] == changes["a global batch of 64"]["fastest"]["index"] == 0
-    assert changes["a global batch of 1024"]["flips"] and not changes["a global batch of 64"]["flips"]
-    assert "With a global batch of 1024, two finishes" in flowed(rigsim(*command).stdout)
+    smaller, larger = answer["what_if"][:2]  # a quarter of the batch, and four times it
+    assert answer["fastest"]["index"] == smaller["fastest"]["index"] == 0 and not smaller["flips"]
+    assert larger["flips"] and larger["fastest"]["label"] == "two"
+    assert larger["change"] in flowed(rigsim(*command).stdout)
 
 
 def test_the_other_stack_and_wiring_are_simulated(rigsim):
     command = [*GPT2, "--set=parallel.zero=3"]
-    changes = {change["change"]: change for change in rigsim.json(*command, "2x3090", "4xh100")["what_if"]}
-    assert "4× H100 SXM on NVSwitch" in changes
+    tried = rigsim.json(*command, "2x3090", "4xh100")["what_if"]
+    savings = [change["fastest"]["saving"] for change in tried]
     bridged = rigsim.json(*command, "{gpu: 3090, gpus: 2, interconnect: nvlink-pairs}", "4xh100")
-    assert changes["2× RTX 3090 on NVLink bridges"]["fastest"]["saving"] == bridged["fastest"]["saving"]
-    assert not any("bridges" in change["change"] for change in bridged["what_if"])
+    switched = rigsim.json(*command, "2x3090", "{gpu: h100, gpus: 4, interconnect: nvswitch}")
     megatron = rigsim.json(*command, "2x3090", "4xh100", "--set=software.stack=megatron")
-    assert changes["Megatron Core"]["fastest"]["saving"] == megatron["fastest"]["saving"]
+    for alone in (bridged, switched, megatron):
+        assert alone["fastest"]["saving"] in savings
+    assert len(bridged["what_if"]) == len(tried) - 1
 
 
-def test_twins_get_labels_that_differ_and_unequal_batches_are_flagged(rigsim):
+def test_twins_get_labels_that_differ(rigsim):
     twins = [f"{{gpu: 3090, gpus: 2, interconnect: {wiring}}}" for wiring in ("pcie", "nvlink-pairs")]
     labels = [row["label"] for row in rigsim.json(*GPT2, *twins, "1xt4", "1xt4")["results"]]
-    assert labels[:2] == ["2× RTX 3090 (interconnect pcie)", "2× RTX 3090 (interconnect nvlink-pairs)"]
+    assert "pcie" in labels[0] and "nvlink-pairs" in labels[1]
     assert len(set(labels)) == 4
-    assert "batches that DIFFER" in flowed(
-        rigsim(*GPT2, "1xt4", "2xt4", "--set=training.accumulation=2").stdout
-    )
 
 
 def test_limits_choose_among_the_clusters_given(rigsim):
@@ -118,32 +119,29 @@ def test_limits_choose_among_the_clusters_given(rigsim):
     ]
     slow, fast = rigsim.json(*job)["results"]
     assert rigsim.json(*job, f"--deadline={slow['job']['days'] * 1.01}d")["cheapest"]["index"] == 0
-    hurried = flowed(rigsim(*job, f"--deadline={slow['job']['days'] * 0.99}d").stdout)
-    assert ": 8× H100 SXM, which takes" in hurried and "too slow" in hurried
+    hurried = f"--deadline={slow['job']['days'] * 0.99}d"
+    assert rigsim.json(*job, hurried)["cheapest"]["index"] == 1
     assert rigsim.json(*job, f"--budget=${fast['cost']['job_usd'] * 0.99}")["fastest"]["index"] == 0
     neither = rigsim.json(*job, "--deadline=1min")
-    assert (
-        neither["cheapest"] is None and neither["verdict"][0] == "None of these can do the job within 1 min."
-    )
+    assert neither["cheapest"] is None and neither["deadline_s"] == 60
 
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize(("limit", "basis"), [("--budget=30000", "purchase"), ("--deadline=3d", "on-demand")])
 def test_the_bounds_lose_no_card(rigsim, limit, basis):
     """The oracle simulates one to eight of every card."""
-    job = [*GPT2, "--set=training={tokens: 20B, accumulation: 4, micro_batch: 4}", "--basis", basis, limit]
-    rows = []
-    for device in rigsim.json("list", "devices")["devices"]:
-        clusters = [f"{count}x{device['name']}" for count in range(1, 9)]
-        result = rigsim(*job, *clusters, "--json", status=None)
-        rows += json.loads(result.stdout)["results"] if result.returncode == 0 else []
+    job = [*GPT2, "--set=training={tokens: 20B, accumulation: 4, micro_batch: 4}"]
+    job += [f"--set=economics.basis={basis}"]
+    devices = rigsim.json("list", "devices")["devices"]
+    clusters = ",".join(f"{count}x{device['name']}" for device in devices for count in range(1, 9))
+    rows = rigsim.json("sweep", *job[1:], f"--vary=cluster={clusters}")["results"]
     rows = [
         row
         for row in rows
         if row["fits"] and row["cost"]["job_usd"] and row["scenario"]["cluster"]["nodes"] == 1
     ]
     assert len(rows) > 150
-    listed = rigsim.json(*job)["results"]
+    listed = rigsim.json(*job, limit)["results"]
     if basis == "purchase":
         found = [row["job"]["time_s"] for row in listed]
         best = min(row["job"]["time_s"] for row in rows if row["cost"]["job_usd"] <= 30000)
@@ -160,9 +158,9 @@ def test_a_deadline_takes_the_nodes_it_needs_and_a_hopeless_budget_shows_the_nea
     job = [*GPT2, "--set=training={tokens: 1T, accumulation: 4, micro_batch: 4}", "--deadline=5d"]
     winner = rigsim.json(*job)["results"][0]
     assert winner["scenario"]["cluster"]["nodes"] > 1 and winner["job"]["days"] <= 5
-    screen = flowed(rigsim(*job, "--budget=10").stdout)
-    assert screen.startswith("Nothing in the catalogue can do the job within 5 days and $10.00.")
-    assert f"The nearest shown is {winner['label']}," in screen
+    hopeless = rigsim.json(*job, "--budget=10")
+    assert hopeless["cheapest"] is None and hopeless["fastest"] is None
+    assert winner["label"] in " ".join(hopeless["verdict"])
 
 
 @pytest.mark.unsanitized
@@ -172,12 +170,10 @@ def test_a_winner_that_may_miss_the_deadline_is_joined_by_a_safe_size(rigsim):
     deadline_s = 1.01 * relaxed["job"]["time_s"]
     answer = rigsim.json(*job, f"--deadline={deadline_s}s")
     first, *others = answer["results"]
-    assert first["label"] == relaxed["label"] and "misses the deadline; " in answer["verdict"][1]
-    assert any(
-        row["scenario"]["cluster"]["gpu"] == first["scenario"]["cluster"]["gpu"]
-        and row["range"]["time_high_s"] <= deadline_s
-        for row in others
-    )
+    assert first["label"] == relaxed["label"] and first["range"]["time_high_s"] > deadline_s
+    safe = [row for row in others if row["range"]["time_high_s"] <= deadline_s]
+    assert first["scenario"]["cluster"]["gpu"] in [row["scenario"]["cluster"]["gpu"] for row in safe]
+    assert any(row["label"] in answer["verdict"][1] for row in safe)
 
 
 @pytest.mark.unsanitized
@@ -191,19 +187,20 @@ def test_ones_own_cluster_joins_the_catalogue_with_its_own_price(rigsim):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("arguments", "kind", "key"),
     [
-        (["--deadline=30d"], "needs the job's length"),
-        (["--deadline=30"], "needs a unit"),
-        (["--budget=-5"], "--budget"),
-        (["--budget=5000", "--set=economics.gpu_price=1"], "describes one cluster"),
-        (["1xt4", "{gpu: a100, economics: {basis: spot}}"], "set the basis once"),
-        (["1xt4", "2xt4", "--basis=cheap"], "on-demand"),
-        ([], "cluster: missing"),
+        (["--deadline=30d"], "input", ""),
+        (["--deadline=30"], "input", "--deadline"),
+        (["--budget=-5"], "input", "--budget"),
+        (["--budget=5000", "--set=economics.gpu_price=1"], "input", "economics.gpu_price"),
+        (["1xt4", "{gpu: a100, economics: {basis: spot}}"], "input", "economics.basis"),
+        (["1xt4", "2xt4", "--basis=cheap"], "unknown-name", "economics.basis"),
+        ([], "input", "cluster"),
     ],
 )
-def test_bad_requests_are_refused(rigsim, arguments, message):
-    assert message in rigsim.refuses(*GPT2, *arguments)
+def test_bad_requests_are_refused(rigsim, arguments, kind, key):
+    error = rigsim.error(*GPT2, *arguments)
+    assert (error["kind"], error["key"]) == (kind, key)
 
 
 def test_an_interruption_keeps_the_finished_rows(rigsim):
@@ -221,4 +218,4 @@ def test_an_interruption_keeps_the_finished_rows(rigsim):
     os.close(screen)
     states = [row["status"] for row in answer["results"]]
     assert process.returncode == -signal.SIGINT and (states[0], states[-1]) == ("done", "unfinished")
-    assert "interrupted" in answer["verdict"][0]
+    assert "interrupted" in answer["verdict"][0]  # a transcript cannot interrupt

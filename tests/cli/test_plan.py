@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import json
+import re
 
 import pytest
 
@@ -13,6 +14,7 @@ SMALL = {
     "training": {"seq_len": 2048, "global_batch": 8},
     "software": {"stack": "megatron"},
 }
+BATCH_ASSUMED = {"kind": "assumed", "key": "training.global_batch"}
 
 
 def changed(**sections):
@@ -84,7 +86,7 @@ def test_plan_keeps_what_is_given_and_the_job(rigsim, section, key, value):
         training = row["scenario"]["training"]
         assert row["scenario"][section][key] == value
         assert (training["global_batch"], training["offload"], training["finetune"]) == (8, "none", "full")
-        assert not any("has no effect" in note for note in row["notes"])
+        assert "no-effect" not in [note["kind"] for note in row["notes_about"]]
 
 
 def test_a_written_out_plan_gets_only_its_micro_batch_chosen(rigsim):
@@ -97,8 +99,8 @@ def test_a_written_out_plan_gets_only_its_micro_batch_chosen(rigsim):
 def test_a_stack_is_offered_only_its_own_plans(rigsim):
     found = answer(rigsim, "plan", changed(software={"stack": "deepspeed"}), "--top", "100")
     assert {row["scenario"]["parallel"]["tensor"] for row in found["results"]} == {1}
-    why = {row["label"]: row["why"] for row in found["alternatives"]}
-    assert "not offered by DeepSpeed" in why["tensor within each node"]
+    unoffered = [row for row in found["alternatives"] if row["scenario"] is None]
+    assert unoffered and all("DeepSpeed" in row["why"] for row in unoffered)
 
 
 def test_accumulation_with_a_micro_batch_fixes_the_batch(rigsim):
@@ -107,7 +109,7 @@ def test_accumulation_with_a_micro_batch_fixes_the_batch(rigsim):
     assert {row["scenario"]["training"]["global_batch"] for row in rows} == {3 * 1 * 4}
     fewer = [row for row in rows if row["scenario"]["parallel"]["data"] < 4]
     assert fewer
-    assert all("global batch stays 12" in " ".join(row["assumptions"]) for row in fewer)
+    assert all(BATCH_ASSUMED in row["assumptions_about"] for row in fewer)
 
 
 def test_accumulation_alone_is_kept_and_says_so(rigsim):
@@ -115,7 +117,7 @@ def test_accumulation_alone_is_kept_and_says_so(rigsim):
     for row in rows:
         training, data = row["scenario"]["training"], row["scenario"]["parallel"]["data"]
         assert training["global_batch"] == 3 * training["micro_batch"] * data
-        assert "compared by throughput" in " ".join(row["assumptions"])
+        assert BATCH_ASSUMED in row["assumptions_about"]
     rates = [row["samples_per_s"] for row in rows]
     assert rates == sorted(rates, reverse=True)
 
@@ -127,14 +129,15 @@ def test_awkward_counts_run_or_name_a_batch_that_does(rigsim, model, gpus):
     assert run(rigsim, scenario)["fits"]
     scenario |= {"training": {"global_batch": 256}, "software": {"stack": "deepspeed"}}
     below = 256 // gpus * gpus
-    assert f"use {below} or {below + gpus}" in rigsim.refuses("run", "-", stdin=json.dumps(scenario))
+    error = rigsim.error("run", "-", stdin=json.dumps(scenario))
+    assert (error["kind"], error["key"]) == ("impossible", "training.global_batch")
+    assert {str(below), str(below + gpus)} <= set(re.findall(r"\d+", error["message"]))
 
 
 def test_an_impossible_pin_is_refused_with_its_reason(rigsim):
-    message = rigsim.refuses("plan", "-", stdin=json.dumps(changed(parallel={"tensor": 3})))
-    assert "parallel.tensor" in message
-    assert "4 GPUs" in message
-    assert "--top" in rigsim.refuses("plan", "-", "--top", "0", stdin=json.dumps(SMALL))
+    error = rigsim.error("plan", "-", stdin=json.dumps(changed(parallel={"tensor": 3})))
+    assert (error["kind"], error["key"]) == ("impossible", "parallel.tensor")
+    assert rigsim.error("plan", "-", "--top", "0", stdin=json.dumps(SMALL))["key"] == "--top"
 
 
 def test_every_format_shows_the_same_rows_at_any_thread_count(rigsim):
@@ -151,6 +154,7 @@ def test_every_format_shows_the_same_rows_at_any_thread_count(rigsim):
 
 def test_plan_says_why_plain_data_parallelism_loses(rigsim):
     found = rigsim.json("plan", "--model", "llama-3.1-8b", "--cluster", "8xa100")
-    plain = next(row for row in found["alternatives"] if row["label"] == "plain data parallel")
+    unsharded = {"data": 8, "zero": 0}.items()
+    plain = next(row for row in found["alternatives"] if unsharded <= row["scenario"]["parallel"].items())
     assert plain["memory"]["total_bytes"] > 16 * 8.03e9  # weights, gradients and Adam's state
-    assert plain["why"].startswith("does not fit")
+    assert plain["why"] and not plain["fits"]

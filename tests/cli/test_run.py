@@ -65,27 +65,23 @@ def test_awkward_jobs_run(rigsim, gpus, parallel):
 
 
 @pytest.mark.parametrize(
-    ("sections", "key", "fix"),
+    ("sections", "key"),
     [
-        ({"parallel": {"tensor": 2, "data": 2}}, "parallel.data", "set data to 4"),
-        ({"parallel": {"pipeline": 3}}, "parallel.pipeline", "does not divide the 8 GPUs"),
-        ({"parallel": {"zero": 3, "shard_group": 3}}, "parallel.shard_group", "use a divisor"),
-        ({"parallel": {"expert": 2}}, "parallel.expert", "no experts"),
-        (
-            {"parallel": {}, "training": {"global_batch": 20, "micro_batch": 2}},
-            "training.global_batch",
-            "use 16",
-        ),
+        ({"parallel": {"tensor": 2, "data": 2}}, "parallel.data"),
+        ({"parallel": {"pipeline": 3}}, "parallel.pipeline"),
+        ({"parallel": {"zero": 3, "shard_group": 3}}, "parallel.shard_group"),
+        ({"parallel": {"expert": 2}}, "parallel.expert"),
+        ({"parallel": {}, "training": {"global_batch": 20, "micro_batch": 2}}, "training.global_batch"),
     ],
 )
-def test_an_impossible_plan_names_its_key_and_the_fix(rigsim, sections, key, fix):
-    message = rigsim.refuses("run", "-", stdin=job(**sections))
-    assert f"standard input:1: {key}" in message and fix in message
+def test_an_impossible_plan_names_its_key(rigsim, sections, key):
+    error = rigsim.error("run", "-", stdin=job(**sections))
+    assert (error["kind"], error["key"], error["line"]) == ("impossible", key, 1)
 
 
 def test_a_key_without_effect_gets_a_note(rigsim):
-    notes = rigsim.json("run", "-", stdin=job(1, parallel={"zero": 3}))["notes"]
-    assert any("parallel.zero has no effect" in note for note in notes)
+    notes = rigsim.json("run", "-", stdin=job(1, parallel={"zero": 3}))["notes_about"]
+    assert {"kind": "no-effect", "key": "parallel.zero"} in notes
 
 
 def test_setting_a_parallel_key_is_like_writing_it(rigsim):
@@ -98,8 +94,9 @@ def test_a_plan_that_barely_fits_says_so(rigsim):
     roomy = rigsim.json("run", "-", stdin=job(**sections))
     memory = f"cluster.gpu.memory={roomy['memory']['total_bytes'] * 1.01:.0f} B"
     tight = rigsim.json("run", "-", "--set", memory, stdin=job(**sections))
-    assert tight["fits"] and "in reserve" in " ".join(tight["notes"])
-    assert "in reserve" not in " ".join(roomy["notes"])
+    warning = {"kind": "warning", "key": "parallel"}
+    assert tight["fits"] and warning in tight["notes_about"]
+    assert warning not in roomy["notes_about"]
 
 
 def test_jitter_is_seeded_unfolds_the_ranks_and_costs_time(rigsim):
@@ -119,8 +116,10 @@ def test_cudnn_attention_runs_on_blackwell_cards_and_not_before_hopper(rigsim):
         return "run", "--model", "gpt2", "--cluster", gpu, "--set", f"software.attention={kernel}"
 
     cudnn, flash2 = (rigsim.json(*arguments("1x5090", kernel)) for kernel in ("flash3", "flash2"))
-    assert cudnn["step_time_s"] == flash2["step_time_s"] and "simulated as flash2" in " ".join(cudnn["notes"])
-    assert "cannot run flash3" in rigsim.refuses(*arguments("1x4090", "flash3"))
+    assert cudnn["step_time_s"] == flash2["step_time_s"]
+    assert {"kind": "approximated", "key": "software.attention"} in cudnn["notes_about"]
+    error = rigsim.error(*arguments("1x4090", "flash3"))
+    assert (error["kind"], error["key"]) == ("impossible", "software.attention")
 
 
 def test_a_new_device_with_bf16_does_not_take_after_one_without(rigsim):
@@ -132,5 +131,5 @@ def test_a_new_device_with_bf16_does_not_take_after_one_without(rigsim):
 @pytest.mark.parametrize(("speed", "bound"), [("10 Gb/s", False), ("100 Gb/s", True)])
 def test_a_nic_that_tcp_cannot_fill_gets_a_note(rigsim, speed, bound):
     cluster = {"gpu": "a100", "nodes": 2, "network": {"type": "ethernet", "speed": speed}}
-    notes = rigsim.json("run", "-", stdin=job(cluster=cluster))["notes"]
-    assert any("TCP is bound by the host at 16 Gb/s" in note for note in notes) == bound
+    notes = rigsim.json("run", "-", stdin=job(cluster=cluster))["notes_about"]
+    assert ({"kind": "remark", "key": "cluster.network.type"} in notes) == bound

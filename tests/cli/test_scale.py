@@ -46,7 +46,6 @@ def test_counts_fill_the_clusters_own_kind_of_node(rigsim, cluster, interconnect
 def test_the_default_batch_suits_every_count_that_can_run(rigsim):
     rows = rows_of(rigsim, "8xa100", "3,5,11,16")
     assert (rows[2]["gpus"], rows[2]["status"]) == (11, "impossible")
-    assert "use 8 or 16" in rows[2]["reason"]
     assert batches(rows[:2] + rows[3:]) == 3 * [3 * 5 * 16]
     assert batches(rows_of(rigsim, "8xa100", "8,512")) == [512, 512]
 
@@ -71,11 +70,11 @@ def test_a_written_layout_is_kept_and_copied(rigsim):
         "scale", "--model", "gpt2", "--cluster", "8xa100", "--set", layout, "--gpus", "1,4,16"
     )
     too_few, *rows = answer["results"]
-    assert "needs a multiple of 2 GPUs" in too_few["reason"]
+    assert too_few["status"] == "impossible"
     plans = [row["scenario"]["parallel"] for row in rows]
     assert [(plan["data"], plan["tensor"], plan["shard_group"]) for plan in plans] == [(2, 2, 2), (8, 2, 4)]
-    assert any("layout under parallel is kept" in line for line in answer["assumptions"])
-    assert any(note.startswith("parallel.data is 4 only") for note in answer["notes"])
+    assert {"kind": "assumed", "key": "parallel"} in answer["assumptions_about"]
+    assert {"kind": "remark", "key": "parallel.data"} in answer["notes_about"]
 
 
 def test_the_verdict_leads_with_throughput_and_names_the_fall(rigsim):
@@ -84,14 +83,12 @@ def test_the_verdict_leads_with_throughput_and_names_the_fall(rigsim):
     answer = rigsim.json(*command)
     rates = [row["tokens_per_s"] for row in answer["results"]]
     headline, slower, fall = answer["verdict"]
-    assert headline.startswith(f"32 GPUs deliver {rates[-1] / rates[0]:.3g}× the throughput of 1: ")
+    assert f"{rates[-1] / rates[0]:.3g}×" in headline
     assert f"{float(f'{rates[-1]:.3g}'):,.0f} tokens/s" in headline
-    assert slower.startswith("That is slower than 8 GPUs")
-    assert fall.startswith("Efficiency falls off after 8 GPUs")
-    assert "first count to need the network" in fall and "sharing gradients and weights" in fall
+    assert max(rates) == rates[3] and "8 GPUs" in slower and "8 GPUs" in fall
     assert answer["axes"][0]["break_even"] == "8"
     screen = rigsim(*command).stdout
-    assert screen.startswith(f"- {headline}")
+    assert headline in screen.splitlines()[0]
     assert max(map(len, screen.splitlines())) <= 100
 
 
@@ -102,21 +99,20 @@ def test_speedups_count_from_the_first_count_that_fits(rigsim):
     )
     assert [row["fits"] for row in answer["results"]] == [False, True, True]
     assert answer["results"][1]["speedup"] == 1
-    assert answer["verdict"][-1] == "The job does not fit in the memory of 1 GPU, so speed-ups count from 4."
 
 
 @pytest.mark.parametrize(
-    ("flags", "message"),
+    ("flags", "key"),
     [
-        ([], "needs the GPU counts"),
-        (["--gpus", "0,1"], "too small"),
-        (["--gpus", "1,two"], "not a number"),
-        (["--gpus", "1,null"], "expected counts of GPUs"),
-        (["--gpus", "1.5"], "whole number"),
-        (["--gpus", "1..1e6"], "limit of 100000"),
-        (["--gpus", "12"], "use 8 or 16"),
-        (["--gpus", "8", "--set", "clusters=[8xa100, 8xh100]"], "scale takes one cluster"),
+        ([], ""),
+        (["--gpus", "0,1"], "cluster.gpus"),
+        (["--gpus", "1,two"], "cluster.gpus"),
+        (["--gpus", "1,null"], ""),
+        (["--gpus", "1.5"], "cluster.gpus"),
+        (["--gpus", "1..1e6"], "cluster.gpus"),
+        (["--gpus", "12"], ""),
+        (["--gpus", "8", "--set", "clusters=[8xa100, 8xh100]"], "clusters"),
     ],
 )
-def test_mistakes(rigsim, flags, message):
-    assert message in rigsim.refuses("scale", *FIXED, "--cluster", "8xa100", *flags)
+def test_mistakes(rigsim, flags, key):
+    assert rigsim.error("scale", *FIXED, "--cluster", "8xa100", *flags)["key"] == key

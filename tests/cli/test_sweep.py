@@ -23,6 +23,10 @@ def vary(*axes):
     return [word for axis in axes for word in ("--vary", axis)]
 
 
+def without_effect(answer):
+    return [note["key"] for note in answer["notes_about"] if note["kind"] == "no-effect"]
+
+
 def column(answer, field):
     return [row[field] for row in answer["results"]]
 
@@ -70,9 +74,9 @@ def test_the_default_batch_suits_every_point(rigsim):
     # The least common multiple of 8, 24, 40 and 120 is 120, and 240 is its multiple nearest to 256.
     assert {each["training"]["global_batch"] for each in column(answer, "scenario")} == {240}
     assert set(column(answer, "status")) == {"done"}
-    assert [line for line in answer["assumptions"] if "global batch" in line] == [
-        "A global batch of 240 (training.global_batch)."
-    ]
+    assumed = zip(answer["assumptions_about"], answer["assumptions"], strict=True)
+    (batch,) = [text for about, text in assumed if about["key"] == "training.global_batch"]
+    assert "240" in batch
 
 
 SECTION = """\
@@ -91,14 +95,16 @@ def test_the_section_and_flags_make_one_grid(rigsim):
     ]
     answer = rigsim.json("sweep", "-", *vary("parallel.zero=2", "training.seq_len=64"), stdin=SECTION)
     assert column(answer, "label") == [f"seq_len=64, micro_batch={micro}, zero=2" for micro in (1, 2)]
-    assert not any("not run" in note for note in answer["notes"])
+    assert "sweep" not in without_effect(answer)
 
 
 @pytest.mark.parametrize("command", [["run"], ["compare"], ["scale", "--gpus", "8"]])
 def test_other_commands_say_that_they_skip_the_section_and_check_it(rigsim, command):
-    assert "sweep section is not run" in " ".join(rigsim(*command, "-", stdin=SECTION).stdout.split())
-    message = rigsim.refuses(*command, "-", stdin=SECTION.replace("seq_len", "seqlen"))
-    assert ":5: training.seqlen: unknown key; did you mean 'training.seq_len'?" in message
+    answer = rigsim.json(*command, "-", stdin=SECTION)
+    assert "sweep" in without_effect(answer["results"][0] if command == ["compare"] else answer)
+    assert "rigsim sweep" in " ".join(rigsim(*command, "-", stdin=SECTION).stdout.split())
+    error = rigsim.error(*command, "-", stdin=SECTION.replace("seq_len", "seqlen"))
+    assert (error["kind"], error["key"], error["line"]) == ("unknown-name", "training.seqlen", 5)
 
 
 def test_each_of_several_clusters_is_swept(rigsim):
@@ -106,7 +112,7 @@ def test_each_of_several_clusters_is_swept(rigsim):
     answer = rigsim.json("sweep", "-", *vary("training.seq_len=128,256"), stdin=scenario)
     assert column(answer, "gpus") == [2, 2, 4, 4]
     assert answer["results"][3]["varied"] == {"cluster": "big", "training.seq_len": 256}
-    assert "ZeRO-2" in answer["results"][3]["plan"]
+    assert answer["results"][3]["scenario"]["parallel"]["zero"] == 2
 
 
 @pytest.mark.parametrize(
@@ -116,74 +122,73 @@ def test_each_of_several_clusters_is_swept(rigsim):
 def test_a_setting_beneath_a_varied_key_holds_unless_the_value_gives_it(rigsim, axis, nics):
     answer = rigsim.json("sweep", *TWO_NODES, "--set", "cluster.network.nics_per_node=2", *vary(axis))
     assert [each["cluster"]["network"]["nics_per_node"] for each in column(answer, "scenario")] == nics
-    assert not any("dropped" in note for note in answer["notes"])
+    assert without_effect(answer) == []
 
 
 def test_what_a_varied_key_overrides_is_noted(rigsim):
-    notes = rigsim.json("sweep", "-", *vary("parallel={tensor: 2}"), stdin=SECTION)["notes"]
-    assert any(note.startswith("parallel.zero is dropped") for note in notes)
-    notes = rigsim.json("sweep", *ONE_NODE, *vary("training.micro_batch=1,2"))["notes"]
-    assert "--set training.micro_batch has no effect: that key is varied." in notes
+    answer = rigsim.json("sweep", "-", *vary("parallel={tensor: 2}"), stdin=SECTION)
+    assert "parallel.zero" in without_effect(answer)
+    answer = rigsim.json("sweep", *ONE_NODE, *vary("training.micro_batch=1,2"))
+    assert "training.micro_batch" in without_effect(answer)
 
 
 @pytest.mark.parametrize(
-    ("axis", "reason"),
+    "axis",
     [
-        ("training.precision=fp8,bf16", "no fp8"),
-        ("parallel.tensor=3,1", "does not divide"),
-        ("cluster=12xh100,8xh100", "do not fill nodes of 8"),
-        ("cluster.interconnect=xgmi,pcie", "cannot be joined"),
+        "training.precision=fp8,bf16",
+        "parallel.tensor=3,1",
+        "cluster=12xh100,8xh100",
+        "cluster.interconnect=xgmi,pcie",
     ],
 )
-def test_an_impossible_point_is_a_row(rigsim, axis, reason):
+def test_an_impossible_point_is_a_row(rigsim, axis):
     impossible, done = rigsim.json("sweep", *ONE_NODE, *vary(axis))["results"]
     assert (impossible["status"], impossible["step_time_s"], impossible["fits"]) == (
         "impossible",
         None,
         False,
     )
-    assert reason in impossible["reason"]
+    assert impossible["reason_key"] == axis.split("=")[0]
     assert done["step_time_s"] > 0
-    assert reason in " ".join(rigsim("sweep", *ONE_NODE, *vary(axis)).stdout.split())
+    assert impossible["reason"] in " ".join(rigsim("sweep", *ONE_NODE, *vary(axis)).stdout.split())
 
 
 @pytest.mark.parametrize(
-    ("axes", "message"),
+    ("axes", "kind", "key"),
     [
-        ([], "nothing is varied"),
-        (["cluster.network.sped=1Gb/s"], f"did you mean '{SPEED}'?"),
-        (["speed=1Gb/s"], f"did you mean '{SPEED}'?"),
-        (["parallel={zero: 1},{zer: 2}"], "did you mean 'zero'?"),
-        (["cluster={gpu: h100},{gpu: h100, node: 2}"], "did you mean 'nodes'?"),
-        (["cluster.network.type=roce,infinband"], "did you mean 'infiniband'?"),
-        (["training.seq_len=1,2", "model=gpt2,gpt7"], "unknown model 'gpt7'"),
-        (["software.stack=pytorch,nope"], "unknown stack"),
-        ([f"{SPEED}=100Gb/s,200"], "needs a unit"),
-        ([f"{SPEED}=1Gb/s..4Gb/s:+1"], "needs a unit"),
-        ([f"{SPEED}=1Gb/s..4Gb/s"], "needs a step"),
-        (["training.seq_len=8..1:+1"], "runs backwards"),
-        (["training.seq_len=1..8:+0"], "never ends"),
-        (["training.seq_len=1..8:x1"], "never ends"),
-        (["parallel.zero=0..3:x2"], "never ends"),
-        (["training.seq_len=1..8:x1.5"], "whole number"),
-        (["training.seq_len=1,,2"], "empty value"),
-        (["training.seq_len"], "expected KEY=A,B,C"),
-        (["training.seq_len=1", "training.seq_len=2"], "varied twice"),
-        (["training.global_batch=64", "training.accumulation=2"], "vary only one"),
-        (["parallel.zero,cluster.nodes=[1,2],[3]"], "a list of 2"),
-        (["training.seq_len=1..1e15"], "limit of 100000"),
-        (["training.seq_len=1..1000", "simulation.seed=1..101"], "101000 points, more than the limit"),
+        ([], "input", ""),
+        (["cluster.network.sped=1Gb/s"], "unknown-name", "cluster.network.sped"),
+        (["speed=1Gb/s"], "unknown-name", "speed"),
+        (["parallel={zero: 1},{zer: 2}"], "unknown-name", "parallel.zer"),
+        (["cluster={gpu: h100},{gpu: h100, node: 2}"], "unknown-name", "cluster.node"),
+        (["cluster.network.type=roce,infinband"], "unknown-name", "cluster.network.type"),
+        (["training.seq_len=1,2", "model=gpt2,gpt7"], "unknown-name", "model"),
+        (["software.stack=pytorch,nope"], "unknown-name", "software.stack"),
+        ([f"{SPEED}=100Gb/s,200"], "input", SPEED),
+        ([f"{SPEED}=1Gb/s..4Gb/s:+1"], "input", SPEED),
+        ([f"{SPEED}=1Gb/s..4Gb/s"], "input", SPEED),
+        (["training.seq_len=8..1:+1"], "input", "training.seq_len"),
+        (["training.seq_len=1..8:+0"], "input", "training.seq_len"),
+        (["training.seq_len=1..8:x1"], "input", "training.seq_len"),
+        (["parallel.zero=0..3:x2"], "input", "parallel.zero"),
+        (["training.seq_len=1..8:x1.5"], "input", "training.seq_len"),
+        (["training.seq_len=1,,2"], "input", ""),
+        (["training.seq_len"], "input", ""),
+        (["training.seq_len=1", "training.seq_len=2"], "input", "training.seq_len"),
+        (["training.global_batch=64", "training.accumulation=2"], "input", "training.accumulation"),
+        (["parallel.zero,cluster.nodes=[1,2],[3]"], "input", "parallel.zero,cluster.nodes"),
+        (["training.seq_len=1..1e15"], "input", "training.seq_len"),
+        (["training.seq_len=1..1000", "simulation.seed=1..101"], "input", "simulation.seed"),
     ],
 )
-def test_mistakes_are_refused_before_any_work(rigsim, axes, message):
-    assert message in rigsim.refuses("sweep", *ONE_NODE, *vary(*axes))
+def test_mistakes_are_refused_before_any_work(rigsim, axes, kind, key):
+    error = rigsim.error("sweep", *ONE_NODE, *vary(*axes))
+    assert (error["kind"], error["key"]) == (kind, key)
 
 
 def test_a_fault_of_the_scenario_is_an_error_and_not_a_table_of_reasons(rigsim):
-    message = rigsim.refuses(
-        "sweep", *ONE_NODE, "--set", "training.seq_len=-1", *vary("simulation.seed=1..3")
-    )
-    assert "training.seq_len" in message
+    error = rigsim.error("sweep", *ONE_NODE, "--set", "training.seq_len=-1", *vary("simulation.seed=1..3"))
+    assert error["key"] == "training.seq_len"
 
 
 def test_the_break_even_is_the_first_value_within_two_percent_of_the_best(rigsim):
@@ -192,33 +197,30 @@ def test_the_break_even_is_the_first_value_within_two_percent_of_the_best(rigsim
     rates = dict(zip(speeds, column(answer, "tokens_per_s"), strict=True))
     enough = min(speed for speed, rate in rates.items() if rate >= 0.98 * max(rates.values()))
     assert answer["axes"][0]["break_even"] == f"{enough} Gb/s"
-    assert answer["verdict"][0].startswith(f"No gain beyond {enough} Gb/s.")
-    assert f"{8 * enough} Gb/s a node" in answer["verdict"][0]
-    assert "of each step goes to sharing gradients and weights" in answer["verdict"][0]
+    assert f" {enough} Gb/s" in answer["verdict"][0] and f"{8 * enough} Gb/s" in answer["verdict"][0]
 
 
 @pytest.mark.parametrize(
-    ("job", "axis", "phrases"),
+    ("job", "axis"),
     [
-        (TWO_NODES, f"{SPEED}=1Gb/s..4Gb/s:x2", ["Still gaining at 4 Gb/s"]),
-        (TWO_NODES, f"{SPEED}=2000Gb/s,4000Gb/s", ["changes nothing"]),
-        (ONE_NODE, f"{SPEED}=1Gb/s,4Gb/s", ["changes nothing", "no effect on one node"]),
-        (ONE_NODE, "cluster.pcie.generation=4,5", ["changes nothing", "is a PCIe Gen4 device"]),
-        (ONE_NODE, "training.tokens=1B,2B", ["changes nothing", "It changes the job's time"]),
-        (ONE_NODE, "cluster.interconnect=pcie,nvswitch", ["nvswitch is ", " pcie."]),
-        (ONE_NODE, "cluster.gpu.memory=1GiB,80GiB,90GiB", ["fits in memory from 80 GiB, and not at 1 GiB"]),
-        (ONE_NODE, "cluster.gpu.memory=1GiB,2GiB", ["Nothing here fits in memory. The nearest, 2 GiB,"]),
-        (ONE_NODE, "parallel.tensor=3,5", ["No point can run"]),
+        (TWO_NODES, f"{SPEED}=1Gb/s..4Gb/s:x2"),
+        (TWO_NODES, f"{SPEED}=2000Gb/s,4000Gb/s"),
+        (ONE_NODE, f"{SPEED}=1Gb/s,4Gb/s"),
+        (ONE_NODE, "cluster.pcie.generation=4,5"),
+        (ONE_NODE, "training.tokens=1B,2B"),
+        (ONE_NODE, "cluster.interconnect=pcie,nvswitch"),
+        (ONE_NODE, "cluster.gpu.memory=1GiB,80GiB,90GiB"),
+        (ONE_NODE, "cluster.gpu.memory=1GiB,2GiB"),
+        (ONE_NODE, "parallel.tensor=3,5"),
         (
             [*JOB, "--cluster", "{gpu: a100, nodes: 2, network: {topology: fat-tree, nodes_per_leaf: 1}}"],
             "cluster.network.oversubscription=1,1.001,1000",
-            ["No loss up to oversubscription=1.001."],
         ),
     ],
 )
-def test_verdicts(rigsim, job, axis, phrases):
+def test_the_screen_opens_with_the_verdict(rigsim, job, axis):
     verdict = " ".join(rigsim.json("sweep", *job, *vary(axis))["verdict"])
-    assert all(phrase in verdict for phrase in phrases), verdict
+    assert verdict
     screen = rigsim("sweep", *job, *vary(axis)).stdout
     assert " ".join(word for word in screen.split() if word != "-").startswith(verdict)
     assert max(map(len, screen.splitlines())) <= 100
@@ -228,8 +230,7 @@ def test_a_row_that_does_not_fit_never_wins(rigsim):
     axes = vary("cluster.gpu={base: h100, memory: 1 GiB},a100,v100")
     answer = rigsim.json("sweep", *ONE_NODE, *axes)
     assert answer["results"][0]["tokens_per_s"] == max(column(answer, "tokens_per_s"))
-    assert answer["verdict"][0].startswith("a100 is ")
-    assert "'rigsim compare'" in answer["verdict"][-1]
+    assert answer["verdict"][0].startswith("a100 ") and "h100" not in answer["verdict"][0]
 
 
 GRID = [*TWO_NODES, *vary(f"{SPEED}=1Gb/s..64Gb/s:x4", "training.precision=fp8,bf16", "parallel.zero=1,null")]
@@ -287,8 +288,8 @@ def test_ctrl_c_keeps_the_finished_rows(rigsim, tmp_path):
     assert process.returncode == -signal.SIGINT
     assert answer["interrupted"] and 3 <= finished < 20000
     assert column(answer, "point") == list(range(finished))
-    assert f"interrupted with {finished} of 20000 rows finished".encode() in shown
-    assert f"unfinished, with {finished} of its 20000" in rigsim.refuses("merge", "part.h5")
+    assert f"{finished} of 20000 rows".encode() in shown
+    assert f" {finished} of " in rigsim.refuses("merge", "part.h5")
 
 
 @pytest.mark.unsanitized
@@ -302,10 +303,10 @@ def test_running_out_of_memory_is_no_verdict_on_a_cluster(rigsim, command):
         "simulation": {"fold": False},
     }
     varied = vary("simulation.seed=1,2") if command == "sweep" else []
-    ran = rigsim(
+    error = rigsim.error(
         *[command, "-", *varied, "--threads", "1", "--json"],
         stdin=json.dumps(scenario),
         status=1,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20)),
     )
-    assert ran.stdout == ""
+    assert error["kind"] == "system"

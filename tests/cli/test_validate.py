@@ -70,7 +70,7 @@ def test_own_runs_are_scored_and_grouped(rigsim, own_runs):
 
 def test_the_screen_and_the_csv(rigsim, own_runs):
     screen = rigsim("validate", *own_runs).stdout
-    assert screen.startswith("Step time is off by a median of 4.0% on 3 measured runs")
+    assert "4.0%" in screen.splitlines()[0]
     assert screen.index("c.yaml") < screen.index("b.yaml") < screen.index("a.yaml")
     rows = list(csv.DictReader(io.StringIO(rigsim("validate", *own_runs, "--csv").stdout)))
     assert [float(row["step_time_error"]) for row in rows] == pytest.approx([0.02, -0.04, 1])
@@ -87,7 +87,8 @@ def test_memory_is_compared_with_its_own_kind(rigsim, predicted, kind):
 
 
 def test_run_shows_the_comparison(rigsim, own_runs, predicted):
-    assert "predicted (+100.0%); outside the range" in rigsim("run", "c.yaml", "--advice", "none").stdout
+    assert "+100.0%" in rigsim("run", "c.yaml", "--advice", "none").stdout
+    assert rigsim.json("run", "c.yaml", "--advice", "none")["measured"]["in_range"] is False
     answer = rigsim.json("run", "a.yaml", "--advice", "none")
     assert answer["measured"]["step_time_error"] == pytest.approx(0.02)
     assert answer["step_time_s"] == predicted["step_time_s"]
@@ -98,18 +99,21 @@ def test_an_open_plan_and_a_wrong_verdict_are_pointed_out(rigsim):
     scenario = (
         "{model: llama-3.1-8b, cluster: 1x4090, training: {global_batch: 1}, measured: {step_time: 1 s}}"
     )
-    screen = rigsim("validate", "-", stdin=scenario).stdout
-    assert "leaves its plan open" in screen
-    assert "Wrongly said not to fit: 1 of 1." in screen
+    answer = rigsim.json("validate", "-", stdin=scenario)
+    assert {"kind": "assumed", "key": "parallel"} in answer["notes_about"]
+    assert not answer["results"][0]["fits"] and {"kind": "warning", "key": ""} in answer["notes_about"]
 
 
 @pytest.mark.parametrize(
-    ("scenario", "message"),
+    ("scenario", "key"),
     [
-        (JOB, "measured: missing"),
-        ("{model: gpt2, clusters: [1xa100, 2xa100], measured: {step_time: 1 s}}", "one cluster"),
-        ("{model: gpt2, cluster: 1xa100, training: {precision: fp8}, measured: {step_time: 1 s}}", "fp8"),
+        (JOB, "measured"),
+        ("{model: gpt2, clusters: [1xa100, 2xa100], measured: {step_time: 1 s}}", "clusters"),
+        (
+            "{model: gpt2, cluster: 1xa100, training: {precision: fp8}, measured: {step_time: 1 s}}",
+            "training.precision",
+        ),
     ],
 )
-def test_what_is_no_measured_run_is_refused(rigsim, scenario, message):
-    assert message in rigsim.refuses("validate", "-", stdin=scenario).lower()
+def test_what_is_no_measured_run_is_refused(rigsim, scenario, key):
+    assert rigsim.error("validate", "-", stdin=scenario)["key"] == key

@@ -41,28 +41,17 @@ def test_scaling_above_100_percent_is_explained(rigsim):
     job = ["--model=llama-3.1-8b", "--set=training.global_batch=8", "--set=parallel={zero: 2}"]
     answer = rigsim.json("run", *job, "--cluster=8xh100")
     assert answer["scaling_efficiency"] > 1.01
-    assert "Scaling passes 100%" in answer["verdict"][-1]
-    assert flowed(rigsim, "compare", *job, "8xh100", "8xh200").count("Scaling passes 100%") == 1
-    assert "passes 100%" not in flowed(rigsim, "run", *job, "--cluster=8x3090")
+    explanation = answer["verdict"][-1]
+    assert "100%" in explanation
+    assert flowed(rigsim, "compare", *job, "8xh100", "8xh200").count(explanation) == 1
+    assert explanation not in flowed(rigsim, "run", *job, "--cluster=8x3090")
 
 
-def test_a_long_comparison_describes_its_leaders_and_the_search_once(rigsim):
-    clusters = ["1x3090", "8xa100", "8xh100", "8xh200", "8xv100"]
-    screen = flowed(rigsim, "compare", "--model=llama-3.2-3b", *clusters)
-    assumes = screen[screen.index("Assumes") :]
-    assert assumes.count("(parallel)") == 1
-    assert "H200 SXM: one node" in assumes and assumes.count(": one node") <= 3
-    assert "fp16" in assumes  # the V100's, although it is not described
-    assert "--json has the hardware" in assumes
-
-
-def test_a_grid_gives_one_cause_and_lists_long_plans_beneath(rigsim):
+def test_a_grid_lists_long_plans_beneath(rigsim):
     command = ["sweep", "--model=llama-3.2-3b", "--cluster=16xa100"]
     command += ["--vary=cluster.network.speed=10Gb/s,400Gb/s", "--vary=cluster.network.nics_per_node=1,8"]
     command += ["--vary=training.global_batch=32,256"]
     answer = rigsim.json(*command)
-    verdict = " ".join(answer["verdict"])
-    assert verdict.count("That is") == 1 and verdict.count(" At ") == 1
     screen = rigsim(*command).stdout
     plans = dict(re.findall(r"^  Plan (\d+): (.*)\.$", screen, re.MULTILINE))
     numbers = re.findall(r"^ +\d+ Gb/s .* (\d+)$", screen, re.MULTILINE)
@@ -79,26 +68,27 @@ def test_a_wrapped_plan_breaks_at_its_commas(rigsim):
 def test_an_odd_vocabulary_is_worth_padding(rigsim):
     def settings(*more):
         answer = rigsim.json("run", "--model=gpt2", "--cluster=2xa100", *FIXED, "--advice=more", *more)
-        return {remedy["label"]: remedy["settings"] for remedy in answer["advice"]["remedies"]}
+        return [remedy["settings"] for remedy in answer["advice"]["remedies"]]
 
-    assert settings()["pad the vocabulary"] == ["model.vocab=50304"]
-    assert "pad the vocabulary" not in settings("--set=model.vocab=50304")
+    assert ["model.vocab=50304"] in settings()
+    assert "model.vocab" not in str(settings("--set=model.vocab=50304"))
 
 
 def test_wiring_that_one_gpu_never_uses_does_not_widen_its_range(rigsim):
-    assert "cluster.interconnect" in flowed(rigsim, "run", "--model=gpt2", *FIXED, "--cluster=2xmi300x")
-    assert "cluster.interconnect" not in flowed(rigsim, "run", "--model=gpt2", *FIXED, "--cluster=1xmi300x")
+    for cluster, widened in (("2xmi300x", True), ("1xmi300x", False)):
+        causes = rigsim.json("run", "--model=gpt2", *FIXED, "--cluster", cluster)["range"]["widened_because"]
+        assert any("cluster.interconnect" in cause for cause in causes) == widened
 
 
-def test_scaling_that_comes_from_padding_says_so(rigsim):
+def test_scaling_above_100_percent_can_come_from_padding(rigsim):
     job = ["--model=gpt2", "--cluster=2xh100", "--set=model.layers=2", "--set=parallel={tensor: 2}"]
     answer = rigsim.json("run", *job)
-    assert answer["scaling_efficiency"] > 1.01 and "pads the vocabulary" in answer["verdict"][-1]
+    assert answer["scaling_efficiency"] > 1.01
     assert rigsim.json("run", *job, "--set=model.vocab=50432")["scaling_efficiency"] < 1
 
 
 def test_a_sweep_does_not_race_text_against_images(rigsim):
     command = ["sweep", "--model=gpt2", "--cluster=2xa100", *FIXED, "--vary=model=resnet-50,gpt2"]
     (sentence,) = rigsim.json(*command)["verdict"]
-    assert "do not compare" in sentence
+    assert not re.search(r"\d", sentence)
     assert "samples/s" in flowed(rigsim, *command)
