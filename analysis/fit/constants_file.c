@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/fit/records.h"
+#include "sim/document/text_file.h"
 
 static bool adopt_text(Arena *arena, ConstantsFile *file, const char *text, Error *error) {
     const Node *root = NULL;
@@ -21,7 +21,8 @@ static bool adopt_text(Arena *arena, ConstantsFile *file, const char *text, Erro
 bool constants_file_load(Arena *arena, const char *path, ConstantsFile *file, Error *error) {
     char *text = NULL;
     *file = (ConstantsFile){.path = path};
-    return text_file_load(arena, path, &text, error) && adopt_text(arena, file, text, error);
+    return text_file_load(arena, path, TREE_LIMIT_BYTES, STRAY_BYTES_REFUSED, &text, error) &&
+           adopt_text(arena, file, text, error);
 }
 
 /* Where a scalar's text starts, or NULL unless its line reads "KEY: TEXT". */

@@ -1,33 +1,12 @@
 #include "analysis/fit/records.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-bool text_file_load(Arena *arena, const char *path, char **text, Error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return error_input(error, "cannot read %s: %s", path, strerror(errno));
-    }
-    if (!S_ISREG(status.st_mode)) {
-        return error_input(error, "cannot read %s: it is not an ordinary file", path);
-    }
-    size_t size = (size_t)status.st_size;
-    *text = ARENA_NEW(arena, char, size + 1);
-    FILE *in = fopen(path, "rb");
-    if (!in) {
-        return error_input(error, "cannot read %s: %s", path, strerror(errno));
-    }
-    bool complete = fread(*text, 1, size, in) == size;
-    fclose(in);
-    if (!complete) {
-        return error_system(error, "cannot read all of %s", path);
-    }
-    return strlen(*text) == size || error_input(error, "%s: expected text, but found a zero byte", path);
-}
+#include "sim/document/text_file.h"
+
+#define LIMIT_BYTES (256 << 20)
 
 typedef struct {
     const char *path;
@@ -74,7 +53,8 @@ bool records_load_csv(Arena *arena, const char *path, const Node **rows, Error *
     Cursor cursor = {.path = path, .line = 1};
     Fields names = {0};
     Fields fields = {0};
-    if (!text_file_load(arena, path, &cursor.at, error) || !split_row(arena, &cursor, &names, error)) {
+    if (!text_file_load(arena, path, LIMIT_BYTES, STRAY_BYTES_MARKED, &cursor.at, error) ||
+        !split_row(arena, &cursor, &names, error)) {
         return false;
     }
     Node *list = placed(tree_new(arena, NODE_LIST), path, 1);
@@ -116,7 +96,7 @@ static const Node *moved_to_line(Arena *arena, const Node *node, int line) {
 
 bool records_load_json_lines(Arena *arena, const char *path, const Node **rows, Error *error) {
     char *at = NULL;
-    if (!text_file_load(arena, path, &at, error)) {
+    if (!text_file_load(arena, path, LIMIT_BYTES, STRAY_BYTES_REFUSED, &at, error)) {
         return false;
     }
     Node *list = placed(tree_new(arena, NODE_LIST), path, 1);

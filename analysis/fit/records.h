@@ -5,9 +5,6 @@
 
 #include "sim/document/tree.h"
 
-/* The whole file, ending in NUL. */
-bool text_file_load(Arena *arena, const char *path, char **text, Error *error);
-
 /* The first line names the columns. Fields may be quoted as in RFC 4180; empty ones are left out. */
 bool records_load_csv(Arena *arena, const char *path, const Node **rows, Error *error);
 /* One JSON object on each line. */

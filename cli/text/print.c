@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <utf8proc.h>
+
 #include "sim/base/text.h"
 
 bool print_is_decorated(FILE *stream) {
@@ -43,27 +45,10 @@ const char *print_safe(Arena *arena, const char *text) {
 
 /* Steps over one character. wcwidth would make the output depend on the locale. */
 static int take_character(const char **text) {
-    static const struct {
-        unsigned first, last;
-        int columns;
-    } ranges[] = {{0x300, 0x36F, 0},     {0x1100, 0x115F, 2},  {0x200B, 0x200F, 0}, {0x2E80, 0xA4CF, 2},
-                  {0xAC00, 0xD7A3, 2},   {0xF900, 0xFAFF, 2},  {0xFE00, 0xFE0F, 0}, {0xFF00, 0xFF60, 2},
-                  {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2}};
-    int bytes = text_character_bytes(*text);
-    unsigned code = (unsigned char)*(*text)++;
-    if (bytes <= 1) {
-        return 1;
-    }
-    code &= 0xFFU >> (bytes + 1);
-    for (int i = 1; i < bytes; i++) {
-        code = code << 6 | ((unsigned char)*(*text)++ & 0x3FU);
-    }
-    for (int i = 0; i < COUNT_OF(ranges); i++) {
-        if (code >= ranges[i].first && code <= ranges[i].last) {
-            return ranges[i].columns;
-        }
-    }
-    return 1;
+    utf8proc_int32_t code = 0;
+    utf8proc_ssize_t bytes = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &code);
+    *text += bytes > 1 ? bytes : 1;
+    return bytes > 1 ? utf8proc_charwidth(code) : 1;
 }
 
 int print_width(const char *text) {

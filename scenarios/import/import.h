@@ -34,7 +34,7 @@ typedef struct {
     bool describes_node;
 } Import;
 
-/* `text` is what foreign_decode gives. */
+/* `text` is what foreign_load gives. */
 bool import_read(Arena *arena, ImportKind kind, const char *file, const char *text, Import *import,
                  Error *error);
 /* Sets a key as --set does. A whole `cluster` keeps what a topology matrix said about the node. */

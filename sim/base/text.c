@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <utf8proc.h>
+
 void text_append(Arena *arena, TextBuilder *builder, const char *text) {
     size_t length = strlen(text);
     while ((size_t)(builder->capacity - builder->count) <= length) {
@@ -29,24 +31,9 @@ const char *text_counted(Arena *arena, double count, const char *noun) {
 }
 
 int text_character_bytes(const char *text) {
-    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80) {
-        return bytes[0] != 0;
-    }
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4) {
-        return 0;
-    }
-    int count = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    unsigned code = bytes[0] & (0x7FU >> count);
-    for (int i = 1; i < count; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= smallest[count] && code <= 0x10FFFF && !surrogate ? count : 0;
+    utf8proc_int32_t code = 0;
+    utf8proc_ssize_t bytes = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
+    return code > 0 ? (int)bytes : 0;
 }
 
 bool text_is_control(const char *text) {

@@ -4,13 +4,9 @@
 
 #include "sim/document/tree.h"
 
-#define FOREIGN_LIMIT_BYTES ((size_t)4 << 20)
-
-/* `bytes` without a byte-order mark, with UTF-16 turned into UTF-8 and every line ending in '\n'.
- * Colour codes and Markdown fences are dropped. */
-bool foreign_decode(Arena *arena, const char *file, const char *bytes, size_t size, const char **text,
-                    Error *error);
-/* Reads and decodes a file, or standard input for "-". */
+/* In place: ends every line in '\n', and drops colour codes and Markdown fences. */
+const char *foreign_tidy(char *text);
+/* The tidied text of a file, or of standard input for "-". */
 bool foreign_load(Arena *arena, const char *path, const char **text, Error *error);
 /* Past any white space and comments, whether in the manner of C or of the shell. */
 const char *foreign_skip_comments(const char *text);

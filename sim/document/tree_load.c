@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sim/document/text_file.h"
 #include "sim/document/tree.h"
 
 typedef struct {
@@ -44,10 +45,10 @@ bool tree_read_file(Arena *arena, const char *path, int limit_bytes, const char 
 }
 
 bool tree_load(Arena *arena, const char *path, const Node **root, Error *error) {
-    const char *text = NULL;
-    size_t size = 0;
-    return tree_read_file(arena, path, TREE_LIMIT_BYTES, &text, &size, error) &&
-           tree_parse(arena, strcmp(path, "-") == 0 ? TREE_STDIN_NAME : path, text, size, root, error);
+    char *text = NULL;
+    return text_file_load(arena, path, TREE_LIMIT_BYTES, STRAY_BYTES_REFUSED, &text, error) &&
+           tree_parse(arena, strcmp(path, "-") == 0 ? TREE_STDIN_NAME : path, text, strlen(text), root,
+                      error);
 }
 
 bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *path, const Node **root,

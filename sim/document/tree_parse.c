@@ -5,7 +5,7 @@
 
 #include <yaml.h>
 
-#include "sim/document/tree.h"
+#include "sim/document/tree_json.h"
 
 #define BYTES_PER_VALUE 64 /* long text counts as several values, or aliases could multiply it */
 
@@ -361,61 +361,25 @@ static bool read_stream(Arena *arena, void *context, Error *error) {
     return false;
 }
 
-static bool from_json(Parser *parser, json_t *json, int depth, Node **value) {
-    Arena *arena = parser->arena;
-    Node *node = tree_new(arena, json_is_object(json) ? NODE_MAP : NODE_NULL);
-    if (json_is_string(json)) {
-        node = tree_scalar(arena, json_string_value(json), true);
-    } else if (json_is_number(json)) {
-        node = tree_scalar(arena, arena_format(arena, "%.17g", json_number_value(json)), false);
-    } else if (json_is_boolean(json)) {
-        node = tree_scalar(arena, json_is_true(json) ? "true" : "false", false);
-    } else if (json_is_array(json)) {
-        node->kind = NODE_LIST;
+/* Some JSON is not YAML to libyaml: surrogate pairs, for one. For text that is neither, YAML's error stands.
+ */
+static bool read_as_json(Parser *parser) {
+    Node start = place(parser, 0);
+    Error error = {0};
+    const char *text = memcpy(arena_alloc(parser->arena, parser->size + 1, 1), parser->text, parser->size);
+    bool succeeded =
+        strlen(text) == parser->size && tree_parse_json(parser->arena, &start, text, &parser->root, &error);
+    if (succeeded || error.kind == ERROR_SYSTEM) {
+        *parser->error = error;
     }
-    node->file = parser->file;
-    *value = node;
-    if (!spend(parser, node, 1, depth)) {
-        return false;
-    }
-    void *member = json_object_iter(json);
-    for (size_t i = 0; member || i < json_array_size(json); i++) {
-        Node *child = NULL;
-        if (!from_json(parser, member ? json_object_iter_value(member) : json_array_get(json, i), depth + 1,
-                       &child)) {
-            return false;
-        }
-        tree_add(arena, node, json_object_iter_key(member), child);
-        member = json_object_iter_next(json, member);
-    }
-    return true;
-}
-
-typedef struct {
-    Parser *parser;
-    json_t *json;
-} JsonSource;
-
-static bool read_json(Arena *arena, void *context, Error *error) {
-    (void)arena;
-    (void)error;
-    JsonSource *source = context;
-    Node *root = NULL;
-    source->parser->values = 0;
-    bool succeeded = from_json(source->parser, source->json, 0, &root);
-    source->parser->root = root;
     return succeeded;
-}
-
-static bool too_large(const char *file, Error *error) {
-    return tree_error(error, &(Node){.file = file}, NULL, "larger than the limit of %d MiB",
-                      TREE_LIMIT_BYTES >> 20);
 }
 
 bool tree_parse(Arena *arena, const char *file, const char *text, size_t size, const Node **root,
                 Error *error) {
     if (size > TREE_LIMIT_BYTES) {
-        return too_large(file, error);
+        return tree_error(error, &(Node){.file = file}, NULL, "larger than the limit of %d MiB",
+                          TREE_LIMIT_BYTES >> 20);
     }
     Parser parser = {.arena = arena, .error = error, .text = text, .size = size};
     parser.file = file ? arena_format(arena, "%s", file) : NULL;
@@ -427,13 +391,7 @@ bool tree_parse(Arena *arena, const char *file, const char *text, size_t size, c
     bool bad_syntax = parser.yaml.error != YAML_NO_ERROR;
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
-    /* Some JSON is not YAML to libyaml: surrogate pairs, for one. Its values then have no lines. */
-    JsonSource source = {&parser, bad_syntax ? json_loadb(text, size, JSON_REJECT_DUPLICATES, NULL) : NULL};
-    if (source.json) {
-        error->kind = ERROR_NONE;
-        succeeded = arena_guard(arena, read_json, &source, error);
-        json_decref(source.json);
-    }
+    succeeded = succeeded || (bad_syntax && read_as_json(&parser));
     if (succeeded) {
         *root = parser.root;
     }

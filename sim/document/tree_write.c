@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <yaml.h>
+
 #include "sim/base/names.h"
 #include "sim/base/text.h"
-#include "sim/document/tree.h"
+#include "sim/document/tree_json.h"
 
 static json_t *scalar_to_json(const Node *node) {
     const char *text = node->text;
@@ -75,10 +77,7 @@ char *text_of_json(const json_t *json, size_t flags) {
         char shorter[32];
         size_t length = strcspn(in, "\"0123456789"), short_length = 0;
         if (*in == '"') {
-            for (length = 1; in[length] != '"';) {
-                length += in[length] == '\\' ? 2 : 1;
-            }
-            length++;
+            length = quoted_length(in);
         } else if (length == 0) {
             length = strspn(in, "0123456789.eE+-");
             short_length = shorten(in, length, shorter, sizeof shorter);
@@ -91,101 +90,88 @@ char *text_of_json(const json_t *json, size_t flags) {
     return text;
 }
 
-/* The code of a character that YAML must escape, or 0. */
-static unsigned escaped_code(const char *text) {
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (text_is_control(text)) {
-        return bytes[bytes[0] == 0xC2];
-    }
-    if (text_character_bytes(text) != 3) {
-        return 0;
-    }
-    unsigned code = (bytes[0] & 0xFU) << 12 | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU);
-    return code == 0x2028 || code == 0x2029 || code == 0xFEFF || code >= 0xFFFE ? code : 0;
-}
-
+/* The emitter quotes what would break the syntax. This is what would read back as another type: 4:1 is a
+ * number in YAML 1.1. */
 static bool needs_quotes(const char *text, bool is_string) {
     static const char *const nulls[] = {"", "~", "null", "<<"};
     static const char *const booleans[] = {"true", "false", "yes", "no", "on", "off"};
-    if (names_find(text, nulls, COUNT_OF(nulls)) >= 0) {
-        return true;
-    }
-    bool numeric = !text[strspn(text, "0123456789+-._eE")];
-    if (is_string && (numeric || names_find(text, booleans, COUNT_OF(booleans)) >= 0)) {
-        return true;
-    }
-    for (const char *c = text; *c; c++) {
-        if (escaped_code(c) || strchr(":#,[]{}?", *c)) {
-            return true;
+    bool typed =
+        !text[strspn(text, "0123456789+-._eE")] || names_find(text, booleans, COUNT_OF(booleans)) >= 0;
+    return (is_string && typed) || names_find(text, nulls, COUNT_OF(nulls)) >= 0 ||
+           strpbrk(text, ":#,[]{}?\n");
+}
+
+static bool emit_scalar(yaml_emitter_t *emitter, const char *text, bool quoted) {
+    char *value = strdup(text); /* the emitter frees it */
+    for (char *c = value; c && *c; c += text_character_bytes(c)) {
+        if (!text_character_bytes(c)) { /* a flag may hold any bytes, but YAML cannot */
+            *c = '?';
         }
     }
-    bool negative = numeric && text[0] == '-' && text[1] && text[1] != '-';
-    return (strchr("-&*!|>'\"%@` ", text[0]) && !negative) || strncmp(text, "...", 3) == 0 ||
-           text[strlen(text) - 1] == ' ';
+    yaml_event_t event = {
+        .type = YAML_SCALAR_EVENT,
+        .data.scalar = {.value = (yaml_char_t *)value,
+                        .length = strlen(text),
+                        .plain_implicit = true,
+                        .quoted_implicit = true,
+                        .style = quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_PLAIN_SCALAR_STYLE}};
+    return value && yaml_emitter_emit(emitter, &event);
 }
 
-static void write_scalar(Arena *arena, TextBuilder *out, const char *text, bool is_string) {
-    if (!needs_quotes(text, is_string)) {
-        text_append(arena, out, text);
-        return;
-    }
-    text_append(arena, out, "\"");
-    while (*text) {
-        unsigned code = escaped_code(text);
-        char piece[] = {'\\', *text, '\0'};
-        text_append(arena, out, code ? arena_format(arena, "\\u%04X", code) : piece + !strchr("\"\\", *text));
-        text += code ? text_character_bytes(text) : 1;
-    }
-    text_append(arena, out, "\"");
-}
-
-static bool fits_one_line(const Node *node) {
-    for (int i = 0; i < node->children.count; i++) {
-        if (node->kind == NODE_MAP || node->children.items[i]->children.count > 0) {
+static bool is_flat(const Node *list) {
+    for (int i = 0; i < list->children.count; i++) {
+        if (list->children.items[i]->children.count > 0) {
             return false;
         }
     }
     return true;
 }
 
-static void write_inline(Arena *arena, TextBuilder *out, const Node *node) {
+static bool emit_node(yaml_emitter_t *emitter, const Node *node) {
+    if (!node || node->kind == NODE_NULL) {
+        return emit_scalar(emitter, "null", false);
+    }
     if (node->kind == NODE_SCALAR) {
-        write_scalar(arena, out, node->text, node->quoted);
-    } else if (node->kind == NODE_LIST) {
-        text_append(arena, out, "[");
-        for (int i = 0; i < node->children.count; i++) {
-            text_append(arena, out, i ? ", " : "");
-            write_inline(arena, out, node->children.items[i]);
-        }
-        text_append(arena, out, "]");
-    } else {
-        text_append(arena, out, node->kind == NODE_MAP ? "{}" : "null");
+        return emit_scalar(emitter, node->text, needs_quotes(node->text, node->quoted));
     }
-}
-
-/* The first line is indented already. */
-static void write_block(Arena *arena, TextBuilder *out, const Node *node, int depth) {
-    if (fits_one_line(node)) {
-        write_inline(arena, out, node);
-        text_append(arena, out, "\n");
-        return;
+    bool is_map = node->kind == NODE_MAP;
+    yaml_event_t start = {.type = is_map ? YAML_MAPPING_START_EVENT : YAML_SEQUENCE_START_EVENT};
+    if (!is_map && is_flat(node)) {
+        start.data.sequence_start.style = YAML_FLOW_SEQUENCE_STYLE;
     }
-    const char *indent = arena_format(arena, "%*s", 2 * depth, "");
-    for (int i = 0; i < node->children.count; i++) {
+    bool emitted = yaml_emitter_emit(emitter, &start);
+    for (int i = 0; emitted && i < node->children.count; i++) {
         const Node *child = node->children.items[i];
-        text_append(arena, out, i ? indent : "");
-        if (node->kind == NODE_MAP) {
-            write_scalar(arena, out, child->key, true);
-            text_append(arena, out, fits_one_line(child) ? ": " : arena_format(arena, ":\n%s  ", indent));
-        } else {
-            text_append(arena, out, "- ");
-        }
-        write_block(arena, out, child, depth + 1);
+        emitted = (!is_map || emit_scalar(emitter, child->key, needs_quotes(child->key, true))) &&
+                  emit_node(emitter, child);
     }
+    return emitted && yaml_emitter_emit(emitter, &(yaml_event_t){.type = is_map ? YAML_MAPPING_END_EVENT
+                                                                                : YAML_SEQUENCE_END_EVENT});
 }
 
 const char *tree_to_yaml(Arena *arena, const Node *root) {
-    TextBuilder out = {0};
-    write_block(arena, &out, root ? root : &(Node){.kind = NODE_NULL}, 0);
-    return text_of(&out);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    yaml_emitter_t emitter;
+    bool emitted = stream && yaml_emitter_initialize(&emitter);
+    if (emitted) {
+        yaml_emitter_set_output_file(&emitter, stream);
+        yaml_emitter_set_unicode(&emitter, true);
+        yaml_emitter_set_width(&emitter, -1);
+        emitted = yaml_emitter_emit(&emitter, &(yaml_event_t){.type = YAML_STREAM_START_EVENT}) &&
+                  yaml_emitter_emit(&emitter, &(yaml_event_t){.type = YAML_DOCUMENT_START_EVENT,
+                                                              .data.document_start.implicit = true}) &&
+                  emit_node(&emitter, root) &&
+                  yaml_emitter_emit(&emitter, &(yaml_event_t){.type = YAML_DOCUMENT_END_EVENT,
+                                                              .data.document_end.implicit = true});
+        yaml_emitter_delete(&emitter);
+    }
+    emitted = stream && fclose(stream) == 0 && emitted;
+    const char *copy = emitted ? arena_copy(arena, text, size + 1, 1) : NULL;
+    free(text);
+    if (!copy) { /* only memory can fail */
+        longjmp(*arena->on_exhaustion, 1);
+    }
+    return copy;
 }

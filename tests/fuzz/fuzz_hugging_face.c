@@ -3,15 +3,19 @@
 
 #include "models/spec/workloads/hugging_face.h"
 #include "sim/document/foreign_text.h"
+#include "sim/document/text_file.h"
 #include "tests/fuzz/harness.h"
 
 bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {
-    const char *text = NULL;
+    char *decoded = NULL;
     const Node *mapping = NULL;
     Notes notes = {0};
     Model model;
-    if (!foreign_decode(arena, "config.json", bytes, size, &text, error) ||
-        !hugging_face_parse(arena, "config.json", text, &mapping, &notes, error) ||
+    if (!text_decode(arena, "config.json", bytes, size, STRAY_BYTES_MARKED, &decoded, error)) {
+        return false;
+    }
+    const char *text = foreign_tidy(decoded);
+    if (!hugging_face_parse(arena, "config.json", text, &mapping, &notes, error) ||
         !model_read(arena, mapping, &model, &notes, error)) {
         return false;
     }

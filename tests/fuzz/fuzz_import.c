@@ -4,6 +4,7 @@
 
 #include "scenarios/import/import.h"
 #include "sim/document/foreign_text.h"
+#include "sim/document/text_file.h"
 #include "tests/fuzz/harness.h"
 
 static bool answer(Arena *arena, Import *import, const char *key, const char *value, Error *error) {
@@ -11,10 +12,11 @@ static bool answer(Arena *arena, Import *import, const char *key, const char *va
 }
 
 bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {
-    const char *text = NULL;
-    if (!foreign_decode(arena, "input", bytes, size, &text, error)) {
+    char *decoded = NULL;
+    if (!text_decode(arena, "input", bytes, size, STRAY_BYTES_MARKED, &decoded, error)) {
         return false;
     }
+    const char *text = foreign_tidy(decoded);
     Import import = {0};
     do {
         size_t length = strcspn(text, "\f");

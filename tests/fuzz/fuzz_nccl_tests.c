@@ -3,14 +3,18 @@
 
 #include "scenarios/import/nccl_tests.h"
 #include "sim/document/foreign_text.h"
+#include "sim/document/text_file.h"
 #include "tests/fuzz/harness.h"
 
 bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {
-    const char *text = NULL;
+    char *decoded = NULL;
     NcclTables tables = {0};
     Notes notes = {0};
-    if (!foreign_decode(arena, "input", bytes, size, &text, error) ||
-        !nccl_tests_read(arena, "input", text, &tables, &notes, error)) {
+    if (!text_decode(arena, "input", bytes, size, STRAY_BYTES_MARKED, &decoded, error)) {
+        return false;
+    }
+    const char *text = foreign_tidy(decoded);
+    if (!nccl_tests_read(arena, "input", text, &tables, &notes, error)) {
         return false;
     }
     fuzz_require(tables.count > 0, "there is a table", text);
