@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "sim/document/tree.h"
+
 #define LIMIT_WORDS 10000
 #define LIMIT_WORD_BYTES 200 /* longer words are paths or blends, and only their start is shown */
 
@@ -186,9 +188,8 @@ bool command_line_parse(Arena *arena, const char *file, const char *text, Comman
         } else if (isspace((unsigned char)c) || strchr(";|&<>", c)) {
             scanner.open_flag = strchr(" \t", advance(&scanner)) ? scanner.open_flag : -1;
         } else if (++scanner.words > LIMIT_WORDS) {
-            return error_input(error,
-                               "%s:%d: more than %d words; paste only the command that starts training", file,
-                               scanner.line, LIMIT_WORDS);
+            return tree_error(error, (&(Node){.file = file, .line = scanner.line}), NULL,
+                              "more than %d words; paste only the command that starts training", LIMIT_WORDS);
         } else {
             const char *word = read_word(&scanner);
             bool redirects = *scanner.cursor == '>' && (strcmp(word, "1") == 0 || strcmp(word, "2") == 0);

@@ -133,10 +133,10 @@ static bool derive_micro_batch(Arena *arena, Import *import, int gpus, Error *er
                     "accumulation steps follow from the others here; DeepSpeed would refuse it.",
                     global, micro, import->accumulation, ranks);
     } else if (global % passes) {
-        return error_input(error,
-                           "train_batch_size: %d does not divide by %d accumulation steps x %d data-parallel "
-                           "GPUs; use a multiple of %lld",
-                           global, import->accumulation, ranks, passes);
+        return tree_error(error, NULL, "train_batch_size",
+                          "%d does not divide by %d accumulation steps x %d data-parallel "
+                          "GPUs; use a multiple of %lld",
+                          global, import->accumulation, ranks, passes);
     } else {
         import_put_count(arena, import, "training.micro_batch", global / passes);
     }

@@ -20,8 +20,8 @@ void megatron_put(Megatron *megatron, const char *key, const char *value) {
 
 void megatron_refuse(Megatron *megatron, const Flag *flag, const char *reason) {
     if (!megatron->failed) {
-        error_set(megatron->error, ERROR_INPUT, "%s:%d: --%s: %s", megatron->file, flag->line, flag->name,
-                  reason);
+        tree_error_set(megatron->error, ERROR_INPUT, &(Node){.file = megatron->file, .line = flag->line},
+                       arena_format(megatron->arena, "--%s", flag->name), "%s", reason);
     }
     megatron->failed = true;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/base/names.h"
+#include "sim/document/tree.h"
 
 #define LIMIT_NVLINKS 99
 #define LIMIT_WORDS (TOPO_LIMIT_DEVICES + 16)
@@ -76,23 +77,23 @@ static void read_header(const Words *header, TopoMatrix *matrix) {
     }
 }
 
-static bool read_row(const Words *row, int gpu, TopoMatrix *matrix, const char *place, Error *error) {
+static bool read_row(const Words *row, int gpu, TopoMatrix *matrix, const Node *place, Error *error) {
     for (int i = 0; i < matrix->devices; i++) {
         TopoCell *cell = &matrix->cells[gpu][i];
         if (i + 1 >= row->count || !read_cell(row->items[i + 1], cell)) {
-            return error_input(
-                error,
-                "%s: %s: column %d of %d is '%.20s'; expected X, NV#, PIX, PXB, PHB, NODE or SYS. "
+            return tree_error(
+                error, place, row->items[0],
+                "column %d of %d is '%.20s'; expected X, NV#, PIX, PXB, PHB, NODE or SYS. "
                 "If the terminal wrapped the rows, save them with: nvidia-smi topo -m > topo.txt",
-                place, row->items[0], i + 1, matrix->devices, i + 1 < row->count ? row->items[i + 1] : "");
+                i + 1, matrix->devices, i + 1 < row->count ? row->items[i + 1] : "");
         }
         if ((cell->path == TOPO_SELF) != (i == gpu)) {
-            return error_input(error, "%s: %s: expected X in column %d and nowhere else", place,
-                               row->items[0], gpu + 1);
+            return tree_error(error, place, row->items[0], "expected X in column %d and nowhere else",
+                              gpu + 1);
         }
         if (i < gpu && cell->nvlinks != matrix->cells[i][gpu].nvlinks) {
-            return error_input(error, "%s: %s: column %d disagrees with row %d about their NVLinks", place,
-                               row->items[0], i + 1, i + 1);
+            return tree_error(error, place, row->items[0],
+                              "column %d disagrees with row %d about their NVLinks", i + 1, i + 1);
         }
     }
     const char *affinity = matrix->devices + 1 < row->count ? row->items[matrix->devices + 1] : "";
@@ -113,25 +114,25 @@ bool topo_matrix_parse(Arena *arena, const char *file, const char *text, TopoMat
         if (!words.count || !is_gpu(words.items[0]) || strchr(words.items[0], ':')) {
             continue;
         }
-        const char *place = arena_format(arena, "%s:%d", file, line);
+        const Node *place = &(Node){.file = file, .line = line};
         TopoCell cell;
         if (matrix->gpus && rows == matrix->gpus) {
-            return error_input(error, "%s: more rows than the header's %d GPUs; give one node's matrix",
-                               place, matrix->gpus);
+            return tree_error(error, place, NULL,
+                              "more rows than the header's %d GPUs; give one node's matrix", matrix->gpus);
         }
         if (matrix->gpus) {
             if (!read_row(&words, rows++, matrix, place, error)) {
                 return false;
             }
         } else if (words.count > 1 && read_cell(words.items[1], &cell)) {
-            return error_input(error, "%s: the header row (GPU0 GPU1 ...) is missing; paste the whole output",
-                               place);
+            return tree_error(error, place, NULL,
+                              "the header row (GPU0 GPU1 ...) is missing; paste the whole output");
         } else {
             read_header(&words, matrix);
         }
         if (matrix->devices > TOPO_LIMIT_DEVICES) {
-            return error_input(error, "%s: more than %d GPUs and NICs in one node", place,
-                               TOPO_LIMIT_DEVICES);
+            return tree_error(error, place, NULL, "more than %d GPUs and NICs in one node",
+                              TOPO_LIMIT_DEVICES);
         }
     }
     if (!matrix->gpus) {

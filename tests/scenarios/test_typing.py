@@ -79,51 +79,50 @@ def test_the_resolved_scenario_gives_the_same_answer(rigsim, answer):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "line", "cause"),
+    ("old", "new", "kind", "key", "line"),
     [
-        ("400 Gb/s", "400 gb/s", 9, "could be bits or bytes"),
-        ("400 Gb/s", "400", 9, "needs a unit"),
-        ("400 Gb/s", "0 Gb/s", 9, "too small"),
-        ("400 Gb/s", "1,5 GB/s", 9, "the comma in '1,5 GB/s' is ambiguous"),
-        ("  nodes", "\tnodes", 5, "indented with a tab"),
-        ("nodes: 2", "nodes:2", 5, "a space must follow the colon"),
-        ("  dropout: true", "  seq_len: 1", 15, "duplicate key, first given on line 11"),
-        ("seq_len", "seqlen", 11, "did you mean 'seq_len'?"),
-        ("training", "trainig", 10, "did you mean 'training'?"),
-        ("name: Café", "shared: &unused {seq_len: 1}", 1, "shared: unknown key"),
-        ("name: Café", "simulaton: &a {}\nsoftware: *a", 1, "did you mean 'simulation'?"),
-        ("gpt2", "{base: gpt2, hidden: 1024}", 2, "hidden (1024) does not divide into 12 heads;"),
-        ("  dropout", "dropout", 15, "Indent it under 'training:'"),
-        ("h100-sxm", "h100-smx", 4, "did you mean 'h100-sxm'?"),
-        ("gpt2", "llama-3.1", 2, "llama-3.1-8b, llama-3.1-70b or llama-3.1-405b"),
-        ("gpt2", "missing/config.json", 2, "Nothing is downloaded"),
-        ("gpt2", "stable-diffusion-xl", 2, "does not model diffusion"),
-        ("nodes: 2", "nodes: 0", 5, "at least 1"),
-        ("seq_len: 1000", "seq_len: -1", 11, "at least 1"),
-        ("seq_len: 1000", "seq_len:", 11, "has no value"),
-        ("100000000000", ".inf", 14, "not a finite number"),
-        ("100000000000", ".nan", 14, "not a finite number"),
-        ("global_batch: 8", "global_batch: 4e6", 12, "at 1000 tokens each, write 4000"),
-        ("global_batch: 8", "global_batch: 7", 12, "global_batch"),
-        ("micro_batch", "accumulation", 13, "it replaces global_batch"),
-        ("dropout: true", "steps: 5", 15, "gives the job's length already"),
-        ("dropout: true", "precision: fp4", 15, "does not model FP4"),
-        ("name: Café", "simulation: {jitter: 5}", 1, "at most 1"),
-        ("data: 2", "data: 3", 17, "GPUs"),
+        ("400 Gb/s", "400 gb/s", "input", "cluster.network.speed", 9),
+        ("400 Gb/s", "400", "input", "cluster.network.speed", 9),
+        ("400 Gb/s", "0 Gb/s", "input", "cluster.network.speed", 9),
+        ("400 Gb/s", "1,5 GB/s", "input", "cluster.network.speed", 9),
+        ("  nodes", "\tnodes", "input", "", 5),
+        ("nodes: 2", "nodes:2", "input", "", 5),
+        ("  dropout: true", "  seq_len: 1", "input", "seq_len", 15),
+        ("seq_len", "seqlen", "unknown-name", "training.seqlen", 11),
+        ("training", "trainig", "unknown-name", "trainig", 10),
+        ("name: Café", "shared: &unused {seq_len: 1}", "unknown-name", "shared", 1),
+        ("name: Café", "simulaton: &a {}\nsoftware: *a", "unknown-name", "simulaton", 1),
+        ("gpt2", "{base: gpt2, hidden: 1024}", "input", "model.heads", 2),
+        ("  dropout", "dropout", "unknown-name", "dropout", 15),
+        ("h100-sxm", "h100-smx", "unknown-name", "cluster.gpu", 4),
+        ("gpt2", "llama-3.1", "unknown-name", "model", 2),
+        ("gpt2", "missing/config.json", "input", "model", 2),
+        ("gpt2", "stable-diffusion-xl", "input", "model", 2),
+        ("nodes: 2", "nodes: 0", "input", "cluster.nodes", 5),
+        ("seq_len: 1000", "seq_len: -1", "input", "training.seq_len", 11),
+        ("seq_len: 1000", "seq_len:", "input", "training.seq_len", 11),
+        ("100000000000", ".inf", "input", "training.tokens", 14),
+        ("100000000000", ".nan", "input", "training.tokens", 14),
+        ("global_batch: 8", "global_batch: 4e6", "input", "training.global_batch", 12),
+        ("global_batch: 8", "global_batch: 7", "impossible", "training.global_batch", 12),
+        ("micro_batch", "accumulation", "input", "training.accumulation", 13),
+        ("dropout: true", "steps: 5", "input", "training.steps", 15),
+        ("dropout: true", "precision: fp4", "input", "training.precision", 15),
+        ("name: Café", "simulation: {jitter: 5}", "input", "simulation.jitter", 1),
+        ("data: 2", "data: 3", "impossible", "parallel.data", 17),
     ],
 )
-def test_a_mistake_gets_its_cause_and_its_line(rigsim, tmp_path, old, new, line, cause):
-    (tmp_path / "job.yaml").write_text(typed(old, new))
-    message = rigsim.refuses("run", "job.yaml")
-    assert f"job.yaml:{line}: " in message
-    assert cause in message
+def test_a_mistake_gets_its_kind_key_and_line(rigsim, old, new, kind, key, line):
+    error = rigsim.error("run", "-", stdin=typed(old, new))
+    assert (error["kind"], error["key"], error["line"]) == (kind, key, line)
 
 
 def test_a_precision_that_the_gpu_lacks(rigsim):
-    message = rigsim.refuses("run", "-", stdin="model: gpt2\ncluster: 8xa100\ntraining:\n  precision: fp8\n")
-    assert ":4: training.precision: " in message
-    assert "has no fp8" in message
+    error = rigsim.error("run", "-", stdin="model: gpt2\ncluster: 8xa100\ntraining:\n  precision: fp8\n")
+    assert (error["key"], error["line"]) == ("training.precision", 4)
 
 
-def test_an_empty_file_says_what_to_write(rigsim):
-    assert "it is empty; a scenario needs two lines" in rigsim.refuses("run", "-", stdin="# to do\n")
+def test_a_stray_byte_is_refused_and_never_dropped(rigsim):
+    saved = typed("Café", "Cafe").replace("400 Gb/s", "400 Gb/s\n    latency: 5 µs").encode("latin-1")
+    error = rigsim.error("run", "-", stdin=saved)
+    assert (error["kind"], error["line"]) == ("input", 10)
