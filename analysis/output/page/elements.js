@@ -1,7 +1,7 @@
 // The parts that every page is made of. Text only ever enters as a text node, so no name can become markup.
 
 // As on the terminal, a control character shows as "?".
-const printable = (text) => String(text).replace(/[\x00-\x09\x0b-\x1f\x7f-\x9f]/g, "?");
+const printable = (text) => String(text).replace(/(?!\n)\p{Cc}/gu, "?");
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
