@@ -1,6 +1,5 @@
 #include "models/workloads/workload.h"
 
-#undef workload_network
 #include "models/workloads/cnn.h"
 #include "models/workloads/transformer.h"
 

@@ -23,9 +23,4 @@ Network workload_network(Arena *arena, const Job *job, const Device *device, Bat
 /* The same for a GPU that holds the whole model, whatever the job's plan. */
 Network workload_whole_network(Arena *arena, const Job *job, const Device *device, BatchShape batch);
 
-/* Until every caller passes a shape. */
-#define SHAPED(device, batch, ...) device, batch
-#define workload_network(arena, job, ...)                                                                    \
-    workload_network(arena, job, SHAPED(__VA_ARGS__, workload_micro_batch(job), 0))
-
 #endif

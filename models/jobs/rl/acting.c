@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "models/jobs/rl/builder.h"
+#include "models/parallel/step/issue.h"
 #include "models/spec/rl/policy.h"
 #include "models/workloads/workload.h"
 
@@ -60,8 +61,8 @@ static void step_on_cores(const LoopBuilder *builder, Block *block, Groups place
                     builder->layout.env_node_cores / builder->layout.pooled_nodes;
     Transfer work = {TRANSFER_CPU_WORK, core_s, core_s / builder->step_times.mean_s};
     loop_transfer(builder, block,
-                  (LoopTransfer){"environments.step", places, work, lane, ACCOUNT_ENVIRONMENT,
-                                 ACCOUNT_ENVIRONMENT, .variation = builder->step_times.variation});
+                  (Exchange){"environments.step", places, work, lane, ACCOUNT_ENVIRONMENT,
+                             ACCOUNT_ENVIRONMENT, .variation = builder->step_times.variation});
 }
 
 static void step_on_gpu(const LoopBuilder *builder, Block *block) {
@@ -76,24 +77,24 @@ static void step_on_gpu(const LoopBuilder *builder, Block *block) {
     block->ops.items[block->ops.count - 1].variation = builder->step_times.variation;
 }
 
-static LoopTransfer actions_out(const LoopBuilder *builder, int group, Side side) {
-    return (LoopTransfer){"actions.send",
-                          builder->to_remote,
-                          {TRANSFER_SEND, action_bytes(builder), 0},
-                          LANE_FIRST_GROUP + group,
-                          ACCOUNT_ROLLOUT_COPY,
-                          ACCOUNT_INFERENCE,
-                          .side = side};
+static Exchange actions_out(const LoopBuilder *builder, int group, Side side) {
+    return (Exchange){"actions.send",
+                      builder->to_remote,
+                      {TRANSFER_SEND, action_bytes(builder), 0},
+                      LANE_FIRST_GROUP + group,
+                      ACCOUNT_ROLLOUT_COPY,
+                      ACCOUNT_INFERENCE,
+                      .side = side};
 }
 
-static LoopTransfer observations_in(const LoopBuilder *builder, int group, Side side) {
-    return (LoopTransfer){"observations.send",
-                          builder->from_remote,
-                          {TRANSFER_SEND, observation_bytes(builder), 0},
-                          LANE_FIRST_GROUP + group,
-                          ACCOUNT_ROLLOUT_COPY,
-                          ACCOUNT_ENVIRONMENT,
-                          .side = side};
+static Exchange observations_in(const LoopBuilder *builder, int group, Side side) {
+    return (Exchange){"observations.send",
+                      builder->from_remote,
+                      {TRANSFER_SEND, observation_bytes(builder), 0},
+                      LANE_FIRST_GROUP + group,
+                      ACCOUNT_ROLLOUT_COPY,
+                      ACCOUNT_ENVIRONMENT,
+                      .side = side};
 }
 
 const Block *acting_remote_step(const LoopBuilder *builder, int group) {
@@ -107,12 +108,12 @@ const Block *acting_remote_step(const LoopBuilder *builder, int group) {
 }
 
 static void copy(const LoopBuilder *builder, Block *block, int group, const char *name, TransferOp op,
-                 double bytes) {
+                 double bytes, Payload payload) {
     const Job *job = builder->job;
     Transfer moved = {op, bytes, job->rl.tuning.copy_bytes_per_s * job->cluster.host.core_speed};
     loop_transfer(builder, block,
-                  (LoopTransfer){name, each_actor(builder), moved, LANE_FIRST_GROUP + group,
-                                 ACCOUNT_ROLLOUT_COPY, .wait_account = ACCOUNT_ROLLOUT_COPY});
+                  (Exchange){name, each_actor(builder), moved, LANE_FIRST_GROUP + group, ACCOUNT_ROLLOUT_COPY,
+                             .wait_account = ACCOUNT_ROLLOUT_COPY, .payload = payload});
 }
 
 /* The keys and values of one environment's earlier steps. */
@@ -126,15 +127,15 @@ static double memory_bytes(const Job *job) {
     return width * spec->layers * job->training.seq_len * job_element_bytes(job);
 }
 
-static void forward_layer(const LoopBuilder *builder, Block *block, const Layer *layer) {
+/* An actor's host is taken not to wait for the token counts of a policy's experts. */
+static Layer without_host_syncs(Arena *arena, const Layer *layer) {
+    Layer kept = {0};
     for (int i = 0; i < layer->forward.count; i++) {
-        const Operator *step = &layer->forward.items[i];
-        if (step->kind == OPERATOR_ALLOCATE) {
-            block_allocate(block, POOL_ACTIVATIONS, step->bytes);
-        } else if (step->kind == OPERATOR_KERNEL) {
-            loop_kernel(builder, block, step->name, ACCOUNT_INFERENCE, step->cost, step->launches);
+        if (layer->forward.items[i].kind != OPERATOR_HOST_SYNC) {
+            ARRAY_PUSH(arena, &kept.forward, layer->forward.items[i]);
         }
     }
+    return kept;
 }
 
 /* The forward pass of a whole copy of the policy, on one observation from each environment. */
@@ -152,8 +153,12 @@ static const Block *inference(const LoopBuilder *builder, const Device *device) 
         loop_kernel(builder, block, "attention.earlier_steps", ACCOUNT_INFERENCE,
                     memory_cost(device, remembered_bytes), 1);
     }
+    DeviceModel model = {.device = device, .clock = 1, .slowdown = 1};
+    /* A whole copy has no collectives, so it needs no placement. */
+    Issuer issuer = {builder->arena, job, builder->workforce, .model = &model};
     for (int i = 0; i < network.layers.count; i++) {
-        forward_layer(builder, block, network.layers.items[i]);
+        Layer layer = without_host_syncs(builder->arena, network.layers.items[i]);
+        issue_forward_only(&issuer, block, &layer);
     }
     return block;
 }
@@ -167,7 +172,8 @@ static const Block *one_step(const LoopBuilder *builder, const Block *policy, in
     loop_take(builder, block, builder->driver_free, turns, ACCOUNT_INFERENCE);
     loop_host_work(builder, block, rl->tuning.act_s);
     if (!on_gpu && !remote) {
-        copy(builder, block, group, "observations.to_device", TRANSFER_TO_DEVICE, observation_bytes(builder));
+        copy(builder, block, group, "observations.to_device", TRANSFER_TO_DEVICE, observation_bytes(builder),
+             PAYLOAD_OTHER);
     }
     loop_take(builder, block, builder->device_free, loop_takes_turns(builder), ACCOUNT_LEARNER_WAIT);
     block_call(builder->arena, block, policy, LOOP_ONCE);
@@ -180,7 +186,8 @@ static const Block *one_step(const LoopBuilder *builder, const Block *policy, in
         loop_transfer(builder, block, actions_out(builder, group, SIDE_MEMBER));
         loop_transfer(builder, block, observations_in(builder, group, SIDE_RECEIVER));
     } else if (!on_gpu) {
-        copy(builder, block, group, "actions.to_host", TRANSFER_TO_HOST, action_bytes(builder));
+        copy(builder, block, group, "actions.to_host", TRANSFER_TO_HOST, action_bytes(builder),
+             PAYLOAD_OTHER);
         step_on_cores(builder, block, each_actor(builder), LANE_FIRST_GROUP + group);
     }
     loop_host_wait(builder, block, ACCOUNT_ENVIRONMENT);
@@ -190,12 +197,13 @@ static const Block *one_step(const LoopBuilder *builder, const Block *policy, in
 static void act_on_cores(const LoopBuilder *builder, Block *block, int group) {
     const RlLayout *layout = &builder->layout;
     if (layout->beside_learners && group == 0) {
-        copy(builder, block, group, "weights.to_host", TRANSFER_TO_HOST, loop_weight_bytes(builder));
+        copy(builder, block, group, "weights.to_host", TRANSFER_TO_HOST, loop_weight_bytes(builder),
+             PAYLOAD_WEIGHTS);
     }
     step_on_cores(builder, block, each_actor(builder), LANE_FIRST_GROUP + group);
     if (layout->beside_learners) {
         copy(builder, block, group, "rollout.to_device", TRANSFER_TO_DEVICE,
-             loop_rollout_bytes(builder) / layout->actors / layout->groups);
+             loop_rollout_bytes(builder) / layout->actors / layout->groups, PAYLOAD_OTHER);
     }
 }
 
