@@ -20,7 +20,6 @@ static const char *const programs[] = {"all_reduce_perf", "all_gather_perf", "re
                                        "alltoall_perf",   "sendrecv_perf",   "broadcast_perf",
                                        "reduce_perf",     "gather_perf",     "scatter_perf",
                                        "hypercube_perf",  "alltoallv_perf"};
-#define SIMULATED_OPS (TRANSFER_BROADCAST + 1)
 
 typedef struct {
     char text[LINE_BYTES];
@@ -88,7 +87,7 @@ static double number_at(const Line *line, int index) {
 
 static void close_table(Reader *reader) {
     const NcclTable *table = &reader->table;
-    if (reader->in_table && table->op >= SIMULATED_OPS) {
+    if (reader->in_table && table->op >= COLLECTIVE_OP_COUNT) {
         notes_add(reader->arena, reader->notes, NOTE_WARNING, "",
                   "%s: left out %s, which rigsim does not simulate.", table->file, programs[table->op]);
     } else if (reader->in_table && table->rows.count > 0) {
@@ -231,7 +230,7 @@ bool nccl_tests_read(Arena *arena, const char *file, const char *text, NcclTable
            error_input(error,
                        "%s: found no timings; expected the headings 'size count type ... time algbw busbw' "
                        "and the rows under them, from %s",
-                       file, names_join(arena, programs, SIMULATED_OPS));
+                       file, names_join(arena, programs, COLLECTIVE_OP_COUNT));
 }
 
 static bool has_bus_factor(const NcclTable *table, TransferOp op, int ranks) {
@@ -254,7 +253,7 @@ bool nccl_table_op(Arena *arena, const NcclTable *table, int ranks, int asked, T
     }
     int stated = table->op != NCCL_OP_UNKNOWN ? table->op : asked;
     Strings possible = {0};
-    for (int i = 0; i < SIMULATED_OPS; i++) {
+    for (int i = 0; i < COLLECTIVE_OP_COUNT; i++) {
         if (stated == NCCL_OP_UNKNOWN ? could_be(table, (TransferOp)i, ranks)
                                       : i == stated && has_bus_factor(table, (TransferOp)i, ranks)) {
             *op = (TransferOp)i;
