@@ -76,7 +76,8 @@ static LayerCosts cost_layer(Stage *stage, Profile *profile, int index) {
 }
 
 Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
-    Profile profile = {.times = times, .model = device_model(arena, job, &job->cluster.gpu)};
+    Profile profile = {.times = times, .model = ARENA_NEW(arena, DeviceModel, 1)};
+    *profile.model = device_model(arena, job, &job->cluster.gpu, workload_micro_batch(job));
     const Network *network = &profile.model->network;
     profile.before = ARENA_NEW(arena, LayerCosts, network->layers.count + 1);
     Stage stage = stage_of(arena, placement_of(job, 0, NULL), profile.model);

@@ -1,7 +1,7 @@
 /* One stage's step: its passes in the schedule's order with their sends, then the update. */
 #include "models/parallel/step/stage.h"
 
-/* For each chunk and pass, a block for each mix of first and last micro-batch. */
+/* For each class of shapes, chunk and pass, a block for each mix of first and last micro-batch. */
 #define END_MIXES 4
 
 typedef struct {
@@ -88,11 +88,13 @@ static const Block *block_of(const StepBuilder *builder, Action action) {
     ChunkPass chunk_pass = {action.pass, action.chunk, action.micro_batch == 0,
                             action.pass != PASS_FORWARD &&
                                 action.micro_batch == stage->pipeline.micro_batches - 1};
-    const Block **known =
-        &builder->passes[(chunk_pass.chunk * PASS_COUNT + (int)chunk_pass.pass) * END_MIXES +
-                         2 * chunk_pass.first + chunk_pass.last];
+    int shape = stage->classes.class_of ? stage->classes.class_of[action.micro_batch] : 0;
+    int pass = (shape * stage->pipeline.chunks + chunk_pass.chunk) * PASS_COUNT + (int)chunk_pass.pass;
+    const Block **known = &builder->passes[pass * END_MIXES + 2 * chunk_pass.first + chunk_pass.last];
     if (!*known) {
+        stage->issuer.model = &stage->models[shape];
         *known = build_pass(stage, chunk_pass);
+        stage->issuer.model = stage->models;
     }
     return *known;
 }
@@ -196,8 +198,8 @@ Role stage_role(Stage *stage) {
     Arena *arena = stage->issuer.arena;
     const StackTuning *tuning = &stage->job->stack.tuning;
     Block *step = ARENA_NEW(arena, Block, 1);
-    StepBuilder builder = {
-        stage, ARENA_NEW(arena, const Block *, stage->pipeline.chunks *PASS_COUNT *END_MIXES), step};
+    int passes = stage->classes.count * stage->pipeline.chunks * PASS_COUNT * END_MIXES;
+    StepBuilder builder = {stage, ARENA_NEW(arena, const Block *, passes), step};
     LayerRun all = all_layers(stage);
     schedule_stage(arena, stage->pipeline, stage->index, &stage->actions);
 

@@ -4,6 +4,7 @@
 #define MODELS_PARALLEL_STEP_STAGE_H
 
 #include "models/parallel/step/issue.h"
+#include "models/parallel/step/training.h"
 
 /* What ZeRO, offload and the stack make of the job. */
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     Pipeline pipeline;
     Sharding sharding;
     const int *boundaries;
+    ShapeClasses classes;
+    DeviceModel *models; /* for each class; outside a pass, the issuer has the first */
     const Block *feed;
     double closing_host_s;
     Actions actions; /* scratch */
@@ -45,7 +48,7 @@ typedef struct {
 } ChunkPass;
 
 /* training.c */
-DeviceModel *device_model(Arena *arena, const Job *job, const Device *device);
+DeviceModel device_model(Arena *arena, const Job *job, const Device *device, BatchShape shape);
 
 /* replicas.c */
 Sharding sharding_of(const Stage *stage);

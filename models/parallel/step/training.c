@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "models/parallel/step/stage.h"
-#include "models/workloads/workload.h"
 #include "sim/engine/random.h"
 
 /* What a large product reaches at the highest clock. */
@@ -30,25 +29,28 @@ static double clock_for(const Device *device, const Network *network) {
                 fmax(1, BEST_SHARE_OF_DATASHEET / (efficiency->matmul_16bit * efficiency->sustained_clock)));
 }
 
-DeviceModel *device_model(Arena *arena, const Job *job, const Device *device) {
-    DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
-    *model = (DeviceModel){.device = device,
-                           .network = workload_network(arena, job, device, workload_micro_batch(job))};
-    model->clock = model->network.keeps_clock ? 1 : clock_for(device, &model->network);
-    model->slowdown = 1 + hypot(device->efficiency.speed_spread, model->network.speed_spread) *
-                              random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
+DeviceModel device_model(Arena *arena, const Job *job, const Device *device, BatchShape shape) {
+    DeviceModel model = {.device = device, .network = workload_network(arena, job, device, shape)};
+    model.clock = model.network.keeps_clock ? 1 : clock_for(device, &model.network);
+    model.slowdown = 1 + hypot(device->efficiency.speed_spread, model.network.speed_spread) *
+                             random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
     return model;
 }
 
-static DeviceModel *model_on(Arena *arena, const Job *job, DeviceModels *models, const Device *device) {
+/* One for each class of shapes. */
+static DeviceModel *models_on(const Stage *stage, DeviceModels *models, const Device *device) {
     for (int i = 0; i < models->count; i++) {
         if (models->items[i]->device == device) {
             return models->items[i];
         }
     }
-    DeviceModel *model = device_model(arena, job, device);
-    ARRAY_PUSH(arena, models, model);
-    return model;
+    Arena *arena = stage->issuer.arena;
+    DeviceModel *added = ARENA_NEW(arena, DeviceModel, stage->classes.count);
+    for (int i = 0; i < stage->classes.count; i++) {
+        added[i] = device_model(arena, stage->job, device, stage->classes.shapes[i]);
+    }
+    ARRAY_PUSH(arena, models, added);
+    return added;
 }
 
 static void note_empty_chunks(const Stage *stage, const Network *network, Notes *notes) {
@@ -64,13 +66,15 @@ void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce
     Placement placement = placement_of(job, workforce->participants.count, setup.gpus);
     Stage stage = stage_of(arena, placement, NULL);
     stage.issuer.workforce = workforce;
+    BatchShape usual = workload_micro_batch(job);
+    stage.classes = setup.classes.count > 0 ? setup.classes : (ShapeClasses){1, &usual, NULL};
     stage.feed = setup.feed;
     stage.closing_host_s = setup.closing_host_s;
     workforce->first_rank = placement.first;
     workforce->ranks = placement.ranks;
     workforce->network_stretch = job->stack.tuning.network_time;
     DeviceModels models = {0};
-    const Network *network = &model_on(arena, job, &models, &job->cluster.gpu)->network;
+    const Network *network = &models_on(&stage, &models, &job->cluster.gpu)->network;
     stage.sharding = sharding_of(&stage);
     stage.boundaries = schedule_boundaries(arena, stage.pipeline, network, job->stack.tuning.balances_stages);
     note_empty_chunks(&stage, network, notes);
@@ -85,7 +89,7 @@ void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce
                 role++;
             }
             if (role == workforce->roles.count) {
-                stage.issuer.model = model_on(arena, job, &models, device);
+                stage.issuer.model = stage.models = models_on(&stage, &models, device);
                 Role built = stage_role(&stage);
                 ARRAY_PUSH(arena, &workforce->roles, built);
             }

@@ -7,13 +7,22 @@
 
 #include "models/parallel/placement.h"
 #include "models/workforce/workforce.h"
+#include "models/workloads/workload.h"
+
+/* Micro-batches that differ, as with sequences of many lengths, in a few classes. */
+typedef struct {
+    int count;
+    const BatchShape *shapes; /* the first decides how layers are dealt to stages */
+    const int *class_of;      /* for each micro-batch of a step; NULL with one class */
+} ShapeClasses;
 
 /* Starts as {0}. */
 typedef struct {
     const int *gpus;   /* for each rank; NULL when rank r is on GPU r */
     const Block *feed; /* the first stage calls it before each forward pass; NULL for synthetic input */
     double
-        closing_host_s; /* of the host's time after it has issued the passes, and so beside their kernels */
+        closing_host_s;   /* of the host's time after it has issued the passes, and so beside their kernels */
+    ShapeClasses classes; /* none when each micro-batch is the job's own */
 } TrainingSetup;
 
 /* Adds a participant for each rank, in order, and a role for each stage and kind of GPU, whose only thread
