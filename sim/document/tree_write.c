@@ -102,7 +102,7 @@ static bool needs_quotes(const char *text, bool is_string) {
 }
 
 static bool emit_scalar(yaml_emitter_t *emitter, const char *text, bool quoted) {
-    char *value = strdup(text); /* the emitter frees it */
+    char *value = strdup(text);
     for (char *c = value; c && *c; c += text_character_bytes(c)) {
         if (!text_character_bytes(c)) { /* a flag may hold any bytes, but YAML cannot */
             *c = '?';
@@ -115,6 +115,7 @@ static bool emit_scalar(yaml_emitter_t *emitter, const char *text, bool quoted) 
                         .plain_implicit = true,
                         .quoted_implicit = true,
                         .style = quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_PLAIN_SCALAR_STYLE}};
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the emitter frees the value */
     return value && yaml_emitter_emit(emitter, &event);
 }
 
