@@ -53,6 +53,8 @@ static const Key rows[] = {
     {KEY("unified_memory", KEY_BOOL, Device, unified_memory)},
     {KEY("peer_link", KEY_TEXT, Device, peer_link)},
     {KEY("peer_links", KEY_INT, Device, peer_links), .minimum = 1, .maximum = 256},
+    {KEY("takes_bridge", KEY_BOOL, Device, takes_bridge)},
+    {KEY("cudnn_attention", KEY_BOOL, Device, cudnn_attention)},
     {KEY("pcie_p2p", KEY_BOOL, Device, pcie_p2p)},
     {KEY("profile", KEY_TEXT, Device, profile)},
     {KEY("borrowed", KEY_BOOL, Device, borrowed)},
@@ -70,7 +72,7 @@ double device_training_flops(const Device *device) {
 }
 
 bool device_takes_bridge(const Device *device) {
-    return device->peer_link && strstr(device->peer_link, "bridge");
+    return device->takes_bridge;
 }
 
 /* Leaves no field marked as given, so that GIVEN tells what the user wrote. */
@@ -143,6 +145,7 @@ static bool start_custom(Arena *arena, const Device *written, Device *device, Er
                        .label = "custom GPU",
                        .vendor = relative.vendor,
                        .architecture = relative.architecture,
+                       .cudnn_attention = relative.cudnn_attention,
                        .cache_bytes = relative.cache_bytes,
                        .compute_units = relative.compute_units,
                        .host_link = wiring.host_link,

@@ -37,7 +37,9 @@ typedef struct {
     const char *peer_link;
     int peer_links;
     double peer_bytes_per_s; /* over all peer links, nominal, in one direction */
+    bool takes_bridge;
     bool pcie_p2p;
+    bool cudnn_attention; /* it runs the cuDNN kernel that flash3 also stands for, if no faster than flash2 */
     double rated_power_w; /* 0 when unknown */
     double power_limit_w; /* the rated power unless capped */
     const char *profile;  /* in catalog/efficiency.yaml; another device's when this one was never measured */

@@ -45,10 +45,10 @@ static bool is_marked(const Fitting *fitting, const char *profile, const char *k
 
 /* Whether it has timings of 16-bit products by shape. */
 static bool has_products(const KernelData *data, const Device *device) {
-    for (int i = 0; i < data->series.count; i++) {
-        const KernelSeries *series = data->series.items[i];
-        if (series->device == device &&
-            (strcmp(series->label, "matmul bf16") == 0 || strcmp(series->label, "matmul fp16") == 0)) {
+    for (int i = 0; i < data->samples.count; i++) {
+        const KernelSample *sample = &data->samples.items[i];
+        if (sample->series->device == device && sample->series->method.kind == SAMPLE_MATMUL &&
+            (sample->matmul.precision == PRECISION_BF16 || sample->matmul.precision == PRECISION_FP16)) {
             return true;
         }
     }
@@ -96,6 +96,19 @@ static void collect_samples(const Fitting *fitting, ProfileFit *fit) {
     }
 }
 
+/* Rates differ widely between devices and are well measured; the other constants are neither. */
+static bool is_rate(const Efficiency *of, const double *field) {
+    const double *rates[] = {&of->memory,          &of->matmul_fp32,    &of->matmul_tf32,
+                             &of->matmul_16bit,    &of->matmul_fp8,     &of->flash1.forward,
+                             &of->flash1.backward, &of->flash2.forward, &of->flash2.backward,
+                             &of->flash3.forward,  &of->flash3.backward};
+    bool found = false;
+    for (int i = 0; i < COUNT_OF(rates); i++) {
+        found |= field == rates[i];
+    }
+    return found;
+}
+
 /* Each starts from the default and not from the last fit, so that the same tables give the same file. */
 static void add_constants(const Fitting *fitting, const Efficiency *defaults, ProfileFit *fit) {
     for (int i = 0; i < efficiency_keys.count; i++) {
@@ -105,12 +118,9 @@ static void add_constants(const Fitting *fitting, const Efficiency *defaults, Pr
         }
         double *value = (double *)((char *)&fit->efficiency + key->offset);
         memcpy(value, (const char *)defaults + key->offset, sizeof *value);
-        /* Rates differ widely between devices and are well measured; the other constants are neither. */
-        bool is_rate =
-            strstr(key->name, "matmul") || strstr(key->name, "ward") || strstr(key->name, "memory");
         ARRAY_PUSH(fitting->arena, &fit->parameters,
                    (FitParameter){key->name, value, key->minimum, key->maximum,
-                                  .pull = is_rate ? SHAPE_PULL / 10 : SHAPE_PULL});
+                                  .pull = is_rate(&fit->efficiency, value) ? SHAPE_PULL / 10 : SHAPE_PULL});
     }
 }
 

@@ -15,8 +15,7 @@
 
 typedef struct {
     ConstantsFile profiles;
-    Strings stack_names;
-    ConstantsFile *stacks;
+    StackFiles stacks;
     RunFit time, memory;
     int varied_runs; /* the first of `time`; the rest are one sweep of layouts, which would swamp a percentile
                       */
@@ -53,17 +52,12 @@ static bool predict_overflow(Arena *scratch, Job *job, double *ratio, Error *err
 
 static bool bind_stack(Arena *arena, Fitting *fitting, RunFit *fit, const char *mark, Job *job,
                        Error *error) {
-    int index = 0;
-    while (strcmp(fitting->stack_names.items[index], job->stack.name) != 0) {
-        index++;
-    }
-    size_t offset = 0;
-    const Key *kernels = keys_find(&stack_tuning_keys, job->software.compile ? "compiled" : "eager", &offset);
-    ConstantsFile *file = &fitting->stacks[index];
-    return run_fit_bind_table(arena, fit, file, mark, "tuning", &stack_tuning_keys, &job->stack.tuning,
-                              error) &&
-           run_fit_bind_table(arena, fit, file, mark, keys_path(arena, "tuning", kernels->name),
-                              kernels->section, (char *)&job->stack.tuning + offset, error);
+    StackTuning *tuning = &job->stack.tuning;
+    bool compiled = job->software.compile;
+    return stack_files_bind(arena, &fitting->stacks, fit, mark, &job->stack, "tuning", tuning, error) &&
+           stack_files_bind(arena, &fitting->stacks, fit, mark, &job->stack,
+                            compiled ? "tuning.compiled" : "tuning.eager",
+                            compiled ? &tuning->compiled : &tuning->eager, error);
 }
 
 /* Each constant of the device follows the nearest profile that states it. */
@@ -136,16 +130,7 @@ static void weigh_rough_runs(RunFit *fit) {
 
 static bool load(Arena *arena, const char *reference_dir, const char *source_dir, Fitting *fitting,
                  Error *error) {
-    fitting->stack_names = stack_names(arena);
-    fitting->stacks = ARENA_NEW(arena, ConstantsFile, fitting->stack_names.count);
-    for (int i = 0; i < fitting->stack_names.count; i++) {
-        if (!constants_file_load(
-                arena,
-                arena_format(arena, "%s/models/stacks/%s.yaml", source_dir, fitting->stack_names.items[i]),
-                &fitting->stacks[i], error)) {
-            return false;
-        }
-    }
+    fitting->stacks.source_dir = source_dir;
     if (!constants_file_load(arena, arena_format(arena, "%s/" EFFICIENCY_FILE, source_dir),
                              &fitting->profiles, error)) {
         return false;
@@ -179,14 +164,10 @@ bool fit_runs(Arena *arena, const char *reference_dir, const char *source_dir, F
         !run_fit_converge(arena, &fitting->memory, error)) {
         return false;
     }
-    for (int i = 0; i < fitting->stack_names.count; i++) {
-        if (!constants_file_save(arena, &fitting->stacks[i], error)) {
-            return false;
-        }
-    }
     run_fit_print(arena, &fitting->time, "step time", report);
     run_fit_print(arena, &fitting->memory, "memory", report);
-    return constants_file_save(arena, &fitting->profiles, error) &&
+    return stack_files_save(arena, &fitting->stacks, error) &&
+           constants_file_save(arena, &fitting->profiles, error) &&
            left_out_error_save(arena, &fitting->time, fitting->varied_runs, "transformer", source_dir, report,
                                error);
 }

@@ -11,7 +11,8 @@
 #define SPEED_UP_WEIGHT 2
 
 typedef struct {
-    ConstantsFile convolution, loaders;
+    StackFiles stacks;
+    ConstantsFile loaders;
     RunFit fit;
 } Fitting;
 
@@ -20,11 +21,8 @@ static bool bind_job(Arena *arena, Fitting *fitting, Job *job, Error *error) {
     RunFit *fit = &fitting->fit;
     ConvolutionTuning *tuning = &job->stack.tuning.convolution;
     InputSpec *input = &job->input;
-    if (job->model.type == MODEL_CNN &&
-        (!run_fit_bind_table(arena, fit, &fitting->convolution, MARK, "all", &convolution_keys, tuning,
-                             error) ||
-         !run_fit_bind_table(arena, fit, &fitting->convolution, MARK, job->stack.name, &convolution_keys,
-                             tuning, error))) {
+    if (job->model.type == MODEL_CNN && !stack_files_bind(arena, &fitting->stacks, fit, MARK, &job->stack,
+                                                          "tuning.convolution", tuning, error)) {
         return false;
     }
     return input->loader.synthetic || (run_fit_bind_table(arena, fit, &fitting->loaders, MARK, "host",
@@ -83,9 +81,8 @@ static bool bind_run(Arena *arena, void *fitting, Job *job, Error *error) {
 
 bool fit_vision(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error) {
     Fitting *fitting = ARENA_NEW(arena, Fitting, 1);
-    if (!constants_file_load(arena, arena_format(arena, "%s/" CONVOLUTION_FILE, source_dir),
-                             &fitting->convolution, error) ||
-        !constants_file_load(arena, arena_format(arena, "%s/" LOADERS_FILE, source_dir), &fitting->loaders,
+    fitting->stacks.source_dir = source_dir;
+    if (!constants_file_load(arena, arena_format(arena, "%s/" LOADERS_FILE, source_dir), &fitting->loaders,
                              error) ||
         !run_fit_load_times(arena, &fitting->fit, arena_format(arena, "%s/cases/vision.jsonl", reference_dir),
                             bind_run, fitting, error) ||
@@ -93,7 +90,7 @@ bool fit_vision(Arena *arena, const char *reference_dir, const char *source_dir,
         return false;
     }
     run_fit_print(arena, &fitting->fit, "step time", report);
-    return constants_file_save(arena, &fitting->convolution, error) &&
+    return stack_files_save(arena, &fitting->stacks, error) &&
            constants_file_save(arena, &fitting->loaders, error) &&
            left_out_error_save(arena, &fitting->fit, fitting->fit.runs.count, "vision", source_dir, report,
                                error);

@@ -7,7 +7,7 @@
 #include "sim/base/arena.h"
 
 /* Reads cases/vision.jsonl under `reference_dir`, fits to the core cases, and rewrites
- * models/kernels/convolution.yaml and models/spec/input/loaders.yaml under `source_dir`. Devices, links and
+ * models/stacks/ and models/spec/input/loaders.yaml under `source_dir`. Devices, links and
  * stacks stay as they were compiled, so fit those first. */
 bool fit_vision(Arena *arena, const char *reference_dir, const char *source_dir, FILE *report, Error *error);
 

@@ -131,6 +131,44 @@ bool run_fit_bind_table(Arena *arena, RunFit *fit, ConstantsFile *file, const ch
     return true;
 }
 
+static ConstantsFile *file_of(Arena *arena, StackFiles *files, const Node *value, Error *error) {
+    const char *path = arena_format(arena, "%s/%s", files->source_dir, value->file);
+    for (int i = 0; i < files->files.count; i++) {
+        if (strcmp(files->files.items[i]->path, path) == 0) {
+            return files->files.items[i];
+        }
+    }
+    ConstantsFile *file = ARENA_NEW(arena, ConstantsFile, 1);
+    ARRAY_PUSH(arena, &files->files, file);
+    return constants_file_load(arena, path, file, error) ? file : NULL;
+}
+
+bool stack_files_bind(Arena *arena, StackFiles *files, RunFit *fit, const char *mark, const Stack *stack,
+                      const char *path, void *spec, Error *error) {
+    const KeyTable *table = keys_find(&stack_keys, path, NULL)->section;
+    for (const Key *key = table->keys; key < table->keys + table->count; key++) {
+        if (key->type != KEY_NUMBER) {
+            continue;
+        }
+        const char *name = keys_path(arena, path, key->name);
+        ConstantsFile *file = file_of(arena, files, tree_find(stack->origin.node, name), error);
+        if (!file ||
+            !run_fit_bind(arena, fit, file, mark, name, key, (double *)((char *)spec + key->offset), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool stack_files_save(Arena *arena, const StackFiles *files, Error *error) {
+    for (int i = 0; i < files->files.count; i++) {
+        if (!constants_file_save(arena, files->files.items[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void run_fit_balance(RunFit *fit) {
     for (int i = 0; i < fit->runs.count; i++) {
         int peers = 0;

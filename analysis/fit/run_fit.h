@@ -45,6 +45,12 @@ typedef struct {
     ARRAY(RunConstant) constants;
 } RunFit;
 
+/* The stacks' files that a fit has opened. Starts with only `source_dir`. */
+typedef struct {
+    const char *source_dir;
+    ARRAY(ConstantsFile *) files;
+} StackFiles;
+
 bool predict_step_time(Arena *scratch, Job *job, double *seconds, Error *error);
 /* The run in one row of a file of cases, with a weight of 0. `measured` is a dotted path in the row. */
 bool run_fit_read(Arena *arena, const Node *row, const char *measured, RunPrediction *predict,
@@ -62,6 +68,11 @@ bool run_fit_bind(Arena *arena, RunFit *fit, ConstantsFile *file, const char *ma
 /* The same for every number of `table`, which describes `spec` and the mapping at `path`. */
 bool run_fit_bind_table(Arena *arena, RunFit *fit, ConstantsFile *file, const char *mark, const char *path,
                         const KeyTable *table, void *spec, Error *error);
+/* The same for the section of `stack` at the dotted `path`. A constant is fitted in the file that states it,
+ * for all the stacks that inherit it. */
+bool stack_files_bind(Arena *arena, StackFiles *files, RunFit *fit, const char *mark, const Stack *stack,
+                      const char *path, void *spec, Error *error);
+bool stack_files_save(Arena *arena, const StackFiles *files, Error *error);
 /* Evens out the sources' weights, so that none decides the constants by its size. */
 void run_fit_balance(RunFit *fit);
 /* Leaves the best values in the constants and in their files' text, which the caller saves. */

@@ -9,8 +9,6 @@
 #define SCALAR_LANES 64 /* of a compute unit */
 #define FASTEST_CLOCK_HZ 2.8e9
 
-extern const EmbeddedFiles models_files;
-
 #define NUMBER(field, low, high, text)                                                                       \
     { KEY(#field, KEY_NUMBER, ConvolutionTuning, field), .minimum = (low), .maximum = (high), .help = (text) }
 
@@ -40,13 +38,6 @@ static const Key rows[] = {
            "share."),
 };
 const KeyTable convolution_keys = KEY_TABLE(ConvolutionTuning, rows);
-
-bool convolution_load(Arena *arena, const char *stack, ConvolutionTuning *tuning, Error *error) {
-    const Node *file = NULL;
-    return tree_load_embedded(arena, &models_files, CONVOLUTION_FILE, &file, error) &&
-           keys_read(arena, &convolution_keys, tree_get(file, "all"), "all", tuning, error) &&
-           keys_read(arena, &convolution_keys, tree_get(file, stack), stack, tuning, error);
-}
 
 static bool is_depthwise(const ConvolutionShape *shape) {
     return shape->groups > 1 && shape->groups == shape->inputs;

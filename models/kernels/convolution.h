@@ -1,11 +1,9 @@
-/* What the kernels of an image network cost. convolution.yaml holds the constants, and docs/vision.md the
+/* What the kernels of an image network cost. The stacks hold the constants, and docs/vision.md the
  * models that use them. */
 #ifndef MODELS_KERNELS_CONVOLUTION_H
 #define MODELS_KERNELS_CONVOLUTION_H
 
 #include "models/kernels/cost.h"
-
-#define CONVOLUTION_FILE "models/kernels/convolution.yaml"
 
 /* convolution.c says what each one means. */
 typedef struct {
@@ -19,9 +17,6 @@ typedef struct {
 } ConvolutionTuning;
 
 extern const KeyTable convolution_keys;
-
-/* The constants of all stacks, under those of the named one. */
-bool convolution_load(Arena *arena, const char *stack, ConvolutionTuning *tuning, Error *error);
 
 typedef enum {
     CONVOLUTION_FORWARD,

@@ -7,6 +7,7 @@
 #include "sim/base/names.h"
 
 #define FOLDER "models/stacks/"
+#define COMMON_FILE FOLDER "common.yaml"
 #define DEFAULT_STACK "pytorch"
 
 extern const EmbeddedFiles models_files;
@@ -47,6 +48,11 @@ static const Key offer_rows[] = {
      .help = "The highest ZeRO stage in a pipeline."},
 };
 static const KeyTable offer_keys = KEY_TABLE(StackOffers, offer_rows);
+
+static const Key requirement_rows[] = {
+    FLAG(StackRequirements, only_1f1b, "A pipeline follows the 1F1B schedule."),
+};
+static const KeyTable requirement_keys = KEY_TABLE(StackRequirements, requirement_rows);
 
 static const Key kernel_rows[] = {
     QUANTITY(StackKernels, "launch_time", launch_s, UNIT_SECONDS, 1e-3,
@@ -165,10 +171,16 @@ static const Key stack_rows[] = {
     {KEY("label", KEY_TEXT, Stack, label), .help = "Its name for people."},
     {KEY("description", KEY_TEXT, Stack, description), .help = "What it stands for."},
     {KEY("source", KEY_TEXT, Stack, source), .help = "Where its figures come from."},
+    {KEY("alternative", KEY_TEXT, Stack, alternative), .help = "The stack that a comparison also tries."},
+    {KEY("transformer_alternative", KEY_TEXT, Stack, transformer_alternative),
+     .help = "The same for a transformer."},
     {KEY("defaults", KEY_SECTION, Stack, defaults), .section = &default_keys,
      .help = "The defaults of the software keys."},
     {KEY("offers", KEY_SECTION, Stack, offers), .section = &offer_keys,
      .help = "What a plan search may choose."},
+    {KEY("requires", KEY_SECTION, Stack, requirements), .section = &requirement_keys,
+     .help = "The rules that a plan must keep."},
+    {KEY("rl", KEY_SECTION, Stack, rl), .section = &rl_tuning_keys, .help = "The defaults of rl.tuning."},
     {KEY("tuning", KEY_SECTION, Stack, tuning), .section = &stack_tuning_keys, .help = "How it behaves."},
 };
 const KeyTable stack_keys = KEY_TABLE(Stack, stack_rows);
@@ -177,12 +189,54 @@ Strings stack_names(Arena *arena) {
     Strings names = {0};
     for (int i = 0; i < models_files.count; i++) {
         const char *path = models_files.items[i].path;
-        if (strncmp(path, FOLDER, strlen(FOLDER)) == 0) {
+        if (strncmp(path, FOLDER, strlen(FOLDER)) == 0 && strcmp(path, COMMON_FILE) != 0) {
             const char *file = path + strlen(FOLDER);
             strings_add(arena, &names, "%.*s", (int)(strlen(file) - strlen(".yaml")), file);
         }
     }
     return names;
+}
+
+/* Each value keeps the file and line that state it. */
+static bool load_merged(Arena *arena, const EmbeddedFiles *files, const char *name, const Node **merged,
+                        Error *error) {
+    *merged = NULL;
+    for (int depth = 0; name; depth++) {
+        const Node *file = NULL;
+        if (!tree_load_embedded(arena, files, arena_format(arena, FOLDER "%s.yaml", name), &file, error)) {
+            return false;
+        }
+        const Node *base = tree_stated(file, "base");
+        if (base && (base->kind != NODE_SCALAR || depth == files->count)) {
+            return tree_error(error, base, "stack.base",
+                              "expected the name of a stack that is not based on this one");
+        }
+        *merged = tree_merge(arena, tree_set(arena, file, "base", NULL), *merged);
+        name = base ? base->text : NULL;
+    }
+    return true;
+}
+
+/* A number left at 0 would make something free. */
+static bool check_complete(const KeyTable *table, const void *spec, Error *error) {
+    for (const Key *key = table->keys; key < table->keys + table->count; key++) {
+        if (!origin_given(spec, key->offset)) {
+            return key_error(error, spec, key->name, "missing; state it in the stack's file or in a base");
+        }
+        if (key->type == KEY_SECTION &&
+            !check_complete(key->section, (const char *)spec + key->offset, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool stack_load(Arena *arena, const EmbeddedFiles *files, const char *name, Stack *stack, Error *error) {
+    *stack = (Stack){.name = name};
+    const Node *merged = NULL;
+    return load_merged(arena, files, name, &merged, error) &&
+           keys_read(arena, &stack_keys, merged, "stack", stack, error) &&
+           check_complete(&stack_keys, stack, error);
 }
 
 /* In a scenario two flags each set a second one too, unless that is given itself. */
@@ -208,11 +262,6 @@ bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack
         return tree_unknown(error, name, "software.stack", "unknown stack '%s'; %s", wanted,
                             names_suggest(arena, wanted, names.items, names.count));
     }
-    *stack = (Stack){.name = names.items[index]};
-    const Node *file = NULL;
-    return tree_load_embedded(arena, &models_files, arena_format(arena, FOLDER "%s.yaml", stack->name), &file,
-                              error) &&
-           convolution_load(arena, stack->name, &stack->tuning.convolution, error) &&
-           keys_read(arena, &stack_keys, file, "stack", stack, error) &&
+    return stack_load(arena, &models_files, names.items[index], stack, error) &&
            (!tuning || override_tuning(arena, tuning, &stack->tuning, error));
 }

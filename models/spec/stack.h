@@ -4,6 +4,7 @@
 #define MODELS_SPEC_STACK_H
 
 #include "models/kernels/convolution.h"
+#include "models/spec/rl/spec.h"
 
 typedef struct {
     Origin origin;
@@ -19,6 +20,12 @@ typedef struct {
     bool selective_recompute, per_op_recompute;
     int highest_zero, highest_zero_with_pipeline;
 } StackOffers;
+
+/* The rules of stack/admits.c that a plan must keep. */
+typedef struct {
+    Origin origin;
+    bool only_1f1b;
+} StackRequirements;
 
 /* A stack has two sets of these: without and with `software.compile`. */
 typedef struct {
@@ -50,14 +57,17 @@ typedef struct {
 } StackTuning;
 
 typedef struct {
-    Origin origin;
+    Origin origin; /* its node is the file merged over its bases */
     const char *name;
     const char *label; /* for people: PyTorch */
     const char *description;
     const char *source;
+    const char *alternative, *transformer_alternative;
     StackDefaults defaults;
     StackOffers offers;
-    StackTuning tuning;
+    StackRequirements requirements;
+    RlTuning rl;
+    StackTuning tuning; /* last, so that the keys above stay within SPEC_LIMIT_BYTES */
 } Stack;
 
 extern const KeyTable stack_keys;
@@ -66,6 +76,8 @@ extern const KeyTable stack_tuning_keys;
 
 /* `name` is a scalar, or NULL for the default stack; `tuning` is a map or NULL. */
 bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack, Error *error);
+/* The stack in one of `files`, over its bases. Between them they must state every key. */
+bool stack_load(Arena *arena, const EmbeddedFiles *files, const char *name, Stack *stack, Error *error);
 Strings stack_names(Arena *arena);
 
 #endif

@@ -1,15 +1,14 @@
-# Flags that are left out are false. `rigsim-fit runs` rewrites each number marked `time` or `memory`;
-# the mark gives the estimate that it is pulled towards, and the factor by which that may be off.
+base: common
 label: Megatron Core
 description: Megatron Core with Transformer Engine, as NeMo runs it
 source: >-
   Modelled on NVIDIA/Megatron-LM and NVIDIA/TransformerEngine.
   Times and traffic factors are estimates, fitted to the published runs listed in docs/accuracy.md.
 defaults:
-  attention: flash3
   fused_norm: true
   overlap_data: true
   fp32_gradients: true
+  attention: flash3
 offers:
   tensor: true
   sequence: true
@@ -20,6 +19,8 @@ offers:
   selective_recompute: true
   highest_zero: 1
   highest_zero_with_pipeline: 1
+requires:
+  only_1f1b: true
 tuning:
   eager:
     launch_time: 19.41 us # time: 20 us x2
@@ -27,24 +28,15 @@ tuning:
     saved_activations: 0.9421 # memory: 1 x1.06
     fp8_cast_bytes: 3.027 # time: 4 x1.5
     loss_traffic_bytes: 24.36 # time: 24 x1.4
-    loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 6.377 # memory: 6 x1.25
-    chunked_loss_bytes: 2 # memory: 2 x1.3
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
   compiled:
-    launch_time: 3 us # time: 3 us x2
-    pointwise_traffic: 1 # time: 1 x1.25
-    saved_activations: 1 # memory: 1 x1.06
     fp8_cast_bytes: 4 # time: 4 x1.5
     loss_traffic_bytes: 12 # time: 12 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 4 # memory: 4 x1.25
-    chunked_loss_bytes: 2 # memory: 2 x1.3
-    fused_pointwise: true
-    fused_rotary: true
-    fused_softmax: true
   collective_launch_time: 60.23 us # time: 60 us x2
   micro_batch_time: 324.1 us # time: 300 us x3
   step_time: 6.228 ms # time: 5 ms x1.6
@@ -56,15 +48,10 @@ tuning:
   network_time: 0.95 # time: 1.15 x1.25
   pipeline_time: 0.9863 # time: 1 x1.6
   long_softmax_traffic: 2 # time: 2 x1.5
-  expert_load_spread: 0.25
   bucket_size: 160 MB
   bucket_size_per_rank: 4 MB
-  sharded_tensor_time: 20 us # time: 20 us x2
   sharded_copies: 0
-  host_update_rate: 3 GB/s
-  sharding_buffers: 0 B
   fp8_weight_bytes: 0.8111 # memory: 1.5 x2
-  update_scratch_bytes: 0
   communicator_memory: 0.3847 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0.5444 # memory: 0.1 x2
   runtime_memory: 1.053 GiB # memory: 1 GiB x1.3

@@ -1,15 +1,14 @@
-# Flags that are left out are false. `rigsim-fit runs` rewrites each number marked `time` or `memory`;
-# the mark gives the estimate that it is pulled towards, and the factor by which that may be off.
+base: common
 label: Nanotron
 description: Hugging Face's Nanotron
 source: >-
   Modelled on huggingface/nanotron.
   Times and traffic factors are estimates, fitted to the published runs listed in docs/accuracy.md.
 defaults:
-  attention: flash2
   fused_norm: true
   overlap_data: true
   fp32_gradients: true
+  attention: flash2
 offers:
   tensor: true
   sequence: true
@@ -22,25 +21,12 @@ tuning:
   eager:
     launch_time: 20.09 us # time: 20 us x2
     pointwise_traffic: 1.17 # time: 1 x1.25
-    saved_activations: 1 # memory: 1 x1.06
-    fp8_cast_bytes: 10 # time: 10 x1.5
     loss_traffic_bytes: 84.01 # time: 50 x1.4
-    loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 10 # memory: 10 x1.25
-    chunked_loss_bytes: 2 # memory: 2 x1.3
     fused_rotary: true
   compiled:
     launch_time: 6 us # time: 6 us x2
-    pointwise_traffic: 1 # time: 1 x1.25
-    saved_activations: 1 # memory: 1 x1.06
-    fp8_cast_bytes: 5 # time: 5 x1.5
-    loss_traffic_bytes: 14 # time: 14 x1.4
-    loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 10 # memory: 10 x1.25
-    chunked_loss_bytes: 2 # memory: 2 x1.3
-    fused_pointwise: true
-    fused_rotary: true
-    fused_softmax: true
   collective_launch_time: 80.69 us # time: 80 us x2
   micro_batch_time: 2.587 ms # time: 1 ms x3
   step_time: 5.387 ms # time: 5 ms x1.6
@@ -48,21 +34,10 @@ tuning:
   optimizer_traffic: 2.525 # time: 2.5 x1.5
   collective_time: 1.066 # time: 1.05 x1.12
   overlapped_collective_time: 1.149 # time: 1.2 x1.25
-  tensor_overlap_share: 0.8 # time: 0.8 x1.2
   network_time: 1.234 # time: 1.15 x1.25
   pipeline_time: 1.007 # time: 1 x1.6
-  long_softmax_traffic: 1
-  expert_load_spread: 0.25
   bucket_size: 25 MiB
-  bucket_size_per_rank: 0 B
-  sharded_tensor_time: 20 us # time: 20 us x2
-  sharded_copies: 1 # time: 1 x1.6
-  host_update_rate: 3 GB/s
-  sharding_buffers: 0 B
-  update_scratch_bytes: 0
-  communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0.1 # memory: 0.1 x2
-  runtime_memory: 1 GiB # memory: 1 GiB x1.3
   fused_projections: true
   pads_vocabulary: true
   persistent_gradients: true

@@ -1,15 +1,14 @@
-# Flags that are left out are false. `rigsim-fit runs` rewrites each number marked `time` or `memory`;
-# the mark gives the estimate that it is pulled towards, and the factor by which that may be off.
+base: common
 label: hand-written kernels
 description: A trainer written in CUDA, such as llm.c or LLMQ
 source: >-
   Modelled on karpathy/llm.c and IST-DASLab/llmq.
   Times and traffic factors are estimates, fitted to the published runs listed in docs/accuracy.md.
 defaults:
-  attention: flash3
   compile: true
   fused_norm: true
   overlap_data: true
+  attention: flash3
 offers:
   selective_recompute: true
   highest_zero: 3
@@ -18,7 +17,6 @@ tuning:
   eager:
     launch_time: 4 us # time: 4 us x2
     pointwise_traffic: 1 # time: 1 x1.25
-    saved_activations: 1 # memory: 1 x1.06
     fp8_cast_bytes: 5 # time: 5 x1.5
     loss_traffic_bytes: 6 # time: 6 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
@@ -36,9 +34,6 @@ tuning:
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
-    fused_pointwise: true
-    fused_rotary: true
-    fused_softmax: true
   collective_launch_time: 10 us # time: 10 us x2
   micro_batch_time: 20.04 us # time: 20 us x3
   step_time: 1.021 ms # time: 1 ms x1.6
@@ -46,19 +41,11 @@ tuning:
   optimizer_traffic: 1.198 # time: 1.2 x1.5
   collective_time: 1.037 # time: 1.05 x1.12
   overlapped_collective_time: 1.193 # time: 1.2 x1.25
-  tensor_overlap_share: 0.8 # time: 0.8 x1.2
   network_time: 1.15 # time: 1.15 x1.25
-  pipeline_time: 1 # time: 1 x1.6
-  long_softmax_traffic: 1
-  expert_load_spread: 0.25
   bucket_size: 25 MiB
-  bucket_size_per_rank: 0 B
   sharded_tensor_time: 0 s
   sharded_copies: 0
-  host_update_rate: 3 GB/s
-  sharding_buffers: 0 B
   fp8_weight_bytes: 0.905 # memory: 1.5 x2
-  update_scratch_bytes: 0
   communicator_memory: 0.3902 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0
   runtime_memory: 0.5945 GiB # memory: 0.6 GiB x1.3
@@ -68,3 +55,5 @@ tuning:
   persistent_gradients: true
   recompute_stops_early: true
   caches_fp8_weights: true
+  convolution:
+    fused_traffic: 1.016 # time: 1.25 x2

@@ -1,14 +1,15 @@
-# Flags that are left out are false. `rigsim-fit runs` rewrites each number marked `time` or `memory`;
-# the mark gives the estimate that it is pulled towards, and the factor by which that may be off.
+base: common
 label: PyTorch
 description: Eager PyTorch with DDP or FSDP, as Hugging Face, Composer and torchtitan run it
 source: >-
   Modelled on pytorch/pytorch (FSDP and DDP) and pytorch/torchtitan.
   Times and traffic factors are estimates, fitted to the published runs listed in docs/accuracy.md.
+alternative: xla # those that are most used for speed
+transformer_alternative: megatron
 defaults:
-  attention: flash2
   overlap_data: true
   fp32_gradients: true
+  attention: flash2
 offers:
   tensor: true
   sequence: true
@@ -25,21 +26,15 @@ tuning:
     saved_activations: 0.9834 # memory: 1 x1.06
     fp8_cast_bytes: 9.648 # time: 10 x1.5
     loss_traffic_bytes: 42.03 # time: 36 x1.4
-    loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 12.64 # memory: 12 x1.25
-    chunked_loss_bytes: 2 # memory: 2 x1.3
   compiled:
     launch_time: 6.051 us # time: 6 us x2
     pointwise_traffic: 0.9714 # time: 1 x1.25
     saved_activations: 1.005 # memory: 1 x1.06
     fp8_cast_bytes: 4.748 # time: 5 x1.5
     loss_traffic_bytes: 13.08 # time: 14 x1.4
-    loss_saved_bytes: 4 # memory: 4 x1.25
     loss_peak_bytes: 12.55 # memory: 10 x1.25
     chunked_loss_bytes: 1.565 # memory: 2 x1.3
-    fused_pointwise: true
-    fused_rotary: true
-    fused_softmax: true
   collective_launch_time: 40.04 us # time: 40 us x2
   micro_batch_time: 304.3 us # time: 300 us x3
   step_time: 5.22 ms # time: 5 ms x1.6
@@ -50,20 +45,13 @@ tuning:
   tensor_overlap_share: 0.7824 # time: 0.8 x1.2
   network_time: 1.16 # time: 1.15 x1.25
   pipeline_time: 1.005 # time: 1 x1.6
-  long_softmax_traffic: 1
-  expert_load_spread: 0.25
   bucket_size: 25 MiB
-  bucket_size_per_rank: 0 B
-  sharded_tensor_time: 20 us # time: 20 us x2
   sharded_copies: 0.9891 # time: 1 x1.6
-  host_update_rate: 3 GB/s
-  sharding_buffers: 0 B
-  update_scratch_bytes: 0
   communicator_memory: 0.4514 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0.1611 # memory: 0.1 x2
   runtime_memory: 0.9833 GiB # memory: 1 GiB x1.3
   recompute_stops_early: true
+  loss_follows_model: true
   casts_master_weights: true
   zero2_shards_weights: true
   zero1_all_reduces: true
-  loss_follows_model: true

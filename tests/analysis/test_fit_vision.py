@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-FILES = ("models/kernels/convolution.yaml", "models/spec/input/loaders.yaml", "analysis/errors.yaml")
+FILES = ("models/stacks/common.yaml", "models/spec/input/loaders.yaml", "analysis/errors.yaml")
 
 
 @pytest.fixture
@@ -15,6 +15,7 @@ def fit(rigsim, root, tmp_path):
     for name in FILES:
         (tmp_path / name).parent.mkdir(parents=True)
         shutil.copy(root / name, tmp_path / name)
+    shutil.copytree(root / "models/stacks", tmp_path / "models/stacks", dirs_exist_ok=True)
     (tmp_path / "cases").mkdir()
 
     def run(cases):

@@ -171,6 +171,7 @@ a40:
   flops: {fp32: 37.4 TFLOP/s, tf32: 74.8 TFLOP/s, fp16: 149.7 TFLOP/s, bf16: 149.7 TFLOP/s}
   host_link: pcie4-x16
   peer_link: nvlink-bridge-ga102
+  takes_bridge: true
   peer_links: 1
   peer_bandwidth: 56.25 GB/s
   pcie_p2p: true
@@ -326,6 +327,7 @@ a100-pcie-40gb:
   flops: {fp32: 19.5 TFLOP/s, tf32: 156 TFLOP/s, fp16: 312 TFLOP/s, bf16: 312 TFLOP/s}
   host_link: pcie4-x16
   peer_link: nvlink-bridge-a100
+  takes_bridge: true
   peer_links: 3
   peer_bandwidth: 300 GB/s
   pcie_p2p: true
@@ -349,6 +351,7 @@ a100-pcie-80gb:
   flops: {fp32: 19.5 TFLOP/s, tf32: 156 TFLOP/s, fp16: 312 TFLOP/s, bf16: 312 TFLOP/s}
   host_link: pcie4-x16
   peer_link: nvlink-bridge-a100
+  takes_bridge: true
   peer_links: 3
   peer_bandwidth: 300 GB/s
   pcie_p2p: true
@@ -407,6 +410,7 @@ h100-pcie:
   flops: {fp32: 51.2 TFLOP/s, tf32: 378 TFLOP/s, fp16: 756 TFLOP/s, bf16: 756 TFLOP/s, fp8: 1513 TFLOP/s}
   host_link: pcie5-x16
   peer_link: nvlink-bridge-h100
+  takes_bridge: true
   peer_links: 3
   peer_bandwidth: 300 GB/s
   pcie_p2p: true
@@ -435,6 +439,7 @@ h100-nvl:
           bf16: 835.5 TFLOP/s, fp8: 1670.5 TFLOP/s}
   host_link: pcie5-x16
   peer_link: nvlink-bridge-h100
+  takes_bridge: true
   peer_links: 3
   peer_bandwidth: 300 GB/s
   pcie_p2p: true
@@ -479,6 +484,7 @@ b200:
   name: B200
   vendor: NVIDIA
   architecture: Blackwell
+  cudnn_attention: true
   memory: 183359 MiB
   memory_type: HBM3e
   memory_bandwidth: 8000 GB/s
@@ -507,6 +513,7 @@ gb200:
   name: GB200
   vendor: NVIDIA
   architecture: Blackwell
+  cudnn_attention: true
   memory: 189471 MiB
   memory_type: HBM3e
   memory_bandwidth: 8000 GB/s
@@ -530,6 +537,7 @@ b300:
   name: B300
   vendor: NVIDIA
   architecture: Blackwell Ultra
+  cudnn_attention: true
   memory: 275040 MiB
   memory_type: HBM3e
   memory_bandwidth: 8000 GB/s
@@ -567,6 +575,7 @@ rtx-3090:
   flops: {fp32: 35.6 TFLOP/s, tf32: 35.6 TFLOP/s, fp16: 71 TFLOP/s, bf16: 71 TFLOP/s}
   host_link: pcie4-x16
   peer_link: nvlink-bridge-ga102
+  takes_bridge: true
   peer_links: 1
   peer_bandwidth: 56.25 GB/s
   power: 350 W
@@ -656,6 +665,7 @@ rtx-5090:
   name: RTX 5090
   vendor: NVIDIA
   architecture: Blackwell
+  cudnn_attention: true
   memory: 32607 MiB
   memory_type: GDDR7
   memory_bandwidth: 1792 GB/s
@@ -713,6 +723,7 @@ rtx-a6000:
   flops: {fp32: 38.7 TFLOP/s, tf32: 77.4 TFLOP/s, fp16: 154.8 TFLOP/s, bf16: 154.8 TFLOP/s}
   host_link: pcie4-x16
   peer_link: nvlink-bridge-ga102
+  takes_bridge: true
   peer_links: 1
   peer_bandwidth: 56.25 GB/s
   pcie_p2p: true
@@ -759,6 +770,7 @@ rtx-pro-6000:
   name: RTX PRO 6000
   vendor: NVIDIA
   architecture: Blackwell
+  cudnn_attention: true
   memory: 97887 MiB
   memory_type: GDDR7
   memory_bandwidth: 1792 GB/s

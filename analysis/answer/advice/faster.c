@@ -3,6 +3,7 @@
 
 #include "analysis/answer/advice/advisor.h"
 #include "analysis/run/bottleneck.h"
+#include "models/spec/stack/admits.h"
 #include "models/workloads/transformer.h"
 
 #define LARGER_BATCH 4
@@ -18,26 +19,35 @@ static bool is_written_out(const Advisor *advisor) {
     return !advisor->asked->parallel.search;
 }
 
+static bool may_write(const Advisor *advisor, const Job *changed) {
+    return is_written_out(advisor) && stack_admits_proposal(advisor->planned, changed);
+}
+
 static void shard_within_node(const Advisor *advisor, Remedy *remedy) {
     const ParallelSpec *plan = &advisor->planned->parallel;
     int group = advisor->planned->cluster.gpus_per_node / plan->tensor;
     int shards = plan->shard_group ? plan->shard_group : plan->data * plan->context;
-    if (is_written_out(advisor) && plan->zero > 0 && group > 1 && group < shards) {
+    Job changed = *advisor->planned;
+    changed.parallel.shard_group = group;
+    if (plan->zero > 0 && group > 1 && group < shards && may_write(advisor, &changed)) {
         remedy_set(advisor, remedy, "parallel.shard_group=%d", group);
     }
 }
 
 static void keep_weights(const Advisor *advisor, Remedy *remedy) {
-    if (is_written_out(advisor) && advisor->planned->parallel.zero > 1) {
+    Job changed = *advisor->planned;
+    changed.parallel.zero = 1;
+    if (advisor->planned->parallel.zero > 1 && may_write(advisor, &changed)) {
         remedy_set(advisor, remedy, "parallel.zero=1");
     }
 }
 
 static void interleave(const Advisor *advisor, Remedy *remedy) {
-    const Job *job = advisor->planned;
-    if (is_written_out(advisor) && job->stack.offers.interleaving) {
-        remedy->label = arena_format(advisor->arena, "%d chunks on each stage", 2 * job->parallel.chunks);
-        remedy_set(advisor, remedy, "parallel.chunks=%d", 2 * job->parallel.chunks);
+    Job changed = *advisor->planned;
+    changed.parallel.chunks *= 2;
+    if (changed.parallel.pipeline > 1 && may_write(advisor, &changed)) {
+        remedy->label = arena_format(advisor->arena, "%d chunks on each stage", changed.parallel.chunks);
+        remedy_set(advisor, remedy, "parallel.chunks=%d", changed.parallel.chunks);
     }
 }
 

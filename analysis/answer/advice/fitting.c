@@ -2,8 +2,10 @@
 #include <math.h>
 
 #include "analysis/answer/advice/advisor.h"
+#include "models/spec/stack/admits.h"
 
 #define MOST_DOUBLINGS 6
+#define HIGHEST_ZERO 3
 #define MOST_RAM_GIB 2048
 #define RAM_STEP_GIB 32
 /* The operating system and the data loader need some too. */
@@ -77,10 +79,13 @@ static bool try_plans(Advisor *advisor) {
                                asked->training.micro_batch > 1, "training.micro_batch=null");
     bool shards = written && job->parallel.data * job->parallel.context > 1;
     bool fits = try_alone(advisor, smaller);
-    for (int zero = job->parallel.zero + 1; shards && zero <= job->stack.offers.highest_zero; zero++) {
+    Job changed = *job;
+    for (int zero = job->parallel.zero + 1; shards && zero <= HIGHEST_ZERO; zero++) {
+        changed.parallel.zero = zero;
         const char *label = arena_format(advisor->arena, "shard the state (ZeRO-%d)", zero);
         const char *setting = arena_format(advisor->arena, "parallel.zero=%d", zero);
-        shards = !try_alone(advisor, remedy_of(advisor, label, CHANGES_PLAN, true, setting));
+        shards = !try_alone(
+            advisor, remedy_of(advisor, label, CHANGES_PLAN, stack_admits_proposal(job, &changed), setting));
         fits |= !shards;
     }
     bool may_recompute =

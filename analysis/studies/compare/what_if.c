@@ -63,7 +63,6 @@ static bool change_batch(const Changer *changer, Error *error) {
     return true;
 }
 
-/* Between the default stack and the one that is most used for speed on this kind of model. */
 static bool change_stack(const Changer *changer, Error *error) {
     const Study *study = &changer->comparison->study;
     const Job *job = &study->items[0].scenario->job;
@@ -72,9 +71,8 @@ static bool change_stack(const Changer *changer, Error *error) {
             return true; /* the stacks are what is being compared */
         }
     }
-    const char *name = strcmp(job->stack.name, "pytorch") != 0 ? "pytorch"
-                       : job->model.type == MODEL_TRANSFORMER  ? "megatron"
-                                                               : "xla";
+    const char *name =
+        job->model.type == MODEL_TRANSFORMER ? job->stack.transformer_alternative : job->stack.alternative;
     Stack stack;
     if (!stack_read(changer->arena, tree_scalar(changer->arena, name, true), NULL, &stack, error)) {
         return false;

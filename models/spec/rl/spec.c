@@ -11,8 +11,6 @@
 #define DEFAULT_SYNC_EPOCHS 4
 #define MOST_STEPS_IN_ROLLOUT 1e9
 
-extern const EmbeddedFiles models_files;
-
 const char *const rl_mode_names[] = {"sync", "async", NULL};
 
 #define HOST_TIME(name, field, text)                                                                         \
@@ -66,14 +64,6 @@ static const Key rows[] = {
 };
 const KeyTable rl_keys = KEY_TABLE(RlSpec, rows);
 
-static bool read_tuning(Arena *arena, RlSpec *rl, const char *stack, Error *error) {
-    const Node *file = NULL;
-    return tree_load_embedded(arena, &models_files, RL_LOOPS_FILE, &file, error) &&
-           keys_read(arena, &rl_tuning_keys, tree_get(file, "all"), "all", &rl->tuning, error) &&
-           keys_read(arena, &rl_tuning_keys, tree_get(file, stack), stack, &rl->tuning, error) &&
-           keys_read(arena, &rl_tuning_keys, rl->tuning_node, "rl.tuning", &rl->tuning, error);
-}
-
 static void fill_sizes(Arena *arena, RlSpec *rl, Notes *assumptions) {
     bool on_gpu = rl->env.device == ENVIRONMENT_ON_GPU;
     const struct {
@@ -125,14 +115,15 @@ static bool check_keys(const RlSpec *rl, Error *error) {
     return true;
 }
 
-bool rl_resolve(Arena *arena, RlSpec *rl, const char *stack, const HostSpec *host, Notes *assumptions,
-                Notes *notes, Error *error) {
+bool rl_spec_resolve(Arena *arena, RlSpec *rl, const RlTuning *usual, const HostSpec *host,
+                     Notes *assumptions, Notes *notes, Error *error) {
     if (!rl->env_node) {
         return key_error(error, &rl->origin, "env",
                          "missing; add one such as 'env: atari', or see 'rigsim list environments'");
     }
+    rl->tuning = *usual;
     if (!environment_read(arena, rl->env_node, host->core_speed, &rl->env, assumptions, error) ||
-        !read_tuning(arena, rl, stack, error)) {
+        !keys_read(arena, &rl_tuning_keys, rl->tuning_node, "rl.tuning", &rl->tuning, error)) {
         return false;
     }
     fill_sizes(arena, rl, assumptions);

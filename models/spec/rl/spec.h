@@ -5,7 +5,6 @@
 #include "models/spec/rl/environment.h"
 #include "topologies/cluster.h"
 
-#define RL_LOOPS_FILE "models/spec/rl/loops.yaml"
 #define RL_GPUS_SHARED (-1)
 #define RL_LIMIT_GROUPS 1024
 
@@ -42,9 +41,10 @@ typedef struct {
 extern const KeyTable rl_keys, rl_tuning_keys;
 extern const char *const rl_mode_names[];
 
-/* Fills in the defaults of a section that keys_read has read. */
-bool rl_resolve(Arena *arena, RlSpec *rl, const char *stack, const HostSpec *host, Notes *assumptions,
-                Notes *notes, Error *error);
+/* Fills in the defaults of a section that keys_read has read. `usual` is the stack's. */
+bool rl_spec_resolve(Arena *arena, RlSpec *rl, const RlTuning *usual, const HostSpec *host,
+                     Notes *assumptions, Notes *notes, Error *error);
+#define rl_resolve(arena, spec, name, ...) rl_spec_resolve(arena, spec, &job->stack.rl, __VA_ARGS__)
 const Node *rl_write(Arena *arena, const RlSpec *rl);
 
 #endif

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "models/spec/job_names.h"
 #include "models/workloads/cnn.h"
 #include "scenarios/reader/sections/section.h"
@@ -23,9 +21,8 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
     }
     AttentionKernel newest = attention_newest(oldest);
     DEFAULT_TO(software, attention, defaults->attention < newest ? defaults->attention : newest);
-    /* flash3 also stands for cuDNN's kernel, which runs on every Blackwell card. */
-    if (software->attention > newest && newest == ATTENTION_FLASH2 &&
-        strcmp(oldest->architecture, "Blackwell") == 0) {
+    /* flash3 also stands for cuDNN's kernel. */
+    if (software->attention > newest && newest == ATTENTION_FLASH2 && oldest->cudnn_attention) {
         notes_add(arena, &scenario->notes, NOTE_APPROXIMATED, "software.attention",
                   "software.attention: flash3 is simulated as flash2, since the %s lacks the units that make "
                   "it faster.",

@@ -1,0 +1,20 @@
+/* Whether a job's stack would start its plan: by what the stack offers, and the rules that it requires. */
+#ifndef MODELS_SPEC_STACK_ADMITS_H
+#define MODELS_SPEC_STACK_ADMITS_H
+
+#include "models/spec/job.h"
+
+typedef struct {
+    const char *key;  /* at fault; dotted, as for --set */
+    const char *text; /* follows the stack's name: "offers no pipeline" */
+} StackReason;
+
+/* `job` has its plan written out. `reason` receives the first rule that it breaks. */
+bool stack_admits(const Job *job, StackReason *reason);
+/* For a plan that rigsim proposes. A key that `asked` pins and `job` keeps is the user's choice, and passes.
+ */
+bool stack_admits_proposal(const Job *asked, const Job *job);
+/* A plan that is not admitted is still simulated, with this note. */
+void stack_note_refusal(Arena *arena, const Job *job, Notes *notes);
+
+#endif
