@@ -21,8 +21,9 @@ static bool bind_job(Arena *arena, Fitting *fitting, Job *job, Error *error) {
     RunFit *fit = &fitting->fit;
     ConvolutionTuning *tuning = &job->stack.tuning.convolution;
     InputSpec *input = &job->input;
-    if (job->model.type == MODEL_CNN && !stack_files_bind(arena, &fitting->stacks, fit, MARK, &job->stack,
-                                                          "tuning.convolution", tuning, error)) {
+    if (model_traits(&job->model).convolves &&
+        !stack_files_bind(arena, &fitting->stacks, fit, MARK, &job->stack, "tuning.convolution", tuning,
+                          error)) {
         return false;
     }
     return input->loader.synthetic || (run_fit_bind_table(arena, fit, &fitting->loaders, MARK, "host",

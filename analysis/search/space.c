@@ -38,13 +38,13 @@ static IntList divisors(Arena *arena, int of, int most) {
     return found;
 }
 
-static bool is_transformer(const Job *job) {
-    return job->model.type == MODEL_TRANSFORMER;
+static bool is_splittable(const Job *job) {
+    return model_traits(&job->model).splittable;
 }
 
 static IntList tensors(Arena *arena, const Job *job) {
     /* The stacks' tensor parallelism is written for a transformer's layers. */
-    if (PINNED(job, tensor) || !job->stack.offers.tensor || !is_transformer(job)) {
+    if (PINNED(job, tensor) || !job->stack.offers.tensor || !is_splittable(job)) {
         return only(arena, job->parallel.tensor);
     }
     return divisors(arena, job->model.transformer.heads, job_training_gpus(job));
@@ -65,7 +65,7 @@ static IntList contexts(Arena *arena, const Job *job) {
 }
 
 static IntList experts(Arena *arena, const Job *job) {
-    if (PINNED(job, expert) || !job->stack.offers.expert || !is_transformer(job) ||
+    if (PINNED(job, expert) || !job->stack.offers.expert || !is_splittable(job) ||
         !job->model.transformer.experts) {
         return only(arena, job->parallel.expert);
     }
@@ -74,7 +74,7 @@ static IntList experts(Arena *arena, const Job *job) {
 
 static void add_variants(Arena *arena, const Job *job, Plan plan, Splits *splits) {
     bool tries_sequence =
-        !PINNED(job, sequence) && job->stack.offers.sequence && plan.tensor > 1 && is_transformer(job);
+        !PINNED(job, sequence) && job->stack.offers.sequence && plan.tensor > 1 && is_splittable(job);
     bool tries_all_to_all = !PINNED(job, context_exchange) && plan.context > 1;
     for (int sequence = 0; sequence <= tries_sequence; sequence++) {
         for (int all_to_all = 0; all_to_all <= tries_all_to_all; all_to_all++) {

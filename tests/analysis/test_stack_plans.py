@@ -8,7 +8,12 @@ import pytest
 def run(rigsim, stack, **parallel):
     scenario = {
         "model": "gpt2-xl",
-        "cluster": {"gpu": "a100", "nodes": 2, "gpus_per_node": 8, "network": "10gbe"},
+        "cluster": {
+            "gpu": "a100",
+            "nodes": 2,
+            "gpus_per_node": 8,
+            "network": {"type": "ethernet", "speed": "10 Gb/s"},
+        },
         "training": {"global_batch": 128, "micro_batch": 1},
         "software": {"stack": stack},
         "parallel": parallel,

@@ -91,7 +91,8 @@ static void pad_vocabulary(const Advisor *advisor, Remedy *remedy) {
 }
 
 static void channels_last(const Advisor *advisor, Remedy *remedy) {
-    if (advisor->planned->model.type == MODEL_CNN && advisor->planned->software.layout != LAYOUT_NHWC) {
+    if (model_traits(&advisor->planned->model).convolves &&
+        advisor->planned->software.layout != LAYOUT_NHWC) {
         remedy_set(advisor, remedy, "software.layout=nhwc");
     }
 }

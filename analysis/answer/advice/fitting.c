@@ -111,7 +111,7 @@ static bool try_plans(Advisor *advisor) {
 static void try_other_jobs(Advisor *advisor) {
     const Job *job = advisor->planned;
     const TrainingSpec *training = &job->training;
-    bool adapts = job->model.type == MODEL_TRANSFORMER && !job->rl.enabled,
+    bool adapts = model_traits(&job->model).adaptable && !job->rl.enabled,
          offloads = !job->cluster.gpu.unified_memory;
     const struct {
         const char *label;

@@ -72,7 +72,7 @@ static bool change_stack(const Changer *changer, Error *error) {
         }
     }
     const char *name =
-        job->model.type == MODEL_TRANSFORMER ? job->stack.transformer_alternative : job->stack.alternative;
+        model_traits(&job->model).splittable ? job->stack.transformer_alternative : job->stack.alternative;
     Stack stack;
     if (!stack_read(changer->arena, tree_scalar(changer->arena, name, true), NULL, &stack, error)) {
         return false;

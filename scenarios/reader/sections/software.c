@@ -39,10 +39,10 @@ static const Node *write_software(Arena *arena, const Scenario *scenario) {
     SoftwareSpec software = scenario->job.software;
     software.stack_name = tree_scalar(arena, scenario->job.stack.name, true);
     const Node *map = keys_write(arena, &software_keys, &software);
-    if (scenario->job.model.type == MODEL_TRANSFORMER) {
+    if (model_traits(&scenario->job.model).attends) {
         return map;
     }
-    if (scenario->job.model.type == MODEL_MLP) {
+    if (!model_traits(&scenario->job.model).convolves) {
         return tree_set(arena, tree_set(arena, map, "layout", NULL), "attention", NULL);
     }
     map = cnn_layout_is_chosen(&scenario->job)
