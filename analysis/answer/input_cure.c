@@ -27,13 +27,7 @@ static bool simulate_trial(Arena *scratch, void *context, Error *error) {
     job->input.workers_per_node = trial->cores;
     job->simulation.jitter = 0;
     job->simulation.steps = 1;
-    Simulation simulation;
-    if (!simulation_prepare(scratch, job, &simulation, error) ||
-        !simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
-        return false;
-    }
-    trial->step_s = simulation_step_s(&simulation);
-    return true;
+    return simulate_step_s(scratch, job, &trial->step_s, error);
 }
 
 /* `trial` starts as one with plenty of cores, and ends as the one with the fewest that do about as well. */

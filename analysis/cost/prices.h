@@ -3,6 +3,7 @@
 #define ANALYSIS_COST_PRICES_H
 
 #include "scenarios/reader/scenario.h"
+#include "sim/base/figures.h"
 
 /* An unknown figure is NAN. */
 typedef struct {
@@ -19,7 +20,5 @@ double network_ports(const Job *job);
 double rent_on_basis(const Prices *prices, const EconomicsSpec *economics, CostBasis basis);
 /* For people: "$0.34", "$1,430", "$2.15M"; "unknown" for NAN. */
 const char *dollars_text(Arena *arena, double usd);
-/* Three figures, with commas between thousands: "0.437", "28,100". */
-const char *figures_text(Arena *arena, double value);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "models/jobs/kinds.h"
 #include "models/workloads/workload.h"
 
 extern const EmbeddedFiles analysis_files;
@@ -112,9 +113,7 @@ static void doubt_settings(Arena *arena, const Scenario *scenario, const Node *s
 }
 
 bool range_from(Arena *arena, const Node *errors, const Scenario *scenario, Range *range, Error *error) {
-    const char *workload = scenario->job.rl.enabled                                 ? "rl"
-                           : workload_figures(&scenario->job).tokens_per_sample > 0 ? "transformer"
-                                                                                    : "vision";
+    const char *workload = job_errors_key(&scenario->job);
     Allowances allowances = {0};
     Checked checked = {.most_gpus = 1};
     if (!keys_read(arena, &allowance_keys, tree_get(errors, "allowances"), "allowances", &allowances,

@@ -10,7 +10,7 @@
 /* Below this, a difference between two simulations is rounding. */
 #define LEAST_SLOWDOWN 0.0005
 
-const char *scaling_remark(const Result *result) {
+const char *scaling_remark(Arena *arena, const Result *result) {
     if (!(round(100 * result->scaling_efficiency) > 100)) {
         return NULL;
     }
@@ -19,10 +19,7 @@ const char *scaling_remark(const Result *result) {
         return "Scaling passes 100% because splitting the layers also pads the vocabulary to a size that "
                "suits the GPU.";
     }
-    return job->rl.enabled ? "Scaling passes 100% because one GPU alone must both act and "
-                             "learn, and these share out that work."
-                           : "Scaling passes 100% because one GPU alone does work that these "
-                             "share out, such as updating every weight.";
+    return arena_format(arena, "Scaling passes 100%% because one GPU alone %s.", job->kind->shared_work);
 }
 
 Strings result_verdict(Arena *arena, const Result *result) {
@@ -56,8 +53,8 @@ Strings result_verdict(Arena *arena, const Result *result) {
     strings_add(arena, &verdict, "%s", result->bottleneck);
     strings_add(arena, &verdict, "Plan: %s. Scaling efficiency %.0f%%, %.0f%% of peak arithmetic (MFU).",
                 plan_text(arena, &scenario->job), 100 * result->scaling_efficiency, 100 * result->mfu);
-    if (scaling_remark(result)) {
-        strings_add(arena, &verdict, "%s", scaling_remark(result));
+    if (scaling_remark(arena, result)) {
+        strings_add(arena, &verdict, "%s", scaling_remark(arena, result));
     }
     return verdict;
 }

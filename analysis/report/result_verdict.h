@@ -7,7 +7,7 @@
 /* Whether it fits and how fast it is; then the bottleneck and the plan. */
 Strings result_verdict(Arena *arena, const Result *result);
 /* Why the scaling efficiency is above 100%; NULL when it is not. */
-const char *scaling_remark(const Result *result);
+const char *scaling_remark(Arena *arena, const Result *result);
 /* What the faults cost; none for a healthy cluster. */
 Strings faults_verdict(Arena *arena, const Result *result);
 

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "analysis/run/bottleneck.h"
-#include "analysis/run/rl_measure.h"
 #include "models/spec/job_names.h"
 
 #define TIGHT_FULLNESS 0.97
@@ -92,8 +91,7 @@ static void measure_activity(Arena *arena, const Simulation *simulation, Result 
         Activity seconds = {.kernels = simulation->outcome.device_busy_s[s] / folding->world.steps};
         for (int t = 0; t < role->threads.count; t++) {
             const RoleThread *thread = &role->threads.items[t];
-            /* In an actor-learner loop, background threads too run their program once a step. */
-            if (!thread->background || simulation->job->rl.enabled) {
+            if (!thread->background || simulation->job->kind->background_runs_each_step) {
                 seconds.arithmetic += thread->step->arithmetic_s;
                 seconds.memory += thread->step->memory_bound_s;
             }
@@ -116,7 +114,40 @@ static double cluster_flops_per_s(const Job *job) {
     return total;
 }
 
-static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, Result *result) {
+Measures result_measures(const Result *result) {
+    return (Measures){result->model,         result->gpus,        result->events,
+                      result->memory.fits,   result->step_time_s, result->samples_per_s,
+                      result->tokens_per_s,  result->mfu,         result->breakdown,
+                      result->critical_path, result->bottleneck,  result->cpu_cores_needed,
+                      result->details};
+}
+
+static void take_measures(Result *result, const Measures *measures) {
+    result->model = measures->model;
+    result->step_time_s = measures->step_time_s;
+    result->samples_per_s = measures->samples_per_s;
+    result->tokens_per_s = measures->tokens_per_s;
+    result->mfu = measures->mfu;
+    result->breakdown = measures->breakdown;
+    result->critical_path = measures->critical_path;
+    result->bottleneck = measures->bottleneck;
+    result->cpu_cores_needed = measures->cpu_cores_needed;
+    result->details = measures->details;
+}
+
+bool result_explore(Arena *arena, Result *result, int threads, Error *error) {
+    const Job *job = &result->scenario.job;
+    Measures measures = result_measures(result);
+    if (job->kind->explore &&
+        !job->kind->explore(arena, job, threads, &measures, &result->scenario.notes, error)) {
+        return false;
+    }
+    take_measures(result, &measures);
+    return true;
+}
+
+static bool measure(Arena *arena, Arena *scratch, const Simulation *simulation, Result *result,
+                    Error *error) {
     const Job *job = simulation->job;
     result->model = workload_figures(job);
     result->gpus = cluster_gpus(&job->cluster);
@@ -137,12 +168,15 @@ static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
     measure_ranks(simulation, result);
     measure_activity(arena, simulation, result);
     measure_links(arena, simulation, result);
-    if (job->rl.enabled) {
-        rl_measure(simulation, result);
-    } else if (account_is_traffic(bottleneck_account(result))) {
+    Measures measures = result_measures(result);
+    if (job->kind->measure && !job->kind->measure(arena, simulation, &measures, error)) {
+        return false;
+    }
+    take_measures(result, &measures);
+    if (!result->bottleneck && account_is_traffic(bottleneck_account(result))) {
         result->traffic = bottleneck_traffic(scratch, simulation, bottleneck_account(result));
     }
-    result->bottleneck = (job->rl.enabled ? rl_bottleneck_sentence : bottleneck_sentence)(arena, result);
+    result->bottleneck = result->bottleneck ? result->bottleneck : bottleneck_sentence(arena, result);
     /* The scenario's own list may be shared with other results. */
     Notes notes = {0};
     notes_extend(arena, &notes, &result->scenario.notes);
@@ -155,6 +189,7 @@ static void measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
                   memory->device_label);
     }
     result->scenario.notes = notes;
+    return true;
 }
 
 static bool simulate(Arena *scratch, void *context, Error *error) {
@@ -173,8 +208,7 @@ static bool simulate(Arena *scratch, void *context, Error *error) {
         return error_input(error, "a step of this job takes no time at all; check the figures under "
                                   "cluster.gpu and software.tuning");
     }
-    measure(request->arena, scratch, &simulation, request->result);
-    return true;
+    return measure(request->arena, scratch, &simulation, request->result, error);
 }
 
 bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
@@ -203,8 +237,8 @@ static bool simulate_alone(Arena *scratch, void *context, Error *error) {
     training->global_batch =
         training->micro_batch *
         (int)fmax(1, round((double)training->global_batch / result->gpus / training->micro_batch));
-    if (job->rl.enabled) {
-        rl_take_share(job, result->gpus);
+    if (job->kind->one_gpu_share) {
+        job->kind->one_gpu_share(job, result->gpus);
     }
     Simulation simulation;
     if (!simulation_prepare(scratch, job, &simulation, error) ||

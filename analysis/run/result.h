@@ -3,7 +3,6 @@
 #define ANALYSIS_RUN_RESULT_H
 
 #include "analysis/run/bottleneck_traffic.h"
-#include "analysis/run/rl_figures.h"
 #include "models/workloads/workload.h"
 #include "scenarios/reader/scenario.h"
 
@@ -38,7 +37,7 @@ typedef struct Result {
     int cpu_cores_needed; /* on a node, by a starved input pipeline; 0 unless result_add_input_cure sets it */
     ARRAY(LinkUse) links; /* the busiest first */
     Activity activity;
-    RlFigures rl;            /* for a job with an `rl` section, whose samples are environment steps */
+    void *details;           /* of its kind */
     Activity *kind_activity; /* the same for each kind of GPU in the cluster */
     MemoryReport memory;
     long events;
@@ -64,6 +63,10 @@ typedef struct {
 /* Simulates a scenario whose plan is complete. `recorder` may be NULL. */
 bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
                      Error *error);
+/* What its kind's hooks take. */
+Measures result_measures(const Result *result);
+/* Adds the variants that its kind explores, if any. */
+bool result_explore(Arena *arena, Result *result, int threads, Error *error);
 /* Simulates one GPU alone with its share of the batch, and compares. */
 bool result_add_scaling(Result *result, Error *error);
 /* "PyTorch, bf16, adam, flash2 attention." */

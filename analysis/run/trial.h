@@ -5,7 +5,7 @@
 #ifndef ANALYSIS_RUN_TRIAL_H
 #define ANALYSIS_RUN_TRIAL_H
 
-#include "models/simulation/simulation.h"
+#include "models/simulation/kind.h"
 
 /* A copy of the job, set to be simulated that way. */
 Job *trial_job(Arena *arena, const Job *job);

@@ -5,9 +5,9 @@
 
 #include "analysis/run/trial.h"
 #include "analysis/search/listing.h"
-#include "analysis/search/rl_plans.h"
 #include "analysis/search/scan.h"
 #include "analysis/search/space.h"
+#include "analysis/search/unbounded.h"
 #include "models/parallel/estimate/estimate.h"
 #include "models/parallel/plan.h"
 
@@ -170,14 +170,13 @@ static Measurement measure_time(Arena *scratch, void *context, int index, double
         return (Measurement){.bound = INFINITY};
     }
     Measurement measured = {.bound_work = trial_preparing_work(&simulation), .value = INFINITY};
-    if (!simulation.memory.fits) {
+    if (memory_fullness(&simulation.memory) > 1) {
         measured.bound = INFINITY;
     } else if (searcher->trusts_times) {
         measured.bound = estimate_with_programs(&candidate->estimate, &simulation.workforce, simulation.job) /
                          candidate->samples;
     }
-    if (measured.bound < to_beat && simulation_fold(scratch, &simulation, error) &&
-        simulation_run(scratch, &simulation, NULL, error)) {
+    if (measured.bound < to_beat && simulation_finish(scratch, &simulation, error)) {
         measured.value = simulation_step_s(&simulation) / candidate->samples;
         measured.value_work = trial_running_work(&simulation);
     }
@@ -313,8 +312,8 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
 }
 
 bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error) {
-    if (job->rl.enabled) {
-        return rl_search_plans(arena, job, options, search, error);
+    if (!job->kind->has_bounds) {
+        return search_unbounded(arena, job, options, search, error);
     }
     options.keep = options.keep ? options.keep : 1;
     options.most_work = options.exhaustive  ? INFINITY

@@ -75,7 +75,7 @@ void obvious_add(Arena *arena, const Scenario *scenario, const Plan *best, Study
         {"a pipeline stage on each node", transformer && nodes > 1 && nodes <= job->model.transformer.layers,
          offers->pipeline, splits && offers->tensor ? per_node : 1, nodes, OPEN, OPEN},
     };
-    for (int i = 0; i < COUNT_OF(all) && !job->rl.enabled; i++) {
+    for (int i = 0; i < COUNT_OF(all) && job->kind->has_bounds; i++) {
         add(arena, scenario, best, all[i], study);
     }
 }

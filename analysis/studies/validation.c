@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "analysis/cost/projection.h"
+#include "models/jobs/kinds.h"
 
 extern const EmbeddedFiles scenarios_files;
 
 bool plan_is_guessed(const Job *job) {
-    /* A learner's micro-batch is its share of a minibatch. */
-    return job->parallel.search || (!job->training.micro_batch && !job->rl.enabled);
+    /* A kind with a batch of its own derives the micro-batch too. */
+    return job->parallel.search || (!job->training.micro_batch && !job->kind->batch_key);
 }
 
 bool measured_run_read(Arena *arena, const char *file, const Node *document, Scenario **scenario,
@@ -88,7 +89,8 @@ Validation validation_of(Arena *arena, const Study *study) {
         }
     }
     validation.all = group_of(arena, runs, NULL, NULL);
-    for (const char *const *workload = workload_kind_names; *workload; workload++) {
+    Strings workloads = job_errors_keys(arena);
+    for (const char **workload = workloads.items; workload < workloads.items + workloads.count; workload++) {
         Strings sources = {0};
         for (int i = 0; i < runs->count; i++) {
             if (belongs(arena, runs->items[i].result, *workload, NULL)) {

@@ -85,7 +85,7 @@ static bool catalogue_document(Arena *arena, const Scenario *scenario, bool stan
         return key_error(error, &training->origin, "accumulation",
                          "with a length in steps, each cluster would do different work; give global_batch");
     }
-    return training->steps == 0 || scenario->job.rl.enabled ||
+    return training->steps == 0 || scenario->job.kind->batch_key ||
            set_text(arena, document, "training.global_batch",
                     arena_format(arena, "%d", training->global_batch), NULL, error);
 }

@@ -4,7 +4,6 @@
 #include "cli/screens/measured.h"
 #include "cli/screens/projection.h"
 #include "cli/screens/result.h"
-#include "cli/screens/rl.h"
 #include "cli/text/print.h"
 #include "sim/base/names.h"
 
@@ -43,7 +42,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     }
     print_advice(arena, result);
     print_measured(arena, result);
-    print_rl(arena, result);
+    print_panels(arena, result);
     print_breakdown(arena, result);
     if (result->memory.fits) {
         print_memory(arena, result);

@@ -8,7 +8,6 @@
 #include "analysis/output/page/page.h"
 #include "analysis/output/timeline/trace.h"
 #include "analysis/report/result_json.h"
-#include "analysis/search/rl_splits.h"
 #include "cli/outputs/signals.h"
 #include "cli/screens/projection.h"
 #include "cli/screens/result.h"
@@ -73,7 +72,7 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
     Recorder recorder = timelines_recorder(&timelines);
     AnswerOptions options = {.threads = arguments->threads, .recorder = timelines.count ? &recorder : NULL};
     if (!answer_scenario(arena, scenario, options, result, error) ||
-        !result_add_rl_splits(arena, result, arguments->threads, error)) {
+        !result_explore(arena, result, arguments->threads, error)) {
         return false;
     }
     result_add_advice(arena, advice, arguments->threads, scenario, result);

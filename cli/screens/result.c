@@ -48,6 +48,31 @@ static void add_part(Arena *arena, Table *table, const char *label, const char *
     table_cell(arena, table, text_of(&bar));
 }
 
+static void print_panel(Arena *arena, const Panel *panel) {
+    print_paragraph(arena, STYLE_BOLD, "", "\n%s", panel->title);
+    Table table = {.indent = 2};
+    for (int c = 0; panel->alignment[c]; c++) {
+        table_column(arena, &table, panel->alignment[c] == 'l' ? ALIGN_LEFT : ALIGN_RIGHT,
+                     panel->headings ? panel->headings[c] : "");
+    }
+    for (int i = 0; i < panel->cells.count; i++) {
+        table_cell(arena, &table, panel->cells.items[i]);
+    }
+    table_print(arena, &table);
+    if (panel->footnote) {
+        print_paragraph(arena, STYLE_FAINT, "  ", "%s", panel->footnote);
+    }
+}
+
+void print_panels(Arena *arena, const Result *result) {
+    const Job *job = &result->scenario.job;
+    Measures measures = result_measures(result);
+    Panels panels = job->kind->panels ? job->kind->panels(arena, job, &measures) : (Panels){0};
+    for (int i = 0; i < panels.count; i++) {
+        print_panel(arena, &panels.items[i]);
+    }
+}
+
 void print_breakdown(Arena *arena, const Result *result) {
     Table table = parts_table(arena, "Where a step goes, on the average GPU");
     for (int account = 0; account < ACCOUNT_COUNT; account++) {

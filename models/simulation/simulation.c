@@ -1,18 +1,11 @@
 #include "models/simulation/simulation.h"
 
-#include "models/jobs/rl/layout.h"
-#include "models/jobs/rl/loop.h"
-#include "models/jobs/training/feeder.h"
-#include "models/parallel/plan.h"
+#include "models/simulation/kind.h"
 
 bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
     *simulation = (Simulation){.job = job};
-    if (job->rl.enabled ? !rl_build(arena, job, &simulation->workforce, &simulation->notes, error)
-                        : !plan_check(arena, job, cluster_gpus(&job->cluster), &simulation->notes, error)) {
+    if (!job->kind->build(arena, job, &simulation->workforce, &simulation->notes, error)) {
         return false;
-    }
-    if (!job->rl.enabled) {
-        feeder_build(arena, job, &simulation->workforce, &simulation->notes);
     }
     simulation->memory = memory_report(arena, job, &simulation->workforce);
     return true;
@@ -27,7 +20,9 @@ bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
         return false;
     }
     fabric_note_unmeasured(arena, simulation->fabric, &simulation->notes);
-    rl_share_nics(job, simulation->fabric);
+    if (job->kind->adjust_links) {
+        job->kind->adjust_links(job, simulation->fabric);
+    }
     faults_degrade(arena, &job->faults, simulation->fabric, &simulation->notes);
     for (int p = 0; job->faults.slow_gpus.count > 0 && p < simulation->workforce.participants.count; p++) {
         Participant *participant = &simulation->workforce.participants.items[p];
@@ -53,4 +48,18 @@ double simulation_step_s(const Simulation *simulation) {
     int steps = simulation->folding.world.steps;
     const Picoseconds *ends_ps = simulation->outcome.step_ends_ps;
     return clock_to_s(ends_ps[steps] - ends_ps[0]) / steps;
+}
+
+bool simulation_finish(Arena *arena, Simulation *simulation, Error *error) {
+    return simulation_fold(arena, simulation, error) && simulation_run(arena, simulation, NULL, error);
+}
+
+bool simulate_step_s(Arena *scratch, Job *job, double *step_s, Error *error) {
+    Simulation simulation;
+    if (!simulation_prepare(scratch, job, &simulation, error) ||
+        !simulation_finish(scratch, &simulation, error)) {
+        return false;
+    }
+    *step_s = simulation_step_s(&simulation);
+    return true;
 }

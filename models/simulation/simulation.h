@@ -21,7 +21,11 @@ bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *e
 bool simulation_fold(Arena *arena, Simulation *simulation, Error *error);
 /* `observer` may be NULL. */
 bool simulation_run(Arena *arena, Simulation *simulation, const Observer *observer, Error *error);
+/* The last two, unobserved. */
+bool simulation_finish(Arena *arena, Simulation *simulation, Error *error);
 /* The mean interval between the ends of the recorded steps. */
 double simulation_step_s(const Simulation *simulation);
+/* All of the above. */
+bool simulate_step_s(Arena *scratch, Job *job, double *step_s, Error *error);
 
 #endif

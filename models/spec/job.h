@@ -1,4 +1,4 @@
-/* One training job on one cluster: all that a simulation needs. */
+/* One job on one cluster: all that a simulation needs. */
 #ifndef MODELS_SPEC_JOB_H
 #define MODELS_SPEC_JOB_H
 
@@ -8,6 +8,8 @@
 #include "models/spec/rl/spec.h"
 #include "models/spec/stack.h"
 #include "models/spec/workloads/model.h"
+
+#define MOST_SAMPLES_IN_BATCH 16777216
 
 typedef enum {
     OPTIMIZER_ADAM,
@@ -100,7 +102,10 @@ typedef struct {
     bool fold;
 } SimulationSpec;
 
+typedef struct JobKind JobKind; /* models/simulation/kind.h */
+
 typedef struct {
+    const JobKind *kind;
     Cluster cluster;
     Model model;
     TrainingSpec training;
@@ -160,6 +165,10 @@ static inline int job_stage_ranks(const Job *job) {
 /* Experts are split by tensor parallelism too, unless expert parallelism needs those ranks. */
 static inline int job_expert_tensor(const Job *job) {
     return job->parallel.context * job->parallel.data % job->parallel.expert == 0 ? job->parallel.tensor : 1;
+}
+
+static inline bool takes_images(const Model *model) {
+    return model->type != MODEL_TRANSFORMER || model->transformer.patch_size > 0;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "models/jobs/kinds.h"
 #include "scenarios/reader/grid.h"
 #include "scenarios/reader/layers.h"
 #include "scenarios/reader/sections/batch.h"
@@ -90,6 +91,7 @@ static bool read_entry(Arena *arena, const Node *document, const Node *entry, in
         return false;
     }
     scenario->cluster_name = scenario->job.cluster.label;
+    scenario->job.kind = job_kind_asked(document, index < 0 ? NULL : entry);
     return read_name(arena, tree_stated(entry, "name"), keys_path(arena, path, "name"),
                      &scenario->cluster_name, error) &&
            read_sections(arena, document, index < 0 ? NULL : entry, scenario, error);
@@ -149,9 +151,10 @@ static bool read_all(Arena *arena, const Node *document, bool needs_model, Scena
     Scenario *common = ARENA_NEW(arena, Scenario, 1);
     Notes model_notes = {0};
     common->model_node = model;
-    bool is_policy = tree_stated(document, "rl") != NULL; /* then that section reads it */
+
     if (!read_name(arena, tree_stated(document, "name"), "name", &common->name, error) ||
-        (model && !is_policy && !model_read(arena, model, &common->job.model, &model_notes, error))) {
+        (model && !job_kind_asked(document, NULL)->reads_model &&
+         !model_read(arena, model, &common->job.model, &model_notes, error))) {
         return false;
     }
     if (!note_sweep(arena, document, &model_notes, error)) {

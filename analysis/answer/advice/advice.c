@@ -57,8 +57,8 @@ static bool find_baseline(Advisor *advisor) {
 
 void result_add_advice(Arena *arena, AdviceRequest request, int threads, const Scenario *asked,
                        Result *result) {
-    /* An actor-learner loop has its own remedies for its speed, in analysis/rl. */
-    if (request.level == ADVICE_NONE || (asked->job.rl.enabled && result->memory.fits)) {
+    /* A kind without bounds explores its own remedies for its speed. */
+    if (request.level == ADVICE_NONE || (!asked->job.kind->has_bounds && result->memory.fits)) {
         return;
     }
     Advice *advice = ARENA_NEW(arena, Advice, 1);

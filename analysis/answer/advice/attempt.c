@@ -89,7 +89,7 @@ static bool read_remedy(Arena *arena, const Advisor *advisor, Remedy *remedy, Sc
     Job *job = &(*scenario)->job;
     int batch = advisor->planned->training.global_batch;
     search_hold_batch(job);
-    if (remedy->changes == CHANGES_JOB || job->rl.enabled || job->training.global_batch == batch) {
+    if (remedy->changes == CHANGES_JOB || job->kind->batch_key || job->training.global_batch == batch) {
         return true;
     }
     remedy_set(advisor, remedy, "training.global_batch=%d", batch);
@@ -138,8 +138,7 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     advisor->work_left -= trial_preparing_work(&simulation);
     if (simulation.memory.fits && samples_per_s == 0 &&
         advisor_spend(advisor, trial_expected_work(&simulation))) {
-        if (!simulation_fold(scratch, &simulation, error) ||
-            !simulation_run(scratch, &simulation, NULL, error)) {
+        if (!simulation_finish(scratch, &simulation, error)) {
             return false;
         }
         advisor->work_left += trial_expected_work(&simulation) - trial_running_work(&simulation);

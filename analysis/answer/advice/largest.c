@@ -75,7 +75,7 @@ static Probe bisect(Advisor *advisor, Resize *resize, int too_large) {
 
 void advise_largest(Advisor *advisor) {
     const Job *job = advisor->planned;
-    if (job->model.type != MODEL_TRANSFORMER || job->rl.enabled) {
+    if (job->model.type != MODEL_TRANSFORMER || !job->kind->has_bounds) {
         return;
     }
     Probe model = bisect(advisor, shrink, SCALE_STEPS);

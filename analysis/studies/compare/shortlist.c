@@ -151,7 +151,7 @@ static void add_family(Lister *lister, const char *name, bool is_system) {
                               : is_system   ? 2
                                             : CARDS_IN_A_MACHINE + 1};
     Error unbounded = {0}; /* a job that one GPU cannot run alone has no bound, and is simply tried */
-    if (!one->job.rl.enabled) {
+    if (one->job.kind->has_bounds) {
         (void)arena_with_scratch(probe_one_gpu, &(Probe){&one->job, &family}, &unbounded);
         keep_failure(lister, &unbounded);
     }

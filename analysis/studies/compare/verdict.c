@@ -248,8 +248,8 @@ Strings comparison_remarks(Arena *arena, const Comparison *comparison) {
     }
     for (int row = 0; row < comparison->study.count; row++) {
         const StudyPoint *point = &comparison->study.items[row];
-        if (point_fits(point) && scaling_remark(point->result)) {
-            strings_add(arena, &sentences, "%s", scaling_remark(point->result));
+        if (point_fits(point) && scaling_remark(arena, point->result)) {
+            strings_add(arena, &sentences, "%s", scaling_remark(arena, point->result));
         }
     }
     Strings unchanged = {0}, untried = {0};

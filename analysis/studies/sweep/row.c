@@ -6,6 +6,7 @@
 
 #include "analysis/studies/study_table.h"
 #include "analysis/studies/sweep/shard.h"
+#include "models/jobs/kinds.h"
 #include "sim/base/names.h"
 
 static double number_at(const json_t *object, const char *key) {
@@ -49,7 +50,7 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .nodes = number_at(json_object_get(scenario, "cluster"), "nodes"),
         .global_batch = number_at(json_object_get(scenario, "training"), "global_batch"),
         .step_time_s = number_at(json, "step_time_s"),
-        .acts = json_is_object(json_object_get(json, "rl")),
+        .kind = job_kind_of_json(json),
         .samples_per_s = number_at(json, "samples_per_s"),
         .tokens_per_s = number_at(json, "tokens_per_s"),
         .memory_bytes = number_at(memory, "total_bytes"),

@@ -14,7 +14,7 @@ typedef struct {
     int point;
     bool done; /* or else impossible */
     bool fits;
-    bool acts; /* it is an actor-learner loop */
+    const JobKind *kind;
     const char *label, *reason, *model, *cluster, *plan, *bottleneck, *network, *software;
     double gpus, nodes, global_batch;
     double step_time_s, samples_per_s, tokens_per_s;

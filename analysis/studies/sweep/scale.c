@@ -87,21 +87,21 @@ static bool settle_plan(Scaling *scaling, Error *error) {
     return !GIVEN(parallel, data) || set(scaling, "parallel.data", NULL, error);
 }
 
-/* An actor-learner loop's batch is its environments. */
-static void settle_envs(Scaling *scaling) {
+static void settle_own_batch(Scaling *scaling) {
+    const JobKind *kind = scaling->job->kind;
     const RlSpec *rl = &scaling->job->rl;
     Notes *assumptions = &scaling->sweep->assumptions;
     int gpus = cluster_gpus(&scaling->job->cluster);
-    scaling->batch = rl->envs;
+    scaling->batch = kind->batch(scaling->job);
     if (scaling->sweep->kind == SWEEP_WEAK_SCALING) {
-        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, "rl.envs",
-                  "Weak scaling: rl.envs grows with the GPUs, at %g for each (%d on the scenario's own %d).",
-                  (double)rl->envs / gpus, rl->envs, gpus);
+        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, kind->batch_key,
+                  "Weak scaling: %s grows with the GPUs, at %g for each (%d on the scenario's own %d).",
+                  kind->batch_key, (double)scaling->batch / gpus, scaling->batch, gpus);
     } else {
-        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, "rl.envs",
-                  "Strong scaling: every count shares out the same %d environments; --weak adds more with "
+        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, kind->batch_key,
+                  "Strong scaling: every count shares out the same %d %s; --weak adds more with "
                   "the GPUs.",
-                  rl->envs);
+                  scaling->batch, kind->batch_noun);
     }
     if (rl->actor_gpus > 0) {
         notes_add(scaling->arena, assumptions, NOTE_ASSUMED, "rl.actor_gpus",
@@ -117,8 +117,8 @@ static bool settle_batch(Scaling *scaling, Error *error) {
     Sweep *sweep = scaling->sweep;
     int gpus = cluster_gpus(&job->cluster);
     bool weak = sweep->kind == SWEEP_WEAK_SCALING;
-    if (job->rl.enabled) {
-        settle_envs(scaling);
+    if (job->kind->batch_key) {
+        settle_own_batch(scaling);
         return true;
     }
     scaling->batch = weak || GIVEN(training, global_batch) ? training->global_batch : 0;
@@ -145,7 +145,7 @@ static bool settle_batch(Scaling *scaling, Error *error) {
 }
 
 static const char *batch_key(const Scaling *scaling) {
-    return scaling->job->rl.enabled ? "rl.envs" : "training.global_batch";
+    return scaling->job->kind->batch_key ? scaling->job->kind->batch_key : "training.global_batch";
 }
 
 /* The GPUs that only act, which leave the learners whole replicas; 0 for none. */

@@ -85,7 +85,7 @@ SweepRows rows_along(Arena *arena, const SweepAnswer *answer, int axis, int poin
 }
 
 const char *sample_unit(const SweepRow *row) {
-    return row->acts ? "env steps" : "images";
+    return row->kind->sample_heading;
 }
 
 const char *throughput_text(Arena *arena, const SweepRow *row) {

@@ -45,7 +45,7 @@ double rl_gpu_env_scale(const Job *job, const RlLayout *layout);
 int rl_recorded_steps(const Job *job);
 
 static inline bool rl_is_random(const RlSpec *rl) {
-    return rl->enabled && !rl->steady && (rl->env.variation > 0 || rl->env.reset_s > 0);
+    return !rl->steady && (rl->env.variation > 0 || rl->env.reset_s > 0);
 }
 
 #endif

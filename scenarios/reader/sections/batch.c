@@ -8,7 +8,8 @@
 
 /* Also once it has a default, which a sweep replaces with one that suits all its points. */
 static bool needs_global_batch(const Job *job) {
-    return !job->rl.enabled && !GIVEN(&job->training, global_batch) && !GIVEN(&job->training, accumulation);
+    return !job->kind->batch_key && !GIVEN(&job->training, global_batch) &&
+           !GIVEN(&job->training, accumulation);
 }
 
 int64_t scenario_batch_multiple(const Scenario *scenario) {

@@ -4,8 +4,6 @@
 
 #include "scenarios/reader/sections/types.h"
 
-#define MOST_SAMPLES_IN_BATCH 16777216
-
 /* Gives one global batch to all the scenarios that state none. */
 bool resolve_global_batch(Arena *arena, Scenarios *scenarios, Error *error);
 /* Its three steps, for scenarios that are read one at a time. The first gives what the default batch must be

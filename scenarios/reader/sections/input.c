@@ -2,10 +2,6 @@
 
 static bool resolve_input(Arena *arena, Scenario *scenario, Error *error) {
     Job *job = &scenario->job;
-    if (!job->rl.enabled && !input_resolve(arena, &job->input, takes_images(&job->model), &job->cluster.host,
-                                           &scenario->assumptions, &scenario->notes, error)) {
-        return false;
-    }
     const Dataset *dataset = &job->input.dataset;
     if (job->training.epochs > 0 && dataset->samples == 0) {
         return key_error(error, &job->training.origin, "epochs",
@@ -24,7 +20,7 @@ static bool resolve_input(Arena *arena, Scenario *scenario, Error *error) {
 }
 
 static const Node *write_input(Arena *arena, const Scenario *scenario) {
-    return scenario->job.rl.enabled ? NULL : input_write(arena, &scenario->job.input);
+    return kind_refusal(scenario->job.kind, "input") ? NULL : input_write(arena, &scenario->job.input);
 }
 
 const Section input_section = {"input",

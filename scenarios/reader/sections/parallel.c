@@ -8,9 +8,9 @@ static bool read_parallel(Arena *arena, const Node *node, Scenario *scenario, Er
                           "expected auto, or a mapping such as {tensor: 2, zero: 1}, not '%.60s'",
                           node->text);
     }
-    /* Learners are data-parallel unless they are told otherwise. */
+    /* Without bounds a search is slow, so such a job is data-parallel unless it is told otherwise. */
     parallel->search =
-        node ? node->kind == NODE_SCALAR || node->kind == NODE_NULL : !scenario->job.rl.enabled;
+        node ? node->kind == NODE_SCALAR || node->kind == NODE_NULL : scenario->job.kind->has_bounds;
     parallel->origin.node = node;
     return keys_read(arena, &parallel_keys, parallel->search ? NULL : node, "parallel", parallel, error);
 }

@@ -25,8 +25,7 @@ extern const Section software_section, rl_section, training_section, input_secti
 extern const Section *const scenario_sections[];
 extern const int scenario_section_count;
 
-static inline bool takes_images(const Model *model) {
-    return model->type != MODEL_TRANSFORMER || model->transformer.patch_size > 0;
-}
+/* Why this kind of job takes no such key or section; NULL when it does. */
+const char *kind_refusal(const JobKind *kind, const char *key);
 
 #endif

@@ -1,4 +1,3 @@
-#include "models/jobs/rl/layout.h"
 #include "scenarios/reader/sections/section.h"
 
 #define DEFAULT_SEED 1
@@ -8,12 +7,13 @@ static bool resolve_simulation(Arena *arena, Scenario *scenario, Error *error) {
     (void)error;
     SimulationSpec *simulation = &scenario->job.simulation;
     const Job *job = &scenario->job;
-    int steps = job->rl.rollout_steps > 0 ? rl_recorded_steps(job) : 1;
+    int steps = job->kind->recorded_steps && job->model.name ? job->kind->recorded_steps(job) : 1;
     DEFAULT_TO(simulation, steps,
                simulation->jitter > 0 && steps < STEPS_WITH_JITTER ? STEPS_WITH_JITTER : steps);
     DEFAULT_TO(simulation, seed, DEFAULT_SEED);
     DEFAULT_TO(simulation, fold, true);
-    if (simulation->seed != DEFAULT_SEED && simulation->jitter == 0 && !rl_is_random(&job->rl)) {
+    if (simulation->seed != DEFAULT_SEED && simulation->jitter == 0 &&
+        !(job->kind->is_random && job->kind->is_random(job))) {
         notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "simulation.seed",
                   "simulation.seed has no effect while simulation.jitter is 0.");
     }

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_READER_SECTIONS_TYPES_H
 #define SCENARIOS_READER_SECTIONS_TYPES_H
 
-#include "models/spec/job.h"
+#include "models/simulation/kind.h"
 #include "scenarios/reader/sections/economics.h"
 #include "scenarios/reader/sections/reliability.h"
 

@@ -1,8 +1,11 @@
 /* What a result says of an actor-learner loop. Its samples are environment steps. */
-#ifndef ANALYSIS_RUN_RL_FIGURES_H
-#define ANALYSIS_RUN_RL_FIGURES_H
+#ifndef MODELS_JOBS_RL_FIGURES_H
+#define MODELS_JOBS_RL_FIGURES_H
 
-#include "models/simulation/simulation.h"
+#include "models/simulation/kind.h"
+
+/* Twice the cores are not worth having for less than this. */
+#define RL_WORTHWHILE_GAIN 1.1
 
 /* The same job on the same GPUs, divided in another way or given other cores. */
 typedef struct {
@@ -20,9 +23,19 @@ typedef struct {
     double env_cores;               /* in all the nodes that step environments */
     /* Shares of the time; NAN where there are none. */
     double acting_gpus_busy, learning_gpus_busy, env_cores_busy;
-    /* Only after result_add_rl_splits. The second list is for the best of the first. */
+    /* Only after rl_explore. The second list is for the best of the first. */
     RlSplits gpu_splits, core_counts;
     RlSplit best;
 } RlFigures;
+
+static inline RlFigures *figures_of(const Measures *measures) {
+    return measures->details;
+}
+
+/* As in a JobKind. */
+bool rl_measure(Arena *arena, const Simulation *simulation, Measures *measures, Error *error);
+bool rl_explore(Arena *arena, const Job *job, int threads, Measures *measures, Notes *notes, Error *error);
+json_t *rl_json(const Job *job, const Measures *measures);
+Panels rl_panels(Arena *arena, const Job *job, const Measures *measures);
 
 #endif

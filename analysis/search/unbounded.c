@@ -1,11 +1,10 @@
-#include "analysis/search/rl_plans.h"
+#include "analysis/search/unbounded.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "analysis/run/trial.h"
 #include "analysis/search/space.h"
-#include "models/jobs/rl/layout.h"
 #include "sim/base/workers.h"
 
 /* Of plans this close, the simplest wins. */
@@ -17,21 +16,21 @@ typedef struct {
     int order;
     double step_s;   /* INFINITY when it does not fit */
     double fullness; /* INFINITY when the plan is impossible */
-} RlPlan;
+} TriedPlan;
 
 typedef struct {
     const Job *job;
-    ARRAY(RlPlan) plans;
-} RlSearch;
+    ARRAY(TriedPlan) plans;
+} PlainSearch;
 
 typedef struct {
-    const RlSearch *search;
-    RlPlan tried;
+    const PlainSearch *search;
+    TriedPlan tried;
 } Attempt;
 
 static bool attempt(Arena *scratch, void *context, Error *error) {
     Attempt *attempt = context;
-    RlPlan *tried = &attempt->tried;
+    TriedPlan *tried = &attempt->tried;
     Job *job = arena_copy(scratch, attempt->search->job, 1, sizeof *job);
     plan_apply(&tried->plan, job);
     Simulation simulation;
@@ -46,16 +45,8 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
         tried->step_s = simulation.memory.fits ? 0 : INFINITY;
         return true;
     }
-    /* Slow actors would hide the differences between plans from an asynchronous loop. */
-    job->rl.groups = rl_layout(job).groups;
-    job->rl.mode = RL_SYNC;
-    job->rl.queue = 0;
-    if (!simulation_prepare(scratch, job, &simulation, error) ||
-        !simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
-        return false;
-    }
-    tried->step_s = simulation_step_s(&simulation);
-    return true;
+    job->kind->expose_plan(job);
+    return simulate_step_s(scratch, job, &tried->step_s, error);
 }
 
 /* Each halving saves half as much memory as the one before, so all the rest save no more than the last. */
@@ -66,14 +57,14 @@ static bool is_hopeless(double fullness, double halved_fullness) {
 
 /* Halves the micro-batch until it fits, and in a pipeline for as long as that shortens the step. */
 static bool choose_micro_batch(const WorkItem *item, void *context, Error *error) {
-    const RlSearch *search = context;
-    RlPlan *best = &search->plans.items[item->index];
+    const PlainSearch *search = context;
+    TriedPlan *best = &search->plans.items[item->index];
     Attempt next = {search, *best};
     for (bool first = true;; first = false) {
         if (!arena_with_scratch(attempt, &next, error)) {
             return false;
         }
-        const RlPlan *tried = &next.tried;
+        const TriedPlan *tried = &next.tried;
         bool fitted = !first && isfinite(best->step_s);
         if (fitted && tried->step_s >= best->step_s * (1 - TIE)) {
             return true;
@@ -90,7 +81,7 @@ static bool choose_micro_batch(const WorkItem *item, void *context, Error *error
     }
 }
 
-static void list_pipelines(Arena *arena, RlSearch *search, Plan plan) {
+static void list_pipelines(Arena *arena, PlainSearch *search, Plan plan) {
     const Job *job = search->job;
     IntList pipelines = space_pipelines(arena, job, &plan);
     for (int p = 0; p < pipelines.count; p++) {
@@ -99,12 +90,12 @@ static void list_pipelines(Arena *arena, RlSearch *search, Plan plan) {
         IntList zeros = space_zeros(arena, job, &plan);
         for (int z = 0; plan.data > 0 && z < zeros.count; z++) {
             plan.zero = zeros.items[z];
-            ARRAY_PUSH(arena, &search->plans, (RlPlan){plan, .order = search->plans.count});
+            ARRAY_PUSH(arena, &search->plans, (TriedPlan){plan, .order = search->plans.count});
         }
     }
 }
 
-static void list_plans(Arena *arena, RlSearch *search) {
+static void list_plans(Arena *arena, PlainSearch *search) {
     const Job *job = search->job;
     Splits splits = space_splits(arena, job);
     IntList recomputes = space_recomputes(arena, job);
@@ -121,12 +112,12 @@ static void list_plans(Arena *arena, RlSearch *search) {
     }
 }
 
-static double rank_of(const RlPlan *plan) {
+static double rank_of(const TriedPlan *plan) {
     return plan->step_s > 0 ? round(log(plan->step_s) / TIE) : -INFINITY;
 }
 
 static int better_first(const void *a, const void *b) {
-    const RlPlan *first = a, *second = b;
+    const TriedPlan *first = a, *second = b;
     if (rank_of(first) != rank_of(second)) {
         return rank_of(first) < rank_of(second) ? -1 : 1;
     }
@@ -138,22 +129,20 @@ static int better_first(const void *a, const void *b) {
 
 static Job *steady_job(Arena *arena, const Job *job) {
     Job *steady = trial_job(arena, job);
-    RlEnvironment *env = &steady->rl.env;
-    env->step_s = environment_core_s(env);
-    env->variation = env->reset_s = 0;
+    steady->kind->calm(steady);
     steady->simulation.steps = 1;
     return steady;
 }
 
-bool rl_search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error) {
+bool search_unbounded(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error) {
     Job *steady = steady_job(arena, job);
-    RlSearch own = {.job = steady};
+    PlainSearch own = {.job = steady};
     list_plans(arena, &own);
     if (!workers_run(arena, &(Workers){.threads = options.threads}, own.plans.count, choose_micro_batch, &own,
                      NULL, error)) {
         return false;
     }
-    RlPlan *plans = own.plans.items;
+    TriedPlan *plans = own.plans.items;
     if (own.plans.count > 0) {
         qsort(plans, (size_t)own.plans.count, sizeof *plans, better_first);
     }

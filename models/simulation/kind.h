@@ -1,0 +1,57 @@
+/* A kind of job: all that differs between training, an actor-learner loop and whatever comes next. Each has a
+ * folder in models/jobs/ and a row in models/jobs/kinds.c. Hooks marked "may be NULL" then do nothing. */
+#ifndef MODELS_SIMULATION_KIND_H
+#define MODELS_SIMULATION_KIND_H
+
+#include "models/simulation/measures.h"
+#include "models/simulation/simulation.h"
+
+typedef struct {
+    const char *key; /* "training.global_batch", or a whole section */
+    const char *reason;
+} RefusedKey;
+
+struct JobKind {
+    const char *name;     /* also the field of a result that holds its `json` */
+    const char *selector; /* the section or dotted key that asks for it; NULL for the last resort */
+
+    /* Reading. */
+    const RefusedKey *refused; /* ends in {0}; may be NULL */
+    bool reads_model;          /* `resolve` reads it from `model`, since it depends on the job */
+    bool (*resolve)(Arena *arena, Job *job, const Node *model, Notes *assumptions, Notes *notes,
+                    Error *error);
+    /* The key that sets how much a step does, where that is not training.global_batch; and what it counts. */
+    const char *batch_key, *batch_noun;
+    int (*batch)(const Job *job);
+    int (*recorded_steps)(const Job *job); /* by default; may be NULL for 1 */
+    bool (*is_random)(const Job *job);     /* even without jitter; may be NULL */
+
+    /* Simulating. `build` checks the job's complete plan, and fills an empty workforce. */
+    bool (*build)(Arena *arena, Job *job, Workforce *workforce, Notes *notes, Error *error);
+    void (*adjust_links)(const Job *job, Fabric *fabric); /* may be NULL */
+    bool background_runs_each_step; /* its background threads keep pace with the steps */
+    /* Turns a job that has been given one GPU into that GPU's share of the one that had `gpus`. May be NULL.
+     */
+    void (*one_gpu_share)(Job *job, int gpus);
+
+    /* Searching. Where parallel/estimate bounds a step, plans are pruned and advice is given by it. Otherwise
+     * each layout is simulated: `calm` takes the chance out of the job, and `expose_plan` whatever would hide
+     * the differences between plans. */
+    bool has_bounds;
+    void (*calm)(Job *job);
+    void (*expose_plan)(Job *job);
+
+    /* Reporting. `measure` corrects what was measured as for training, and `explore` simulates the variants
+     * of one job that its user should see. All from here on may be NULL, but for the texts. */
+    bool (*measure)(Arena *arena, const Simulation *simulation, Measures *measures, Error *error);
+    bool (*explore)(Arena *arena, const Job *job, int threads, Measures *measures, Notes *notes,
+                    Error *error);
+    json_t *(*json)(const Job *job, const Measures *measures); /* a new reference */
+    Panels (*panels)(Arena *arena, const Job *job, const Measures *measures);
+
+    const char *text_errors, *other_errors;   /* its keys in errors.yaml, by whether its samples are text */
+    const char *sample_unit, *sample_heading; /* for samples that are not text; the second is short */
+    const char *shared_work;                  /* completes "one GPU alone ...", when scaling passes 100% */
+};
+
+#endif
