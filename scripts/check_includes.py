@@ -13,7 +13,7 @@ from pathlib import Path
 ORDER = {
     ".": "sim topologies models scenarios analysis cli tests",
     "sim": "base document engine",
-    "models": ". kernels collectives spec workloads workforce parallel jobs simulation",
+    "models": ". kernels collectives spec workloads workforce parallel simulation jobs",
     "scenarios": "reader import export",
     "analysis": "run search cost answer report studies output fit calibration",
     "cli": "text arguments catalogue screens outputs commands .",

@@ -224,16 +224,3 @@ bool link_load(Arena *arena, const char *name, LinkType *link, Error *error) {
     return error_unknown(error, "unknown link '%s'; %s", name,
                          names_suggest(arena, name, names, catalog.links.count));
 }
-
-const LinkType *links_nearest(const LinkTypes *links, const char *kind, double bytes_per_s) {
-    const LinkType *nearest = NULL;
-    double least = INFINITY;
-    for (int i = 0; i < links->count; i++) {
-        double distance = fabs(log(links->items[i].bytes_per_s / bytes_per_s));
-        if (strcmp(links->items[i].kind, kind) == 0 && distance < least) {
-            nearest = &links->items[i];
-            least = distance;
-        }
-    }
-    return nearest;
-}

@@ -37,8 +37,6 @@ typedef ARRAY(LinkType) LinkTypes;
 bool links_list(Arena *arena, LinkTypes *links, Error *error);
 /* An unknown name is an input error that suggests the nearest. */
 bool link_load(Arena *arena, const char *name, LinkType *link, Error *error);
-/* The link of this kind ("infiniband", "roce"...) whose nominal rate is nearest, or NULL. */
-const LinkType *links_nearest(const LinkTypes *links, const char *kind, double bytes_per_s);
 
 /* How collectives run over one family of links, inside a node or between nodes. */
 typedef struct {

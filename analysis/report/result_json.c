@@ -7,6 +7,7 @@
 #include "analysis/report/agreement.h"
 #include "analysis/report/projection_json.h"
 #include "analysis/report/result_verdict.h"
+#include "analysis/run/bottleneck.h"
 #include "models/jobs/kinds.h"
 #include "models/parallel/plan.h"
 
@@ -84,6 +85,7 @@ json_t *result_json(Arena *arena, const Result *result) {
         {"mfu", number_json(result->mfu)},
         {"scaling_efficiency", number_json(result->scaling_efficiency)},
         {"bottleneck", json_string(result->bottleneck)},
+        {"bottleneck_account", json_string(account_names[bottleneck_account(result)])},
         {"cpu_cores_needed", result->cpu_cores_needed ? json_integer(result->cpu_cores_needed) : json_null()},
         {"advice", advice_json(result->advice)},
         {"breakdown_s", accounts_json(&result->breakdown)},

@@ -266,7 +266,7 @@ bool result_add_scaling(Result *result, Error *error) {
 const char *software_sentence(Arena *arena, const Result *result) {
     const Job *job = &result->scenario.job;
     const char *attention =
-        job->model.type == MODEL_TRANSFORMER
+        model_traits(&job->model).attends
             ? arena_format(arena, ", %s attention", attention_names[job->software.attention])
             : "";
     return arena_format(arena, "%s, %s, %s%s.", job->stack.label, precision_names[job->training.precision],

@@ -24,8 +24,9 @@ double trial_preparing_work(const Simulation *simulation) {
     const Job *job = simulation->job;
     double passes = 2.0 * job_micro_batches(job) * job->parallel.pipeline * job->parallel.chunks;
     const TransformerSpec *transformer = &job->model.transformer;
-    int layers = job->model.type == MODEL_TRANSFORMER ? transformer->layers + transformer->encoder_layers
-                                                      : USUAL_LAYERS;
+    int layers = model_traits(&job->model).form == FORM_TRANSFORMER
+                     ? transformer->layers + transformer->encoder_layers
+                     : USUAL_LAYERS;
     bool fetches = job->parallel.zero > 1 || job->training.offload == OFFLOAD_ALL;
     return WORK_PER_ROLE * sqrt(simulation->workforce.roles.count) +
            WORK_PER_LAYER * (fetches ? 3.0 : 1.0) * layers +

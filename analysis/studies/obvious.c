@@ -66,7 +66,7 @@ void obvious_add(Arena *arena, const Scenario *scenario, const Plan *best, Study
     const Job *job = &scenario->job;
     const StackOffers *offers = &job->stack.offers;
     int per_node = job->cluster.gpus_per_node, nodes = job->cluster.nodes;
-    bool several = nodes * per_node > 1, transformer = job->model.type == MODEL_TRANSFORMER;
+    bool several = nodes * per_node > 1, transformer = model_traits(&job->model).splittable;
     bool splits = transformer && per_node > 1 && job->model.transformer.heads % per_node == 0;
     const Obvious all[] = {
         {"plain data parallel", several, true, 1, 1, 1, 0},

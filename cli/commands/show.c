@@ -4,6 +4,7 @@
 #include "cli/arguments/command.h"
 #include "cli/catalogue/catalogue.h"
 #include "cli/text/table.h"
+#include "sim/base/json.h"
 #include "sim/base/names.h"
 #include "topologies/cluster.h"
 
@@ -84,7 +85,8 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     }
     if (arguments->json) {
         const Node *kind = tree_scalar(arena, shelf->singular, true);
-        return print_json(tree_to_json(tree_set(arena, card_tree(arena, &card), "catalogue", kind)), error);
+        json_t *json = tree_to_json(tree_set(arena, card_tree(arena, &card), "catalogue", kind));
+        return print_json(json_with_notes(json, "notes", &card.notes), error);
     }
     print_card(arena, shelf, &card);
     return true;

@@ -167,8 +167,4 @@ static inline int job_expert_tensor(const Job *job) {
     return job->parallel.context * job->parallel.data % job->parallel.expert == 0 ? job->parallel.tensor : 1;
 }
 
-static inline bool takes_images(const Model *model) {
-    return model->type != MODEL_TRANSFORMER || model->transformer.patch_size > 0;
-}
-
 #endif

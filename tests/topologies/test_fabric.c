@@ -16,8 +16,6 @@ static void the_catalogue_gives_rates_prices_and_sources(void **state) {
         assert_non_null(links.items[i].sources);
         assert_true(links.items[i].achievable_bytes_per_s <= links.items[i].bytes_per_s);
     }
-    assert_string_equal(links_nearest(&links, "infiniband", 45 * GB)->name, "infiniband-ndr");
-    assert_null(links_nearest(&links, "pigeon", GB));
     LinkType link;
     assert_ok(link_load(*state, "RoCE_400", &link, &error), &error);
     assert_near(link.bytes_per_s, 400e9 / 8, EXACT);

@@ -75,7 +75,7 @@ static Probe bisect(Advisor *advisor, Resize *resize, int too_large) {
 
 void advise_largest(Advisor *advisor) {
     const Job *job = advisor->planned;
-    if (job->model.type != MODEL_TRANSFORMER || !job->kind->has_bounds) {
+    if (model_traits(&job->model).form != FORM_TRANSFORMER || !job->kind->has_bounds) {
         return;
     }
     Probe model = bisect(advisor, shrink, SCALE_STEPS);

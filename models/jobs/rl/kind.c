@@ -32,7 +32,7 @@ static bool check_training(const Job *job, Error *error) {
 static bool resolve_sample(Arena *arena, Job *job, Notes *assumptions, Error *error) {
     TrainingSpec *training = &job->training;
     training->global_batch = job->rl.envs * job->rl.rollout_steps;
-    if (job->model.type == MODEL_TRANSFORMER && !policy_has_memory(&job->model)) {
+    if (model_traits(&job->model).form == FORM_TRANSFORMER && !policy_has_memory(&job->model)) {
         training->image_size = job->model.transformer.image_size;
         training->seq_len = transformer_image_tokens(&job->model.transformer, training->image_size);
     } else if (policy_has_memory(&job->model) && !GIVEN(training, seq_len)) {

@@ -3,7 +3,6 @@
 #include "models/jobs/training/feeder.h"
 #include "models/parallel/plan.h"
 #include "models/simulation/kind.h"
-#include "models/spec/rl/policy.h"
 
 #define DEFAULT_SEQ_LEN 4096
 /* Four times the largest batches in use, which hold some 64 million tokens. */
@@ -47,7 +46,8 @@ static bool resolve_images(Arena *arena, Job *job, Notes *notes, Error *error) {
         return key_error(error, &training->origin, "tokens",
                          "the model takes images; give the job's length as samples or steps");
     }
-    return job->model.type == MODEL_CNN ? resolve_pixels(arena, job, error) : resolve_patches(job, error);
+    return model_traits(&job->model).form == FORM_OPERATIONS ? resolve_pixels(arena, job, error)
+                                                             : resolve_patches(job, error);
 }
 
 static void resolve_sequences(Arena *arena, Job *job, Notes *assumptions, Notes *notes) {
@@ -78,7 +78,8 @@ static bool check_batch(const Job *job, Error *error) {
     }
     /* A huge cluster may need a huge batch, just to give each GPU a few sequences. */
     bool many_each = batch > 64.0 * cluster_gpus(&job->cluster) && batch >= 1 << 16;
-    if (!takes_images(&job->model) && many_each && (double)batch * training->seq_len > MOST_TOKENS_IN_BATCH) {
+    if (model_traits(&job->model).takes_sequences && many_each &&
+        (double)batch * training->seq_len > MOST_TOKENS_IN_BATCH) {
         return key_error(error, &training->origin, "global_batch",
                          "%d looks like a count of tokens, but the batch counts sequences; "
                          "at %d tokens each, write %.0f",
@@ -93,7 +94,7 @@ static bool check_batch(const Job *job, Error *error) {
 }
 
 static bool check_model(Arena *arena, const Job *job, const Node *model, Notes *notes, Error *error) {
-    if (job->model.type == MODEL_MLP || policy_has_memory(&job->model)) {
+    if (model_traits(&job->model).needs_environment) {
         return tree_error(error, model, "model",
                           "this is a policy, which takes its sizes from an environment; add a section such "
                           "as 'rl: {env: mujoco-ant}'");
@@ -107,7 +108,7 @@ static bool check_model(Arena *arena, const Job *job, const Node *model, Notes *
 
 static bool resolve(Arena *arena, Job *job, const Node *model, Notes *assumptions, Notes *notes,
                     Error *error) {
-    bool images = takes_images(&job->model);
+    bool images = model_traits(&job->model).takes_images;
     if (!check_model(arena, job, model, notes, error) ||
         (images && !resolve_images(arena, job, notes, error))) {
         return false;

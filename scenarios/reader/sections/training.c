@@ -50,7 +50,7 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
         stated = values[i] > 0 ? lengths[i] : stated;
     }
     const Job *job = &scenario->job;
-    if (job->software.layout != LAYOUT_NCHW && job->model.type != MODEL_CNN) {
+    if (job->software.layout != LAYOUT_NCHW && !model_traits(&job->model).convolves) {
         notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "software.layout",
                   "software.layout has no effect: only convolutions depend on it.");
     }
@@ -75,7 +75,7 @@ static const Node *write_training(Arena *arena, const Scenario *scenario) {
         training.global_batch = (int)batch;
     }
     training.accumulation = training.global_batch ? 0 : training.accumulation;
-    training.seq_len = takes_images(&job->model) ? 0 : training.seq_len;
+    training.seq_len = model_traits(&job->model).takes_sequences ? training.seq_len : 0;
     if (job->kind->batch_key) { /* these follow from the kind's own section */
         training.global_batch = training.image_size = 0;
     }
