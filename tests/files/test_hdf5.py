@@ -301,7 +301,7 @@ def test_a_timeline_larger_than_memory_is_streamed_and_compressed(rigsim):
     ],
 )
 def test_a_study_has_its_table_and_on_request_its_timelines(rigsim, study):
-    words = [*study.split(), "--model", "gpt2", "--set", "training.global_batch=8"]
+    words = [*study.split(), "--set", "model={base: gpt2, layers: 2}", "--set", "training.global_batch=8"]
     printed = rigsim.json(*words, "-o", "table.h5")
     rigsim(*words, "-o", "full.h5", "--timelines", "--timeline-ranks", "1")
     plain, full = h5py.File(rigsim.folder / "table.h5"), h5py.File(rigsim.folder / "full.h5")

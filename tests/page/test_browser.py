@@ -194,7 +194,8 @@ def test_the_timeline_zooms_pans_and_describes_what_is_under_the_pointer(report,
 def test_a_large_job_says_that_it_was_thinned(report):
     large = ["--set", "training.global_batch=512", "--timeline-ranks", "all"]
     page, _ = report(*PIPELINE, *large)
-    assert re.search(r"thinned\. Its [\d,]+ operations are drawn as [\d,]+", page.inner_text(".thinned"))
+    operations, drawn = map(figure, re.findall(r"\d[\d,]*", page.inner_text(".thinned"))[:2])
+    assert operations > drawn > 0
     tooltips = []
     for x in range(500, 520):
         page.locator("canvas").hover(position={"x": x, "y": 66})

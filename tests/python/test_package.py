@@ -59,6 +59,7 @@ def test_studies(job):
     assert list(swept.results["training.seq_len"]) == [256, 512] * 2
     assert list(swept.results.fits) == [True, True, False, False]
     assert "fp8" in swept.results.reason[2].lower()
+    assert swept.summary["results"][2]["reason_key"] == "training.precision"
 
 
 def test_errors_are_the_programs_own(rigsim, job):

@@ -118,6 +118,21 @@ UNWALKED = (
     r"(.*\.)?(name|source|price_date|features)|measured\..*|sweep|include|clusters|model\.type"
     r"|.*\[\]\.gpu\..*"
 )
+# These repeat the input or remark on it, so they change even for a key that does nothing.
+ECHOES = {"scenario", "assumptions", "assumptions_about", "notes", "notes_about", "plan", "cluster"}
+# Only for speed: a key that matches the first pattern is tried first in scenarios that match the second.
+LIKELY = {
+    r"convolution": r"resnet|mobilenet|cnn,",
+    r"^input|storage": r"torchvision",
+    r"^rl": r"rl: ",
+    r"chunked_loss": r"chunked_loss",
+    r"expert|moe": r"experts",
+    r"network|pcie|offload": r"nodes_per_leaf",
+}
+
+
+def is_likely(key, scenario):
+    return any(re.search(keys, key) and re.search(texts, scenario) for keys, texts in LIKELY.items())
 
 
 def candidates(row, resolved):
@@ -142,10 +157,7 @@ def test_every_key_moves_an_output(rigsim):
         if result.returncode:
             return None, None
         answer = json.loads(result.stdout)
-        resolved, *_ = (
-            answer.pop(words) for words in ("scenario", "assumptions", "notes", "plan", "cluster")
-        )
-        return answer, resolved
+        return {field: answer[field] for field in answer.keys() - ECHOES}, answer["scenario"]
 
     def moves(row, scenario):
         before, resolved = run(scenario)
@@ -163,7 +175,8 @@ def test_every_key_moves_an_output(rigsim):
 
     def is_idle(row):
         """Neighbouring keys tend to act on the same scenario, so the last one that moved goes first."""
-        found = next((scenario for scenario in scenarios if moves(row, scenario)), None)
+        order = sorted(scenarios, key=lambda scenario: not is_likely(row["key"], scenario))
+        found = next((scenario for scenario in order if moves(row, scenario)), None)
         scenarios.sort(key=lambda scenario: scenario != found)
         return found is None
 
