@@ -84,6 +84,7 @@ SCENARIOS = [
     job(cluster="{gpu: 3090, gpus: 2, interconnect: nvlink-pairs}", more="economics: {basis: owned}"),
     job(software="stack: megatron-2021").replace("seq_len: 1024", "seq_len: 8192"),
     job("{base: gpt2, layers: 1}", software="chunked_loss: true"),
+    job(parallel="zero: 2"),
     images("resnet-18", "fp32", "layout: nhwc"),
     images("mobilenet-v2", "fp32"),
     images("mobilenet-v2", "fp16", "compile: true"),
