@@ -103,7 +103,7 @@ static bool read_case(Arena *arena, Fit *fit, const Node *row, Error *error) {
                  .source = record_text(row, "source"),
                  .core = strcmp(record_text(row, "trust"), "core") == 0};
     const char *forced = record_text(row, "scenario.software.collective_algorithm");
-    int op = names_find(record_text(row, "op"), transfer_op_names, TRANSFER_BROADCAST + 1);
+    int op = names_find(record_text(row, "op"), transfer_op_names, COLLECTIVE_OP_COUNT);
     int algorithm = *forced ? names_find(forced, algorithm_names, ALGORITHM_NVLS + 1) : ALGORITHM_AUTO;
     if (op < 0 || algorithm < 0) {
         return tree_error(error, row, op < 0 ? "op" : "collective_algorithm",

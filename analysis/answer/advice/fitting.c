@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/answer/advice/advisor.h"
+#include "models/spec/optimizer.h"
 #include "models/spec/stack/admits.h"
 
 #define MOST_DOUBLINGS 6
@@ -144,7 +145,7 @@ static void try_other_jobs(Advisor *advisor) {
 static double least_state_bytes(const Advisor *advisor) {
     const TrainingSpec *training = &advisor->planned->training;
     bool holds_all = training->finetune == FINETUNE_FULL && training->offload == OFFLOAD_NONE;
-    return holds_all ? advisor->result->model.parameters * (training->optimizer == OPTIMIZER_ADAM ? 14 : 6)
+    return holds_all ? advisor->result->model.parameters * (optimizer_kept_bytes(training->optimizer) + 2)
                      : 0;
 }
 
