@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/run/input_limit.h"
+#include "models/parallel/step/schedule.h"
 
 /* A part of the step smaller than this is not worth a buyer's attention. */
 #define NOTABLE_SHARE 0.1
@@ -20,7 +21,7 @@ static double plain_bubble_s(const Result *result) {
     double passes_s = waited_s[ACCOUNT_COMPUTE] + waited_s[ACCOUNT_TENSOR] + waited_s[ACCOUNT_CONTEXT] +
                       waited_s[ACCOUNT_EXPERT];
     double share = (job->parallel.pipeline - 1.0) / job_micro_batches(job) / job->parallel.chunks;
-    return passes_s * share / (job->parallel.schedule == SCHEDULE_ZERO_BUBBLE ? 3 : 1);
+    return passes_s * share / (schedule_traits[job->parallel.schedule].splits_backward ? 3 : 1);
 }
 
 /* Other stages see a stage's delay as a bubble: this is how much of the bubble the account explains. */

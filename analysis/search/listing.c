@@ -3,6 +3,7 @@
 #include "analysis/search/space.h"
 #include "models/parallel/estimate/estimate.h"
 #include "models/parallel/plan.h"
+#include "models/spec/stack/admits.h"
 #include "sim/base/workers.h"
 
 #define WORK_PER_PLAN 20
@@ -45,6 +46,10 @@ static bool list_shardings(Arena *arena, Lister *lister, const StageSplit *split
         IntList groups = space_shard_groups(arena, job, &plan);
         for (int g = 0; g < groups.count; g++) {
             plan.shard_group = lister->trial->parallel.shard_group = groups.items[g];
+            if (!stack_admits_proposal(job, lister->trial)) {
+                hopeless = false; /* it may admit a larger micro-batch */
+                continue;
+            }
             Candidate candidate = {plan, lister->trial->training.global_batch, 0,
                                    estimate_plan(arena, lister->trial, split)};
             hopeless &= candidate.estimate.hopeless;

@@ -51,6 +51,7 @@ struct JobKind {
 
     const char *text_errors, *other_errors;   /* its keys in errors.yaml, by whether its samples are text */
     const char *sample_unit, *sample_heading; /* for samples that are not text; the second is short */
+    const char *rate_heading;                 /* likewise: "images/s" */
     const char *shared_work;                  /* completes "one GPU alone ...", when scaling passes 100% */
 };
 

@@ -1,12 +1,18 @@
 #include "models/simulation/simulation.h"
 
 #include "models/simulation/kind.h"
+#include "models/workforce/validate.h"
 
 bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
     *simulation = (Simulation){.job = job};
     if (!job->kind->build(arena, job, &simulation->workforce, &simulation->notes, error)) {
         return false;
     }
+#ifdef RIGSIM_CHECKED
+    if (!workforce_validate(arena, &simulation->workforce, error)) {
+        return false;
+    }
+#endif
     simulation->memory = memory_report(arena, job, &simulation->workforce);
     return true;
 }

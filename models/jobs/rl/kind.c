@@ -60,7 +60,7 @@ static void use_network(Arena *arena, const Job *job, Notes *assumptions, Notes 
 static bool resolve(Arena *arena, Job *job, const Node *model, Notes *assumptions, Notes *notes,
                     Error *error) {
     if (!policy_check_kind(arena, model, job->rl.origin.node, error) ||
-        !rl_resolve(arena, &job->rl, job->stack.name, &job->cluster.host, assumptions, notes, error) ||
+        !rl_spec_resolve(arena, &job->rl, &job->stack.rl, &job->cluster.host, assumptions, notes, error) ||
         !policy_read(arena, model, &job->rl.env, &job->model, notes, error) || !check_training(job, error) ||
         !resolve_sample(arena, job, assumptions, error)) {
         return false;
@@ -137,5 +137,6 @@ const JobKind rl_kind = {
     .other_errors = "rl",
     .sample_unit = "environment steps",
     .sample_heading = "env steps",
+    .rate_heading = "env steps/s",
     .shared_work = "must both act and learn, and these share out that work",
 };

@@ -137,5 +137,6 @@ const JobKind training_kind = {
     .other_errors = "vision",
     .sample_unit = "images",
     .sample_heading = "images",
+    .rate_heading = "images/s",
     .shared_work = "does work that these share out, such as updating every weight",
 };

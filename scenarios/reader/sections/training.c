@@ -1,4 +1,5 @@
 
+#include "models/spec/optimizer.h"
 #include "scenarios/reader/sections/section.h"
 
 #define DEFAULT_LORA_RANK 16
@@ -28,9 +29,7 @@ static void resolve_precision(Scenario *scenario) {
                       precision_names[training->precision], precision_names[usual]);
     }
     Gradients gradients = training->precision == PRECISION_FP16 ? GRADIENTS_FP16 : GRADIENTS_BF16;
-    bool saves_memory =
-        training->optimizer == OPTIMIZER_ADAM_BF16 || training->optimizer == OPTIMIZER_ADAM_8BIT;
-    if (!saves_memory &&
+    if (optimizer_traits(training->optimizer).master &&
         (scenario->job.stack.defaults.fp32_gradients || training->precision <= PRECISION_TF32)) {
         gradients = GRADIENTS_FP32;
     }
