@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "models/spec/job_names.h"
+#include "models/spec/stack/admits.h"
 #include "models/workloads/workload.h"
 #include "sim/base/text.h"
 
@@ -114,6 +115,7 @@ bool plan_check(Arena *arena, Job *job, int gpus, Notes *notes, Error *error) {
         return false;
     }
     note_idle_keys(arena, job, notes);
+    stack_note_refusal(arena, job, notes);
     return true;
 }
 
@@ -123,13 +125,13 @@ static void add_degree(Arena *arena, TextBuilder *text, const char *name, int de
     }
 }
 
-const char *plan_text(Arena *arena, const Job *job) {
+static const char *describe(Arena *arena, const Job *job, bool with_data) {
     const ParallelSpec *plan = &job->parallel;
     TextBuilder text = {0};
-    if (job->rl.enabled && job->rl.actor_gpus > 0) {
+    if (job->rl.actor_gpus > 0) {
         text_append(arena, &text, arena_format(arena, "actors %d, ", job->rl.actor_gpus));
     }
-    add_degree(arena, &text, "data", plan->data);
+    add_degree(arena, &text, "data", with_data ? plan->data : 1);
     add_degree(arena, &text, plan->sequence ? "tensor+sequence" : "tensor", plan->tensor);
     add_degree(arena, &text, plan->context_exchange == EXCHANGE_RING ? "context" : "all-to-all context",
                plan->context);
@@ -153,4 +155,12 @@ const char *plan_text(Arena *arena, const Job *job) {
     }
     text_append(arena, &text, arena_format(arena, "micro-batch %d", job->training.micro_batch));
     return text_of(&text);
+}
+
+const char *plan_text(Arena *arena, const Job *job) {
+    return describe(arena, job, true);
+}
+
+const char *plan_text_without_data(Arena *arena, const Job *job) {
+    return describe(arena, job, false);
 }

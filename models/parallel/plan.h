@@ -11,5 +11,6 @@
 bool plan_check(Arena *arena, Job *job, int gpus, Notes *notes, Error *error);
 /* For people: "tensor 4, pipeline 2, ZeRO-1, micro-batch 2". */
 const char *plan_text(Arena *arena, const Job *job);
+const char *plan_text_without_data(Arena *arena, const Job *job);
 
 #endif

@@ -31,8 +31,6 @@ typedef struct {
     int tickets, finished, arrived, driver_free, device_free; /* counters */
 } LoopBuilder;
 
-typedef Exchange LoopTransfer;
-
 /* ops.c */
 Block *loop_block(const LoopBuilder *builder);
 /* On the thread's main stream. */

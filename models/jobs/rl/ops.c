@@ -61,7 +61,7 @@ double loop_weight_bytes(const LoopBuilder *builder) {
 bool loop_is_sharded(const LoopBuilder *builder) {
     const ParallelSpec *plan = &builder->job->parallel;
     bool zero_shards =
-        plan->zero == 3 || (plan->zero == 2 && builder->job->stack.tuning.casts_master_weights);
+        plan->zero == 3 || (plan->zero == 2 && builder->job->stack.tuning.zero2_shards_weights);
     return plan->tensor > 1 || plan->pipeline > 1 || plan->expert > 1 ||
            (zero_shards && builder->layout.learners > 1);
 }

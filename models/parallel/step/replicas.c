@@ -19,7 +19,7 @@ Sharding sharding_of(const Stage *stage) {
     int zero = dense->shards > 1 ? job->parallel.zero : 0;
     /* FSDP has no whole weights at any stage: its ZeRO 2 only keeps the gathered ones for the backward pass.
      */
-    sharding.keeps_fetched = zero == 2 && tuning->casts_master_weights && offload != OFFLOAD_ALL;
+    sharding.keeps_fetched = zero == 2 && tuning->zero2_shards_weights && offload != OFFLOAD_ALL;
     sharding.fetches_weights = zero == 3 || offload == OFFLOAD_ALL || sharding.keeps_fetched;
     sharding.sheds_gradients = zero >= 2 || offload == OFFLOAD_ALL ||
                                (offload != OFFLOAD_NONE && dense->shards * dense->copies == 1);
