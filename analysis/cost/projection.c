@@ -15,9 +15,7 @@ double result_rate(const Result *result) {
 }
 
 const char *rate_heading(const Result *result) {
-    return result->model.tokens_per_sample > 0 ? "tokens/s"
-           : result->scenario.job.rl.enabled   ? "env steps/s"
-                                               : "images/s";
+    return result->model.tokens_per_sample > 0 ? "tokens/s" : result->scenario.job.kind->rate_heading;
 }
 
 Work work_of(const Job *job) {
@@ -27,9 +25,7 @@ Work work_of(const Job *job) {
     double samples = training->tokens / per_sample + training->samples +
                      training->steps * training->global_batch + training->epochs * job->input.dataset.samples;
     Work work = {.stated = training->tokens + training->samples + training->steps + training->epochs > 0,
-                 .unit = tokens_per_sample > 0 ? "tokens"
-                         : job->rl.enabled     ? "environment steps"
-                                               : "images"};
+                 .unit = tokens_per_sample > 0 ? "tokens" : job->kind->sample_unit};
     work.amount = training->tokens > 0    ? training->tokens
                   : work.stated           ? samples * per_sample
                   : tokens_per_sample > 0 ? 1e9
