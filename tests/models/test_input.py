@@ -31,7 +31,7 @@ def run(rigsim):
 def test_busy_workers_set_the_rate(run, workers, images_per_s):
     answer = run(scenario(input={"cpu_time_per_sample": "10 ms", "workers_per_node": workers}))
     assert answer["samples_per_s"] == pytest.approx(images_per_s, rel=1e-6)
-    assert max(answer["critical_path_s"], key=answer["critical_path_s"].get) == "input_wait"
+    assert answer["bottleneck_account"] == "input_wait"
     assert sum(answer["breakdown_s"].values()) == pytest.approx(answer["step_time_s"])
 
 
@@ -51,7 +51,7 @@ def test_each_node_has_its_own_workers(run):
 def test_ranks_that_split_the_model_prepare_each_image_once(run, plan):
     answer = run(scenario(input={"cpu_time_per_sample": "40 ms"}), plan)
     assert answer["samples_per_s"] == pytest.approx(16 / 0.04, rel=1e-6)
-    assert max(answer["critical_path_s"], key=answer["critical_path_s"].get) == "input_wait"
+    assert answer["bottleneck_account"] == "input_wait"
 
 
 def test_the_cores_that_it_names_are_the_fewest_that_cure_it(run):
