@@ -6,6 +6,8 @@
 #include "analysis/cost/range.h"
 #include "analysis/fit/records.h"
 #include "analysis/studies/error_spread.h"
+#include "models/jobs/kinds.h"
+#include "models/simulation/simulation.h"
 #include "sim/base/names.h"
 #include "sim/base/workers.h"
 
@@ -48,7 +50,7 @@ static int first_of_job(const Cases *cases, const Case *item) {
 static bool predict(const WorkItem *item, void *context, Error *error) {
     Case *one = &((Cases *)context)->items[item->index];
     Job job = one->scenario->job;
-    return predict_step_time(item->scratch, &job, &one->predicted_s, error);
+    return simulate_step_s(item->scratch, &job, &one->predicted_s, error);
 }
 
 static bool load(Arena *arena, const char *path, Cases *cases, Error *error) {
@@ -62,7 +64,7 @@ static bool load(Arena *arena, const char *path, Cases *cases, Error *error) {
             continue;
         }
         MeasuredRun run;
-        if (!run_fit_read(arena, row, "measured.step_time_s", predict_step_time, &run, error)) {
+        if (!run_fit_read(arena, row, "measured.step_time_s", simulate_step_s, &run, error)) {
             return false;
         }
         Case item = {run.source, tree_get(row, "scenario"), run.scenario, .measured_s = run.measured};
@@ -197,13 +199,15 @@ bool fit_errors(Arena *arena, const char *reference_dir, const char *source_dir,
         return false;
     }
     fprintf(report, "%-23s%6s%8s%7s%7s%7s\n", "error, %", "count", "median", "mean", "90th", "bias");
-    for (const char *const *workload = workload_kind_names; *workload; workload++) {
+    Strings workloads = job_errors_keys(arena);
+    for (int i = 0; i < workloads.count; i++) {
+        const char *workload = workloads.items[i];
         Cases cases = {0};
-        if (!load(arena, arena_format(arena, "%s/cases/%s.jsonl", reference_dir, *workload), &cases, error) ||
-            !set_figures(arena, &cases, *workload, &file, report, error)) {
+        if (!load(arena, arena_format(arena, "%s/cases/%s.jsonl", reference_dir, workload), &cases, error) ||
+            !set_figures(arena, &cases, workload, &file, report, error)) {
             return false;
         }
-        check_lists(arena, &cases, tree_get(file.root, *workload), &wrong);
+        check_lists(arena, &cases, tree_get(file.root, workload), &wrong);
     }
     for (int i = 0; i < wrong.count; i++) {
         fprintf(report, "%s\n", wrong.items[i]);

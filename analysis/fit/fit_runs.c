@@ -84,7 +84,7 @@ static bool add_time(Arena *arena, Fitting *fitting, const Node *row, Error *err
     if (!tree_find(row, "measured.step_time_s")) {
         return true;
     }
-    if (!run_fit_read(arena, row, "measured.step_time_s", predict_step_time, &run, error)) {
+    if (!run_fit_read(arena, row, "measured.step_time_s", simulate_step_s, &run, error)) {
         return false;
     }
     run.weight = run.core;

@@ -5,6 +5,7 @@
 #include "analysis/fit/fit_errors.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
+#include "models/simulation/simulation.h"
 
 #define MARK "time"
 /* A source's software cancels out of its own speed-ups, so they say more about scaling than its times do. */
@@ -35,8 +36,8 @@ static bool bind_job(Arena *arena, Fitting *fitting, Job *job, Error *error) {
 
 static bool predict_time_ratio(Arena *scratch, Job *pair, double *ratio, Error *error) {
     double seconds[2];
-    if (!predict_step_time(scratch, &pair[0], &seconds[0], error) ||
-        !predict_step_time(scratch, &pair[1], &seconds[1], error)) {
+    if (!simulate_step_s(scratch, &pair[0], &seconds[0], error) ||
+        !simulate_step_s(scratch, &pair[1], &seconds[1], error)) {
         return false;
     }
     *ratio = seconds[0] / seconds[1];

@@ -18,16 +18,6 @@
 #define FULL_WEIGHT_RUNS 12
 #define SHARED_ERROR 0.6 /* the runs of one source err together, so more of them add less and less */
 
-bool predict_step_time(Arena *scratch, Job *job, double *seconds, Error *error) {
-    Simulation simulation;
-    if (!simulation_prepare(scratch, job, &simulation, error) ||
-        !simulation_fold(scratch, &simulation, error) || !simulation_run(scratch, &simulation, NULL, error)) {
-        return false;
-    }
-    *seconds = simulation_step_s(&simulation);
-    return true;
-}
-
 bool run_fit_read(Arena *arena, const Node *row, const char *measured, RunPrediction *predict,
                   MeasuredRun *run, Error *error) {
     Scenarios scenarios = {0};
@@ -60,7 +50,7 @@ bool run_fit_load_times(Arena *arena, RunFit *fit, const char *path, RunBinder *
     bool has_core = false;
     for (int i = 0; i < rows->children.count; i++) {
         MeasuredRun run;
-        if (!run_fit_read(arena, rows->children.items[i], "measured.step_time_s", predict_step_time, &run,
+        if (!run_fit_read(arena, rows->children.items[i], "measured.step_time_s", simulate_step_s, &run,
                           error)) {
             return false;
         }

@@ -51,7 +51,6 @@ typedef struct {
     ARRAY(ConstantsFile *) files;
 } StackFiles;
 
-bool predict_step_time(Arena *scratch, Job *job, double *seconds, Error *error);
 /* The run in one row of a file of cases, with a weight of 0. `measured` is a dotted path in the row. */
 bool run_fit_read(Arena *arena, const Node *row, const char *measured, RunPrediction *predict,
                   MeasuredRun *run, Error *error);

@@ -112,7 +112,7 @@ static bool try_plans(Advisor *advisor) {
 static void try_other_jobs(Advisor *advisor) {
     const Job *job = advisor->planned;
     const TrainingSpec *training = &job->training;
-    bool adapts = model_traits(&job->model).adaptable && !job->rl.enabled,
+    bool adapts = model_traits(&job->model).adaptable && !job->kind->reads_model,
          offloads = !job->cluster.gpu.unified_memory;
     const struct {
         const char *label;

@@ -151,8 +151,8 @@ bool comparison_try_changes(Arena *arena, const Node *document, const Workers *w
         return true;
     }
     Changer changer = {arena, document, comparison};
-    bool acts = comparison->study.items[0].scenario->job.rl.enabled; /* its batch is its environments */
-    if ((!acts && !change_batch(&changer, error)) || !change_stack(&changer, error)) {
+    bool has_batch = !comparison->study.items[0].scenario->job.kind->batch_key; /* in training.global_batch */
+    if ((has_batch && !change_batch(&changer, error)) || !change_stack(&changer, error)) {
         return false;
     }
     for (int row = 0; row < comparison->study.count; row++) {

@@ -32,8 +32,8 @@ typedef struct {
     int groups;     /* 0 to have it chosen */
     int cpu_nodes, cpu_node_cores;
     const Node *tuning_node;
-    bool enabled; /* from here on nothing is a key */
-    bool steady;  /* every batch of environments takes its mean time, so that actors can be folded */
+    /* From here on nothing is a key. */
+    bool steady; /* every batch of environments takes its mean time, so that actors can be folded */
     RlEnvironment env;
     RlTuning tuning;
 } RlSpec;
@@ -44,7 +44,6 @@ extern const char *const rl_mode_names[];
 /* Fills in the defaults of a section that keys_read has read. `usual` is the stack's. */
 bool rl_spec_resolve(Arena *arena, RlSpec *rl, const RlTuning *usual, const HostSpec *host,
                      Notes *assumptions, Notes *notes, Error *error);
-#define rl_resolve(arena, spec, name, ...) rl_spec_resolve(arena, spec, &job->stack.rl, __VA_ARGS__)
 const Node *rl_write(Arena *arena, const RlSpec *rl);
 
 #endif
