@@ -78,11 +78,11 @@ static bool find_name(Arena *arena, const char *typed, const char **name, Error 
                                                  names_join(arena, matches.items, matches.count));
     }
     int nearest = names_nearest(typed, strchr(typed, '.') ? names.items : endings.items, names.count);
-    return error_input(error, "--fit %.100s: %s", typed,
-                       nearest >= 0
-                           ? arena_format(arena, "no such constant; did you mean '%s'?", names.items[nearest])
-                           : "expected a number under cluster.tuning, cluster.gpu.efficiency, cluster.host "
-                             "or software.tuning, which 'rigsim schema --keys' lists");
+    return error_unknown(
+        error, "--fit %.100s: %s", typed,
+        nearest >= 0 ? arena_format(arena, "no such constant; did you mean '%s'?", names.items[nearest])
+                     : "expected a number under cluster.tuning, cluster.gpu.efficiency, cluster.host "
+                       "or software.tuning, which 'rigsim schema --keys' lists");
 }
 
 /* Describes the constant at `name`, a known key, and gives its offset in a Job. */

@@ -13,8 +13,6 @@ extern const EmbeddedFiles analysis_files;
 /* A cluster up to this many times the largest checked one is no leap. */
 #define NEAR_SIZE_RATIO 2
 
-const char *const workload_kind_names[] = {"transformer", "vision", "rl", NULL};
-
 /* errors.yaml explains the fields of both. */
 typedef struct {
     Origin origin;

@@ -8,9 +8,6 @@
 #define ERRORS_FILE "analysis/errors.yaml"
 #define RANGE_COVERAGE 0.9 /* the share of checked runs whose error is no larger */
 
-/* The kinds that have errors of their own; the list ends in NULL. */
-extern const char *const workload_kind_names[];
-
 typedef struct {
     const char *reason; /* "no checked run has training.finetune lora" */
     double error;

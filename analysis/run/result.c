@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "analysis/run/bottleneck.h"
-#include "models/spec/job_names.h"
 
 #define TIGHT_FULLNESS 0.97
 

@@ -3,7 +3,7 @@
 #include "analysis/search/space.h"
 #include "models/parallel/estimate/estimate.h"
 #include "models/parallel/plan.h"
-#include "models/spec/stack/admits.h"
+#include "models/spec/admits.h"
 #include "sim/base/workers.h"
 
 #define WORK_PER_PLAN 20

@@ -5,6 +5,7 @@
 
 #include "analysis/run/trial.h"
 #include "analysis/search/space.h"
+#include "models/spec/admits.h"
 #include "sim/base/workers.h"
 
 /* Of plans this close, the simplest wins. */
@@ -37,6 +38,9 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     tried->step_s = tried->fullness = INFINITY;
     if (!simulation_prepare(scratch, job, &simulation, error)) {
         return error_is_users(error);
+    }
+    if (!stack_admits_proposal(attempt->search->job, job)) {
+        return true;
     }
     tried->plan.micro_batch = job->training.micro_batch;
     tried->fullness = memory_fullness(&simulation.memory);

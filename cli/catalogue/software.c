@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/catalogue/catalogue.h"
-#include "models/spec/stack.h"
+#include "models/spec/stack/stack.h"
 #include "models/spec/workloads/model.h"
 #include "models/spec/workloads/zoo.h"
 #include "sim/base/names.h"

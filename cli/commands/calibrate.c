@@ -85,8 +85,8 @@ static bool add_tables(Arena *arena, const Arguments *arguments, const Inputs *i
     }
     int op = op_name ? names_find(op_name, transfer_op_names, COLLECTIVE_OP_COUNT) : NCCL_OP_UNKNOWN;
     if (op_name && op < 0) {
-        return error_input(error, "--op: unknown operation '%.60s'; %s", op_name,
-                           names_suggest(arena, op_name, transfer_op_names, COLLECTIVE_OP_COUNT));
+        return tree_unknown(error, NULL, "--op", "unknown operation '%.60s'; %s", op_name,
+                            names_suggest(arena, op_name, transfer_op_names, COLLECTIVE_OP_COUNT));
     }
     if (!inputs->cluster) {
         return error_input(error,

@@ -25,8 +25,8 @@ typedef struct {
 static bool read_op(Arena *arena, const char *text, TransferOp *op, Error *error) {
     int index = text ? names_find(text, transfer_op_names, COLLECTIVE_OP_COUNT) : TRANSFER_ALL_REDUCE;
     if (index < 0) {
-        return error_input(error, "--op: unknown operation '%.60s'; %s", text,
-                           names_suggest(arena, text, transfer_op_names, COLLECTIVE_OP_COUNT));
+        return tree_unknown(error, NULL, "--op", "unknown operation '%.60s'; %s", text,
+                            names_suggest(arena, text, transfer_op_names, COLLECTIVE_OP_COUNT));
     }
     *op = (TransferOp)index;
     return true;
@@ -43,10 +43,9 @@ static bool read_bytes(Arena *arena, const char *text, double *bytes, Error *err
     }
     Error ignored;
     if (!units_parse(with_unit, UNIT_BYTES, bytes, &ignored) || *bytes < 1 || *bytes > LIMIT_BYTES) {
-        return error_input(
-            error,
-            "--bytes: expected a size from 1 byte to 1 PiB, such as 1048576, 128M or 1GiB, not '%.60s'",
-            text);
+        return tree_error(error, NULL, "--bytes",
+                          "expected a size from 1 byte to 1 PiB, such as 1048576, 128M or 1GiB, not '%.60s'",
+                          text);
     }
     *bytes = round(*bytes);
     return true;

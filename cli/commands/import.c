@@ -14,8 +14,8 @@ static bool read_kind(Arena *arena, const Arguments *arguments, ImportKind *kind
     int count = names_count(import_kind_names);
     int index = name ? names_find(name, import_kind_names, count) : IMPORT_DETECT;
     if (index < 0) {
-        return error_input(error, "--from %.80s: %s", name,
-                           names_suggest(arena, name, import_kind_names, count));
+        return error_unknown(error, "--from %.80s: %s", name,
+                             names_suggest(arena, name, import_kind_names, count));
     }
     *kind = (ImportKind)index;
     return true;

@@ -98,8 +98,8 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
         ARRAY_PUSH(arena, &kinds, (*each)->plural);
     }
     if (operands->count && !shelf) {
-        return error_input(error, "there is no list of '%.60s'; %s", operands->items[0],
-                           names_suggest(arena, operands->items[0], kinds.items, kinds.count));
+        return error_unknown(error, "there is no list of '%.60s'; %s", operands->items[0],
+                             names_suggest(arena, operands->items[0], kinds.items, kinds.count));
     }
     if (operands->count > 1 || (arguments->csv && !shelf)) {
         return error_input(error, "name one list: %s", names_join(arena, kinds.items, kinds.count));

@@ -12,8 +12,8 @@ static bool read_level(Arena *arena, const Arguments *arguments, AdviceLevel *le
     int count = names_count(advice_level_names);
     int found = name ? names_find(name, advice_level_names, count) : ADVICE_USUAL;
     *level = (AdviceLevel)found;
-    return found >= 0 || error_input(error, "--advice %.60s: %s", name,
-                                     names_suggest(arena, name, advice_level_names, count));
+    return found >= 0 || error_unknown(error, "--advice %.60s: %s", name,
+                                       names_suggest(arena, name, advice_level_names, count));
 }
 
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {

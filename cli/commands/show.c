@@ -53,8 +53,8 @@ static bool refuse_name(Arena *arena, const char *typed, Error *error) {
         }
     }
     int nearest = names_nearest(typed, names.items, names.count);
-    return error_input(error, "nothing is called '%.60s'; %s'rigsim list' shows every name", typed,
-                       nearest < 0 ? "" : arena_format(arena, "did you mean '%s'? ", names.items[nearest]));
+    return error_unknown(error, "nothing is called '%.60s'; %s'rigsim list' shows every name", typed,
+                         nearest < 0 ? "" : arena_format(arena, "did you mean '%s'? ", names.items[nearest]));
 }
 
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {
@@ -79,8 +79,8 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
         }
     }
     if (!card.name) {
-        return only ? error_input(error, "no %s is called '%.60s'; 'rigsim list %s' shows them",
-                                  only->singular, typed, only->plural)
+        return only ? error_unknown(error, "no %s is called '%.60s'; 'rigsim list %s' shows them",
+                                    only->singular, typed, only->plural)
                     : refuse_name(arena, typed, error);
     }
     if (arguments->json) {

@@ -15,8 +15,7 @@
 /* The data degree is the GPUs that the others leave, so a narrow column can do without it. */
 static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limits) {
     const JobProjection *projection = point->result->projection;
-    const char *plan = plan_text(arena, &point->result->scenario.job);
-    plan = strncmp(plan, "data ", strlen("data ")) == 0 ? strchr(plan, ',') + 2 : plan;
+    const char *plan = plan_text_without_data(arena, &point->result->scenario.job);
     const char *fault = !point_fits(point)                         ? "does not fit"
                         : projection->time_s > limits.deadline_s   ? "too slow"
                         : projection->cost_usd > limits.budget_usd ? "over budget"

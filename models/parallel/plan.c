@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-#include "models/spec/job_names.h"
-#include "models/spec/stack/admits.h"
+#include "models/spec/admits.h"
 #include "models/workloads/workload.h"
 #include "sim/base/text.h"
 

@@ -6,101 +6,12 @@
 #include "models/spec/faults.h"
 #include "models/spec/input/input.h"
 #include "models/spec/rl/spec.h"
-#include "models/spec/stack.h"
+#include "models/spec/sections/parallel.h"
+#include "models/spec/sections/simulation.h"
+#include "models/spec/sections/software.h"
+#include "models/spec/sections/training.h"
+#include "models/spec/stack/stack.h"
 #include "models/spec/workloads/model.h"
-
-#define MOST_SAMPLES_IN_BATCH 16777216
-
-typedef enum {
-    OPTIMIZER_ADAM,
-    OPTIMIZER_ADAM_BF16,
-    OPTIMIZER_ADAM_8BIT,
-    OPTIMIZER_SGD,
-    OPTIMIZER_RMSPROP
-} Optimizer;
-typedef enum {
-    GRADIENTS_BF16,
-    GRADIENTS_FP16,
-    GRADIENTS_FP32
-} Gradients;
-typedef enum {
-    RECOMPUTE_NONE,
-    RECOMPUTE_SELECTIVE,
-    RECOMPUTE_PER_OP,
-    RECOMPUTE_FULL
-} Recompute;
-typedef enum {
-    FINETUNE_FULL,
-    FINETUNE_LORA,
-    FINETUNE_QLORA
-} Finetune;
-typedef enum {
-    OFFLOAD_NONE,
-    OFFLOAD_OPTIMIZER,
-    OFFLOAD_ALL
-} Offload;
-typedef enum {
-    SCHEDULE_1F1B,
-    SCHEDULE_GPIPE,
-    SCHEDULE_ZERO_BUBBLE
-} Schedule;
-typedef enum {
-    EXCHANGE_RING,
-    EXCHANGE_ALL_TO_ALL
-} ContextExchange;
-typedef enum {
-    LAYOUT_NCHW,
-    LAYOUT_NHWC
-} ImageLayout;
-
-typedef struct {
-    Origin origin;
-    int seq_len;
-    int image_size;
-    int global_batch; /* 0 while it waits for the plan, when `accumulation` replaces it */
-    int micro_batch;  /* 0 until it is chosen */
-    int accumulation;
-    double tokens, samples, steps, epochs; /* the whole job; at most one is not 0 */
-    Precision precision;
-    Optimizer optimizer;
-    Gradients gradients;
-    Recompute recompute;
-    Finetune finetune;
-    int lora_rank;
-    Offload offload;
-    bool dropout;
-} TrainingSpec;
-
-/* With `search`, the given keys are pinned and a plan search fills in the others. */
-typedef struct {
-    Origin origin;
-    bool search;
-    int data, tensor, pipeline, context, expert;
-    bool sequence;
-    ContextExchange context_exchange;
-    Schedule schedule;
-    int chunks;
-    int zero;
-    int shard_group; /* 0: all the data × context ranks */
-} ParallelSpec;
-
-typedef struct {
-    Origin origin;
-    const Node *stack_name;
-    const Node *tuning;
-    AttentionKernel attention;
-    bool compile, fused_norm, chunked_loss, overlap_data, overlap_tensor;
-    ImageLayout layout;
-    Algorithm collective_algorithm;
-} SoftwareSpec;
-
-typedef struct {
-    Origin origin;
-    int steps;
-    int seed;
-    double jitter;
-    bool fold;
-} SimulationSpec;
 
 typedef struct JobKind JobKind; /* models/simulation/kind.h */
 
@@ -117,8 +28,6 @@ typedef struct {
     SimulationSpec simulation;
     FaultsSpec faults;
 } Job;
-
-extern const KeyTable training_keys, parallel_keys, software_keys, simulation_keys;
 
 static inline const StackKernels *job_kernels(const Job *job) {
     return job->software.compile ? &job->stack.tuning.compiled : &job->stack.tuning.eager;

@@ -1,5 +1,5 @@
 # What stacks have in common; it is no stack itself. A stack's file names its `base` and states what differs.
-# Between them they must state every key, and models/spec/stack.c says what each one means.
+# Between them they must state every key, and models/spec/stack/stack.c says what each one means.
 #
 # rigsim-fit rewrites each number marked `time` or `memory`, in the file that states it, from the runs of all the
 # stacks that take it from there. The mark gives the estimate that it is pulled towards, and the factor by which

@@ -7,11 +7,11 @@
 #define SWEEP_LIMIT_POINTS 100000
 
 typedef struct {
-    const char *label;      /* for people: "ethernet 10 Gb/s" */
-    const char *phrase;     /* the same in a sentence, where a bare number needs its key: "zero=3" */
-    const Node **nodes;     /* one for each key */
-    double rank;            /* the number that orders the values; NAN when they have no order */
-    const char *impossible; /* why no point with this value can run, or NULL */
+    const char *label;       /* for people: "ethernet 10 Gb/s" */
+    const char *phrase;      /* the same in a sentence, where a bare number needs its key: "zero=3" */
+    const Node **nodes;      /* one for each key */
+    double rank;             /* the number that orders the values; NAN when they have no order */
+    const Error *impossible; /* why no point with this value can run, or NULL */
 } AxisValue;
 
 typedef struct {

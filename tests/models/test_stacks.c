@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "models/spec/stack/admits.h"
+#include "models/spec/admits.h"
 #include "tests/support/job.h"
 
 extern const EmbeddedFiles models_files;

@@ -3,7 +3,7 @@
 
 #include "analysis/answer/advice/advisor.h"
 #include "analysis/run/bottleneck.h"
-#include "models/spec/stack/admits.h"
+#include "models/spec/admits.h"
 #include "models/workloads/transformer.h"
 
 #define LARGER_BATCH 4

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "analysis/answer/advice/advisor.h"
+#include "models/spec/admits.h"
 #include "models/spec/optimizer.h"
-#include "models/spec/stack/admits.h"
 
 #define MOST_DOUBLINGS 6
 #define HIGHEST_ZERO 3

@@ -157,26 +157,27 @@ static int actor_gpus(const Scaling *scaling, int gpus) {
     return job->rl.actor_gpus > 0 && replicas > 0 ? gpus - (int)replicas * replica : 0;
 }
 
-static const char *why_impossible(const Scaling *scaling, int gpus, double batch) {
+static bool is_possible(const Scaling *scaling, int gpus, double batch, Error *error) {
     const ParallelSpec *parallel = &scaling->job->parallel;
     int size = scaling->node_gpus;
     if (gpus > size && gpus % size != 0) {
-        return arena_format(scaling->arena, "that many do not fill nodes of %d; use %d or %d", size,
-                            gpus / size * size, (gpus / size + 1) * size);
+        return key_impossible(error, &(Origin){0}, "cluster.gpus",
+                              "that many do not fill nodes of %d; use %d or %d", size, gpus / size * size,
+                              (gpus / size + 1) * size);
     }
     if ((gpus - actor_gpus(scaling, gpus)) % replica_gpus(parallel) != 0) {
-        return arena_format(
-            scaling->arena,
+        return key_impossible(
+            error, &(Origin){0}, "parallel",
             "the layout under parallel needs a multiple of %d GPUs (tensor × pipeline × context); "
             "--set parallel=auto lifts that",
             replica_gpus(parallel));
     }
     if (scaling->sweep->kind == SWEEP_WEAK_SCALING && batch != floor(batch)) {
-        return arena_format(scaling->arena,
-                            "its share of the batch is %.3g, which is no whole number; give a larger %s",
-                            batch, batch_key(scaling));
+        return key_impossible(error, &(Origin){0}, batch_key(scaling),
+                              "its share of the batch is %.3g, which is no whole number; give a larger %s",
+                              batch, batch_key(scaling));
     }
-    return NULL;
+    return true;
 }
 
 static AxisValue count_value(const Scaling *scaling, const Strings *keys, int gpus) {
@@ -184,11 +185,14 @@ static AxisValue count_value(const Scaling *scaling, const Strings *keys, int gp
     const ParallelSpec *parallel = &scaling->job->parallel;
     double batch = (double)scaling->batch * gpus / cluster_gpus(&scaling->job->cluster);
     int in_node = gpus < scaling->node_gpus ? gpus : scaling->node_gpus;
+    Error why;
     AxisValue value = {.label = arena_format(arena, "%d", gpus),
                        .phrase = arena_format(arena, "%d GPU%s", gpus, gpus == 1 ? "" : "s"),
                        .nodes = ARENA_NEW(arena, const Node *, keys->count),
                        .rank = gpus,
-                       .impossible = why_impossible(scaling, gpus, batch)};
+                       .impossible = is_possible(scaling, gpus, batch, &why)
+                                         ? NULL
+                                         : arena_copy(arena, &why, 1, sizeof why)};
     const Node **next = value.nodes;
     *next++ = count_node(arena, gpus); /* which drops the scenario's own count of nodes */
     *next++ = count_node(arena, in_node);

@@ -37,9 +37,10 @@ static bool point_document(Arena *arena, const Sweep *sweep, int point, const No
 static bool read_point(Arena *arena, const Sweep *sweep, int point, int batch, Scenario **scenario,
                        Error *error) {
     for (int a = 0; a < sweep->grid.count; a++) {
-        const char *impossible = grid_value(&sweep->grid, point, a)->impossible;
+        const Error *impossible = grid_value(&sweep->grid, point, a)->impossible;
         if (impossible) {
-            return error_input(error, "%s", impossible);
+            *error = *impossible;
+            return false;
         }
     }
     const Node *document = NULL;

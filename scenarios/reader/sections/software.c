@@ -1,4 +1,3 @@
-#include "models/spec/job_names.h"
 #include "models/workloads/cnn.h"
 #include "scenarios/reader/sections/section.h"
 

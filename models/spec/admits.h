@@ -1,6 +1,6 @@
 /* Whether a job's stack would start its plan: by what the stack offers, and the rules that it requires. */
-#ifndef MODELS_SPEC_STACK_ADMITS_H
-#define MODELS_SPEC_STACK_ADMITS_H
+#ifndef MODELS_SPEC_ADMITS_H
+#define MODELS_SPEC_ADMITS_H
 
 #include "models/spec/job.h"
 

@@ -1,10 +1,11 @@
-#include "models/spec/stack.h"
+#include "models/spec/stack/stack.h"
 
 #include <assert.h>
 #include <string.h>
 
-#include "models/spec/job_names.h"
 #include "sim/base/names.h"
+
+const char *const attention_names[] = {"unfused", "flash1", "flash2", "flash3", NULL};
 
 #define FOLDER "models/stacks/"
 #define COMMON_FILE FOLDER "common.yaml"

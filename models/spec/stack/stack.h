@@ -1,7 +1,7 @@
 /* A software stack as data: what it does, what it offers, and what its host code costs.
  * stacks/NAME.yaml holds each one, and stack.c says what each field means. */
-#ifndef MODELS_SPEC_STACK_H
-#define MODELS_SPEC_STACK_H
+#ifndef MODELS_SPEC_STACK_STACK_H
+#define MODELS_SPEC_STACK_STACK_H
 
 #include "models/kernels/convolution.h"
 #include "models/spec/rl/spec.h"
@@ -21,7 +21,7 @@ typedef struct {
     int highest_zero, highest_zero_with_pipeline;
 } StackOffers;
 
-/* The rules of stack/admits.c that a plan must keep. */
+/* The rules of spec/admits.c that a plan must keep. */
 typedef struct {
     Origin origin;
     bool only_1f1b;
@@ -79,5 +79,7 @@ bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack
 /* The stack in one of `files`, over its bases. Between them they must state every key. */
 bool stack_load(Arena *arena, const EmbeddedFiles *files, const char *name, Stack *stack, Error *error);
 Strings stack_names(Arena *arena);
+
+extern const char *const attention_names[]; /* by AttentionKernel; ends in NULL */
 
 #endif

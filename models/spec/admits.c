@@ -1,4 +1,4 @@
-#include "models/spec/stack/admits.h"
+#include "models/spec/admits.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define RULE(section, field, broken, text)                                                                   \

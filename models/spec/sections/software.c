@@ -1,0 +1,27 @@
+#include "models/spec/sections/software.h"
+
+#include "models/spec/stack/stack.h"
+
+const char *const image_layout_names[] = {"nchw", "nhwc", NULL};
+
+static const Key software_rows[] = {
+    {KEY("stack", KEY_TREE, SoftwareSpec, stack_name),
+     .help = "The training software, by name; by default pytorch."},
+    {KEY("tuning", KEY_TREE, SoftwareSpec, tuning), .section = &stack_tuning_keys,
+     .help = "Corrections to the stack's fitted costs."},
+    {KEY("attention", KEY_CHOICE, SoftwareSpec, attention), .choices = attention_names,
+     .help = "The attention kernel; by default the newest that stack and GPU share."},
+    {KEY("compile", KEY_BOOL, SoftwareSpec, compile), .help = "Whether a compiler fuses the small kernels."},
+    {KEY("fused_norm", KEY_BOOL, SoftwareSpec, fused_norm), .help = "Whether each norm is one kernel."},
+    {KEY("chunked_loss", KEY_BOOL, SoftwareSpec, chunked_loss),
+     .help = "Whether the loss is taken in pieces, without holding all the logits."},
+    {KEY("overlap_data", KEY_BOOL, SoftwareSpec, overlap_data),
+     .help = "Whether data-parallel traffic overlaps with arithmetic."},
+    {KEY("overlap_tensor", KEY_BOOL, SoftwareSpec, overlap_tensor),
+     .help = "Whether tensor-parallel traffic overlaps with arithmetic."},
+    {KEY("layout", KEY_CHOICE, SoftwareSpec, layout), .choices = image_layout_names,
+     .help = "The order of an image's axes in memory; by default nchw."},
+    {KEY("collective_algorithm", KEY_CHOICE, SoftwareSpec, collective_algorithm), .choices = algorithm_names,
+     .help = "How collectives move their data; by default the fastest way."},
+};
+const KeyTable software_keys = KEY_TABLE(SoftwareSpec, software_rows);

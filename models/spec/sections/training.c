@@ -1,0 +1,46 @@
+#include "models/spec/sections/training.h"
+
+const char *const optimizer_names[] = {"adam", "adam-bf16", "adam-8bit", "sgd", "rmsprop", NULL};
+const char *const gradients_names[] = {"bf16", "fp16", "fp32", NULL};
+const char *const recompute_names[] = {"none", "selective", "per-op", "full", NULL};
+const char *const finetune_names[] = {"full", "lora", "qlora", NULL};
+const char *const offload_names[] = {"none", "optimizer", "all", NULL};
+
+static const Key training_rows[] = {
+    {KEY("seq_len", KEY_INT, TrainingSpec, seq_len), .minimum = 1, .maximum = 1 << 24,
+     .help = "Tokens in a sequence; by default 4,096, or the model's limit if that is lower."},
+    {KEY("image_size", KEY_INT, TrainingSpec, image_size), .minimum = 1, .maximum = 1 << 14,
+     .help = "Pixels along each side of an image; by default the model's."},
+    {KEY("global_batch", KEY_INT, TrainingSpec, global_batch), .minimum = 1, .maximum = 1e9,
+     .help = "Sequences or images (not tokens) in an optimizer step; by default about 256."},
+    {KEY("micro_batch", KEY_INT, TrainingSpec, micro_batch), .minimum = 1, .maximum = 1 << 20,
+     .help = "Sequences or images on one GPU in one pass; chosen when it is missing."},
+    {KEY("accumulation", KEY_INT, TrainingSpec, accumulation), .minimum = 1, .maximum = 1 << 16,
+     .help = "Micro-batches in an optimizer step, in place of global_batch."},
+    {KEY("tokens", KEY_NUMBER, TrainingSpec, tokens), .minimum = 1, .maximum = 1e18,
+     .help = "The length of the whole job, in tokens."},
+    {KEY("samples", KEY_NUMBER, TrainingSpec, samples), .minimum = 1, .maximum = 1e18,
+     .help = "The length of the whole job, in sequences, images or environment steps."},
+    {KEY("steps", KEY_NUMBER, TrainingSpec, steps), .minimum = 1, .maximum = 1e12,
+     .help = "The length of the whole job, in optimizer steps or rollouts."},
+    {KEY("epochs", KEY_NUMBER, TrainingSpec, epochs), .minimum = 1e-6, .maximum = 1e6,
+     .help = "The length of the whole job, in passes over the data set."},
+    {KEY("precision", KEY_CHOICE, TrainingSpec, precision), .choices = precision_names,
+     .help = "The type of the arithmetic; by default bf16, or fp16 on a GPU without it."},
+    {KEY("optimizer", KEY_CHOICE, TrainingSpec, optimizer), .choices = optimizer_names,
+     .help = "The optimizer, and so its state for each weight; by default adam."},
+    {KEY("gradients", KEY_CHOICE, TrainingSpec, gradients), .choices = gradients_names,
+     .help = "How gradients are kept and reduced; by default as the stack does, but in 16 bits with "
+             "adam-bf16 and adam-8bit."},
+    {KEY("recompute", KEY_CHOICE, TrainingSpec, recompute), .choices = recompute_names,
+     .help = "Which activations the backward pass computes again, to save memory."},
+    {KEY("finetune", KEY_CHOICE, TrainingSpec, finetune), .choices = finetune_names,
+     .help = "Whether all weights train, or only low-rank adapters; by default full."},
+    {KEY("lora_rank", KEY_INT, TrainingSpec, lora_rank), .minimum = 1, .maximum = 4096,
+     .help = "The rank of the lora or qlora adapters; by default 16."},
+    {KEY("offload", KEY_CHOICE, TrainingSpec, offload), .choices = offload_names,
+     .help = "Which state lives in host memory; by default none."},
+    {KEY("dropout", KEY_BOOL, TrainingSpec, dropout),
+     .help = "Whether the model trains with dropout; by default false."},
+};
+const KeyTable training_keys = KEY_TABLE(TrainingSpec, training_rows);
