@@ -364,8 +364,8 @@ def test_what_makes_no_sense_is_refused(rigsim, settings, kind, key):
 
 
 def test_the_fit_finds_a_known_update_time(rigsim, root, tmp_path):
-    constants = tmp_path / "models/spec/rl/loops.yaml"
-    for name in ("models/spec/rl/loops.yaml", "analysis/errors.yaml"):
+    constants = tmp_path / "models/stacks/common.yaml"
+    for name in ("models/stacks/common.yaml", "analysis/errors.yaml"):
         (tmp_path / name).parent.mkdir(parents=True)
         shutil.copy(root / name, tmp_path / name)
     cases = []
@@ -380,4 +380,4 @@ def test_the_fit_finds_a_known_update_time(rigsim, root, tmp_path):
     command = [rigsim.path.with_name("rigsim-fit"), "rl", tmp_path, tmp_path]
     report = subprocess.run(command, capture_output=True, text=True, env=rigsim.environment, check=True)
     assert "source left out" in report.stdout
-    assert float(yaml.safe_load(constants.read_text())["all"]["update_time"].split()[0]) == near(7, 0.03)
+    assert float(yaml.safe_load(constants.read_text())["rl"]["update_time"].split()[0]) == near(7, 0.03)
