@@ -49,9 +49,10 @@ include(cmake/folders.cmake)
 # Each folder may use only those before it.
 rigsim_folder(sim USES GSL::gsl PkgConfig::YAML PkgConfig::JANSSON PkgConfig::UTF8PROC Threads::Threads m)
 rigsim_folder(topologies USES sim DATA catalog/*.yaml)
-rigsim_folder(models USES topologies DATA *.yaml)
-rigsim_folder(scenarios USES models DATA published/*.yaml)
-rigsim_folder(analysis USES scenarios DATA errors*.yaml output/page/*.html output/page/*.css output/page/*.js)
+rigsim_folder(models USES topologies DATA *.yaml zoo/*.json)
+rigsim_folder(scenarios USES models DATA published/*.yaml import/*.yaml export/*.yaml)
+rigsim_folder(analysis USES scenarios
+              DATA errors*.yaml errors/*.yaml output/page/*.html output/page/*.css output/page/*.js)
 
 foreach(part analysis/fit analysis/calibration analysis/output/files cli)
   add_subdirectory(${part})

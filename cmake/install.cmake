@@ -8,6 +8,7 @@ install(FILES LICENSE RENAME copyright TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} scenarios/*.yaml scenarios/*.json)
+list(FILTER examples EXCLUDE REGEX "^scenarios/(import|export)/") # tables that the program holds
 foreach(example IN LISTS examples)
   get_filename_component(folder ${example} DIRECTORY)
   install(FILES ${example} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})

@@ -74,8 +74,11 @@ static Weights patch_embedding(const TransformerSpec *spec) {
     return linear((double)spec->channels * spec->patch_size * spec->patch_size, spec->hidden, true);
 }
 
-/* What lies between the last layer and the logits of every token. */
+/* What lies between the last layer and the outputs of every token. */
 static Weights language_head(const TransformerSpec *spec) {
+    if (spec->head != HEAD_LOGITS) {
+        return linear(spec->hidden, spec->head == HEAD_SPAN ? spec->classes : 0, true);
+    }
     Weights sum = linear(spec->hidden, spec->vocab, spec->masked_lm_head);
     if (spec->masked_lm_head) {
         add(&sum, 1, linear(spec->hidden, spec->hidden, true));
@@ -86,7 +89,9 @@ static Weights language_head(const TransformerSpec *spec) {
 
 /* What runs once for a sequence, on its first token. */
 static Weights first_token_head(const TransformerSpec *spec) {
-    Weights sum = linear(spec->hidden, spec->classes, true);
+    /* A decoder's score has no bias; BERT's, after its pooler, has. */
+    bool bias = spec->head != HEAD_SCORE || spec->pooler;
+    Weights sum = linear(spec->hidden, spec->head == HEAD_SPAN ? 0 : spec->classes, bias);
     add(&sum, spec->pooler ? 1 : 0, linear(spec->hidden, spec->hidden, true));
     return sum;
 }

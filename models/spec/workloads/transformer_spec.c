@@ -11,6 +11,7 @@
 static const char *const activations[] = {"gelu", "swiglu", "geglu", "relu", NULL};
 static const char *const norms[] = {"layer", "rms", NULL};
 static const char *const positions[] = {"learned", "rotary", "relative", "none", NULL};
+static const char *const heads[] = {"logits", "span", "score", "embedding", NULL};
 
 #define COUNT(field, least, most, sentence)                                                                  \
     {                                                                                                        \
@@ -45,6 +46,8 @@ static const Key keys[] = {
     FLAG(causal, "Whether a token attends only to those before it."),
     COUNT(sliding_window, 0, LIMIT_TOKENS, "Tokens that attention looks back over; 0 for all."),
     COUNT(full_attention_every, 0, LIMIT_LAYERS, "Every n-th layer ignores the sliding window."),
+    CHOICE(head, heads,
+           "A text model's output: logits, classes for each token or sequence, or an embedding."),
     COUNT(q_rank, 0, LIMIT_WIDTH, "Latent attention: width of the compressed queries."),
     COUNT(kv_rank, 0, LIMIT_WIDTH, "Latent attention: width of the compressed keys and values."),
     COUNT(rope_dim, 0, LIMIT_HEAD_DIM, "Latent attention: the rotary part of head_dim."),
@@ -59,7 +62,8 @@ static const Key keys[] = {
     COUNT(patch_size, 1, 1024, "Pixels a side of one patch; makes this an image model."),
     COUNT(image_size, 1, 16384, "Pixels a side of the images that the model was made for."),
     COUNT(channels, 1, 1024, "Channels of an image."),
-    COUNT(classes, 0, 16 * LIMIT_WIDTH, "Outputs of an image model's classifier."),
+    COUNT(classes, 0, 16 * LIMIT_WIDTH,
+          "Outputs of an image model's classifier, or of a span or score head."),
     COUNT(features, 1, LIMIT_TOKENS, "Values in each token of a policy, which takes it from rl.env."),
     COUNT(relative_buckets, 0, 65536, "Distance buckets of relative positions."),
     COUNT(token_types, 0, 65536, "Rows of a token-type embedding, as in BERT."),
@@ -226,11 +230,22 @@ static bool complete_policy(const TransformerSpec *spec, Error *error) {
 }
 
 static bool complete_text(Arena *arena, TransformerSpec *spec, Notes *notes, Error *error) {
-    if (spec->image_size || spec->channels || spec->classes) {
-        const char *key = spec->image_size ? "image_size" : spec->channels ? "channels" : "classes";
-        return key_error(error, &spec->origin, key,
-                         "belongs to an image model; give patch_size too, or "
-                         "remove it");
+    bool classifies = spec->head == HEAD_SPAN || spec->head == HEAD_SCORE;
+    if (spec->image_size || spec->channels) {
+        return key_error(error, &spec->origin, spec->image_size ? "image_size" : "channels",
+                         "belongs to an image model; give patch_size too, or remove it");
+    }
+    if (spec->classes && !classifies) {
+        return key_error(error, &spec->origin, "classes",
+                         "belongs to an image model or a classifier; give patch_size or 'head: score' too, "
+                         "or remove it");
+    }
+    if (classifies && !spec->classes) {
+        spec->classes = spec->head == HEAD_SPAN ? 2 : 1;
+    }
+    if (spec->head != HEAD_LOGITS) {
+        note_unused(arena, notes, spec->masked_lm_head, "masked_lm_head", "unless the head is logits");
+        spec->masked_lm_head = spec->tied_embeddings = false;
     }
     if (!spec->vocab) {
         spec->vocab = activation_is_gated(spec->activation) ? 32000 : 50257;
@@ -243,6 +258,9 @@ static bool complete_text(Arena *arena, TransformerSpec *spec, Notes *notes, Err
 bool transformer_complete(Arena *arena, TransformerSpec *spec, Notes *notes, Error *error) {
     if (!require_shape(spec, error) || !complete_attention(spec, error)) {
         return false;
+    }
+    if (spec->head != HEAD_LOGITS && (spec->features || spec->patch_size)) {
+        return key_error(error, &spec->origin, "head", "belongs to a text model; remove it");
     }
     complete_block(arena, spec, notes);
     note_unused(arena, notes, spec->full_attention_every && !spec->sliding_window, "full_attention_every",

@@ -20,6 +20,21 @@ typedef enum {
     POSITIONS_RELATIVE,
     POSITIONS_NONE
 } Positions;
+typedef enum {
+    HEAD_LOGITS,    /* one for each word of the vocabulary, at every token */
+    HEAD_SPAN,      /* `classes` outputs at every token */
+    HEAD_SCORE,     /* `classes` outputs for a sequence */
+    HEAD_EMBEDDING, /* the last layer's output itself */
+} Head;
+typedef enum {
+    RECURRENCE_NONE,
+    RECURRENCE_MAMBA,
+    RECURRENCE_MAMBA2,
+    RECURRENCE_DELTA,         /* Gated DeltaNet */
+    RECURRENCE_CHANNEL_DELTA, /* Kimi Delta Attention, with a decay for each channel */
+    RECURRENCE_LIGHTNING,
+    RECURRENCE_CONVOLUTION,
+} Recurrence;
 
 typedef struct {
     Origin origin;
@@ -41,6 +56,22 @@ typedef struct {
     int sliding_window;       /* tokens; 0 for none */
     int full_attention_every; /* every n-th layer ignores the window; 0 for none */
 
+    Head head;
+
+    /* A letter for each layer, repeated as needed, or NULL. transformer_layers.h says what a layer holds. */
+    const char *mixers, *feed_forwards;
+    int full_head_dim, full_kv_heads; /* of the layers without a window; 0 when they are as the others */
+    bool keys_are_values;             /* in those layers */
+    bool attention_gate;              /* a projection as wide as attention's output scales it */
+    int shared_kv_layers;             /* the last layers, which read an earlier one's keys and values */
+    int layer_embedding;              /* the width of a token's own input to each layer */
+
+    /* Layers that carry a state from token to token. Each head's state is state_dim × state_head_dim. */
+    Recurrence recurrence;
+    int state_heads, state_head_dim, state_dim;
+    int state_groups; /* the heads of a group share their queries and keys, which Mamba calls C and B */
+    int conv_width;
+
     /* Latent attention, when kv_rank is not 0. head_dim then includes rope_dim. */
     int q_rank, kv_rank, rope_dim;
     int value_dim; /* head_dim unless stated */
@@ -51,6 +82,7 @@ typedef struct {
     int dense_layers, dense_ffn; /* the first layers, which have no experts */
     bool balanced_routing;
     bool shared_gate; /* one learned gate scales the shared experts' output */
+    int expert_rank;  /* the width that tokens are projected to for the routed experts; 0 for none */
 
     /* An image model, when patch_size is not 0. */
     int patch_size, image_size, classes;
@@ -61,6 +93,7 @@ typedef struct {
     /* Small parts, which make the parameter count exact. */
     int relative_buckets; /* of POSITIONS_RELATIVE: one table for the encoder, one for the decoder */
     int token_types;
+    int other_weights;   /* in each layer, such as attention sinks and a router's bias */
     bool pooler;         /* a hidden × hidden layer on the first token */
     bool masked_lm_head; /* a hidden × hidden layer and a norm before the logits, and a bias on them */
 } TransformerSpec;

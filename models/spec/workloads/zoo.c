@@ -63,7 +63,7 @@ static bool mentions(const char *text, const char *name) {
 }
 
 static bool is_zoo_file(const EmbeddedFile *file) {
-    return strncmp(file->path, zoo_folder, sizeof zoo_folder - 1) == 0;
+    return strncmp(file->path, zoo_folder, sizeof zoo_folder - 1) == 0 && strstr(file->path, ".yaml");
 }
 
 static bool load_family(Arena *arena, const EmbeddedFile *file, const Node **family, Error *error) {
