@@ -30,6 +30,14 @@ typedef enum {
     TOPOLOGY_FAT_TREE,
     TOPOLOGY_SINGLE_SWITCH
 } NetworkTopology;
+typedef enum {
+    ROUTING_ADAPTIVE,
+    ROUTING_ECMP
+} NetworkRouting;
+typedef enum {
+    NODES_PACKED,
+    NODES_SCATTERED
+} NodePlacement;
 
 typedef struct {
     Origin origin;
@@ -50,6 +58,8 @@ typedef struct {
     NetworkTopology topology;
     int nodes_per_leaf;
     double oversubscription;
+    NetworkRouting routing;
+    int socket_threads; /* that serve one TCP connection */
 } NetworkSpec;
 
 typedef struct {
@@ -85,6 +95,7 @@ typedef struct {
     int gpus_per_node;
     int slots_per_node; /* of the board, whose first gpus_per_node are filled */
     Interconnect interconnect;
+    NodePlacement placement;
     PcieSpec pcie;
     NetworkSpec network;
     HostSpec host;

@@ -5,7 +5,11 @@
 
 #include "sim/base/names.h"
 
-const char *const precision_names[] = {"fp32", "tf32", "fp16", "bf16", "fp8", NULL};
+const char *const precision_names[] = {"fp32", "tf32", "fp16", "bf16", "fp8", "fp4", NULL};
+
+const char *precision_name(Precision precision) {
+    return precision == PRECISION_INT8 ? "int8" : precision_names[precision];
+}
 
 #define FLOPS_KEY(name, precision)                                                                           \
     {                                                                                                        \
@@ -16,7 +20,8 @@ const char *const precision_names[] = {"fp32", "tf32", "fp16", "bf16", "fp8", NU
 
 static const Key flops_rows[] = {
     FLOPS_KEY("fp32", PRECISION_FP32), FLOPS_KEY("tf32", PRECISION_TF32), FLOPS_KEY("fp16", PRECISION_FP16),
-    FLOPS_KEY("bf16", PRECISION_BF16), FLOPS_KEY("fp8", PRECISION_FP8),
+    FLOPS_KEY("bf16", PRECISION_BF16), FLOPS_KEY("fp8", PRECISION_FP8),   FLOPS_KEY("fp4", PRECISION_FP4),
+    FLOPS_KEY("int8", PRECISION_INT8),
 };
 static const KeyTable flops_keys = KEY_TABLE(DeviceFlops, flops_rows);
 
@@ -53,7 +58,8 @@ static const Key rows[] = {
     {KEY("unified_memory", KEY_BOOL, Device, unified_memory)},
     {KEY("peer_link", KEY_TEXT, Device, peer_link)},
     {KEY("peer_links", KEY_INT, Device, peer_links), .minimum = 1, .maximum = 256},
-    {KEY("takes_bridge", KEY_BOOL, Device, takes_bridge)},
+    {KEY("bridged_cards", KEY_INT, Device, bridged_cards), .minimum = 2, .maximum = 4},
+    {KEY("yardstick", KEY_BOOL, Device, yardstick)},
     {KEY("cudnn_attention", KEY_BOOL, Device, cudnn_attention)},
     {KEY("pcie_p2p", KEY_BOOL, Device, pcie_p2p)},
     {KEY("profile", KEY_TEXT, Device, profile)},
@@ -72,7 +78,7 @@ double device_training_flops(const Device *device) {
 }
 
 bool device_takes_bridge(const Device *device) {
-    return device->takes_bridge;
+    return device->bridged_cards > 0;
 }
 
 /* Leaves no field marked as given, so that GIVEN tells what the user wrote. */

@@ -11,10 +11,14 @@ typedef enum {
     PRECISION_FP16,
     PRECISION_BF16,
     PRECISION_FP8,
+    PRECISION_FP4,
+    PRECISION_INT8,
     PRECISION_COUNT
 } Precision;
 
+/* The types that a job trains in, which int8 is not; the list ends in NULL. */
 extern const char *const precision_names[];
+const char *precision_name(Precision precision);
 
 typedef struct {
     Origin origin;
@@ -37,7 +41,7 @@ typedef struct {
     const char *peer_link;
     int peer_links;
     double peer_bytes_per_s; /* over all peer links, nominal, in one direction */
-    bool takes_bridge;
+    int bridged_cards;       /* the most that NVLink bridges join; 0 when it takes none */
     bool pcie_p2p;
     bool cudnn_attention; /* it runs the cuDNN kernel that flash3 also stands for, if no faster than flash2 */
     double rated_power_w; /* 0 when unknown */
@@ -45,7 +49,8 @@ typedef struct {
     const char *profile;  /* in catalog/efficiency.yaml; another device's when this one was never measured */
     bool borrowed;        /* the profile is a relative's or an estimate */
     bool custom;          /* described by the user without `base`; `name` is then "custom" */
-    const char *relative; /* label of the catalogue device that a custom one takes after */
+    bool yardstick;       /* custom devices take their efficiencies from between those marked so */
+    const char *relative; /* for people: what a custom device takes after */
     const char *memory_type;
     const char *caveat; /* what every answer about this device should add, or NULL */
     const Node *boards; /* names in catalog/boards.yaml, smallest first */

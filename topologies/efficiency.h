@@ -26,7 +26,7 @@ typedef struct {
     double memory; /* share of the datasheet's bandwidth */
     double knee;   /* exponent of the norm that joins arithmetic time and memory time */
 
-    double matmul_fp32, matmul_tf32, matmul_16bit, matmul_fp8; /* shares of the datasheet's rates */
+    double matmul_fp32, matmul_tf32, matmul_16bit, matmul_fp8, matmul_fp4; /* shares of the datasheet */
     double setup_depth, fp32_setup_depth; /* starting and finishing a tile, in steps along k */
     double small_tile_cost;
     double wave_rounding;
@@ -36,6 +36,7 @@ typedef struct {
     int attention_generation; /* 0 for none */
     FlashEfficiency flash1, flash2, flash3;
     double attention_tail;
+    double fp8_attention_forward, fp8_attention_backward; /* rates over those of flash3 in 16 bits */
 
     double power_half_rate, power_steepness, power_memory_share;
 } Efficiency;

@@ -62,10 +62,13 @@ static bool is_named_after(const Device *device, const char *profile) {
            (!device->name[length] || device->name[length] == '-');
 }
 
-/* A device that merely borrows a profile has no say in it, unless it has timings by shape. */
-static bool belongs_to(const KernelData *data, const Device *device, const char *profile) {
-    return is_named_after(device, profile) ||
-           (strcmp(device->profile, profile) == 0 && has_products(data, device));
+/* A device that merely borrows a profile has no say in it, unless it has timings by shape. Nor has one whose
+ * timings go to a profile of its own. */
+static bool belongs_to(const Fitting *fitting, const Device *device, const char *profile) {
+    if (strcmp(device->profile, profile) == 0) {
+        return is_named_after(device, profile) || has_products(&fitting->data, device);
+    }
+    return is_named_after(device, profile) && !is_marked(fitting, device->profile, "memory", "fitted");
 }
 
 static bool profile_residuals(void *context, double *residuals, Error *error) {
@@ -81,7 +84,7 @@ static bool profile_residuals(void *context, double *residuals, Error *error) {
 static void collect_samples(const Fitting *fitting, ProfileFit *fit) {
     for (int i = 0; i < fitting->data.series.count; i++) {
         KernelSeries *series = fitting->data.series.items[i];
-        if (belongs_to(&fitting->data, series->device, fit->name)) {
+        if (belongs_to(fitting, series->device, fit->name)) {
             series->profile = fit->name;
         }
     }
@@ -98,10 +101,19 @@ static void collect_samples(const Fitting *fitting, ProfileFit *fit) {
 
 /* Rates differ widely between devices and are well measured; the other constants are neither. */
 static bool is_rate(const Efficiency *of, const double *field) {
-    const double *rates[] = {&of->memory,          &of->matmul_fp32,    &of->matmul_tf32,
-                             &of->matmul_16bit,    &of->matmul_fp8,     &of->flash1.forward,
-                             &of->flash1.backward, &of->flash2.forward, &of->flash2.backward,
-                             &of->flash3.forward,  &of->flash3.backward};
+    const double *rates[] = {&of->memory,
+                             &of->matmul_fp32,
+                             &of->matmul_tf32,
+                             &of->matmul_16bit,
+                             &of->matmul_fp8,
+                             &of->flash1.forward,
+                             &of->flash1.backward,
+                             &of->flash2.forward,
+                             &of->flash2.backward,
+                             &of->flash3.forward,
+                             &of->flash3.backward,
+                             &of->fp8_attention_forward,
+                             &of->fp8_attention_backward};
     bool found = false;
     for (int i = 0; i < COUNT_OF(rates); i++) {
         found |= field == rates[i];

@@ -80,10 +80,10 @@ static bool positive(const Node *row, const char *column, double *value, Error *
 
 static bool read_precision(Arena *arena, const Node *row, Precision *precision, Error *error) {
     const char *name = record_text(row, "dtype");
-    int index = names_find(name, precision_names, PRECISION_COUNT);
+    int index = names_find(name, precision_names, PRECISION_INT8);
     if (index < 0) {
         return tree_unknown(error, row, "dtype", "unknown type '%s'; %s", name,
-                            names_suggest(arena, name, precision_names, PRECISION_COUNT));
+                            names_suggest(arena, name, precision_names, PRECISION_INT8));
     }
     *precision = (Precision)index;
     return true;
@@ -127,7 +127,7 @@ static bool read_attention(Arena *arena, KernelData *data, const Node *row, Devi
             shape->kernel = attention_kernels[i].kernel;
         }
     }
-    if (shape->kernel == ATTENTION_UNFUSED || shape->precision == PRECISION_FP8) {
+    if (shape->kernel == ATTENTION_UNFUSED) {
         strings_add(arena, &data->left_out, "%s attention in %s, which is not modelled", kernel,
                     precision_names[shape->precision]);
         return true;
@@ -137,9 +137,10 @@ static bool read_attention(Arena *arena, KernelData *data, const Node *row, Devi
     shape->causal = strcmp(record_text(row, "causal"), "true") == 0;
     shape->backward = strcmp(record_text(row, "pass"), "bwd") == 0;
     sample.seconds *= 1e-6;
-    sample.series = find_series(
-        arena, data, device, record_text(row, "source"), SAMPLE_ATTENTION,
-        arena_format(arena, "flash%d %s", shape->kernel, shape->backward ? "backward" : "forward"));
+    sample.series = find_series(arena, data, device, record_text(row, "source"), SAMPLE_ATTENTION,
+                                arena_format(arena, "flash%d %s%s", shape->kernel,
+                                             shape->backward ? "backward" : "forward",
+                                             shape->precision == PRECISION_FP8 ? " fp8" : ""));
     sample.training = shape->keys >= 1024;
     ARRAY_PUSH(arena, &data->samples, sample);
     return true;

@@ -90,8 +90,8 @@ static bool find_device(Arena *arena, const char *typed, Card *card, Error *erro
     card_count(arena, card, "compute_units", "compute units", device.compute_units);
     for (int i = 0; i < PRECISION_COUNT; i++) {
         double rate = device.flops.per_s[i];
-        card_number(arena, card, arena_format(arena, "%s_flops_per_s", precision_names[i]),
-                    precision_names[i], rate, arena_format(arena, "%g TFLOP/s", rate / 1e12));
+        card_number(arena, card, arena_format(arena, "%s_flops_per_s", precision_name((Precision)i)),
+                    precision_name((Precision)i), rate, arena_format(arena, "%g TFLOP/s", rate / 1e12));
     }
     double rate = device_training_flops(&device);
     card_number(arena, card, "training_flops_per_s", NULL, rate, arena_format(arena, "%.0f", rate / 1e12));

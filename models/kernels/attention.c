@@ -17,6 +17,10 @@ static AttentionKernel executed_kernel(const Device *device, AttentionKernel wan
     return kernel == ATTENTION_UNFUSED ? ATTENTION_FLASH1 : kernel;
 }
 
+bool attention_takes_fp8(const Device *device, AttentionKernel kernel) {
+    return executed_kernel(device, kernel) == ATTENTION_FLASH3 && device->flops.per_s[PRECISION_FP8] > 0;
+}
+
 static const FlashEfficiency *flash_efficiency(const Efficiency *efficiency, AttentionKernel kernel) {
     if (kernel == ATTENTION_FLASH1) {
         return &efficiency->flash1;
@@ -51,12 +55,22 @@ static double mean_keys_seen(const AttentionShape *shape) {
     return most - growing * growing / (2 * fmin(shape->queries, shape->keys));
 }
 
+/* The softmax stays in fp32, so fp8 gains less than its datasheet says. */
+static double peak_flops_per_s(const Device *device, const AttentionShape *shape) {
+    if (shape->precision != PRECISION_FP8) {
+        return datasheet_flops_per_s(device, shape->precision);
+    }
+    const Efficiency *efficiency = &device->efficiency;
+    return datasheet_flops_per_s(device, PRECISION_BF16) *
+           (shape->backward ? efficiency->fp8_attention_backward : efficiency->fp8_attention_forward);
+}
+
 /* The time of one score on one compute unit. */
 static double score_seconds(const Device *device, const AttentionShape *shape, AttentionKernel kernel,
                             double clock) {
     const FlashEfficiency *flash = flash_efficiency(&device->efficiency, kernel);
-    double flops_per_s = datasheet_flops_per_s(device, shape->precision) * clock *
-                         (shape->backward ? flash->backward : flash->forward);
+    double flops_per_s =
+        peak_flops_per_s(device, shape) * clock * (shape->backward ? flash->backward : flash->forward);
     double reference_flops = flops_per_score(REFERENCE_HEAD, REFERENCE_HEAD, shape->backward);
     double size = flops_per_score(padded_head(kernel, shape->head_dim), padded_head(kernel, shape->value_dim),
                                   shape->backward) /
@@ -77,10 +91,11 @@ KernelCost attention_cost(const Device *device, AttentionShape shape) {
     }
     shape.kv_heads = shape.kv_heads > 0 ? shape.kv_heads : shape.heads;
     shape.value_dim = shape.value_dim > 0 ? shape.value_dim : shape.head_dim;
-    if (shape.precision == PRECISION_FP8) { /* fp8 training keeps attention in 16 bits */
+    AttentionKernel kernel = executed_kernel(device, shape.kernel);
+    bool fp8 = shape.precision == PRECISION_FP8 && attention_takes_fp8(device, kernel);
+    if (element_bytes(shape.precision) < 2 && !fp8) {
         shape.precision = PRECISION_BF16;
     }
-    AttentionKernel kernel = executed_kernel(device, shape.kernel);
     SustainedRates rates = sustained_rates(device);
     double key_s = BLOCK * score_seconds(device, &shape, kernel, rates.clock);
 

@@ -50,5 +50,7 @@ double datasheet_flops_per_s(const Device *device, Precision precision);
 
 /* The newest fused attention that the device runs, or ATTENTION_UNFUSED. */
 AttentionKernel attention_newest(const Device *device);
+/* Where it does not, a shape in fp8 runs in 16 bits. */
+bool attention_takes_fp8(const Device *device, AttentionKernel kernel);
 
 #endif

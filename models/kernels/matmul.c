@@ -61,7 +61,10 @@ static double achieved_share(const Efficiency *efficiency, Precision executed) {
     case PRECISION_TF32:
         return efficiency->matmul_tf32;
     case PRECISION_FP8:
+    case PRECISION_INT8:
         return efficiency->matmul_fp8;
+    case PRECISION_FP4:
+        return efficiency->matmul_fp4;
     default:
         return efficiency->matmul_16bit;
     }

@@ -26,26 +26,26 @@ SustainedRates sustained_rates(const Device *device) {
 }
 
 Precision executed_precision(const Device *device, Precision precision) {
-    static const Precision stand_ins[PRECISION_COUNT][PRECISION_COUNT - 1] = {
+    static const Precision stand_ins[PRECISION_COUNT][5] = {
         [PRECISION_FP32] = {PRECISION_TF32, PRECISION_BF16, PRECISION_FP16, PRECISION_FP8},
         [PRECISION_TF32] = {PRECISION_FP32, PRECISION_BF16, PRECISION_FP16, PRECISION_FP8},
         [PRECISION_FP16] = {PRECISION_BF16, PRECISION_FP32, PRECISION_TF32, PRECISION_FP8},
         [PRECISION_BF16] = {PRECISION_FP32, PRECISION_FP16, PRECISION_TF32, PRECISION_FP8},
         [PRECISION_FP8] = {PRECISION_BF16, PRECISION_FP16, PRECISION_FP32, PRECISION_TF32},
+        [PRECISION_FP4] = {PRECISION_BF16, PRECISION_FP16, PRECISION_FP32, PRECISION_TF32, PRECISION_FP8},
+        [PRECISION_INT8] = {PRECISION_BF16, PRECISION_FP16, PRECISION_FP32, PRECISION_TF32, PRECISION_FP8},
     };
     Precision executed = precision;
-    for (int i = 0; i < PRECISION_COUNT - 1 && device->flops.per_s[executed] <= 0; i++) {
+    for (int i = 0; i < COUNT_OF(stand_ins[0]) && device->flops.per_s[executed] <= 0; i++) {
         executed = stand_ins[precision][i];
     }
     return executed;
 }
 
 double element_bytes(Precision precision) {
-    static const double bytes[PRECISION_COUNT] = {[PRECISION_FP32] = 4,
-                                                  [PRECISION_TF32] = 4,
-                                                  [PRECISION_FP16] = 2,
-                                                  [PRECISION_BF16] = 2,
-                                                  [PRECISION_FP8] = 1};
+    static const double bytes[PRECISION_COUNT] = {
+        [PRECISION_FP32] = 4, [PRECISION_TF32] = 4,  [PRECISION_FP16] = 2, [PRECISION_BF16] = 2,
+        [PRECISION_FP8] = 1,  [PRECISION_FP4] = 0.5, [PRECISION_INT8] = 1};
     return bytes[precision];
 }
 

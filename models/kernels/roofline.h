@@ -15,6 +15,7 @@ SustainedRates sustained_rates(const Device *device);
 
 /* `precision`, or the type that stands in for it on a device without it. */
 Precision executed_precision(const Device *device, Precision precision);
+/* Without the scales that the short types keep for each block. */
 double element_bytes(Precision precision);
 
 /* The product's work as roofline_join takes it. */

@@ -212,6 +212,46 @@ gb200-rack:
   network: {type: infiniband, speed: 400 Gb/s, nics_per_node: 72}
   sources: [superpod-gb200, nvl72]
 
+gb300-tray:
+  name: 4-GPU tray on NVSwitch
+  slots: 4
+  rest_power: 2200 W
+  interconnect: nvswitch
+  pcie: {gpus_per_switch: 1, sockets: 2}
+  host: {cpu_cores: 144, memory: 960 GB, memory_bandwidth: 1000 GB/s, storage: 14 GB/s}
+  network: {type: infiniband, speed: 800 Gb/s, nics_per_node: 4}
+  sources: [lockwood-b300]
+
+gb300-rack:
+  name: 72-GPU NVSwitch rack
+  slots: 72
+  largest: 1152
+  rest_power: 39600 W
+  interconnect: nvswitch
+  pcie: {gpus_per_switch: 1, sockets: 36}
+  host: {cpu_cores: 2592, memory: 17280 GB, memory_bandwidth: 18000 GB/s, storage: 252 GB/s}
+  network: {type: infiniband, speed: 800 Gb/s, nics_per_node: 72}
+  sources: [lockwood-b300]
+
+gh200-1:
+  name: Grace Hopper server
+  slots: 1
+  rest_power: 500 W
+  interconnect: pcie
+  pcie: {gpus_per_switch: 1, sockets: 1}
+  host: {cpu_cores: 72, memory: 480 GB, memory_bandwidth: 384 GB/s, storage: 7 GB/s}
+  network: {type: infiniband, speed: 400 Gb/s, nics_per_node: 1}
+
+gh200-4:
+  name: 4-GPU NVLink mesh board
+  slots: 4
+  rest_power: 1200 W
+  interconnect: nvlink-mesh
+  pcie: {gpus_per_switch: 1, sockets: 4}
+  host: {cpu_cores: 288, memory: 480 GB, memory_bandwidth: 2000 GB/s, storage: 14 GB/s}
+  network: {type: infiniband, speed: 200 Gb/s, nics_per_node: 4}
+  sources: [jupiter]
+
 mi250x-4:
   name: 4-module xGMI board
   slots: 4
@@ -333,6 +373,57 @@ mac-studio:
   host: {cpu_cores: 32, memory: 512 GiB, memory_bandwidth: 819 GB/s, storage: 7 GB/s}
   network: {type: ethernet, speed: 10 Gb/s, nics_per_node: 1}
   sources: [m3-ultra]
+
+mac-m2-ultra:
+  name: desktop
+  slots: 1
+  rest_price: 0  # in the price of the device
+  rest_power: 60 W
+  interconnect: pcie
+  pcie: {gpus_per_switch: 1, sockets: 1}
+  host: {cpu_cores: 24, memory: 192 GiB, memory_bandwidth: 800 GB/s, storage: 7 GB/s}
+  network: {type: ethernet, speed: 10 Gb/s, nics_per_node: 1}
+
+mac-m4:
+  name: desktop
+  slots: 1
+  rest_price: 0  # in the price of the device
+  rest_power: 20 W
+  interconnect: pcie
+  pcie: {gpus_per_switch: 1, sockets: 1}
+  host: {cpu_cores: 10, memory: 32 GiB, memory_bandwidth: 120 GB/s, storage: 7 GB/s}
+  network: {type: ethernet, speed: 10 Gb/s, nics_per_node: 1}
+
+mac-m4-pro:
+  name: desktop
+  slots: 1
+  rest_price: 0  # in the price of the device
+  rest_power: 30 W
+  interconnect: pcie
+  pcie: {gpus_per_switch: 1, sockets: 1}
+  host: {cpu_cores: 14, memory: 64 GiB, memory_bandwidth: 273 GB/s, storage: 7 GB/s}
+  network: {type: ethernet, speed: 10 Gb/s, nics_per_node: 1}
+
+mac-m4-max:
+  name: desktop
+  slots: 1
+  rest_price: 0  # in the price of the device
+  rest_power: 40 W
+  interconnect: pcie
+  pcie: {gpus_per_switch: 1, sockets: 1}
+  host: {cpu_cores: 16, memory: 128 GiB, memory_bandwidth: 546 GB/s, storage: 7 GB/s}
+  network: {type: ethernet, speed: 10 Gb/s, nics_per_node: 1}
+
+dgx-spark:
+  name: desktop
+  slots: 1
+  rest_price: 0  # in the price of the device
+  rest_power: 60 W
+  interconnect: pcie
+  pcie: {gpus_per_switch: 1, sockets: 1}
+  host: {cpu_cores: 20, memory: 128 GiB, memory_bandwidth: 273 GB/s, storage: 7 GB/s}
+  network: {type: roce, speed: 200 Gb/s, nics_per_node: 1}
+  sources: [spark-specs]
 
 epyc-socket:
   name: one-socket server

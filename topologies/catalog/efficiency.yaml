@@ -18,6 +18,7 @@ defaults:
   matmul_tf32: 0.8 # prior
   matmul_16bit: 0.85 # prior
   matmul_fp8: 0.75 # prior
+  matmul_fp4: 0.65 # prior
   setup_depth: 80 # prior
   fp32_setup_depth: 12 # prior
   small_tile_cost: 0.2 # prior
@@ -42,6 +43,8 @@ defaults:
   flash3_softmax_share: 0.3 # prior
   flash3_dropout_cost: 0.5 # prior
   attention_tail: 0.5 # prior
+  fp8_attention_forward: 1.3 # prior
+  fp8_attention_backward: 1 # prior
   power_half_rate: 0.46
   power_steepness: 1.95
   power_memory_share: 0.2
@@ -66,6 +69,12 @@ v100:
   power_half_rate: 0.44
   power_steepness: 1.7
 
+v100-pcie:
+  inherits: v100
+  source: NeuSight's fp32 products and bandwidth; tensor cores as on the V100 SXM.
+  memory: 0.9218 # fitted
+  matmul_fp32: 0.9877 # fitted
+
 t4:
   inherits: v100
   source: NeuSight bandwidth; best published products of 42 TFLOP/s in fp16 and 4.3 in fp32.
@@ -74,6 +83,16 @@ t4:
   matmul_16bit: 0.48 # prior
   flash1_forward: 0.22 # prior
   flash1_backward: 0.16 # prior
+
+rtx-2080-ti:
+  inherits: v100
+  source: Best published product of 59 TFLOP/s in fp16; shapes as on the V100.
+  sustained_clock: 0.95 # prior
+  clock_headroom: 0 # prior: tensor cores at half rate stay within the power limit
+  matmul_16bit: 1 # prior
+  setup_depth: 40 # prior
+  flash1_forward: 0.45 # prior
+  flash1_backward: 0.32 # prior
 
 a100:
   inherits: defaults
@@ -244,22 +263,35 @@ rtx-pro-6000:
   flash2_forward: 0.66 # prior
   flash2_backward: 0.56 # prior
 
+rtx-pro-6000-max-q:
+  inherits: rtx-pro-6000
+  source: An estimate for the RTX PRO 6000 at half its power. No kernel timings.
+  sustained_clock: 0.85 # prior
+
+gb10:
+  inherits: rtx-pro-6000
+  source: Users' best products of 85 TFLOP/s in bf16 and 152 to 246 in fp8; shapes as on the L40S.
+  sustained_clock: 0.95 # prior
+  memory: 0.85 # prior
+  matmul_16bit: 0.7 # prior
+  matmul_fp8: 0.7 # prior
+
 h100:
   inherits: defaults
   source: NVIDIA AIConfigurator and cuDNN, Azure benchmarking guide and NeuSight; MLPerf power caps.
   sustained_clock: 0.9824 # time: 0.95 x1.03
   clock_headroom: 0.1304 # time: 0.15 x2
-  kernel_floor: 2.818 us # fitted
+  kernel_floor: 2.816 us # fitted
   memory: 0.8777 # fitted
-  knee: 2.535 # fitted
+  knee: 2.53 # fitted
   matmul_fp32: 0.766 # fitted
   matmul_tf32: 0.68 # prior
   matmul_16bit: 0.681 # fitted
   matmul_fp8: 0.7011 # fitted
-  setup_depth: 142.6 # fitted
-  fp32_setup_depth: 21.2 # fitted
-  small_tile_cost: 0.05251 # fitted
-  wave_rounding: 0.6898 # fitted
+  setup_depth: 142.5 # fitted
+  fp32_setup_depth: 21.17 # fitted
+  small_tile_cost: 0.0525 # fitted
+  wave_rounding: 0.6896 # fitted
   misaligned_rate: 0.36 # prior: falls back to the kernels of earlier generations
   odd_rate: 0.2 # prior
   attention_generation: 3
@@ -267,11 +299,13 @@ h100:
   flash1_backward: 0.174 # time: 0.2 x1.2
   flash2_forward: 0.3295 # time: 0.37 x1.2
   flash2_backward: 0.292 # time: 0.34 x1.2
-  flash3_forward: 0.7031 # fitted
-  flash3_backward: 0.6192 # fitted
-  flash3_setup_keys: 379.7 # fitted
-  flash3_softmax_share: 0.3563 # fitted
-  attention_tail: 0.3783 # fitted
+  flash3_forward: 0.7021 # fitted
+  flash3_backward: 0.6188 # fitted
+  flash3_setup_keys: 374.1 # fitted
+  flash3_softmax_share: 0.356 # fitted
+  attention_tail: 0.3728 # fitted
+  fp8_attention_forward: 1.576 # fitted
+  fp8_attention_backward: 1.018 # fitted
   power_half_rate: 0.3
   power_steepness: 0.7
 
@@ -292,17 +326,41 @@ h100-pcie:
   power_half_rate: 0.46
   power_steepness: 1.4
 
+h20:
+  inherits: h100
+  source: Best published products of 142 TFLOP/s in bf16, 72 in tf32 and 32 in fp32; shapes as on the H100.
+  sustained_clock: 1 # prior
+  clock_headroom: 0 # prior: so few tensor cores stay within the power limit
+  matmul_fp32: 0.72 # prior
+  matmul_tf32: 0.95 # prior
+  matmul_16bit: 0.95 # prior
+  matmul_fp8: 0.93 # prior
+  setup_depth: 36 # prior: the H100's time, at a quarter of its rate for each unit
+  misaligned_rate: 0.6 # prior
+  odd_rate: 0.5 # prior
+  flash1_forward: 0.45 # prior
+  flash1_backward: 0.4 # prior
+  flash2_forward: 0.6 # prior: Ampere's instructions reach under two thirds of Hopper's rate
+  flash2_backward: 0.55 # prior
+  flash2_setup_keys: 60 # prior
+  flash2_softmax_share: 0.05 # prior
+  flash3_forward: 0.92 # prior
+  flash3_backward: 0.85 # prior
+  flash3_setup_keys: 100 # prior
+  flash3_softmax_share: 0.1 # prior
+
 b200:
   inherits: h100
   source: NVIDIA AIConfigurator and cuDNN.
   sustained_clock: 0.8462 # time: 0.95 x1.03
   clock_headroom: 0.1401 # time: 0.15 x2
   kernel_floor: 2.115 us # fitted
-  memory: 0.8195 # fitted
+  memory: 0.8515 # fitted
   knee: 2.076 # fitted
   matmul_tf32: 0.58 # prior
   matmul_16bit: 0.6047 # fitted
   matmul_fp8: 0.578 # fitted
+  matmul_fp4: 0.55 # prior: the shares for 16 and 8 bits, continued
   setup_depth: 54.15 # fitted
   small_tile_cost: 0.1131 # fitted
   wave_rounding: 0.449 # fitted
@@ -343,6 +401,16 @@ mi325x:
   source: Best product in ml-engineering. The MI300X with a third more power.
   matmul_16bit: 0.4403 # peak
   matmul_fp8: 0.42 # prior
+  flash2_forward: 0.35 # prior
+  flash2_backward: 0.26 # prior
+
+mi355x:
+  inherits: mi300x
+  source: Best product in ml-engineering. No timings by shape.
+  sustained_clock: 1 # prior
+  matmul_16bit: 0.4591 # peak
+  matmul_fp8: 0.47 # prior
+  matmul_fp4: 0.42 # prior
   flash2_forward: 0.35 # prior
   flash2_backward: 0.26 # prior
 

@@ -372,6 +372,12 @@ links:
     achievable: 47.7 GB/s
     sources: stas00/ml-engineering, network/README.md
     notes: One link.
+  xgmi-mi350:
+    kind: xgmi
+    transport: xgmi
+    bandwidth: 76.5 GB/s
+    sources: stas00/ml-engineering, network/README.md
+    notes: One link.
   ici-v4:
     kind: ici
     transport: ici

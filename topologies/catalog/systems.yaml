@@ -85,6 +85,15 @@ gb200-nvl72:
   sources: [superpod-gb200, nvl72, nvl72-price]
   unverified: [price, network]
 
+gb300-nvl72:
+  name: GB300 NVL72
+  gpu: gb300
+  gpus: 72
+  board: gb300-rack
+  remark: The rack is one NVLink domain, so it is simulated as one node.
+  sources: [lockwood-b300]
+  unverified: [host]
+
 hgx-a100-4:
   aliases: [hgx-a100-4gpu]
   name: HGX A100 4-GPU
