@@ -21,7 +21,7 @@ static bool answer_with_faults(Arena *arena, const Scenario *scenario, AnswerOpt
         return false;
     }
     result->healthy = healthy;
-    result->search_work = healthy->search_work;
+    result->choice = healthy->choice;
     result->scaling_efficiency = healthy->scaling_efficiency * healthy->step_time_s / result->step_time_s;
     return result_add_projection(arena, result, error);
 }
@@ -42,7 +42,7 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
     if (!result_simulate(arena, scenario, options.recorder, result, error)) {
         return false;
     }
-    result->search_work = search.work;
+    result->choice = search_choice(&search);
     return result_add_scaling(result, error) && result_add_input_cure(arena, result, error) &&
            result_add_projection(arena, result, error);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     int threads;
     const Recorder *recorder; /* watches the chosen plan's run */
+    bool tries_tight;         /* also finds what giving up the headroom would buy, in Result.choice */
 } AnswerOptions;
 
 /* Chooses what the plan leaves open, and simulates it. */

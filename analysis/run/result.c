@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "analysis/run/bottleneck.h"
-
-#define TIGHT_FULLNESS 0.97
+#include "models/spec/admits.h"
 
 typedef struct {
     Arena *arena;
@@ -162,6 +161,9 @@ static bool measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
     result->mfu =
         passes * result->model.forward_flops_per_sample * result->samples_per_s / cluster_flops_per_s(job);
     result->memory = simulation->memory;
+    result->headroom = 1 - result->memory.needed_bytes / result->memory.capacity_bytes;
+    result->tight = result->headroom < job->parallel.headroom;
+    result->refusal = stack_refusal(arena, job);
     result->events = simulation->outcome.events;
     result->simulated_ranks = simulation->folding.simulated.count;
     measure_ranks(simulation, result);
@@ -181,11 +183,11 @@ static bool measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
     notes_extend(arena, &notes, &result->scenario.notes);
     notes_extend(arena, &notes, &simulation->notes);
     const MemoryReport *memory = &result->memory;
-    if (memory->fits && memory->needed_bytes > TIGHT_FULLNESS * memory->capacity_bytes) {
+    if (memory->fits && result->tight) {
         notes_add(arena, &notes, NOTE_WARNING, "parallel",
-                  "Only %s of each %s is left free, within the error; keep a leaner plan in reserve.",
+                  "A tight fit: only %s of each %s is left free, less than the %.2g%% of parallel.headroom.",
                   units_format_memory(arena, memory->capacity_bytes - memory->needed_bytes),
-                  memory->device_label);
+                  memory->device_label, 100 * job->parallel.headroom);
     }
     result->scenario.notes = notes;
     return true;

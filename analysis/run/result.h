@@ -19,6 +19,19 @@ typedef struct {
     double memory;     /* with kernels bound by memory */
 } Activity;
 
+/* How the plan, or only its micro-batch, was chosen. All zero for one that was written out. */
+typedef struct {
+    bool searched;
+    double most_time_missed; /* no plan that was passed over is faster by more than this share of the step */
+    bool unfinished;         /* the work ran out while that was above SEARCH_TOLERANCE */
+    int listed, simulated;
+    double work; /* as trial.h counts it */
+    /* With AnswerOptions.tries_tight: the fastest plan that fits without the headroom, if it is faster. */
+    const char *tight_plan; /* or NULL */
+    double tight_speedup;   /* of throughput; 1 without such a plan, and 0 when it was not asked for */
+    double tight_headroom;  /* that it leaves */
+} Choice;
+
 typedef struct JobProjection JobProjection;
 typedef struct Advice Advice;
 
@@ -40,9 +53,12 @@ typedef struct Result {
     void *details;           /* of its kind */
     Activity *kind_activity; /* the same for each kind of GPU in the cluster */
     MemoryReport memory;
+    double headroom;     /* 1 - needed / capacity, on the worst GPU */
+    bool tight;          /* that is less than parallel.headroom */
+    const char *refusal; /* why its stack would not start the plan; NULL when that is admitted */
+    Choice choice;
     long events;
     int simulated_ranks;
-    double search_work;              /* that choosing its plan took, as search/trial.h counts it */
     const Advice *advice;            /* NULL until result_add_advice */
     const JobProjection *projection; /* the whole job; NULL until result_add_projection */
     const struct Result *healthy;    /* the same plan without its faults, or NULL */

@@ -369,3 +369,12 @@ Scenario *search_scenario(Arena *arena, const Scenario *scenario, const Search *
     }
     return planned;
 }
+
+Choice search_choice(const Search *search) {
+    return (Choice){.searched = search->listed > 0,
+                    .most_time_missed = search->doubt,
+                    .unfinished = search->doubt > SEARCH_TOLERANCE,
+                    .listed = search->listed,
+                    .simulated = search->simulated,
+                    .work = search->work};
+}

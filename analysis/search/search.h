@@ -3,9 +3,12 @@
 #ifndef ANALYSIS_SEARCH_SEARCH_H
 #define ANALYSIS_SEARCH_SEARCH_H
 
+#include "analysis/run/result.h"
 #include "analysis/search/candidate.h"
 #include "scenarios/reader/scenario.h"
 
+/* A search has finished when no plan can be faster than its own by more than this share of the step. */
+#define SEARCH_TOLERANCE 0.0195
 /* In the units of trial.h: about a twentieth of a second. */
 #define SEARCH_USUAL_WORK 4e5
 
@@ -37,6 +40,8 @@ double search_expected_work(Arena *arena, const Job *job);
 void search_hold_batch(Job *job);
 /* Fails with the reason when the job has no plan at all. */
 bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error);
+/* What a result says of it. */
+Choice search_choice(const Search *search);
 /* A copy of the scenario with one of the search's plans written out, and with what the search assumed. */
 Scenario *search_scenario(Arena *arena, const Scenario *scenario, const Search *search, int rank);
 

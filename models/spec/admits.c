@@ -69,3 +69,10 @@ void stack_note_refusal(Arena *arena, const Job *job, Notes *notes) {
                   reason.text);
     }
 }
+
+const char *stack_refusal(Arena *arena, const Job *job) {
+    StackReason reason;
+    return stack_admits(job, &reason)
+               ? NULL
+               : arena_format(arena, "rigsim's %s stack %s", job->stack.name, reason.text);
+}

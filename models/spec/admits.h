@@ -14,6 +14,8 @@ bool stack_admits(const Job *job, StackReason *reason);
 /* For a plan that rigsim proposes. A key that `asked` pins and `job` keeps is the user's choice, and passes.
  */
 bool stack_admits_proposal(const Job *asked, const Job *job);
+/* Why not, for people; NULL for a plan that is admitted. */
+const char *stack_refusal(Arena *arena, const Job *job);
 /* A plan that is not admitted is still simulated, with this note. */
 void stack_note_refusal(Arena *arena, const Job *job, Notes *notes);
 

@@ -20,14 +20,14 @@ const char *const change_names[] = {"plan", "software", "job", "hardware", NULL}
 
 static double usual_work(const Result *result) {
     if (!result->memory.fits) {
-        return result->search_work > 0 ? WORK_FOR_FITTING + MOST_SEARCHING_WORK : WORK_FOR_FITTING;
+        return result->choice.work > 0 ? WORK_FOR_FITTING + MOST_SEARCHING_WORK : WORK_FOR_FITTING;
     }
     if (bottleneck_account(result) == ACCOUNT_COMPUTE) {
-        return result->search_work > 0 ? WORK_FOR_NO_LOSS : 0;
+        return result->choice.work > 0 ? WORK_FOR_NO_LOSS : 0;
     }
     double lost_share = 1 - result->breakdown.seconds[ACCOUNT_COMPUTE] / result->step_time_s;
     double own_work = fmin(MOST_OWN_WORK, SHARED_WORK / result->gpus);
-    return lost_share * own_work + fmin(SEARCHES * result->search_work, MOST_SEARCHING_WORK);
+    return lost_share * own_work + fmin(SEARCHES * result->choice.work, MOST_SEARCHING_WORK);
 }
 
 static bool goes_before(const Remedy *a, const Remedy *b) {

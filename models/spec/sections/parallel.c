@@ -30,5 +30,8 @@ static const Key parallel_rows[] = {
      .help = "What is sharded: 1 optimizer state, 2 also gradients, 3 also weights (FSDP)."},
     {KEY("shard_group", KEY_INT, ParallelSpec, shard_group), .minimum = 1, .maximum = CLUSTER_LIMIT_GPUS,
      .help = "Ranks that one copy is sharded over; by default all data and context ranks."},
+    {KEY("headroom", KEY_NUMBER, ParallelSpec, headroom), .minimum = 0, .maximum = 0.9,
+     .help = "The share of each GPU's memory that a chosen plan leaves free; by default enough for rigsim's "
+             "own error, 0.05 to 0.1."},
 };
 const KeyTable parallel_keys = KEY_TABLE(ParallelSpec, parallel_rows);

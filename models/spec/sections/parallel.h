@@ -24,6 +24,7 @@ typedef struct {
     int chunks;
     int zero;
     int shard_group; /* 0: all the data × context ranks */
+    double headroom; /* a share of each GPU's memory; negative until an answer fills in the default */
 } ParallelSpec;
 
 extern const KeyTable parallel_keys;

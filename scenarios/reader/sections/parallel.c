@@ -9,10 +9,11 @@ static bool read_parallel(Arena *arena, const Node *node, Scenario *scenario, Er
                           node->text);
     }
     /* Without bounds a search is slow, so such a job is data-parallel unless it is told otherwise. */
-    parallel->search =
-        node ? node->kind == NODE_SCALAR || node->kind == NODE_NULL : scenario->job.kind->has_bounds;
+    bool is_auto = node && (node->kind == NODE_SCALAR || node->kind == NODE_NULL);
+    bool states_no_plan = !node || (tree_get(node, "headroom") && node->children.count == 1);
+    parallel->search = states_no_plan ? scenario->job.kind->has_bounds : is_auto;
     parallel->origin.node = node;
-    return keys_read(arena, &parallel_keys, parallel->search ? NULL : node, "parallel", parallel, error);
+    return keys_read(arena, &parallel_keys, is_auto ? NULL : node, "parallel", parallel, error);
 }
 
 static bool resolve_parallel(Arena *arena, Scenario *scenario, Error *error) {
@@ -24,6 +25,7 @@ static bool resolve_parallel(Arena *arena, Scenario *scenario, Error *error) {
     DEFAULT_TO(parallel, context, 1);
     DEFAULT_TO(parallel, expert, 1);
     DEFAULT_TO(parallel, chunks, 1);
+    DEFAULT_TO(parallel, headroom, -1);
     int left = job_training_gpus(&scenario->job) / parallel->tensor / parallel->pipeline / parallel->context;
     DEFAULT_TO(parallel, data, left > 0 ? left : 1);
     return true;
