@@ -1,5 +1,5 @@
 /* Parameters and FLOPs of a transformer, in closed form. Sums are doubles, exact up to 2^53. */
-#include "models/spec/workloads/transformer_spec.h"
+#include "models/spec/workloads/transformer_layers.h"
 
 /* Weights of matrix products, which cost two FLOPs a token each, and those of biases and norms. */
 typedef struct {
@@ -20,53 +20,68 @@ static Weights norm(const TransformerSpec *spec, double width) {
     return (Weights){0, spec->norm == NORM_LAYER ? 2 * width : width};
 }
 
-static Weights attention(const TransformerSpec *spec) {
+static Weights attention(const TransformerSpec *spec, const LayerShape *layer) {
     double heads = spec->heads;
-    Weights sum = linear(heads * spec->value_dim, spec->hidden, spec->output_bias);
+    Weights sum = linear(heads * layer->value_dim, spec->hidden, spec->output_bias);
+    add(&sum, spec->attention_gate, linear(spec->hidden, heads * layer->value_dim, false));
     if (spec->q_rank) {
         add(&sum, 1, linear(spec->hidden, spec->q_rank, spec->qkv_bias));
         add(&sum, 1, norm(spec, spec->q_rank));
-        add(&sum, 1, linear(spec->q_rank, heads * spec->head_dim, false));
+        add(&sum, 1, linear(spec->q_rank, heads * layer->head_dim, false));
     } else {
-        add(&sum, 1, linear(spec->hidden, heads * spec->head_dim, spec->qkv_bias && !spec->kv_rank));
+        add(&sum, 1, linear(spec->hidden, heads * layer->head_dim, spec->qkv_bias && !spec->kv_rank));
     }
     if (spec->kv_rank) {
         add(&sum, 1, linear(spec->hidden, spec->kv_rank + spec->rope_dim, spec->qkv_bias));
         add(&sum, 1, norm(spec, spec->kv_rank));
-        add(&sum, heads, linear(spec->kv_rank, spec->head_dim - spec->rope_dim + spec->value_dim, false));
-    } else {
-        add(&sum, spec->kv_heads, linear(spec->hidden, spec->head_dim + spec->value_dim, spec->qkv_bias));
+        add(&sum, heads, linear(spec->kv_rank, layer->head_dim - spec->rope_dim + layer->value_dim, false));
+    } else if (layer->kv_projections) {
+        double width = layer->head_dim + (layer->kv_projections - 1) * layer->value_dim;
+        add(&sum, layer->kv_heads, linear(spec->hidden, width, spec->qkv_bias));
     }
-    add(&sum, spec->qk_norm ? 2 : 0, norm(spec, spec->head_dim));
+    add(&sum, !spec->qk_norm ? 0 : layer->kv_projections ? 2 : 1, norm(spec, layer->head_dim));
     return sum;
 }
 
-static Weights feed_forward(const TransformerSpec *spec, int width) {
+static Weights recurrence(const TransformerSpec *spec) {
+    RecurrenceShape shape = transformer_recurrence(spec, 1);
+    return (Weights){spec->hidden * (shape.projected + shape.inner) + shape.inner * shape.narrowed +
+                         shape.rank * shape.widened,
+                     shape.vectors + shape.normed};
+}
+
+static Weights feed_forward(const TransformerSpec *spec, int inputs, int width) {
     Weights sum = {0};
     if (width) {
-        add(&sum, activation_is_gated(spec->activation) ? 2 : 1, linear(spec->hidden, width, spec->mlp_bias));
-        add(&sum, 1, linear(width, spec->hidden, spec->mlp_bias));
+        add(&sum, activation_is_gated(spec->activation) ? 2 : 1, linear(inputs, width, spec->mlp_bias));
+        add(&sum, 1, linear(width, inputs, spec->mlp_bias));
     }
+    return sum;
+}
+
+static Weights mixture(const TransformerSpec *spec, int experts) {
+    Weights sum = feed_forward(spec, spec->hidden, spec->shared_ffn);
+    add(&sum, experts, feed_forward(spec, spec->expert_rank ? spec->expert_rank : spec->hidden, spec->ffn));
+    add(&sum, 2, linear(spec->hidden, spec->expert_rank, false));
+    add(&sum, 1, linear(spec->hidden, spec->experts + (spec->shared_gate ? 1 : 0), false));
     return sum;
 }
 
 /* Every layer and the norm that closes each stack, with `experts` routed experts a layer. */
 static Weights body(const TransformerSpec *spec, int experts) {
-    int layers = spec->layers + spec->encoder_layers;
-    int crossing = spec->encoder_layers ? spec->layers : 0;
-    int stacks = spec->encoder_layers ? 2 : 1;
-    Weights sum = {0};
-    add(&sum, layers + crossing, attention(spec));
-    add(&sum, layers * spec->norms_per_layer + crossing + stacks, norm(spec, spec->hidden));
-    if (!spec->experts) {
-        add(&sum, layers, feed_forward(spec, spec->ffn));
-        return sum;
+    Weights sum = norm(spec, spec->layer_embedding), recurrent = recurrence(spec),
+            sparse = mixture(spec, experts);
+    add(&sum, spec->encoder_layers ? 2 : 1, norm(spec, spec->hidden));
+    for (int index = 0; index < spec->encoder_layers + spec->layers; index++) {
+        LayerShape layer = transformer_layer(spec, index);
+        add(&sum, layer.attends + layer.crosses, attention(spec, &layer));
+        add(&sum, layer.recurs, recurrent);
+        add(&sum, 1, layer.sparse ? sparse : feed_forward(spec, spec->hidden, layer.ffn));
+        add(&sum, layer.norms + layer.crosses + (spec->layer_embedding > 0), norm(spec, spec->hidden));
+        /* A layer's own embedding is added to a projection of the first, gated, and projected back. */
+        add(&sum, 3, linear(spec->hidden, spec->layer_embedding, false));
+        sum.vectors += spec->other_weights;
     }
-    double sparse = layers - spec->dense_layers;
-    add(&sum, spec->dense_layers, feed_forward(spec, spec->dense_ffn));
-    add(&sum, sparse * experts, feed_forward(spec, spec->ffn));
-    add(&sum, sparse, feed_forward(spec, spec->shared_ffn));
-    add(&sum, sparse, linear(spec->hidden, spec->experts + (spec->shared_gate ? 1 : 0), false));
     return sum;
 }
 
@@ -104,7 +119,8 @@ static double table_parameters(const TransformerSpec *spec) {
         rows += spec->patch_size ? transformer_image_tokens(spec, spec->image_size) : spec->max_seq_len;
     }
     double buckets = spec->positions == POSITIONS_RELATIVE ? spec->relative_buckets : 0;
-    return rows * spec->hidden + stacks * buckets * spec->heads;
+    return rows * spec->hidden + stacks * buckets * spec->heads +
+           (double)spec->vocab * spec->layers * spec->layer_embedding;
 }
 
 static double parameters_with(const TransformerSpec *spec, int experts) {
@@ -123,16 +139,22 @@ double transformer_active_parameters(const TransformerSpec *spec) {
     return parameters_with(spec, spec->top_k);
 }
 
-/* The keys that one token meets, summed over the layers. */
-static double keys_met(const TransformerSpec *spec, int tokens) {
-    int unmasked = spec->encoder_layers ? spec->encoder_layers + spec->layers : 0;
-    int full = spec->full_attention_every ? spec->layers / spec->full_attention_every : 0;
-    int window = spec->sliding_window && spec->sliding_window < tokens ? spec->sliding_window : tokens;
-    return (double)(unmasked + full) * tokens + (double)(spec->layers - full) * window;
+/* The multiply-adds of one token with the keys and values or the state, summed over the layers. */
+static double mixing(const TransformerSpec *spec, int tokens) {
+    RecurrenceShape shape = transformer_recurrence(spec, 1);
+    double sum = 0;
+    for (int index = 0; index < spec->encoder_layers + spec->layers; index++) {
+        LayerShape layer = transformer_layer(spec, index);
+        double keys = layer.window && layer.window < tokens ? layer.window : tokens;
+        sum += (layer.attends * keys + layer.crosses * tokens) * spec->heads *
+               (layer.head_dim + layer.value_dim);
+        sum += layer.recurs * shape.state * shape.state_passes;
+    }
+    return sum;
 }
 
 double transformer_forward_flops(const TransformerSpec *spec, int tokens) {
-    double scores = keys_met(spec, tokens) * spec->heads * (spec->head_dim + spec->value_dim);
+    double scores = mixing(spec, tokens);
     double ends = spec->patch_size ? patch_embedding(spec).matrices * (tokens - 1)
                                    : language_head(spec).matrices * tokens;
     if (spec->features) { /* its classifier is for every token, and not just the first */

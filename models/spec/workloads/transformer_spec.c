@@ -1,6 +1,10 @@
 /* The keys of a transformer, their defaults, and the checks between them. */
 #include "models/spec/workloads/transformer_spec.h"
 
+#include <string.h>
+
+#include "models/spec/workloads/transformer_layers.h"
+
 #define LIMIT_LAYERS 4096
 #define LIMIT_WIDTH 1048576
 #define LIMIT_HEADS 8192
@@ -12,6 +16,9 @@ static const char *const activations[] = {"gelu", "swiglu", "geglu", "relu", NUL
 static const char *const norms[] = {"layer", "rms", NULL};
 static const char *const positions[] = {"learned", "rotary", "relative", "none", NULL};
 static const char *const heads[] = {"logits", "span", "score", "embedding", NULL};
+static const char *const quantisations[] = {"none", "int8", "int4", "fp8", "fp4", NULL};
+static const char *const recurrences[] = {"none",          "mamba",     "mamba2",      "delta",
+                                          "channel-delta", "lightning", "convolution", NULL};
 
 #define COUNT(field, least, most, sentence)                                                                  \
     {                                                                                                        \
@@ -22,6 +29,8 @@ static const char *const heads[] = {"logits", "span", "score", "embedding", NULL
     { KEY(#field, KEY_BOOL, TransformerSpec, field), .help = (sentence) }
 #define CHOICE(field, names, sentence)                                                                       \
     { KEY(#field, KEY_CHOICE, TransformerSpec, field), .choices = (names), .help = (sentence) }
+#define TEXT(field, sentence)                                                                                \
+    { KEY(#field, KEY_TEXT, TransformerSpec, field), .help = (sentence) }
 
 static const Key keys[] = {
     COUNT(layers, 1, LIMIT_LAYERS, "Transformer layers; for an encoder-decoder, the decoder's."),
@@ -48,6 +57,24 @@ static const Key keys[] = {
     COUNT(full_attention_every, 0, LIMIT_LAYERS, "Every n-th layer ignores the sliding window."),
     CHOICE(head, heads,
            "A text model's output: logits, classes for each token or sequence, or an embedding."),
+    CHOICE(quantised, quantisations,
+           "How its published weights are stored; the default of inference.weights."),
+    TEXT(mixers,
+         "A letter a layer, repeated: A attention, W in a window, R recurrent, B both A and R, - none."),
+    TEXT(feed_forwards, "A letter a layer, repeated: F as wide as ffn, D as dense_ffn, E experts, - none."),
+    COUNT(full_head_dim, 1, LIMIT_HEAD_DIM, "Width of a head in the layers without a window."),
+    COUNT(full_kv_heads, 1, LIMIT_HEADS, "Key and value heads in the layers without a window."),
+    FLAG(keys_are_values, "Whether one projection makes both in the layers without a window."),
+    FLAG(attention_gate, "Whether a learned gate scales each value of attention's output."),
+    COUNT(shared_kv_layers, 1, LIMIT_LAYERS, "Layers at the end that read an earlier one's keys and values."),
+    COUNT(layer_embedding, 1, LIMIT_WIDTH, "Width of an embedding that each layer looks up, as in Gemma 4."),
+    CHOICE(recurrence, recurrences, "The state-space or linear-attention mixer of the recurrent layers."),
+    COUNT(state_heads, 1, LIMIT_HEADS, "Recurrent layers: value heads."),
+    COUNT(state_head_dim, 1, LIMIT_WIDTH, "Recurrent layers: width of one value head."),
+    COUNT(state_dim, 1, LIMIT_HEAD_DIM, "Recurrent layers: width of a key, which is Mamba's state size."),
+    COUNT(state_groups, 1, LIMIT_HEADS,
+          "Recurrent layers: key heads; 1 for mamba2, else as many as state_heads."),
+    COUNT(conv_width, 1, 1024, "Recurrent layers: tokens in the short convolution; 4 by default."),
     COUNT(q_rank, 0, LIMIT_WIDTH, "Latent attention: width of the compressed queries."),
     COUNT(kv_rank, 0, LIMIT_WIDTH, "Latent attention: width of the compressed keys and values."),
     COUNT(rope_dim, 0, LIMIT_HEAD_DIM, "Latent attention: the rotary part of head_dim."),
@@ -56,6 +83,7 @@ static const Key keys[] = {
     COUNT(top_k, 1, LIMIT_EXPERTS, "Experts that each token visits."),
     COUNT(shared_ffn, 0, 4 * LIMIT_WIDTH, "Total width of the experts that every token visits."),
     FLAG(shared_gate, "Whether a learned gate scales the shared experts' output."),
+    COUNT(expert_rank, 1, LIMIT_WIDTH, "Width that tokens are projected down to for the routed experts."),
     COUNT(dense_layers, 0, LIMIT_LAYERS, "Layers at the start that have no experts."),
     COUNT(dense_ffn, 1, 4 * LIMIT_WIDTH, "Feed-forward width of the layers without experts."),
     FLAG(balanced_routing, "Whether every expert receives the same number of tokens."),
@@ -67,6 +95,7 @@ static const Key keys[] = {
     COUNT(features, 1, LIMIT_TOKENS, "Values in each token of a policy, which takes it from rl.env."),
     COUNT(relative_buckets, 0, 65536, "Distance buckets of relative positions."),
     COUNT(token_types, 0, 65536, "Rows of a token-type embedding, as in BERT."),
+    COUNT(other_weights, 1, 1000000000, "Weights in each layer that no other key counts, such as sinks."),
     FLAG(pooler, "Whether a square layer pools the first token, as in BERT."),
     FLAG(masked_lm_head, "Whether a square layer and a norm come before biased logits, as in BERT."),
 };
@@ -186,9 +215,10 @@ static bool complete_experts(Arena *arena, TransformerSpec *spec, Notes *notes, 
         return key_error(error, &spec->origin, "dense_layers", "%d is more than the %d layers; use 0 to %d",
                          spec->dense_layers, spec->layers, spec->layers);
     }
-    note_unused(arena, notes, !spec->dense_layers && spec->dense_ffn, "dense_ffn", "without dense_layers");
+    bool dense = spec->feed_forwards ? strchr(spec->feed_forwards, 'D') != NULL : spec->dense_layers > 0;
+    note_unused(arena, notes, !dense && spec->dense_ffn, "dense_ffn", "without dense_layers");
     note_unused(arena, notes, !spec->shared_ffn && spec->shared_gate, "shared_gate", "without shared_ffn");
-    spec->dense_ffn = !spec->dense_layers ? 0 : spec->dense_ffn ? spec->dense_ffn : spec->ffn;
+    spec->dense_ffn = !dense ? 0 : spec->dense_ffn ? spec->dense_ffn : spec->ffn;
     spec->shared_gate = spec->shared_gate && spec->shared_ffn;
     return true;
 }
@@ -270,5 +300,6 @@ bool transformer_complete(Arena *arena, TransformerSpec *spec, Notes *notes, Err
     return complete_experts(arena, spec, notes, error) &&
            (spec->features     ? complete_policy(spec, error)
             : spec->patch_size ? complete_images(spec, error)
-                               : complete_text(arena, spec, notes, error));
+                               : complete_text(arena, spec, notes, error)) &&
+           transformer_complete_layers(arena, spec, notes, error);
 }

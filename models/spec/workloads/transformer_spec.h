@@ -35,6 +35,13 @@ typedef enum {
     RECURRENCE_LIGHTNING,
     RECURRENCE_CONVOLUTION,
 } Recurrence;
+typedef enum {
+    QUANTISED_NONE,
+    QUANTISED_INT8,
+    QUANTISED_INT4,
+    QUANTISED_FP8,
+    QUANTISED_FP4
+} Quantised;
 
 typedef struct {
     Origin origin;
@@ -57,6 +64,7 @@ typedef struct {
     int full_attention_every; /* every n-th layer ignores the window; 0 for none */
 
     Head head;
+    Quantised quantised; /* how its published weights are stored, and so what an engine loads */
 
     /* A letter for each layer, repeated as needed, or NULL. transformer_layers.h says what a layer holds. */
     const char *mixers, *feed_forwards;
