@@ -13,6 +13,11 @@ defaults:
   overlap_data: false
   overlap_tensor: false
   fp32_gradients: false
+  liger: false
+  offloads_activations: false
+  master_weights: true
+  overlap_data_from_zero: 0
+  overlap_switch: ""
 offers:
   tensor: false
   sequence: false
@@ -24,8 +29,14 @@ offers:
   hybrid_sharding: false
   selective_recompute: false
   per_op_recompute: false
+  deepspeed: false
 requires:
   only_1f1b: false
+  started_by_megatron: false
+  started_by_torchtitan: false
+  started_by_deepspeed: false
+  started_by_trainer: false
+  started_by_loop: false
 tuning:
   eager:
     saved_activations: 1 # memory: 1 x1.06
@@ -61,6 +72,7 @@ tuning:
   update_scratch_bytes: 0
   communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
   runtime_memory: 1 GiB # memory: 1 GiB x1.3
+  host_process_memory: 3 GiB # an estimate
   fused_projections: false
   pads_vocabulary: false
   fused_accumulation: false
@@ -80,6 +92,18 @@ tuning:
   pipeline_blocks_host: false
   scatters_pipeline_sends: false
   balances_stages: false
+  library_models: false
+  fp32_adapters: false
+  fused_adapters: false
+  loops_over_experts: false
+  keeps_experts_whole: false
+  defers_sharded_reduction: false
+  scatters_in_precision: false
+  zero2_all_reduces: false
+  joins_shard_groups_each_pass: false
+  copies_gradient_buckets: false
+  foreach_update: false
+  sums_host_gradients_on_device: false
   convolution:
     tensor_time: 0.9032 # time: 1.1 x1.25
     fp32_time: 0.9988 # time: 1.1 x1.25

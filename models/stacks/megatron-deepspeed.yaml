@@ -37,3 +37,5 @@ tuning:
   overlaps_tensor_backward: false
   regathers_input: false
   zero1_all_reduces: true
+  zero2_all_reduces: true
+  sums_host_gradients_on_device: true

@@ -7,6 +7,7 @@ source: >-
 defaults:
   fused_norm: true
   overlap_data: true
+  overlap_switch: --overlap-grad-reduce --overlap-param-gather
   fp32_gradients: true
   attention: flash3
 offers:
@@ -20,6 +21,7 @@ offers:
   highest_zero: 1
   highest_zero_with_pipeline: 1
 requires:
+  started_by_megatron: true
   only_1f1b: true
 tuning:
   eager:

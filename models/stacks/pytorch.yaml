@@ -1,6 +1,6 @@
 base: common
 label: PyTorch
-description: Eager PyTorch with DDP or FSDP, as Hugging Face, Composer and torchtitan run it
+description: Eager PyTorch with DDP or FSDP, in a plain loop or under any trainer
 source: >-
   Modelled on pytorch/pytorch (FSDP and DDP) and pytorch/torchtitan.
   Times and traffic factors are estimates, fitted to the published runs listed in docs/accuracy.md.
@@ -19,6 +19,10 @@ offers:
   per_op_recompute: true
   highest_zero: 3
   highest_zero_with_pipeline: 3
+requires:
+  started_by_torchtitan: true
+  started_by_trainer: true
+  started_by_loop: true
 tuning:
   eager:
     launch_time: 9.992 us # time: 10 us x2
@@ -55,3 +59,7 @@ tuning:
   casts_master_weights: true
   zero2_shards_weights: true
   zero1_all_reduces: true
+  fp32_adapters: true
+  keeps_experts_whole: true
+  copies_gradient_buckets: true
+  foreach_update: true

@@ -45,6 +45,7 @@ tuning:
   recompute_stops_early: true
   casts_master_weights: true
   zero2_shards_weights: true
+  fp32_adapters: true
   convolution:
     fused_traffic: 1.648 # time: 1.25 x2
 rl: # each step of acting, and all the updates, are one compiled call on the device's one stream, as in Cleanba

@@ -151,7 +151,10 @@ static void unfused_attention(LayerBuilder *builder, AttentionShape shape) {
 }
 
 static void attend(LayerBuilder *builder, AttentionShape shape) {
-    if (shape.kernel == ATTENTION_UNFUSED) {
+    if (builder->batch.served) {
+        layer_served(builder, (Operator){.name = "attention",
+                                         .attention = arena_copy(builder->arena, &shape, 1, sizeof shape)});
+    } else if (shape.kernel == ATTENTION_UNFUSED) {
         unfused_attention(builder, shape);
     } else {
         layer_kernel(builder, "attention", attention_cost(builder->device, shape), shape.backward ? 3 : 1);
@@ -234,7 +237,7 @@ static void core(LayerBuilder *builder, const Shard *shard, Mask mask) {
         .keys = keys,
         .head_dim = spec->head_dim,
         .value_dim = spec->value_dim,
-        .window = mask.window < keys ? mask.window : 0,
+        .window = mask.window < keys || builder->batch.served ? mask.window : 0,
         .causal = mask.causal,
         .dropout = builder->dropout,
     };
@@ -243,7 +246,7 @@ static void core(LayerBuilder *builder, const Shard *shard, Mask mask) {
     LayerEntry *entry = layer_entry(builder, by_heads ? output_bytes : 0);
     entry->attention_core = true;
     entry->kept_bytes = output_bytes;
-    if (shape.kernel == ATTENTION_UNFUSED) {
+    if (shape.kernel == ATTENTION_UNFUSED && !builder->batch.served) {
         Pointwise scores = score_work(builder, &shape);
         double scores_bytes = scores.elements * builder->element_bytes / 2 / job->parallel.context;
         entry->saved_bytes += scores_bytes * scores.saved_bytes;

@@ -14,6 +14,10 @@ typedef struct {
     double cached_tokens; /* before those, whose keys and values a causal decoder's attention reads */
     bool backward;        /* without it nothing outlasts its layer, is recomputed or is dropped out */
     bool generates; /* new keys and values join the cache, and only a sequence's last token has logits */
+    double sample_tokens; /* where a sequence joins samples that attend only to themselves, the length of
+                             those for the mean token; otherwise 0 */
+    bool served; /* an inference engine runs it: products and attention only record their shapes, and there is
+                    no loss */
 } BatchShape;
 
 typedef enum {
@@ -43,6 +47,10 @@ typedef struct {
     double share; /* of the collective; the rest is another operator */
     double bytes; /* of a collective, or allocated (negative: freed) */
     Pool pool;
+    /* In a served pass, what the engine is to cost with its own kernels. */
+    const MatmulShape *product;
+    const AttentionShape *attention;
+    bool plain; /* as in a Linear */
 } Operator;
 
 typedef ARRAY(Operator) Operators;
@@ -63,11 +71,13 @@ typedef struct {
     const char *name;
     Operators forward, backward; /* the backward list starts with any recomputation */
     Weights weights[WEIGHTS_KINDS];
-    int tensors;            /* trained ones */
-    double fp8_parameters;  /* those that are also cast to FP8 */
-    double tied_parameters; /* the first layer's weights, which it uses too and must copy on another stage */
-    bool looked_up;         /* its gradient comes from no matrix product, so none can accumulate it */
-    double output_bytes;    /* that the next layer reads, on this rank */
+    int tensors; /* trained ones */
+    int frozen_tensors;
+    double checkpoint_bytes; /* the input that it keeps to recompute itself; 0 when it does not */
+    double fp8_parameters;   /* those that are also cast to FP8 */
+    double tied_parameters;  /* the first layer's weights, which it uses too and must copy on another stage */
+    bool looked_up;          /* its gradient comes from no matrix product, so none can accumulate it */
+    double output_bytes;     /* that the next layer reads, on this rank */
 } Layer;
 
 /* The layers in order. Equal layers are the same object. */

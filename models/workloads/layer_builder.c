@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "models/spec/weights.h"
+
 double layer_seconds(const Layer *layer) {
     double seconds = 0;
     for (int i = 0; i < layer->forward.count; i++) {
@@ -22,7 +24,7 @@ LayerBuilder layer_begin(Arena *arena, const Job *job, const Device *device, Bat
         .kernels = job_kernels(job),
         .batch = batch,
         .dropout = batch.backward && job->training.dropout,
-        .precision = precision == PRECISION_FP8 ? PRECISION_BF16 : precision,
+        .precision = precision == PRECISION_FP8 || precision == PRECISION_FP4 ? PRECISION_BF16 : precision,
         .element_bytes = job_element_bytes(job),
     };
 }
@@ -48,6 +50,12 @@ static void add(LayerBuilder *builder, Operator added) {
 
 void layer_kernel(LayerBuilder *builder, const char *name, KernelCost cost, int launches) {
     add(builder, (Operator){.kind = OPERATOR_KERNEL, .name = name, .cost = cost, .launches = launches});
+}
+
+void layer_served(LayerBuilder *builder, Operator kernel) {
+    kernel.kind = OPERATOR_KERNEL;
+    kernel.launches = 1;
+    add(builder, kernel);
 }
 
 void layer_matmul(LayerBuilder *builder, const char *name, MatmulShape shape) {
@@ -90,7 +98,8 @@ void layer_weights(LayerBuilder *builder, WeightsKind kind, double parameters, i
         builder->layer.weights[kind].trained += parameters;
         builder->layer.tensors += tensors;
     } else {
-        builder->layer.weights[kind].frozen_bytes += parameters * builder->element_bytes;
+        builder->layer.weights[kind].frozen_bytes += parameters * job_frozen_bytes(builder->job);
+        builder->layer.frozen_tensors += tensors;
     }
 }
 
@@ -122,6 +131,7 @@ static int entries_to_rerun(const LayerBuilder *builder) {
 /* The forward pass keeps a checkpoint; the backward pass starts by making the saved tensors from it. */
 static void checkpoint(LayerBuilder *builder, Layer *layer, double input_bytes, bool per_op) {
     int rerun = entries_to_rerun(builder);
+    layer->checkpoint_bytes = input_bytes;
     allocate(builder, &layer->forward, POOL_ACTIVATIONS, input_bytes);
     /* The checkpoint is the first entry's saved input from here on. */
     allocate(builder, &layer->backward, POOL_ACTIVATIONS, -input_bytes);

@@ -48,6 +48,8 @@ LayerEntry *layer_entry(LayerBuilder *builder, double saved_bytes);
 void layer_backward(LayerBuilder *builder);
 
 void layer_kernel(LayerBuilder *builder, const char *name, KernelCost cost, int launches);
+/* A kernel that an inference engine costs itself. */
+void layer_served(LayerBuilder *builder, Operator kernel);
 void layer_matmul(LayerBuilder *builder, const char *name, MatmulShape shape);
 /* `launches` kernels that stream `bytes` between them, times the stack's traffic factor. */
 void layer_stream(LayerBuilder *builder, const char *name, double bytes, int launches);

@@ -22,9 +22,21 @@ static double elements(const Product *product, double width) {
 static void multiply(const Product *product, const char *name, double m, double n, double k,
                      double output_bytes) {
     Precision precision = product->fp8 ? PRECISION_FP8 : product->builder->precision;
-    layer_matmul(product->builder, name,
-                 (MatmulShape){product->copies, m, n, k, precision, .output_bytes = output_bytes,
-                               .transposed = product->builder->weight_gradient && !product->fp8});
+    LayerBuilder *builder = product->builder;
+    MatmulShape shape = {product->copies,
+                         m,
+                         n,
+                         k,
+                         precision,
+                         .output_bytes = output_bytes,
+                         .transposed = builder->weight_gradient && !product->fp8};
+    if (builder->batch.served) {
+        layer_served(builder, (Operator){.name = name,
+                                         .product = arena_copy(builder->arena, &shape, 1, sizeof shape),
+                                         .plain = product->linear.plain});
+    } else {
+        layer_matmul(builder, name, shape);
+    }
 }
 
 static void cast(const Product *product, double count) {
@@ -230,7 +242,7 @@ LayerEntry *layer_linear(LayerBuilder *builder, Linear linear) {
         .copies = copies,
         .weights = copies * linear.inputs * linear.outputs,
         .fp8 = job->training.precision == PRECISION_FP8 && !linear.plain,
-        .adapted = job->training.finetune != FINETUNE_FULL && !linear.plain,
+        .adapted = job->training.finetune != FINETUNE_FULL && job->training.lora_rank > 0 && !linear.plain,
         .quantised = job->training.finetune == FINETUNE_QLORA && !linear.plain,
         .sequence = job->parallel.sequence && job->parallel.tensor > 1,
     };

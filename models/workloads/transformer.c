@@ -80,8 +80,8 @@ static const Layer *block_layer(LayerBuilder builder, const Shard *shard, LayerK
 }
 
 bool transformer_needs_padding(const Job *job) {
-    return model_traits(&job->model).takes_text && job->model.transformer.vocab % ALIGNED_VOCABULARY != 0 &&
-           !job->stack.tuning.pads_vocabulary;
+    return model_traits(&job->model).takes_text && job->model.transformer.head == HEAD_LOGITS &&
+           job->model.transformer.vocab % ALIGNED_VOCABULARY != 0 && !job->stack.tuning.pads_vocabulary;
 }
 
 static double local_vocabulary(const LayerBuilder *builder, const Shard *shard) {
@@ -161,6 +161,9 @@ static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
         layer_linear(&builder, (Linear){"pooler", shard->sequences, spec->hidden, spec->hidden, .bias = true,
                                         .plain = true});
     }
+    if (builder.batch.served && !builder.batch.generates) {
+        return layer_finish(&builder, "head", 0, 0);
+    }
     if (spec->masked_lm_head) {
         layer_linear(&builder, (Linear){"head_transform", shard->outer_tokens, spec->hidden, spec->hidden,
                                         .bias = true, .plain = true});
@@ -168,8 +171,8 @@ static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
     }
     Linear head = {"classifier",           shard->sequences, spec->hidden,
                    fmax(spec->classes, 1), .bias = true,     .plain = true};
-    head.tokens = spec->features ? shard->outer_tokens : head.tokens;
-    if (spec->vocab) {
+    head.tokens = spec->features || spec->head == HEAD_SPAN ? shard->outer_tokens : head.tokens;
+    if (spec->vocab && spec->head == HEAD_LOGITS) {
         head = (Linear){"logits",
                         builder.batch.generates ? shard->sequences : shard->tokens,
                         spec->hidden,
@@ -180,7 +183,9 @@ static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
     }
     /* The logits' gradient is counted with the loss. */
     layer_linear(&builder, head)->scratch_bytes = 0;
-    loss(&builder, head.tokens, head.outputs);
+    if (!builder.batch.served) {
+        loss(&builder, head.tokens, head.outputs);
+    }
     return layer_finish(&builder, "head", 0, 0);
 }
 

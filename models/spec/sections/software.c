@@ -3,6 +3,8 @@
 #include "models/spec/stack/stack.h"
 
 const char *const image_layout_names[] = {"nchw", "nhwc", NULL};
+const char *const sharding_library_names[] = {"fsdp", "deepspeed", NULL};
+const char *const expert_dispatch_names[] = {"all-to-all", "deepep", NULL};
 
 static const Key software_rows[] = {
     {KEY("stack", KEY_TREE, SoftwareSpec, stack_name),
@@ -15,6 +17,14 @@ static const Key software_rows[] = {
     {KEY("fused_norm", KEY_BOOL, SoftwareSpec, fused_norm), .help = "Whether each norm is one kernel."},
     {KEY("chunked_loss", KEY_BOOL, SoftwareSpec, chunked_loss),
      .help = "Whether the loss is taken in pieces, without holding all the logits."},
+    {KEY("liger", KEY_BOOL, SoftwareSpec, liger),
+     .help = "Whether Liger's kernels fuse the output layer with the loss, and norms, gates and rotary "
+             "positions."},
+    {KEY("sharding", KEY_CHOICE, SoftwareSpec, sharding), .choices = sharding_library_names,
+     .help = "What does parallel.zero under the transformers stack; by default fsdp."},
+    {KEY("expert_dispatch", KEY_CHOICE, SoftwareSpec, expert_dispatch), .choices = expert_dispatch_names,
+     .help = "How tokens reach their experts: a copy for each expert (the default), or with deepep one for "
+             "each node."},
     {KEY("overlap_data", KEY_BOOL, SoftwareSpec, overlap_data),
      .help = "Whether data-parallel traffic overlaps with arithmetic."},
     {KEY("overlap_tensor", KEY_BOOL, SoftwareSpec, overlap_tensor),

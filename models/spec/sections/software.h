@@ -9,6 +9,14 @@ typedef enum {
     LAYOUT_NCHW,
     LAYOUT_NHWC
 } ImageLayout;
+typedef enum {
+    SHARDING_FSDP,
+    SHARDING_DEEPSPEED
+} ShardingLibrary;
+typedef enum {
+    DISPATCH_ALL_TO_ALL,
+    DISPATCH_DEEPEP
+} ExpertDispatch;
 
 typedef struct {
     Origin origin;
@@ -16,6 +24,9 @@ typedef struct {
     const Node *tuning;
     AttentionKernel attention;
     bool compile, fused_norm, chunked_loss, overlap_data, overlap_tensor;
+    bool liger;
+    ShardingLibrary sharding;
+    ExpertDispatch expert_dispatch;
     ImageLayout layout;
     Algorithm collective_algorithm;
 } SoftwareSpec;
@@ -23,5 +34,7 @@ typedef struct {
 extern const KeyTable software_keys;
 /* How scenarios spell the enums. Each list ends in NULL. */
 extern const char *const image_layout_names[];
+extern const char *const sharding_library_names[];
+extern const char *const expert_dispatch_names[];
 
 #endif

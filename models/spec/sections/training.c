@@ -4,7 +4,12 @@ const char *const optimizer_names[] = {"adam", "adam-bf16", "adam-8bit", "sgd", 
 const char *const gradients_names[] = {"bf16", "fp16", "fp32", NULL};
 const char *const recompute_names[] = {"none", "selective", "per-op", "full", NULL};
 const char *const finetune_names[] = {"full", "lora", "qlora", NULL};
-const char *const offload_names[] = {"none", "optimizer", "all", NULL};
+const char *const offload_names[] = {"none", "optimizer", "all", "activations", NULL};
+const char *const storage_names[] = {"fp32", "bf16", "fp16", "fp8", "fp4", NULL};
+const char *const fp8_scaling_names[] = {"tensor", "row", "block", NULL};
+const char *const attention_precision_names[] = {"default", "fp8", NULL};
+const char *const lora_targets_names[] = {"all", "attention", "qkv", "qv", NULL};
+const char *const training_objective_names[] = {"sft", "dpo", NULL};
 
 static const Key training_rows[] = {
     {KEY("seq_len", KEY_INT, TrainingSpec, seq_len), .minimum = 1, .maximum = 1 << 24,
@@ -38,9 +43,35 @@ static const Key training_rows[] = {
      .help = "Whether all weights train, or only low-rank adapters; by default full."},
     {KEY("lora_rank", KEY_INT, TrainingSpec, lora_rank), .minimum = 1, .maximum = 4096,
      .help = "The rank of the lora or qlora adapters; by default 16."},
-    {KEY("offload", KEY_CHOICE, TrainingSpec, offload), .choices = offload_names,
-     .help = "Which state lives in host memory; by default none."},
+    {KEY("offload", KEY_TREE, TrainingSpec, offload_node), .choices = offload_names,
+     .help = "What lives in host memory: the optimizer, all state, or checkpointed activations; by default "
+             "none."},
     {KEY("dropout", KEY_BOOL, TrainingSpec, dropout),
      .help = "Whether the model trains with dropout; by default false."},
+    {KEY("weights", KEY_CHOICE, TrainingSpec, weights), .choices = storage_names,
+     .help = "How weights are stored, fp8 and fp4 only when frozen; by default as the stack does."},
+    {KEY("autocast", KEY_BOOL, TrainingSpec, autocast),
+     .help = "With false, QLoRA on fp32 weights runs only its 4-bit products in 16 bits."},
+    {KEY("fp8_scaling", KEY_CHOICE, TrainingSpec, fp8_scaling), .choices = fp8_scaling_names,
+     .help = "What shares one scale in an FP8 product; by default a whole tensor."},
+    {KEY("attention_precision", KEY_CHOICE, TrainingSpec, attention_precision),
+     .choices = attention_precision_names,
+     .help = "The type of attention's products; by default 16 bits or more."},
+    {KEY("recompute_layers", KEY_INT, TrainingSpec, recompute_layers), .minimum = 1, .maximum = 1 << 16,
+     .help = "With recompute: full, the layers of each pipeline stage that are recomputed; by default all."},
+    {KEY("lora_targets", KEY_CHOICE, TrainingSpec, lora_targets), .choices = lora_targets_names,
+     .help = "The linear layers that have adapters; by default all."},
+    {KEY("lora_dropout", KEY_NUMBER, TrainingSpec, lora_dropout), .maximum = 0.99,
+     .help = "The share of an adapter's inputs that is dropped; by default 0."},
+    {KEY("objective", KEY_CHOICE, TrainingSpec, objective), .choices = training_objective_names,
+     .help = "With dpo, batches count pairs, which a frozen reference scores too; by default sft, the "
+             "model's own loss."},
+    {KEY("lengths", KEY_TREE, TrainingSpec, lengths_node), .section = &lengths_keys,
+     .help = "Tokens in a sample before it is cut at seq_len; by default every sample fills it."},
+    {KEY("packing", KEY_BOOL, TrainingSpec, packing), .help = "Whether samples are joined to fill seq_len."},
+    {KEY("padding_free", KEY_BOOL, TrainingSpec, padding_free),
+     .help = "Whether a micro-batch's samples are joined, and not padded to its longest."},
+    {KEY("group_by_length", KEY_BOOL, TrainingSpec, group_by_length),
+     .help = "Whether a micro-batch has samples of like length."},
 };
 const KeyTable training_keys = KEY_TABLE(TrainingSpec, training_rows);

@@ -13,6 +13,26 @@ const char *const attention_names[] = {"unfused", "flash1", "flash2", "flash3", 
 
 extern const EmbeddedFiles models_files;
 
+static const char *const other_names[][2] = {
+    {"huggingface", "transformers"},
+    {"hugging-face", "transformers"},
+    {"hf", "transformers"},
+    {"trainer", "transformers"},
+    {"trl", "transformers"},
+    {"axolotl", "transformers"},
+    {"llama-factory", "transformers"},
+    {"llamafactory", "transformers"},
+    {"ms-swift", "transformers"},
+    {"torch", "pytorch"},
+    {"fsdp", "pytorch"},
+    {"ddp", "pytorch"},
+    {"nemo", "megatron"},
+    {"megatron-lm", "megatron"},
+    {"megatron-core", "megatron"},
+    {"jax", "xla"},
+    {"maxtext", "xla"},
+};
+
 #define FLAG(spec, field, text)                                                                              \
     { KEY(#field, KEY_BOOL, spec, field), .help = (text) }
 #define NUMBER(spec, name, field, low, high, text)                                                           \
@@ -27,6 +47,14 @@ static const Key default_rows[] = {
     FLAG(StackDefaults, overlap_data, "The default of software.overlap_data."),
     FLAG(StackDefaults, overlap_tensor, "The default of software.overlap_tensor."),
     FLAG(StackDefaults, fp32_gradients, "Gradients are kept and reduced in fp32 by default."),
+    FLAG(StackDefaults, liger, "The default of software.liger."),
+    FLAG(StackDefaults, offloads_activations,
+         "Checkpoints wait in host memory, unless training.offload is given."),
+    FLAG(StackDefaults, master_weights, "16-bit weights train with adam by default, and not with adam-bf16."),
+    {KEY("overlap_data_from_zero", KEY_INT, StackDefaults, overlap_data_from_zero), .maximum = 3,
+     .help = "The lowest ZeRO stage at which software.overlap_data is on by default."},
+    {KEY("overlap_switch", KEY_TEXT, StackDefaults, overlap_switch),
+     .help = "What switches that overlap on, where the framework leaves it off."},
     {KEY("attention", KEY_CHOICE, StackDefaults, attention), .choices = attention_names,
      .help = "The newest attention kernel that it uses."},
 };
@@ -43,17 +71,13 @@ static const Key offer_rows[] = {
     FLAG(StackOffers, hybrid_sharding, "Sharding over part of the data-parallel ranks."),
     FLAG(StackOffers, selective_recompute, "Recomputing the attention core."),
     FLAG(StackOffers, per_op_recompute, "Recomputing operator by operator."),
+    FLAG(StackOffers, deepspeed, "software.sharding: deepspeed, which is the deepspeed stack."),
     {KEY("highest_zero", KEY_INT, StackOffers, highest_zero), .maximum = 3,
      .help = "The highest ZeRO stage."},
     {KEY("highest_zero_with_pipeline", KEY_INT, StackOffers, highest_zero_with_pipeline), .maximum = 3,
      .help = "The highest ZeRO stage in a pipeline."},
 };
 static const KeyTable offer_keys = KEY_TABLE(StackOffers, offer_rows);
-
-static const Key requirement_rows[] = {
-    FLAG(StackRequirements, only_1f1b, "A pipeline follows the 1F1B schedule."),
-};
-static const KeyTable requirement_keys = KEY_TABLE(StackRequirements, requirement_rows);
 
 static const Key kernel_rows[] = {
     QUANTITY(StackKernels, "launch_time", launch_s, UNIT_SECONDS, 1e-3,
@@ -132,6 +156,8 @@ static const Key tuning_rows[] = {
            "Memory that the allocator caches, over the peak of tensors that come and go."),
     QUANTITY(StackTuning, "runtime_memory", runtime_bytes, UNIT_BYTES, 1e11,
              "Device memory for the driver's context and the libraries' workspaces."),
+    QUANTITY(StackTuning, "host_process_memory", host_process_bytes, UNIT_BYTES, 1e11,
+             "Host memory for each rank's interpreter, libraries and driver, counted when it offloads."),
     FLAG(StackTuning, fused_projections, "Query, key and value are one product, as are gate and up."),
     FLAG(StackTuning, pads_vocabulary,
          "It pads the vocabulary even without tensor parallelism. Follows fused_projections, if only that is "
@@ -163,6 +189,28 @@ static const Key tuning_rows[] = {
     FLAG(StackTuning, scatters_pipeline_sends,
          "Each tensor-parallel rank sends a part of the activations, which are gathered on arrival."),
     FLAG(StackTuning, balances_stages, "Layers are dealt to stages by cost, the output head included."),
+    FLAG(StackTuning, library_models, "Its models are Transformers' own code, with PEFT's adapters."),
+    FLAG(StackTuning, fp32_adapters,
+         "Adapters are stored in fp32 whatever the weights, unless the optimizer is adam-bf16."),
+    FLAG(StackTuning, fused_adapters,
+         "An adapter without dropout adds into its layer's product and shares its input."),
+    FLAG(StackTuning, loops_over_experts, "A Python loop runs the experts one by one."),
+    FLAG(StackTuning, defers_sharded_reduction,
+         "While it accumulates, ZeRO 2 and 3 keep whole gradients and reduce only the last micro-batch's. "
+         "False stands for the Trainer's sync_each_batch."),
+    FLAG(StackTuning, scatters_in_precision,
+         "ZeRO 2 and 3 send fp32 gradients in the 16 bits of training.precision."),
+    FLAG(StackTuning, zero2_all_reduces, "ZeRO 2 all-reduces each bucket instead of scattering it."),
+    FLAG(StackTuning, joins_shard_groups_each_pass,
+         "Hybrid sharding sums its groups' gradients for every micro-batch, not only the last."),
+    FLAG(StackTuning, copies_gradient_buckets,
+         "Without ZeRO 2 or 3, buckets are a second copy of the gradients, as in DistributedDataParallel."),
+    FLAG(StackTuning, foreach_update,
+         "Adam makes a temporary as large as its second moment, as PyTorch's does unless it is fused."),
+    FLAG(StackTuning, sums_host_gradients_on_device,
+         "Offloaded gradients have a 16-bit copy on the host, which returns to the GPU to be added to."),
+    FLAG(StackTuning, keeps_experts_whole,
+         "Under expert parallelism, tensor parallelism does not split the experts."),
     {KEY("convolution", KEY_SECTION, StackTuning, convolution), .section = &convolution_keys,
      .help = "Its kernels for convolutional networks."},
 };
@@ -179,7 +227,7 @@ static const Key stack_rows[] = {
      .help = "The defaults of the software keys."},
     {KEY("offers", KEY_SECTION, Stack, offers), .section = &offer_keys,
      .help = "What a plan search may choose."},
-    {KEY("requires", KEY_SECTION, Stack, requirements), .section = &requirement_keys,
+    {KEY("requires", KEY_SECTION, Stack, requirements), .section = &stack_requirement_keys,
      .help = "The rules that a plan must keep."},
     {KEY("rl", KEY_SECTION, Stack, rl), .section = &rl_tuning_keys, .help = "The defaults of rl.tuning."},
     {KEY("tuning", KEY_SECTION, Stack, tuning), .section = &stack_tuning_keys, .help = "How it behaves."},
@@ -258,6 +306,9 @@ bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack
     Strings names = stack_names(arena);
     assert(names.items);
     const char *wanted = !name ? DEFAULT_STACK : name->kind == NODE_SCALAR ? name->text : "";
+    for (int i = 0; i < COUNT_OF(other_names); i++) {
+        wanted = names_equal(wanted, other_names[i][0]) ? other_names[i][1] : wanted;
+    }
     int index = names_find(wanted, names.items, names.count);
     if (index < 0) {
         return tree_unknown(error, name, "software.stack", "unknown stack '%s'; %s", wanted,
@@ -265,4 +316,15 @@ bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack
     }
     return stack_load(arena, &models_files, names.items[index], stack, error) &&
            (!tuning || override_tuning(arena, tuning, &stack->tuning, error));
+}
+
+bool stack_under_deepspeed(Arena *arena, const Node *tuning, Stack *stack, Error *error) {
+    Stack own = *stack;
+    if (!stack_read(arena, tree_scalar(arena, "deepspeed", true), tuning, stack, error)) {
+        return false;
+    }
+    stack->name = own.name;
+    stack->offers = own.offers;
+    stack->requirements = own.requirements;
+    return true;
 }

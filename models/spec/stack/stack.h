@@ -5,12 +5,15 @@
 
 #include "models/kernels/convolution.h"
 #include "models/spec/rl/spec.h"
+#include "models/spec/stack/requires.h"
 
 typedef struct {
     Origin origin;
     bool compile, fused_norm, chunked_loss, overlap_data, overlap_tensor;
-    bool fp32_gradients;
-    AttentionKernel attention; /* the newest that it can use */
+    bool fp32_gradients, liger, offloads_activations, master_weights;
+    int overlap_data_from_zero;
+    const char *overlap_switch; /* "" for none */
+    AttentionKernel attention;  /* the newest that it can use */
 } StackDefaults;
 
 /* What a plan search may choose. A plan that the user writes out is simulated whatever the stack offers. */
@@ -18,14 +21,9 @@ typedef struct {
     Origin origin;
     bool tensor, sequence, pipeline, interleaving, zero_bubble, context, expert, hybrid_sharding;
     bool selective_recompute, per_op_recompute;
+    bool deepspeed;
     int highest_zero, highest_zero_with_pipeline;
 } StackOffers;
-
-/* The rules of spec/admits.c that a plan must keep. */
-typedef struct {
-    Origin origin;
-    bool only_1f1b;
-} StackRequirements;
 
 /* A stack has two sets of these: without and with `software.compile`. */
 typedef struct {
@@ -47,12 +45,15 @@ typedef struct {
     double sharded_tensor_s, sharded_copies, host_update_bytes_per_s;
     double bucket_bytes, bucket_bytes_per_rank;
     double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;
-    double fp8_weight_bytes;
+    double fp8_weight_bytes, host_process_bytes;
     bool fused_projections, pads_vocabulary, fused_accumulation, keeps_dummy_gradients, persistent_gradients,
         recompute_stops_early, loss_follows_model, softmax_needs_four_heads;
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
     bool casts_master_weights, zero2_shards_weights, overlaps_weight_gather, zero1_all_reduces;
     bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;
+    bool library_models, fp32_adapters, fused_adapters, loops_over_experts, keeps_experts_whole;
+    bool defers_sharded_reduction, scatters_in_precision, zero2_all_reduces, joins_shard_groups_each_pass;
+    bool copies_gradient_buckets, foreach_update, sums_host_gradients_on_device;
     ConvolutionTuning convolution;
 } StackTuning;
 
@@ -76,6 +77,8 @@ extern const KeyTable stack_tuning_keys;
 
 /* `name` is a scalar, or NULL for the default stack; `tuning` is a map or NULL. */
 bool stack_read(Arena *arena, const Node *name, const Node *tuning, Stack *stack, Error *error);
+/* The same stack under software.sharding: deepspeed, which `stack` offers. */
+bool stack_under_deepspeed(Arena *arena, const Node *tuning, Stack *stack, Error *error);
 /* The stack in one of `files`, over its bases. Between them they must state every key. */
 bool stack_load(Arena *arena, const EmbeddedFiles *files, const char *name, Stack *stack, Error *error);
 Strings stack_names(Arena *arena);

@@ -7,12 +7,26 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
     if (!stack_read(arena, software->stack_name, software->tuning, &job->stack, error)) {
         return false;
     }
+    if (software->sharding == SHARDING_DEEPSPEED && job->stack.offers.deepspeed) {
+        if (!stack_under_deepspeed(arena, software->tuning, &job->stack, error)) {
+            return false;
+        }
+    } else if (GIVEN(software, sharding) && !job->stack.offers.deepspeed) {
+        notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "software.sharding",
+                  "software.sharding has no effect: the %s stack has one way to shard.", job->stack.name);
+    }
     const StackDefaults *defaults = &job->stack.defaults;
+    DEFAULT_TO(software, liger, defaults->liger);
     DEFAULT_TO(software, compile, defaults->compile);
     DEFAULT_TO(software, fused_norm, defaults->fused_norm);
     DEFAULT_TO(software, chunked_loss, defaults->chunked_loss);
     DEFAULT_TO(software, overlap_data, defaults->overlap_data);
     DEFAULT_TO(software, overlap_tensor, defaults->overlap_tensor);
+    if (*defaults->overlap_switch && !GIVEN(software, overlap_data) && cluster_gpus(&job->cluster) > 1) {
+        notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "software.overlap_data",
+                  "Gradients are reduced beside the backward pass, which needs %s.",
+                  defaults->overlap_switch);
+    }
     const Device *oldest = &job->cluster.gpu;
     for (int kind = 1; kind <= job->cluster.other_gpus.count; kind++) {
         const Device *device = cluster_kind_device(&job->cluster, kind);
@@ -38,6 +52,9 @@ static const Node *write_software(Arena *arena, const Scenario *scenario) {
     SoftwareSpec software = scenario->job.software;
     software.stack_name = tree_scalar(arena, scenario->job.stack.name, true);
     const Node *map = keys_write(arena, &software_keys, &software);
+    map = scenario->job.stack.offers.deepspeed ? map : tree_set(arena, map, "sharding", NULL);
+    map = software.liger || GIVEN(&software, liger) ? map : tree_set(arena, map, "liger", NULL);
+    map = GIVEN(&software, expert_dispatch) ? map : tree_set(arena, map, "expert_dispatch", NULL);
     if (model_traits(&scenario->job.model).attends) {
         return map;
     }

@@ -1,5 +1,5 @@
-
 #include "models/spec/optimizer.h"
+#include "models/spec/weights.h"
 #include "scenarios/reader/sections/section.h"
 
 #define DEFAULT_LORA_RANK 16
@@ -28,12 +28,82 @@ static void resolve_precision(Scenario *scenario) {
                       "the %s has no %s arithmetic; use %s, or another GPU", device->label,
                       precision_names[training->precision], precision_names[usual]);
     }
-    Gradients gradients = training->precision == PRECISION_FP16 ? GRADIENTS_FP16 : GRADIENTS_BF16;
-    if (optimizer_traits(training->optimizer).master &&
-        (scenario->job.stack.defaults.fp32_gradients || training->precision <= PRECISION_TF32)) {
-        gradients = GRADIENTS_FP32;
+}
+
+/* The optimizer, the stored weights and the gradients each default to what suits the others. */
+static bool resolve_types(Job *job, Error *error) {
+    TrainingSpec *training = &job->training;
+    const Stack *stack = &job->stack;
+    bool wide = job_element_bytes(job) == 4, full = training->finetune == FINETUNE_FULL;
+    if (full && training->weights >= STORAGE_FP8) {
+        return key_error(error, &training->origin, "weights",
+                         "only frozen weights are stored in %s; use training.finetune: lora, or "
+                         "training.precision: %s for "
+                         "the products alone",
+                         storage_names[training->weights], storage_names[training->weights]);
     }
-    DEFAULT_TO(training, gradients, gradients);
+    if (wide && GIVEN(training, weights) && training->weights != STORAGE_FP32) {
+        return key_error(error, &training->origin, "weights",
+                         "%s arithmetic needs fp32 weights; set training.precision too",
+                         precision_names[training->precision]);
+    }
+    /* fp16 underflows without fp32 weights to update. */
+    bool narrow = !wide && (GIVEN(training, weights) ? training->weights != STORAGE_FP32
+                                                     : training->precision != PRECISION_FP16);
+    DEFAULT_TO(training, optimizer,
+               full && narrow && !stack->defaults.master_weights ? OPTIMIZER_ADAM_BF16 : OPTIMIZER_ADAM);
+    bool master = optimizer_traits(training->optimizer).master;
+    Storage half = training->precision == PRECISION_FP16 ? STORAGE_FP16 : STORAGE_BF16;
+    DEFAULT_TO(training, weights,
+               wide || (full && master && stack->tuning.casts_master_weights) ? STORAGE_FP32 : half);
+    DEFAULT_TO(training, autocast, true);
+    training->fp32_adapters = !full && training->optimizer != OPTIMIZER_ADAM_BF16 &&
+                              (training->weights == STORAGE_FP32 ||
+                               (stack->tuning.fp32_adapters && (master || stack->tuning.library_models)));
+    /* Where a stack casts its weights for each use, a gradient has the type of its weight. */
+    bool fp32_gradients = job_trained_bytes(job) == 4 ? master || !wide
+                                                      : master && stack->defaults.fp32_gradients &&
+                                                            !stack->tuning.casts_master_weights;
+    DEFAULT_TO(training, gradients,
+               fp32_gradients         ? GRADIENTS_FP32
+               : half == STORAGE_FP16 ? GRADIENTS_FP16
+                                      : GRADIENTS_BF16);
+    return true;
+}
+
+static bool resolve_offload(Arena *arena, Job *job, Error *error) {
+    TrainingSpec *training = &job->training;
+    const Node *node = training->offload_node;
+    const Key *row = keys_find(&training_keys, "offload", NULL);
+    Key word = *row;
+    word.type = KEY_CHOICE;
+    training->offloads_activations = !node && job->stack.defaults.offloads_activations;
+    bool is_list = node && node->kind == NODE_LIST;
+    for (int i = 0; node && i < (is_list ? node->children.count : 1); i++) {
+        int index = 0;
+        if (!keys_read_value(arena, &word, is_list ? node->children.items[i] : node, "training.offload",
+                             &index, error)) {
+            return false;
+        }
+        if (index > OFFLOAD_ALL) {
+            training->offloads_activations = true;
+        } else if (index > (int)training->offload) {
+            training->offload = (Offload)index;
+        }
+    }
+    return true;
+}
+
+static const Node *write_offload(Arena *arena, const TrainingSpec *training) {
+    const Node *state = tree_scalar(arena, offload_names[training->offload], true);
+    const Node *activations = tree_scalar(arena, offload_names[OFFLOAD_ALL + 1], true);
+    if (!training->offloads_activations || training->offload == OFFLOAD_NONE) {
+        return training->offloads_activations ? activations : state;
+    }
+    Node *list = tree_new(arena, NODE_LIST);
+    tree_add(arena, list, NULL, state);
+    tree_add(arena, list, NULL, activations);
+    return list;
 }
 
 static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
@@ -54,6 +124,11 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
                   "software.layout has no effect: only convolutions depend on it.");
     }
     resolve_precision(scenario);
+    if (!resolve_types(&scenario->job, error) || !resolve_offload(arena, &scenario->job, error) ||
+        (training->lengths_node && !lengths_read(arena, training->lengths_node, "training.lengths",
+                                                 &training->lengths, &scenario->assumptions, error))) {
+        return false;
+    }
     if (training->finetune != FINETUNE_FULL && !GIVEN(training, lora_rank)) {
         training->lora_rank = DEFAULT_LORA_RANK;
         notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "training.lora_rank",
@@ -78,7 +153,14 @@ static const Node *write_training(Arena *arena, const Scenario *scenario) {
     if (job->kind->batch_key) { /* these follow from the kind's own section */
         training.global_batch = training.image_size = 0;
     }
+    training.offload_node = write_offload(arena, &training);
+    training.lengths_node = lengths_write(arena, &training.lengths);
     const Node *map = keys_write(arena, &training_keys, &training);
+    /* The keys from `weights` on concern few jobs, and their defaults follow from the rest. */
+    for (const Key *key = keys_find(&training_keys, "weights", NULL);
+         key < training_keys.keys + training_keys.count; key++) {
+        map = origin_given(&training.origin, key->offset) ? map : tree_set(arena, map, key->name, NULL);
+    }
     return job->parallel.search && !GIVEN(&training, recompute) ? tree_set(arena, map, "recompute", NULL)
                                                                 : map;
 }

@@ -1,0 +1,29 @@
+base: pytorch
+label: Transformers
+description: Hugging Face models under the Trainer, TRL, Axolotl, LLaMA-Factory or ms-swift
+source: >-
+  Modelled on huggingface/transformers 5, huggingface/peft and huggingface/accelerate.
+  Times and traffic factors are estimates, fitted to the published runs listed in docs/accuracy.md.
+defaults:
+  master_weights: false
+offers:
+  sequence: false
+  per_op_recompute: false
+  deepspeed: true
+requires:
+  started_by_torchtitan: false
+  started_by_loop: false
+tuning:
+  eager:
+    launch_time: 14 us # time: 14 us x1.6
+    saved_activations: 1
+    loss_saved_bytes: 4
+    loss_peak_bytes: 12
+  micro_batch_time: 2 ms # time: 2 ms x2
+  step_time: 10 ms # time: 10 ms x2
+  fragmentation: 0.25 # memory: 0.25 x2
+  library_models: true
+  loops_over_experts: true
+  defers_sharded_reduction: true
+  scatters_in_precision: true
+  foreach_update: false
