@@ -5,6 +5,7 @@
 
 #include "analysis/output/files/result_file.h"
 #include "cli/outputs/sweep.h"
+#include "sim/document/text_file.h"
 
 typedef struct {
     Arena *arena;
@@ -19,9 +20,15 @@ static bool add_file(Arena *scratch, void *context, Error *error) {
     if (!tree_read_file(scratch, addition->path, SHARD_LIMIT_BYTES, &text, &size, error)) {
         return false;
     }
-    char *summary = result_file_has_magic(text, size) ? result_file_read_summary(text, size) : NULL;
-    bool added = merge_add(addition->arena, addition->merge, addition->path, summary ? summary : text,
-                           summary ? strlen(summary) : size, error);
+    bool is_hdf5 = result_file_has_magic(text, size);
+    char *decoded = NULL;
+    if (!is_hdf5 && !text_decode(scratch, addition->path, text, size, STRAY_BYTES_MARKED, &decoded, error)) {
+        return false;
+    }
+    char *summary = is_hdf5 ? result_file_read_summary(text, size) : NULL;
+    const char *json = summary ? summary : decoded;
+    bool added = merge_add(addition->arena, addition->merge, addition->path, json ? json : text,
+                           json ? strlen(json) : size, error);
     free(summary);
     return added;
 }

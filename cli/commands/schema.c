@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/arguments/command.h"
-#include "cli/text/table.h"
+#include "cli/text/print.h"
 #include "sim/base/names.h"
 
 static const char *range_of(Arena *arena, const Key *key) {
@@ -29,7 +29,9 @@ static const char *values_of(Arena *arena, const Key *key) {
     case KEY_SECTIONS:
         return "a list of mappings";
     case KEY_TREE:
-        break;
+        return key->choices ? arena_format(arena, "%s, or a list",
+                                           names_join(arena, key->choices, names_count(key->choices)))
+                            : "";
     }
     return "";
 }
@@ -43,11 +45,7 @@ static bool print_keys(Arena *arena, const char *section, bool as_json, Error *e
     static const char *const columns[] = {"key", "values", "meaning"};
     KeyList keys = scenario_keys(arena);
     const char **paths = ARENA_NEW(arena, const char *, keys.count);
-    Table table = {0};
     Node *rows = tree_new(arena, NODE_LIST);
-    for (int i = 0; i < COUNT_OF(columns); i++) {
-        table_column(arena, &table, ALIGN_LEFT, columns[i]);
-    }
     for (int i = 0; i < keys.count; i++) {
         const ListedKey *listed = &keys.items[i];
         paths[i] = listed->path;
@@ -58,21 +56,28 @@ static bool print_keys(Arena *arena, const char *section, bool as_json, Error *e
                                listed->key->help ? listed->key->help : ""};
         Node *row = tree_new(arena, NODE_MAP);
         for (int j = 0; j < COUNT_OF(columns); j++) {
-            table_cell(arena, &table, cells[j]);
+
             tree_add(arena, row, columns[j], tree_scalar(arena, cells[j], true));
         }
         tree_add(arena, rows, NULL, row);
     }
     if (rows->children.count == 0) {
         int nearest = names_nearest(section, paths, keys.count);
-        return error_input(error, "no key is called '%.80s'; %s'rigsim schema --keys' lists them all",
-                           section,
-                           nearest < 0 ? "" : arena_format(arena, "did you mean '%s'? ", paths[nearest]));
+        return error_unknown(error, "no key is called '%.80s'; %s'rigsim schema --keys' lists them all",
+                             section,
+                             nearest < 0 ? "" : arena_format(arena, "did you mean '%s'? ", paths[nearest]));
     }
     if (as_json) {
         return print_json(tree_to_json(tree_set(arena, NULL, "keys", rows)), error);
     }
-    table_print(arena, &table);
+    for (int i = 0; i < rows->children.count; i++) {
+        const Node *const *cells = rows->children.items[i]->children.items;
+        print_paragraph(arena, STYLE_BOLD, "", "%s%s%s", cells[0]->text, *cells[1]->text ? ": " : "",
+                        cells[1]->text);
+        if (*cells[2]->text) {
+            print_paragraph(arena, STYLE_PLAIN, "    ", "%s", cells[2]->text);
+        }
+    }
     return true;
 }
 

@@ -32,7 +32,8 @@ static void on_interruption(int number) {
 void signals_install(void) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    /* Batch systems warn of the end of a job with the last three. */
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
     struct sigaction action = {.sa_handler = on_interruption, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
     for (int i = 0; i < COUNT_OF(endings); i++) {

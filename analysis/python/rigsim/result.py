@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import IO, Any
 
@@ -18,6 +20,17 @@ FilePath = str | os.PathLike[str]
 _FLAGS = {"fits", "recorded"}
 
 
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """h5py reports damage as whatever exception the first broken structure suggests."""
+    try:
+        yield
+    except (KeyError, OSError, RuntimeError, ValueError) as error:
+        if isinstance(error, RigsimError):
+            raise
+        raise RigsimError(f"{name} is damaged: {error}") from None
+
+
 def _read_column(dataset: h5py.Dataset) -> Any:
     if h5py.check_string_dtype(dataset.dtype):
         return dataset.asstr()[()]
@@ -28,8 +41,9 @@ def _read_column(dataset: h5py.Dataset) -> Any:
 
 
 def _read_table(group: h5py.Group, scale: str, names: list[str] | None = None) -> pd.DataFrame:
-    names = names or [name for name in group if name != scale]
-    frame = pd.DataFrame({name: _read_column(group[name]) for name in names}, copy=False)
+    with _reading(group.file.filename):
+        names = names or [name for name in group if name != scale]
+        frame = pd.DataFrame({name: _read_column(group[name]) for name in names}, copy=False)
     frame.index.name = scale
     frame.attrs["units"] = {
         name: group[name].attrs["units"] for name in names if "units" in group[name].attrs
@@ -70,8 +84,9 @@ class Result:
     def _part(self, path: str) -> Any:
         if not self._group:
             raise RigsimError(f"{self._name} has been closed")
-        if path in self._group:
-            return self._group[path]
+        with _reading(self._name):
+            if path in self._group:
+                return self._group[path]
         if "results" not in self._group:
             raise RigsimError(f"{self._name} is a single run; use compare, scale, sweep or plan for a table")
         if "timelines" not in self._group:
@@ -159,6 +174,17 @@ class Result:
         return Result(timelines[str(number)], labels[number])
 
 
+def _check(file: h5py.File, name: str) -> None:
+    with _reading(name):
+        if str(file.attrs.get("format")) != "rigsim":
+            raise RigsimError(f"{name} was not written by rigsim")
+        version = file.attrs["format_version"]
+        if version > FORMAT_VERSION:
+            raise RigsimError(f"{name} has format version {version}; upgrade this package to read it")
+        # It is written last, so a copy that broke off has lost it.
+        json.loads(file["summary"][()])
+
+
 def read(source: FilePath | IO[bytes], name: str, text: str = "") -> Result:
     try:
         file = h5py.File(source, "r")
@@ -166,14 +192,13 @@ def read(source: FilePath | IO[bytes], name: str, text: str = "") -> Result:
         if error.errno:
             raise OSError(error.errno, os.strerror(error.errno), name) from None
         raise RigsimError(f"{name} is not a whole HDF5 file: {error}") from None
-    if str(file.attrs.get("format")) != "rigsim":
-        file.close()
-        raise RigsimError(f"{name} was not written by rigsim")
-    version = file.attrs["format_version"]
-    if version > FORMAT_VERSION:
-        file.close()
-        raise RigsimError(f"{name} has format version {version}; upgrade this package to read it")
-    return Result(file, name, text)
+    result = Result(file, name, text)
+    try:
+        _check(file, name)
+    except RigsimError:
+        result.close()
+        raise
+    return result
 
 
 def open(path: FilePath) -> Result:

@@ -108,7 +108,14 @@ bool merge_add(Arena *arena, Merge *merge, const char *file, const char *text, s
     SweepAnswer part;
     bool sound = take_document(arena, &(Cursor){text, text + size}, &document) &&
                  sweep_header_read(arena, document.header, &part);
+    bool is_run = json_object_get(document.header, "step_time_s") != NULL;
+    bool is_other_study =
+        json_object_get(document.header, "verdict") && !json_object_get(document.header, "study");
     json_decref(document.header);
+    if (is_run || is_other_study) {
+        return error_input(error, "%.300s is %s and no shard; leave it out", file,
+                           is_run ? "a single run" : "another command's answer");
+    }
     if (!sound) {
         return error_input(
             error,
