@@ -5,17 +5,6 @@
 
 #include "sim/base/text.h"
 
-const char *dollars_text(Arena *arena, double usd) {
-    if (!isfinite(usd)) {
-        return "unknown";
-    }
-    if (usd >= 999500) {
-        return arena_format(arena, "$%s", units_format(arena, usd, UNIT_NONE));
-    }
-    return usd >= 0.1 && usd < 99.995 ? arena_format(arena, "$%.2f", usd)
-                                      : arena_format(arena, "$%s", figures_text(arena, usd));
-}
-
 double network_ports(const Job *job) {
     const Cluster *cluster = &job->cluster;
     const NetworkSpec *network = &cluster->network;
@@ -37,6 +26,7 @@ double rent_on_basis(const Prices *prices, const EconomicsSpec *economics, CostB
 /* A sum of prices that says what it holds, or the first thing that it lacks. */
 typedef struct {
     Arena *arena;
+    Currency currency;
     double usd;
     TextBuilder items;
     const char *missing;
@@ -51,8 +41,8 @@ static void bill_add(Bill *bill, double count, Price each, const char *item, con
     bool dateless = !date && each.basis && strcmp(each.basis, "estimate") == 0;
     text_append(bill->arena, &bill->items,
                 arena_format(bill->arena, "%s%s for %s (%s%s%s)", bill->items.count ? ", " : "",
-                             dollars_text(bill->arena, each.usd), item, each.basis ? each.basis : "",
-                             each.basis && !dateless ? ", " : "",
+                             money_text(bill->arena, bill->currency, each.usd), item,
+                             each.basis ? each.basis : "", each.basis && !dateless ? ", " : "",
                              date       ? date
                              : dateless ? ""
                                         : "undated"));
@@ -141,7 +131,7 @@ static Price port_price(Arena *arena, const Cluster *cluster) {
 }
 
 Prices prices_of(Arena *arena, const Scenario *scenario) {
-    Bill rent = {.arena = arena}, price = {.arena = arena};
+    Bill empty = {arena, .currency = scenario->economics.currency}, rent = empty, price = empty;
     bill_rent(&rent, scenario);
     bill_nodes(&price, scenario);
     const EconomicsSpec *economics = &scenario->economics;
@@ -158,8 +148,18 @@ Prices prices_of(Arena *arena, const Scenario *scenario) {
         port = price_known(port) ? port : port_price(arena, &scenario->job.cluster);
         bill_add(&price, ports, port, arena_format(arena, "each of %.0f switch ports", ports), "port_price");
     }
+    if (!isnan(economics->price_usd)) {
+        price = empty;
+        bill_add(&price, 1, own_price(economics, economics->price_usd), scenario->cluster_name, "");
+    }
+    if (!isnan(economics->rent_usd_per_h)) {
+        rent = empty;
+        bill_add(&rent, 1, own_price(economics, economics->rent_usd_per_h), scenario->cluster_name, "");
+    }
     return (Prices){.price_usd = price.usd,
-                    .network_price_usd = ports > 0 ? ports * port.usd : 0,
+                    .network_price_usd = ports == 0                    ? 0
+                                         : isnan(economics->price_usd) ? ports * port.usd
+                                                                       : NAN,
                     .rent_usd_per_h = rent.usd,
                     .price_source = bill_source(&price),
                     .rent_source = bill_source(&rent)};

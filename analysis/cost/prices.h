@@ -18,7 +18,5 @@ Prices prices_of(Arena *arena, const Scenario *scenario);
 double network_ports(const Job *job);
 /* The hourly rent on a basis of rent. */
 double rent_on_basis(const Prices *prices, const EconomicsSpec *economics, CostBasis basis);
-/* For people: "$0.34", "$1,430", "$2.15M"; "unknown" for NAN. */
-const char *dollars_text(Arena *arena, double usd);
 
 #endif

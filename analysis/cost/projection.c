@@ -127,7 +127,7 @@ static bool simulate_failures(Arena *scratch, void *context, Error *error) {
         units_format(scratch, model->write_s, UNIT_SECONDS));
 }
 
-static void add_money(const EconomicsSpec *economics, JobProjection *projection) {
+void projection_add_money(const EconomicsSpec *economics, JobProjection *projection) {
     const Prices *prices = &projection->prices;
     double facility_w = projection->power.facility_w;
     projection->energy_kwh = facility_w / 1000 * projection->time_s / HOUR_S;
@@ -158,7 +158,7 @@ bool result_add_projection(Arena *arena, Result *result, Error *error) {
     projection->time_s = projection->steps * result->step_time_s / goodput->goodput;
     projection->time_low_s = projection->time_s * projection->range.low * goodput->lucky;
     projection->time_high_s = projection->time_s * projection->range.high * goodput->unlucky;
-    add_money(&scenario->economics, projection);
+    projection_add_money(&scenario->economics, projection);
     result->projection = projection;
     return true;
 }

@@ -50,6 +50,8 @@ double result_rate(const Result *result);
 const char *rate_heading(const Result *result);
 /* What `time_s` on the cluster costs while the building draws `facility_w` for it. */
 Costs costs_of(const EconomicsSpec *economics, const Prices *prices, double facility_w, double time_s);
+/* Sets its energy and costs, from its times, power and prices. */
+void projection_add_money(const EconomicsSpec *economics, JobProjection *projection);
 /* Sets `result->projection`. It is bad input when failures keep the job from advancing. */
 bool result_add_projection(Arena *arena, Result *result, Error *error);
 

@@ -60,6 +60,7 @@ static json_t *power_json(const Result *result) {
                                    {"rated_w", power->rated_w},
                                    {"pue", result->scenario.economics.pue},
                                    {"energy_kwh", projection->energy_kwh},
+                                   {"million_tokens_kwh", 1e6 * projection->energy_kwh / tokens},
                                    {"tokens_per_kwh", tokens / projection->energy_kwh},
                                    {"samples_per_kwh", projection->work.samples / projection->energy_kwh},
                                    {"cooling_btu_per_h", power->mean_w * BTU_PER_WATT_HOUR},
@@ -68,25 +69,32 @@ static json_t *power_json(const Result *result) {
 }
 
 static json_t *cost_json(const Result *result) {
+    Currency currency = result->scenario.economics.currency;
     const JobProjection *projection = result->projection;
     const Costs *costs = &projection->costs;
     const Prices *prices = &projection->prices;
-    return with_figures(json_pack("{ss ss ss}", "basis", basis_names[result->scenario.economics.basis],
-                                  "rent_source", prices->rent_source, "price_source", prices->price_source),
-                        (Figure[]){{"job_usd", projection->cost_usd},
-                                   {"step_usd", projection->cost_usd / projection->steps},
-                                   {"on_demand_usd", costs->job_usd[BASIS_ON_DEMAND]},
-                                   {"reserved_usd", costs->job_usd[BASIS_RESERVED]},
-                                   {"spot_usd", costs->job_usd[BASIS_SPOT]},
-                                   {"owned_usd", costs->job_usd[BASIS_OWNED]},
-                                   {"purchase_usd", costs->job_usd[BASIS_PURCHASE]},
-                                   {"electricity_usd", costs->electricity_usd},
-                                   {"rent_usd_per_h", prices->rent_usd_per_h},
-                                   {"price_usd", prices->price_usd},
-                                   {"network_price_usd", prices->network_price_usd},
-                                   {"ownership_usd", costs->ownership_usd},
-                                   {"break_even_utilisation", costs->break_even},
-                                   {0}});
+    return with_figures(
+        json_pack("{ss ss ss ss}", "currency", currency.code ? currency.code : "USD", "basis",
+                  basis_names[result->scenario.economics.basis], "rent_source", prices->rent_source,
+                  "price_source", prices->price_source),
+        (Figure[]){{"exchange_rate", currency_per_usd(currency)},
+                   {"job_usd", projection->cost_usd},
+                   {"million_tokens_usd", result->model.tokens_per_sample
+                                              ? 1e6 * projection->cost_usd / projection->work.amount
+                                              : NAN},
+                   {"step_usd", projection->cost_usd / projection->steps},
+                   {"on_demand_usd", costs->job_usd[BASIS_ON_DEMAND]},
+                   {"reserved_usd", costs->job_usd[BASIS_RESERVED]},
+                   {"spot_usd", costs->job_usd[BASIS_SPOT]},
+                   {"owned_usd", costs->job_usd[BASIS_OWNED]},
+                   {"purchase_usd", costs->job_usd[BASIS_PURCHASE]},
+                   {"electricity_usd", costs->electricity_usd},
+                   {"rent_usd_per_h", prices->rent_usd_per_h},
+                   {"price_usd", prices->price_usd},
+                   {"network_price_usd", prices->network_price_usd},
+                   {"ownership_usd", costs->ownership_usd},
+                   {"break_even_utilisation", costs->break_even},
+                   {0}});
 }
 
 static json_t *reliability_json(const JobProjection *projection) {

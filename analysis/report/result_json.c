@@ -19,18 +19,33 @@ static json_t *accounts_json(const Accounts *accounts) {
     return object;
 }
 
-static json_t *memory_json(const MemoryReport *memory) {
+static json_t *memory_json(const Result *result) {
+    const MemoryReport *memory = &result->memory;
     json_t *parts = json_object();
     for (int pool = 0; pool < POOL_COUNT; pool++) {
         json_object_set_new(parts, pool_names[pool], count_json(memory->parts_bytes[pool]));
     }
     json_object_set_new(parts, "allocator_cache", count_json(memory->cached_bytes));
     json_object_set_new(parts, "runtime", count_json(memory->runtime_bytes));
-    return json_pack("{so so so so so so so}", "allocated_bytes", count_json(memory->allocated_bytes),
-                     "needed_bytes", count_json(memory->needed_bytes), "total_bytes",
-                     count_json(memory->total_bytes), "capacity_bytes", count_json(memory->capacity_bytes),
-                     "parts_bytes", parts, "host_bytes", count_json(memory->host_bytes),
-                     "host_capacity_bytes", count_json(memory->host_capacity_bytes));
+    return json_pack("{so sb so so so so so so so}", "headroom", number_json(result->headroom), "tight",
+                     result->tight, "allocated_bytes", count_json(memory->allocated_bytes), "needed_bytes",
+                     count_json(memory->needed_bytes), "total_bytes", count_json(memory->total_bytes),
+                     "capacity_bytes", count_json(memory->capacity_bytes), "parts_bytes", parts, "host_bytes",
+                     count_json(memory->host_bytes), "host_capacity_bytes",
+                     count_json(memory->host_capacity_bytes));
+}
+
+static json_t *choice_json(const Choice *choice) {
+    if (!choice->searched) {
+        return json_null();
+    }
+    json_t *tight = choice->tight_plan ? json_pack("{ss so so}", "plan", choice->tight_plan, "speedup",
+                                                   number_json(choice->tight_speedup), "headroom",
+                                                   number_json(choice->tight_headroom))
+                                       : json_null();
+    return json_pack("{so sb si si so}", "most_time_missed", number_json(choice->most_time_missed),
+                     "unfinished", choice->unfinished, "plans_considered", choice->listed, "plans_simulated",
+                     choice->simulated, "without_headroom", tight);
 }
 
 static json_t *links_json(const Result *result) {
@@ -79,6 +94,8 @@ json_t *result_json(Arena *arena, const Result *result) {
         {"gpus", json_integer(result->gpus)},
         {"plan", json_string(plan_text(arena, &scenario->job))},
         {"fits", json_boolean(result->memory.fits)},
+        {"admitted", json_boolean(!result->refusal)},
+        {"search", choice_json(&result->choice)},
         {"step_time_s", number_json(result->step_time_s)},
         {"samples_per_s", number_json(result->samples_per_s)},
         {"tokens_per_s", number_json(model->tokens_per_sample ? result->tokens_per_s : NAN)},
@@ -94,7 +111,7 @@ json_t *result_json(Arena *arena, const Result *result) {
         {"gpu_utilisation", number_json(result->activity.kernels)},
 
         {"busiest_links", links_json(result)},
-        {"memory", memory_json(&result->memory)},
+        {"memory", memory_json(result)},
         {"model",
          json_pack("{ss so so so}", "name", scenario->job.model.name, "parameters",
                    count_json(model->parameters), "active_parameters", count_json(model->active_parameters),

@@ -6,9 +6,28 @@
 #include "analysis/cost/projection.h"
 #include "models/parallel/plan.h"
 #include "models/workloads/transformer.h"
+#include "sim/base/text.h"
 
 /* Below this, a difference between two simulations is rounding. */
 #define LEAST_SLOWDOWN 0.0005
+#define LEAST_GAIN 0.005
+
+/* A range this many times the usual one is worth a sentence. */
+#define NOTABLY_WIDER 1.1
+#define MOST_DOUBTS_NAMED 2
+
+const char *weak_evidence_text(Arena *arena, const Range *range) {
+    if (range->doubts.count == 0 ||
+        (range->runs > 0 && range->error < NOTABLY_WIDER * range->checked_error)) {
+        return NULL;
+    }
+    TextBuilder text = {0};
+    for (int i = 0; i < range->doubts.count && i < MOST_DOUBTS_NAMED; i++) {
+        text_append(arena, &text, arena_format(arena, "%s%s", i ? "; " : "", range->doubts.items[i].reason));
+    }
+    return arena_format(arena, "%s%s, so the time may be %.0f%% off", text_of(&text),
+                        range->doubts.count > MOST_DOUBTS_NAMED ? "; and more" : "", 100 * range->error);
+}
 
 const char *scaling_remark(Arena *arena, const Result *result) {
     if (!(round(100 * result->scaling_efficiency) > 100)) {
@@ -20,6 +39,19 @@ const char *scaling_remark(Arena *arena, const Result *result) {
                "suits the GPU.";
     }
     return arena_format(arena, "Scaling passes 100%% because one GPU alone %s.", job->kind->shared_work);
+}
+
+static const char *headroom_sentence(Arena *arena, const Result *result) {
+    const MemoryReport *memory = &result->memory;
+    const Choice *choice = &result->choice;
+    if (!memory->fits || !choice->tight_plan || choice->tight_speedup < 1 + LEAST_GAIN) {
+        return NULL;
+    }
+    return arena_format(
+        arena, "The last %s would buy %.0f%% more speed (--set parallel.headroom=0).",
+        units_format_memory(arena, memory->capacity_bytes *
+                                       (result->scenario.job.parallel.headroom - choice->tight_headroom)),
+        100 * (choice->tight_speedup - 1));
 }
 
 Strings result_verdict(Arena *arena, const Result *result) {
@@ -34,7 +66,7 @@ Strings result_verdict(Arena *arena, const Result *result) {
                     scenario->cluster_name, speed);
     } else if (!memory->device_fits) {
         strings_add(arena, &verdict, "Does not fit: %s needed on each %s, which has %s.",
-                    units_format_memory(arena, memory->total_bytes), memory->device_label,
+                    units_format_memory(arena, memory->needed_bytes), memory->device_label,
                     units_format_memory(arena, memory->capacity_bytes));
     } else {
         strings_add(arena, &verdict, "Does not fit: %s of host memory needed on a node that has %s.",
@@ -55,6 +87,19 @@ Strings result_verdict(Arena *arena, const Result *result) {
                 plan_text(arena, &scenario->job), 100 * result->scaling_efficiency, 100 * result->mfu);
     if (scaling_remark(arena, result)) {
         strings_add(arena, &verdict, "%s", scaling_remark(arena, result));
+    }
+    if (headroom_sentence(arena, result)) {
+        strings_add(arena, &verdict, "%s", headroom_sentence(arena, result));
+    }
+    if (result->choice.unfinished) {
+        strings_add(arena, &verdict,
+                    "The plan search ran out of work: another plan may take up to %.0f%% less time.",
+                    100 * result->choice.most_time_missed);
+    }
+    const char *weak =
+        memory->fits && result->projection ? weak_evidence_text(arena, &result->projection->range) : NULL;
+    if (weak) {
+        strings_add(arena, &verdict, "Weak evidence: %s.", weak);
     }
     return verdict;
 }
@@ -83,9 +128,11 @@ Strings faults_verdict(Arena *arena, const Result *result) {
                                            figures_text(arena, result_lost_gpus(result)), result->gpus);
     strings_add(arena, &verdict, "%s adds %s%s for %s.", waste,
                 units_format(arena, result->projection->time_s - healthy->projection->time_s, UNIT_SECONDS),
-                isnan(extra_usd) ? ""
-                                 : arena_format(arena, " and %s (%s)", dollars_text(arena, extra_usd),
-                                                basis_names[result->scenario.economics.basis]),
+                isnan(extra_usd)
+                    ? ""
+                    : arena_format(arena, " and %s (%s)",
+                                   money_text(arena, result->scenario.economics.currency, extra_usd),
+                                   basis_names[result->scenario.economics.basis]),
                 work_text(arena, result->projection->work));
     return verdict;
 }

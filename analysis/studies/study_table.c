@@ -47,6 +47,9 @@ static const StudyColumn result_columns[] = {
     NUMBER("cost", "rent_usd_per_h", "USD/h"),
     NUMBER("cost", "price_usd", "USD"),
     NUMBER("cost", "break_even_utilisation", "1"),
+    {"memory_needed_bytes", COLUMN_NUMBER, "B", "memory", "needed_bytes"},
+    {"memory_headroom", COLUMN_NUMBER, "1", "memory", "headroom"},
+    NUMBER("search", "most_time_missed", "1"),
 };
 
 /* Only the rows of `scale` have these. */

@@ -21,6 +21,7 @@ static const struct {
       .value = "KEY=VALUE",
       .help = "Override a scenario key, such as cluster.network.speed=400Gb/s",
       .repeats = true}},
+    {ACCEPTS_DETAILS, {.name = "--details", .help = "Show all the evidence and every assumption"}},
     {ACCEPTS_JSON, {.name = "--json", .help = "Print one JSON document and nothing else"}},
     {ACCEPTS_CSV, {.name = "--csv", .help = "Print the table as CSV and nothing else"}},
     {ACCEPTS_OUTPUT,
@@ -122,6 +123,7 @@ static bool read_flag(Arena *arena, const Flags *flags, const char *const *words
 static bool settle_common(Arena *arena, Arguments *arguments, Error *error) {
     arguments->json = arguments_value(arguments, "--json") != NULL;
     arguments->csv = arguments_value(arguments, "--csv") != NULL;
+    arguments->details = arguments_value(arguments, "--details") != NULL;
     arguments->output = arguments_value(arguments, "--output");
     arguments->trace = arguments_value(arguments, "--trace");
     arguments->report = arguments_value(arguments, "--report");

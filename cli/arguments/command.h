@@ -17,6 +17,7 @@ enum {
     ACCEPTS_THREADS = 1 << 7,
     ACCEPTS_OPERANDS = 1 << 8,  /* any number of operands, which the command checks itself */
     ACCEPTS_TIMELINES = 1 << 9, /* with ACCEPTS_OUTPUT, for a study: --timelines */
+    ACCEPTS_DETAILS = 1 << 10,
 };
 
 typedef struct {
@@ -59,7 +60,7 @@ struct Arguments {
     const Command *command;
     Strings operands;
     ARRAY(GivenFlag) flags; /* in the order given */
-    bool help, json, csv;
+    bool help, json, csv, details;
     const char *output, *trace, *report; /* NULL when not asked for */
     int threads;                         /* every core, unless --threads says otherwise */
 };

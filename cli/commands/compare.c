@@ -5,6 +5,7 @@
 #include "cli/outputs/outputs.h"
 #include "cli/outputs/page.h"
 #include "cli/outputs/study.h"
+#include "scenarios/reader/grid.h"
 #include "scenarios/reader/layers.h"
 
 /* Stands in for the catalogue while the rest of the scenario is checked: it has every type and kernel. */
@@ -29,24 +30,61 @@ static bool set_text(Arena *arena, const Node **document, const char *key, const
     return scenario_set(arena, document, key, value, error);
 }
 
+/* A workload's own keys go over the scenario's, and flags over both. */
+static bool read_workloads(Arena *arena, const Arguments *arguments, const Node *document,
+                           Workloads *workloads, Error *error) {
+    if (!workloads_read(arena, document, workloads, error)) {
+        return false;
+    }
+    if (!workloads_are_mix(workloads)) {
+        return true;
+    }
+    if (arguments_value(arguments, "--model")) {
+        return tree_error(error, NULL, "--model", "each of the scenario's workloads has a model of its own");
+    }
+    Strings settings = arguments_values(arena, arguments, "--set");
+    for (int i = 0; i < settings.count; i++) {
+        const char *key = NULL;
+        const Node *value = NULL;
+        if (!arguments_read_setting(arena, settings.items[i], &key, &value, error) ||
+            (!key_is_within(key, "workloads") && !workloads_set(arena, workloads, key, value, error))) {
+            return false;
+        }
+    }
+    for (int w = 0; w < workloads->count; w++) {
+        Strings inputs = scenario_inputs(arena, workloads->items[w].document);
+        if (!arguments_check_outputs(arguments, &inputs, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Reads the clusters, or the stand-in when there are none, and settles the cost basis. */
 static bool read_clusters(Arena *arena, const Arguments *arguments, Limits limits, bool stand_in,
-                          const Node **document, Scenarios *scenarios, Error *error) {
+                          const Node **document, Workloads *workloads, Scenarios *scenarios, Error *error) {
     const char *basis = arguments_value(arguments, "--basis");
     if (basis && !set_text(arena, document, "economics.basis", basis, "--basis", error)) {
         return false;
     }
     const Node *complete = *document;
     if ((stand_in && !set_text(arena, &complete, "cluster", ANY_CLUSTER, NULL, error)) ||
-        !scenario_read(arena, complete, scenarios, error)) {
+        !read_workloads(arena, arguments, complete, workloads, error) ||
+        !workloads_scenarios(arena, workloads, scenarios, error)) {
         return false;
     }
     const Scenario *first = &scenarios->items[0];
-    if (!limits_any(limits) || work_of(&first->job).stated) {
+    if (limits_any(limits) && workloads_are_mix(workloads) && scenarios->count == workloads->count) {
+        return tree_error(
+            error, tree_get(*document, "workloads"), "workloads",
+            "the catalogue is searched for one job at a time; for a mix, name two clusters or more");
+    }
+    if (!limits_any(limits) || (work_of(&first->job).stated && !workloads_by_share(workloads))) {
         return true;
     }
     if (isfinite(limits.deadline_s)) {
-        return error_input(error, "--deadline needs the job's length; add one, such as --set training.%s",
+        return error_input(error, "--deadline needs the job's length; add one, such as %straining.%s",
+                           workloads_by_share(workloads) ? "in place of each share " : "--set ",
                            workload_figures(&first->job).tokens_per_sample ? "tokens=300B" : "samples=100M");
     }
     /* A job without an end has no cost to limit, so the budget is for buying the machine. */
@@ -54,13 +92,15 @@ static bool read_clusters(Arena *arena, const Arguments *arguments, Limits limit
         return true;
     }
     return set_text(arena, document, "economics.basis", "purchase", "--budget", error) &&
-           read_clusters(arena, arguments, limits, stand_in, document, scenarios, error);
+           read_clusters(arena, arguments, limits, stand_in, document, workloads, scenarios, error);
 }
 
 /* The document for the catalogue's machines: without what describes the scenario's own cluster. */
 static bool catalogue_document(Arena *arena, const Scenario *scenario, bool stand_in, const Node **document,
                                Error *error) {
     static const char *const own_keys[] = {"faults",
+                                           "economics.price",
+                                           "economics.rent",
                                            "economics.gpu_price",
                                            "economics.node_price",
                                            "economics.gpu_rent",
@@ -102,8 +142,14 @@ static bool answer(Arena *arena, const Arguments *arguments, Comparison *compari
                     !layers_is_whole_cluster(tree_stated(document, "cluster")) &&
                     !tree_find(document, "cluster.gpu");
     Scenarios scenarios = {0};
-    if (!read_clusters(arena, arguments, limits, stand_in, &document, &scenarios, error) ||
-        !comparison_start(arena, &scenarios, limits, comparison, error)) {
+    Workloads workloads;
+    if (!read_clusters(arena, arguments, limits, stand_in, &document, &workloads, &scenarios, error)) {
+        return false;
+    }
+    const char *budget = arguments_value(arguments, "--budget");
+    limits.budget_usd /=
+        budget && *budget != '$' ? currency_per_usd(scenarios.items[0].economics.currency) : 1;
+    if (!comparison_start(arena, workloads, &scenarios, limits, comparison, error)) {
         return false;
     }
     comparison->study.count = stand_in ? 0 : comparison->study.count;
@@ -118,9 +164,9 @@ static bool answer(Arena *arena, const Arguments *arguments, Comparison *compari
         }
         shortlist_sort(comparison);
     }
-    comparison_judge(comparison);
+    comparison_judge(arena, comparison);
     return limits_any(limits) || (arguments->csv && !arguments->report) ||
-           comparison_try_changes(arena, document, &workers, comparison, error);
+           comparison_try_changes(arena, &workers, comparison, error);
 }
 
 static bool compare(Arena *arena, const Arguments *arguments, Error *error) {
@@ -136,14 +182,16 @@ static bool compare(Arena *arena, const Arguments *arguments, Error *error) {
         return false;
     }
     if (!arguments->json && !arguments->csv && !outputs_fill_stdout(arguments)) {
-        print_comparison(arena, &comparison);
+        print_comparison(arena, &comparison, arguments->details);
     }
     return true;
 }
 
 static const Flag flags[] = {
     {.name = "--deadline", .value = "TIME", .help = "Find the cheapest that finishes in time, such as 30d"},
-    {.name = "--budget", .value = "USD", .help = "Find the fastest within this many US dollars, such as 20k"},
+    {.name = "--budget",
+     .value = "MONEY",
+     .help = "Find the fastest within this much of economics.currency, such as 20k"},
     {.name = "--basis", .value = "BASIS", .help = "Cost as on-demand, reserved, spot, owned or purchase"},
     {0},
 };
@@ -157,14 +205,15 @@ static const char *const examples[] = {
 
 const Command compare_command = {
     .summary = "Which of these clusters should I buy?",
-    .usage = "SCENARIO\n--model MODEL CLUSTER CLUSTER...\n--model MODEL [--deadline TIME] [--budget USD]",
+    .usage = "SCENARIO\n--model MODEL CLUSTER CLUSTER...\n--model MODEL [--deadline TIME] [--budget MONEY]",
     .description =
-        "Runs one job on each cluster, at the same global batch and each on its fastest plan that fits. "
+        "Runs one job, or a mix of workloads, on each cluster, at the same global batch and each on its "
+        "fastest plan that fits. "
         "With a deadline or a budget, and at most one cluster, it ranks the catalogue's cards and "
         "systems. A budget limits the job's cost; for a job of no stated length, the machine's price.",
     .examples = examples,
     .accepts = ACCEPTS_SCENARIO | ACCEPTS_CLUSTERS | ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT |
-               ACCEPTS_TIMELINES | ACCEPTS_REPORT | ACCEPTS_THREADS,
+               ACCEPTS_TIMELINES | ACCEPTS_REPORT | ACCEPTS_THREADS | ACCEPTS_DETAILS,
     .flags = flags,
     .order = 20,
     .run = compare,

@@ -16,6 +16,20 @@ static bool read_level(Arena *arena, const Arguments *arguments, AdviceLevel *le
                                        names_suggest(arena, name, advice_level_names, count));
 }
 
+static void print_evidence(Arena *arena, const Result *result) {
+    if (!result->memory.fits) {
+        print_memory(arena, result);
+    }
+    print_advice(arena, result);
+    print_measured(arena, result);
+    print_panels(arena, result);
+    print_breakdown(arena, result);
+    if (result->memory.fits) {
+        print_memory(arena, result);
+        print_projection(arena, result);
+    }
+}
+
 static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     const Node *document = NULL;
     Scenario *scenario = NULL;
@@ -37,18 +51,15 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     }
     print_faults(arena, result);
     print_verdict(arena, result);
-    if (!result->memory.fits) {
-        print_memory(arena, result);
+    if (arguments->details) {
+        print_evidence(arena, result);
+    } else {
+        print_summary(arena, result);
+        print_measured(arena, result);
+        print_panels(arena, result);
+        print_advice(arena, result);
     }
-    print_advice(arena, result);
-    print_measured(arena, result);
-    print_panels(arena, result);
-    print_breakdown(arena, result);
-    if (result->memory.fits) {
-        print_memory(arena, result);
-        print_projection(arena, result);
-    }
-    print_assumptions(arena, result);
+    print_caveats(arena, result_caveats(arena, result), arguments->details);
     return true;
 }
 
@@ -70,8 +81,8 @@ const Command run_command = {
     .summary = "Does it fit, how long is a step, and where does the time go?",
     .usage = "SCENARIO\n--model MODEL --cluster CLUSTER",
     .examples = examples,
-    .accepts =
-        ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_OUTPUT | ACCEPTS_TRACE | ACCEPTS_REPORT | ACCEPTS_THREADS,
+    .accepts = ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_OUTPUT | ACCEPTS_TRACE | ACCEPTS_REPORT |
+               ACCEPTS_THREADS | ACCEPTS_DETAILS,
     .flags = flags,
     .order = 10,
     .run = run,

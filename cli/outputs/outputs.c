@@ -70,7 +70,9 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
         trace = timelines_add(arena, &timelines, filter, trace_sink(arena, json, title));
     }
     Recorder recorder = timelines_recorder(&timelines);
-    AnswerOptions options = {.threads = arguments->threads, .recorder = timelines.count ? &recorder : NULL};
+    AnswerOptions options = {.threads = arguments->threads,
+                             .tries_tight = advice.level != ADVICE_NONE,
+                             .recorder = timelines.count ? &recorder : NULL};
     if (!answer_scenario(arena, scenario, options, result, error) ||
         !result_explore(arena, result, arguments->threads, error)) {
         return false;

@@ -175,7 +175,7 @@ bool output_sweep(Arena *arena, const Arguments *arguments, SweepAnswer *answer,
                         answer->shard.number, answer->shard.count, answer->finished,
                         grid_points(&answer->grid), arguments->output);
     } else if (!outputs_fill_stdout(arguments)) {
-        print_sweep(arena, answer);
+        print_sweep(arena, answer, arguments->details);
     }
     if (!written || !reported) {
         *error = written ? unreported : unwritten;

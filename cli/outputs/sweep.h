@@ -6,7 +6,8 @@
 #include "cli/arguments/command.h"
 
 #define SWEEP_ACCEPTS                                                                                        \
-    (ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES | ACCEPTS_REPORT | ACCEPTS_THREADS)
+    (ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES | ACCEPTS_REPORT | ACCEPTS_THREADS |    \
+     ACCEPTS_DETAILS)
 #define SWEEP_OUTPUT_FLAG                                                                                    \
     {                                                                                                        \
         .name = "--output", .letter = "-o", .value = "FILE.h5",                                              \

@@ -1,7 +1,5 @@
 #include "cli/screens/compare.h"
 
-#include <string.h>
-
 #include "analysis/studies/compare/verdict.h"
 #include "cli/screens/projection.h"
 #include "cli/screens/result.h"
@@ -11,6 +9,7 @@
 
 /* With no more rows than this, the assumptions describe each. */
 #define FEW_ROWS 3
+#define MOST_WORKLOAD_COLUMNS 4
 
 /* The data degree is the GPUs that the others leave, so a narrow column can do without it. */
 static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limits) {
@@ -20,23 +19,32 @@ static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limit
                         : projection->time_s > limits.deadline_s   ? "too slow"
                         : projection->cost_usd > limits.budget_usd ? "over budget"
                                                                    : NULL;
-    return fault ? fault : plan;
+    return fault ? fault
+                 : arena_format(arena, "%s%s%s", plan, point->result->tight ? " (tight)" : "",
+                                point->result->choice.unfinished ? " (search unfinished)" : "");
+}
+
+static const char *cost_heading(const Comparison *comparison) {
+    static const char *const headings[BASIS_COUNT] = {"rent", "reserved", "spot", "owned", "purchase"};
+    return headings[comparison->money == MEASURE_OWNED ? BASIS_OWNED : comparison->basis];
+}
+
+static void add_columns(Arena *arena, Table *table, const char *const *headings, int count) {
+    table_column(arena, table, ALIGN_LEFT, "");
+    for (int i = 0; i < count; i++) {
+        table_column(arena, table, ALIGN_RIGHT, headings[i]);
+    }
 }
 
 static void print_speeds(Arena *arena, const Comparison *comparison, const Result *leader) {
-    static const char *const cost_headings[BASIS_COUNT] = {"rent", "reserved", "spot", "owned", "purchase"};
     TimeUnit unit = time_unit_for(leader->projection->time_s);
-    const char *headings[] = {"memory",
-                              rate_heading(leader),
-                              arena_format(arena, "%s (range)", unit.name),
-                              "scaling",
-                              "kW",
-                              cost_headings[comparison->basis]};
+    bool mix = workloads_are_mix(&comparison->workloads);
+    const char *headings[] = {"GiB", mix ? "a second" : rate_heading(leader),
+                              arena_format(arena, "%s (range)", unit.name), cost_heading(comparison),
+                              "price"};
+    int count = mix ? 2 : COUNT_OF(headings) - (comparison->basis == BASIS_PURCHASE);
     Table table = {.wraps_last = true};
-    table_column(arena, &table, ALIGN_LEFT, "");
-    for (int i = 0; i < COUNT_OF(headings); i++) {
-        table_column(arena, &table, ALIGN_RIGHT, headings[i]);
-    }
+    add_columns(arena, &table, headings, count);
     table_column(arena, &table, ALIGN_LEFT, "best plan");
     for (int row = 0; row < comparison->study.count; row++) {
         const StudyPoint *point = &comparison->study.items[row];
@@ -44,49 +52,103 @@ static void print_speeds(Arena *arena, const Comparison *comparison, const Resul
         if (!result) {
             continue;
         }
-        const JobProjection *projection = result->projection;
         const char *cells[] = {
-            figures_text(arena, result_rate(result)),
-            time_range_text(arena, projection, unit),
-            isnan(result->scaling_efficiency)
-                ? "-"
-                : arena_format(arena, "%.0f%%", 100 * result->scaling_efficiency),
-            isnan(projection->power.mean_w) ? "unknown" : rough_text(arena, projection->power.mean_w / 1000),
-            dollars_text(arena, projection->cost_usd),
+            arena_format(arena, "%.0f/%.0f", result->memory.needed_bytes / GIB,
+                         result->memory.capacity_bytes / GIB),
+            arena_format(arena, "%s%s%s", figures_text(arena, result_rate(result)), mix ? " " : "",
+                         mix ? result->projection->work.unit : ""),
+            time_range_text(arena, result->projection, unit),
+            money_text(arena, comparison->currency, point_measure(point, comparison->money)),
+            money_text(arena, comparison->currency, result->projection->prices.price_usd),
         };
         table_cell(arena, &table, point->label);
-        table_format(arena, &table, "%.0f/%.0f GiB", result->memory.total_bytes / GIB,
-                     result->memory.capacity_bytes / GIB);
-        for (int i = 0; i < COUNT_OF(cells); i++) {
-            table_cell(arena, &table, point_fits(point) ? cells[i] : "-");
+        for (int i = 0; i < count; i++) {
+            table_cell(arena, &table, i == 0 || point_fits(point) ? cells[i] : "-");
         }
-        table_cell(arena, &table, plan_cell(arena, point, comparison->limits));
+        table_cell(arena, &table, plan_cell(arena, point, mix ? NO_LIMITS : comparison->limits));
     }
     putchar('\n');
     table_print(arena, &table);
 }
 
-static void print_money(Arena *arena, const Study *study, bool with_goodput) {
-    static const char *const headings[] = {"rent an hour", "price", "job if owned", "owning wins above",
-                                           "kWh"};
-    Table table = {0};
-    table_column(arena, &table, ALIGN_LEFT, "");
-    for (int i = 0; i < COUNT_OF(headings) + with_goodput; i++) {
-        table_column(arena, &table, ALIGN_RIGHT, i < COUNT_OF(headings) ? headings[i] : "goodput");
+/* How fast the row is against the fastest that fits, of those with its workload. */
+static const char *relative_speed(Arena *arena, const Comparison *comparison, int row) {
+    const StudyPoint *points = comparison->study.items;
+    int stride = comparison->workloads.count;
+    double fastest = 0;
+    for (int other = row % stride; other < comparison->study.count; other += stride) {
+        fastest = point_fits(&points[other]) ? fmax(fastest, result_rate(points[other].result)) : fastest;
     }
+    return point_fits(&points[row])
+               ? arena_format(arena, "%.0f%%", 100 * result_rate(points[row].result) / fastest)
+           : points[row].result ? "does not fit"
+                                : "no answer";
+}
+
+static void print_mix(Arena *arena, const Comparison *comparison) {
+    const Workloads *mix = &comparison->workloads;
+    int fastest = offers_lead(arena, &comparison->offers, NO_LIMITS, MEASURE_TIME).best;
+    TimeUnit unit = time_unit_for(
+        fastest == NO_ROW ? 0 : offer_measure(&comparison->offers.items[fastest], MEASURE_TIME));
+    const char *headings[] = {arena_format(arena, "%s (range)", unit.name), cost_heading(comparison),
+                              "price"};
+    Table table = {0};
+    add_columns(arena, &table, headings, COUNT_OF(headings));
+    for (int w = 0; w < mix->count && w < MOST_WORKLOAD_COLUMNS; w++) {
+        table_column(arena, &table, ALIGN_RIGHT, mix->items[w].name);
+    }
+    for (int i = 0; i < comparison->offers.count; i++) {
+        const Offer *offer = &comparison->offers.items[i];
+        const JobProjection *projection = offer->projection;
+        table_cell(arena, &table, offer->label);
+        table_cell(arena, &table, projection ? time_range_text(arena, projection, unit) : "-");
+        table_cell(arena, &table,
+                   projection
+                       ? money_text(arena, comparison->currency, offer_measure(offer, comparison->money))
+                       : "-");
+        table_cell(arena, &table,
+                   projection ? money_text(arena, comparison->currency, projection->prices.price_usd) : "-");
+        for (int w = 0; w < mix->count && w < MOST_WORKLOAD_COLUMNS; w++) {
+            table_cell(arena, &table, relative_speed(arena, comparison, i * mix->count + w));
+        }
+    }
+    putchar('\n');
+    table_print(arena, &table);
+    print_paragraph(arena, STYLE_FAINT, "",
+                    "Each workload's column is its speed against the fastest offer's.");
+}
+
+static void print_money(Arena *arena, const Comparison *comparison) {
+    static const char *const headings[] = {
+        "scaling", "kW", "kWh", "rent an hour", "job if owned", "owning wins above", "goodput"};
+    const Study *study = &comparison->study;
+    bool with_goodput = false;
+    for (int row = 0; row < study->count; row++) {
+        with_goodput |= study->items[row].result && study->items[row].scenario->reliability.enabled;
+    }
+    Table table = {0};
+    add_columns(arena, &table, headings, COUNT_OF(headings) - !with_goodput);
     for (int row = 0; row < study->count; row++) {
         if (!point_fits(&study->items[row])) {
             continue;
         }
-        const JobProjection *projection = study->items[row].result->projection;
+        const Result *result = study->items[row].result;
+        const JobProjection *projection = result->projection;
         table_cell(arena, &table, study->items[row].label);
-        table_cell(arena, &table, dollars_text(arena, projection->prices.rent_usd_per_h));
-        table_cell(arena, &table, dollars_text(arena, projection->prices.price_usd));
-        table_cell(arena, &table, dollars_text(arena, projection->costs.job_usd[BASIS_OWNED]));
-        table_format(arena, &table, "%s%s", break_even_text(arena, &projection->costs),
-                     projection->costs.break_even <= 1 ? " use" : "");
+        table_cell(arena, &table,
+                   isnan(result->scaling_efficiency)
+                       ? "-"
+                       : arena_format(arena, "%.0f%%", 100 * result->scaling_efficiency));
+        table_cell(arena, &table,
+                   isnan(projection->power.mean_w) ? "unknown"
+                                                   : rough_text(arena, projection->power.mean_w / 1000));
         table_cell(arena, &table,
                    isnan(projection->energy_kwh) ? "unknown" : figures_text(arena, projection->energy_kwh));
+        table_cell(arena, &table, money_text(arena, comparison->currency, projection->prices.rent_usd_per_h));
+        table_cell(arena, &table,
+                   money_text(arena, comparison->currency, projection->costs.job_usd[BASIS_OWNED]));
+        table_format(arena, &table, "%s%s", break_even_text(arena, &projection->costs),
+                     projection->costs.break_even <= 1 ? " use" : "");
         if (with_goodput) {
             table_format(arena, &table, "%.1f%%", 100 * projection->goodput.goodput);
         }
@@ -116,9 +178,10 @@ static bool is_described(const Comparison *comparison, int row) {
     if (comparison->of_catalogue) {
         return row == 0;
     }
-    return comparison->study.count <= FEW_ROWS || leads[MEASURE_TIME].best == NO_ROW ||
-           row == leads[MEASURE_TIME].best || row == leads[MEASURE_TIME].next ||
-           row == leads[MEASURE_COST].best;
+    int offer = row / comparison->workloads.count;
+    return comparison->offers.count <= FEW_ROWS || leads[MEASURE_TIME].best == NO_ROW ||
+           offer == leads[MEASURE_TIME].best || offer == leads[MEASURE_TIME].next ||
+           offer == leads[comparison->money].best;
 }
 
 Caveats comparison_caveats(Arena *arena, const Comparison *comparison) {
@@ -159,26 +222,27 @@ Caveats comparison_caveats(Arena *arena, const Comparison *comparison) {
     return caveats;
 }
 
-void print_comparison(Arena *arena, const Comparison *comparison) {
+void print_comparison(Arena *arena, const Comparison *comparison, bool details) {
     const Study *study = &comparison->study;
-    Strings verdict = comparison_verdict(arena, comparison);
-    for (int i = 0; i < verdict.count; i++) {
-        print_paragraph(arena, i == 0 ? STYLE_BOLD : STYLE_PLAIN, "", "%s", verdict.items[i]);
-    }
-    bool with_goodput = false;
-    for (int row = 0; row < study->count; row++) {
-        with_goodput |= study->items[row].result && study->items[row].scenario->reliability.enabled;
-    }
+    print_headline(arena, comparison_verdict(arena, comparison), true);
     const Result *leader = study_leading_result(study);
+    bool mix = workloads_are_mix(&comparison->workloads);
     if (leader) {
-        print_speeds(arena, comparison, leader);
-        print_money(arena, study, with_goodput);
+        if (mix) {
+            print_mix(arena, comparison);
+        }
+        if (!mix || details) {
+            print_speeds(arena, comparison, leader);
+        }
+        if (details) {
+            print_money(arena, comparison);
+        }
         putchar('\n');
     }
-    Strings remarks = comparison_remarks(arena, comparison);
+    Strings remarks = comparison_remarks(arena, comparison, details);
     for (int i = 0; i < remarks.count; i++) {
         print_paragraph(arena, STYLE_PLAIN, "", "%s", remarks.items[i]);
     }
     print_unanswered(arena, study);
-    print_caveats(arena, comparison_caveats(arena, comparison));
+    print_caveats(arena, comparison_caveats(arena, comparison), details);
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/studies/compare/comparison.h"
 
-void print_comparison(Arena *arena, const Comparison *comparison);
+void print_comparison(Arena *arena, const Comparison *comparison, bool details);
 Caveats comparison_caveats(Arena *arena, const Comparison *comparison);
 
 #endif

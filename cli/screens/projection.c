@@ -31,6 +31,10 @@ const char *break_even_text(Arena *arena, const Costs *costs) {
                                     : arena_format(arena, "%.0f%%", 100 * costs->break_even);
 }
 
+static const char *money(Arena *arena, const Result *result, double usd) {
+    return money_text(arena, result->scenario.economics.currency, usd);
+}
+
 static const char *seconds_text(Arena *arena, double seconds) {
     return units_format(arena, seconds, UNIT_SECONDS);
 }
@@ -104,8 +108,8 @@ static void print_money(Arena *arena, const Result *result) {
     } else {
         print_paragraph(
             arena, STYLE_PLAIN, "  rent      ", "%s on demand, at %s an hour; %s reserved, %s spot",
-            dollars_text(arena, usd[BASIS_ON_DEMAND]), dollars_text(arena, prices->rent_usd_per_h),
-            dollars_text(arena, usd[BASIS_RESERVED]), dollars_text(arena, usd[BASIS_SPOT]));
+            money(arena, result, usd[BASIS_ON_DEMAND]), money(arena, result, prices->rent_usd_per_h),
+            money(arena, result, usd[BASIS_RESERVED]), money(arena, result, usd[BASIS_SPOT]));
     }
     if (isnan(prices->price_usd)) {
         print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s", prices->price_source);
@@ -117,7 +121,7 @@ static void print_money(Arena *arena, const Result *result) {
                                           : arena_format(arena, "; beats renting if busy over %s of the time",
                                                          break_even_text(arena, &projection->costs));
     print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s; %s owned%s",
-                    dollars_text(arena, prices->price_usd), dollars_text(arena, usd[BASIS_OWNED]), versus);
+                    money(arena, result, prices->price_usd), money(arena, result, usd[BASIS_OWNED]), versus);
 }
 
 void print_projection(Arena *arena, const Result *result) {
@@ -132,11 +136,31 @@ void print_projection(Arena *arena, const Result *result) {
     if (!isnan(projection->cost_usd)) {
         print_paragraph(
             arena, STYLE_PLAIN, "  cost      ", "%s (%s-%s) on the %s basis, %s a step",
-            dollars_text(arena, projection->cost_usd), dollars_text(arena, projection->cost_low_usd),
-            dollars_text(arena, projection->cost_high_usd), basis_names[result->scenario.economics.basis],
-            dollars_text(arena, projection->cost_usd / projection->steps));
+            money(arena, result, projection->cost_usd), money(arena, result, projection->cost_low_usd),
+            money(arena, result, projection->cost_high_usd), basis_names[result->scenario.economics.basis],
+            money(arena, result, projection->cost_usd / projection->steps));
     }
     print_money(arena, result);
+}
+
+void print_brief_projection(Arena *arena, const Result *result) {
+    const JobProjection *projection = result->projection;
+    TimeUnit unit = time_unit_for(projection->time_s);
+    print_paragraph(arena, STYLE_BOLD, "", "\nFor %s", work_text(arena, projection->work));
+    print_paragraph(
+        arena, STYLE_PLAIN, "  time      ", "%s %s%s", time_range_text(arena, projection, unit), unit.name,
+        isnan(projection->power.mean_w)
+            ? ""
+            : arena_format(arena, ", at %s", units_format(arena, projection->power.mean_w, UNIT_WATTS)));
+    if (result->scenario.reliability.enabled) {
+        print_paragraph(arena, STYLE_PLAIN, "  failures  ", "one every %s; %.1f%% of the time is useful",
+                        seconds_text(arena, projection->failure_model.mtbf_s),
+                        100 * projection->goodput.goodput);
+    }
+    const Prices *prices = &projection->prices;
+    print_paragraph(arena, STYLE_PLAIN, "  cost      ", "%s on the %s basis; rent %s an hour, price %s",
+                    money(arena, result, projection->cost_usd), basis_names[result->scenario.economics.basis],
+                    money(arena, result, prices->rent_usd_per_h), money(arena, result, prices->price_usd));
 }
 
 void range_assumptions(Arena *arena, const Range *range, const char *cluster, Notes *assumptions) {
@@ -162,10 +186,10 @@ void terms_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
         notes_add(
             arena, assumptions, NOTE_ASSUMED, "economics",
             "Owned: the job's share of %.3g years at %g%% use, with %g%% a year for upkeep, %g%% resale, "
-            "and $%g a kWh at a PUE of %g. Prices are indicative; set your own under economics.",
+            "and %s a kWh at a PUE of %g. Prices are indicative; set your own under economics.",
             economics->lifetime_s / YEAR_S, 100 * economics->utilisation,
             100 * economics->maintenance_per_year, 100 * economics->resale,
-            economics->electricity_usd_per_kwh, economics->pue);
+            money(arena, result, economics->electricity_usd_per_kwh), economics->pue);
     }
     if (economics->basis == BASIS_SPOT || economics->basis == BASIS_RESERVED) {
         bool spot = economics->basis == BASIS_SPOT;

@@ -20,6 +20,7 @@ const char *break_even_text(Arena *arena, const Costs *costs);
 
 /* What the faults cost. Nothing for a healthy cluster. */
 void print_faults(Arena *arena, const Result *result);
+void print_brief_projection(Arena *arena, const Result *result);
 void print_projection(Arena *arena, const Result *result);
 /* What a range rests on. `cluster` names the one that it belongs to, or is NULL. */
 void range_assumptions(Arena *arena, const Range *range, const char *cluster, Notes *assumptions);

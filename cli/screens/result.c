@@ -5,8 +5,12 @@
 #include "analysis/report/result_verdict.h"
 #include "cli/screens/projection.h"
 #include "cli/text/table.h"
+#include "scenarios/reader/grid.h"
 #include "sim/base/text.h"
 
+#define CHIEF_ASSUMPTIONS 3
+#define SUMMARY_PARTS 3
+#define SUMMARY_LEAST_SHARE 0.02
 #define BAR_COLUMNS 30
 #define SMALLEST_SHOWN_SHARE 0.0005
 
@@ -91,17 +95,23 @@ void print_breakdown(Arena *arena, const Result *result) {
 void print_memory(Arena *arena, const Result *result) {
     const MemoryReport *memory = &result->memory;
     Table table = parts_table(arena, arena_format(arena, "Memory on the fullest GPU: %s of %s",
-                                                  units_format_memory(arena, memory->total_bytes),
+                                                  units_format_memory(arena, memory->needed_bytes),
                                                   units_format_memory(arena, memory->capacity_bytes)));
     for (int pool = 0; pool < POOL_COUNT; pool++) {
         add_part(arena, &table, pool_names[pool], units_format_memory(arena, memory->parts_bytes[pool]),
-                 memory->parts_bytes[pool] / memory->total_bytes);
+                 memory->parts_bytes[pool] / memory->needed_bytes);
     }
-    add_part(arena, &table, "allocator cache", units_format_memory(arena, memory->cached_bytes),
-             memory->cached_bytes / memory->total_bytes);
+    double trapped_bytes = memory->needed_bytes - memory->allocated_bytes - memory->runtime_bytes;
+    add_part(arena, &table, "allocator cache", units_format_memory(arena, trapped_bytes),
+             trapped_bytes / memory->needed_bytes);
     add_part(arena, &table, "runtime", units_format_memory(arena, memory->runtime_bytes),
-             memory->runtime_bytes / memory->total_bytes);
+             memory->runtime_bytes / memory->needed_bytes);
     table_print(arena, &table);
+    if (memory->total_bytes > (1 + SUMMARY_LEAST_SHARE) * memory->needed_bytes) {
+        print_paragraph(arena, STYLE_PLAIN, "  ",
+                        "nvidia-smi would show %s, with cache that can be given back.",
+                        units_format_memory(arena, memory->total_bytes));
+    }
     if (memory->host_bytes > 0) {
         print_paragraph(arena, STYLE_PLAIN, "  ", "Host memory: %s of %s.",
                         units_format_memory(arena, memory->host_bytes),
@@ -120,11 +130,85 @@ Caveats result_caveats(Arena *arena, const Result *result) {
     return (Caveats){assumptions, scenario->notes};
 }
 
-void print_caveats(Arena *arena, Caveats caveats) {
-    print_notes(arena, "Assumes", &caveats.assumptions);
-    print_notes(arena, "Notes", &caveats.notes);
+/* What moves a prediction most comes first. */
+static Notes chief_assumptions(Arena *arena, const Notes *assumptions) {
+    static const char *const keys[] = {"software",
+                                       "inference",
+                                       "rl",
+                                       "training.lengths",
+                                       "training.seq_len",
+                                       "cluster.network",
+                                       "training.global_batch",
+                                       "input",
+                                       "training",
+                                       "cluster",
+                                       "parallel"};
+    Notes chief = {0};
+    for (int k = 0; k < COUNT_OF(keys); k++) {
+        for (int i = 0; i < assumptions->count && chief.count < CHIEF_ASSUMPTIONS; i++) {
+            Note note = assumptions->items[i];
+            if (note.kind == NOTE_ASSUMED && key_is_within(note.key, keys[k]) && !notes_hold(&chief, note)) {
+                notes_copy(arena, &chief, note);
+                break;
+            }
+        }
+    }
+    return chief;
 }
 
-void print_assumptions(Arena *arena, const Result *result) {
-    print_caveats(arena, result_caveats(arena, result));
+void print_caveats(Arena *arena, Caveats caveats, bool details) {
+    Notes assumptions = details ? caveats.assumptions : chief_assumptions(arena, &caveats.assumptions),
+          notes = {0};
+    for (int i = 0; i < caveats.notes.count; i++) {
+        if (details || caveats.notes.items[i].kind != NOTE_REMARK) {
+            notes_copy(arena, &notes, caveats.notes.items[i]);
+        }
+    }
+    print_notes(arena, "Assumes", &assumptions);
+    print_notes(arena, "Notes", &notes);
+    if (!details) {
+        print_paragraph(arena, STYLE_FAINT, "", "--details has the evidence and the other assumptions.");
+    }
+}
+
+/* "computing 73%, sharing gradients and weights 15%" */
+static const char *largest_parts(Arena *arena, const Result *result) {
+    Accounts left = result->breakdown;
+    Strings parts = {0};
+    while (parts.count < SUMMARY_PARTS) {
+        int largest = 0;
+        for (int account = 0; account < ACCOUNT_COUNT; account++) {
+            largest = left.seconds[account] > left.seconds[largest] ? account : largest;
+        }
+        if (left.seconds[largest] < SUMMARY_LEAST_SHARE * result->step_time_s) {
+            break;
+        }
+        strings_add(arena, &parts, "%s %.0f%%", account_labels[largest],
+                    100 * left.seconds[largest] / result->step_time_s);
+        left.seconds[largest] = 0;
+    }
+    return text_joined(arena, parts);
+}
+
+void print_summary(Arena *arena, const Result *result) {
+    const MemoryReport *memory = &result->memory;
+    Strings parts = {0};
+    for (int pool = 0; pool < POOL_COUNT; pool++) {
+        if (memory->parts_bytes[pool] >= 5 * SUMMARY_LEAST_SHARE * memory->needed_bytes) {
+            strings_add(arena, &parts, "%s %s", pool_names[pool],
+                        units_format_memory(arena, memory->parts_bytes[pool]));
+        }
+    }
+    if (memory->fits) {
+        print_brief_projection(arena, result);
+    } else {
+        putchar('\n');
+    }
+    print_paragraph(arena, STYLE_PLAIN, "  memory    ", "%s of %s%s%s",
+                    units_format_memory(arena, memory->needed_bytes),
+                    units_format_memory(arena, memory->capacity_bytes), parts.count ? ": " : "",
+                    text_joined(arena, parts));
+    if (memory->fits) {
+        print_paragraph(arena, STYLE_PLAIN, "  step      ", "%s", largest_parts(arena, result));
+    }
 }

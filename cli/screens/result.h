@@ -13,7 +13,9 @@ void print_breakdown(Arena *arena, const Result *result);
 void print_memory(Arena *arena, const Result *result);
 /* The job as it was understood, its defaults and its notes. */
 Caveats result_caveats(Arena *arena, const Result *result);
-void print_caveats(Arena *arena, Caveats caveats);
-void print_assumptions(Arena *arena, const Result *result);
+/* Without `details`: the three assumptions that matter most, and the notes that are no mere remarks. */
+void print_caveats(Arena *arena, Caveats caveats, bool details);
+/* The whole job, the memory and the step, in a line or two each. */
+void print_summary(Arena *arena, const Result *result);
 
 #endif

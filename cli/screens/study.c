@@ -55,5 +55,5 @@ Caveats study_caveats(Arena *arena, const Study *study, const Notes *more) {
 }
 
 void print_study_assumptions(Arena *arena, const Study *study, const Notes *more) {
-    print_caveats(arena, study_caveats(arena, study, more));
+    print_caveats(arena, study_caveats(arena, study, more), true);
 }

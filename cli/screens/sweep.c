@@ -6,6 +6,7 @@
 
 #include "analysis/cost/prices.h"
 #include "analysis/studies/sweep/verdict.h"
+#include "cli/screens/result.h"
 #include "cli/text/table.h"
 #include "sim/base/text.h"
 
@@ -164,7 +165,8 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
     add_figure(arena, table, row, "step", done ? units_format(arena, done->step_time_s, UNIT_SECONDS) : "");
     if (layout->whole_job) {
         add_figure(arena, table, row, "job", done ? units_format(arena, done->job_time_s, UNIT_SECONDS) : "");
-        add_figure(arena, table, row, "cost", done ? dollars_text(arena, done->job_cost_usd) : "");
+        add_figure(arena, table, row, "cost",
+                   done ? money_text(arena, done->currency, done->job_cost_usd) : "");
     }
     add(arena, table, row, ALIGN_RIGHT, "memory GiB", done ? memory_text(arena, done) : "impossible");
     if (layout->plans_differ) {
@@ -270,7 +272,7 @@ static void print_sentences(Arena *arena, const Strings *verdict) {
     }
 }
 
-void print_sweep(Arena *arena, const SweepAnswer *answer) {
+void print_sweep(Arena *arena, const SweepAnswer *answer, bool details) {
     if (answer->shard.count) {
         print_paragraph(arena, STYLE_BOLD, "",
                         "Shard %d/%d: %d of the %d points. The verdict needs them all.", answer->shard.number,
@@ -281,8 +283,7 @@ void print_sweep(Arena *arena, const SweepAnswer *answer) {
         print_table(arena, answer);
     }
     print_reasons(arena, answer);
-    print_notes(arena, "Assumes", &answer->assumptions);
-    print_notes(arena, "Notes", &answer->notes);
+    print_caveats(arena, (Caveats){answer->assumptions, answer->notes}, details);
     if (answer->finished > SCREEN_ROWS) {
         putchar('\n');
         print_sentences(arena, &answer->verdict);

@@ -5,6 +5,6 @@
 #include "analysis/studies/sweep/answer.h"
 
 /* The verdict, the table, the points without an answer, and the assumptions. */
-void print_sweep(Arena *arena, const SweepAnswer *answer);
+void print_sweep(Arena *arena, const SweepAnswer *answer, bool details);
 
 #endif

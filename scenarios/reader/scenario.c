@@ -32,7 +32,8 @@ static bool is_aside(const Node *node, const Strings *sections) {
 }
 
 static bool check_top_level(Arena *arena, const Node *document, Error *error) {
-    static const char *const fixed[] = {"name", "include", "model", "cluster", "clusters", "sweep"};
+    static const char *const fixed[] = {"name",     "include", "model",    "cluster",
+                                        "clusters", "sweep",   "workloads"};
     Strings names = {0};
     for (int i = 0; i < COUNT_OF(fixed) + scenario_section_count; i++) {
         ARRAY_PUSH(arena, &names,
@@ -142,6 +143,10 @@ static bool read_all(Arena *arena, const Node *document, bool needs_model, Scena
     if (!layers_include(arena, &document, error) || !refuse_unmodelled(arena, document, error) ||
         !check_top_level(arena, document, error) || !check_clusters(document, error)) {
         return false;
+    }
+    if (needs_model && tree_stated(document, "workloads")) {
+        return tree_error(error, tree_get(document, "workloads"), "workloads",
+                          "a mix of jobs is for 'rigsim compare'; other commands take one job");
     }
     const Node *model = tree_stated(document, "model");
     if (needs_model && !model) {

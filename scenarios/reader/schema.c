@@ -12,6 +12,9 @@ static const Key cluster_key = {"cluster", KEY_TREE,
 static const Key clusters_key = {"clusters", KEY_TREE, .help = "Clusters to compare, in place of cluster."};
 static const Key sweep_key = {"sweep", KEY_TREE,
                               .help = "Dotted keys, each with the list or range that 'rigsim sweep' tries."};
+static const Key workloads_key = {"workloads", KEY_TREE,
+                                  .help = "For compare: a list of jobs, each with a name and with a share of "
+                                          "the machine's time or a length of its own."};
 static const Key model_key = {"model", KEY_TREE,
                               .help = "A name, the path of a Hugging Face config.json, or a mapping."};
 static const Key model_rows[] = {
@@ -85,6 +88,8 @@ json_t *scenario_schema(void) {
         json_pack("{s:s, s:i, s:i, s:o}", "type", "array", "minItems", 1, "maxItems", SCENARIO_LIMIT_CLUSTERS,
                   "items", cluster_schema(true)));
     add_sections(schema, false);
+    add(schema, workloads_key.name, workloads_key.help,
+        json_pack("{s:s, s:{s:s}}", "type", "array", "items", "type", "object"));
     add(schema, sweep_key.name, sweep_key.help, json_pack("{s:s}", "type", "object"));
     return schema;
 }
@@ -112,6 +117,7 @@ KeyList scenario_keys(Arena *arena) {
         *row = (Key){section->name, KEY_SECTION, section->offset, section->help, .section = section->keys};
         keys_list(arena, &(KeyTable){row, 1, sizeof(Scenario)}, NULL, &list);
     }
+    list_key(arena, NULL, &workloads_key, &list);
     list_key(arena, NULL, &sweep_key, &list);
     return list;
 }

@@ -3,10 +3,10 @@
 function moneySection(rows) {
   const columns = [
     COLUMNS.label,
-    ratedColumn("rent an hour", (row) => dollarsText(row.cost.rent_usd_per_h)),
-    ratedColumn("price", (row) => dollarsText(row.cost.price_usd)),
-    ratedColumn("job if rented", (row) => dollarsText(row.cost.on_demand_usd)),
-    ratedColumn("job if owned", (row) => dollarsText(row.cost.owned_usd)),
+    ratedColumn("rent an hour", (row) => moneyText(row.cost.rent_usd_per_h)),
+    ratedColumn("price", (row) => moneyText(row.cost.price_usd)),
+    ratedColumn("job if rented", (row) => moneyText(row.cost.on_demand_usd)),
+    ratedColumn("job if owned", (row) => moneyText(row.cost.owned_usd)),
     ratedColumn("owning wins", (row) => breakEvenText(row.cost)),
     ratedColumn("kWh", (row) => figures(row.power.energy_kwh)),
     rows.some((row) => row.reliability) &&

@@ -66,10 +66,18 @@ const memoryText = (bytes) => inUnits(MEMORY_UNITS, bytes);
 const amountText = (value, digits = 3) => inUnits(AMOUNTS, value, "", digits);
 const metricText = (value, unit) => (known(value) ? inUnits(PREFIXES, value) + unit : "unknown");
 
-function dollarsText(usd, digits = 3) {
+// The JSON's money is in dollars; the page shows the currency of the user's quotes.
+const CURRENCY = (PAGE.answer.results ?? [PAGE.answer]).find((row) => row?.cost)?.cost ?? {};
+const PER_USD = CURRENCY.exchange_rate ?? 1;
+const MONEY_SIGN =
+  { USD: "$", EUR: "€", GBP: "£", INR: "₹", JPY: "¥" }[CURRENCY.currency ?? "USD"] ?? `${CURRENCY.currency} `;
+
+function moneyText(usd, digits = 3) {
   if (!known(usd)) return "unknown";
-  if (usd >= 999500) return `$${amountText(usd, digits)}`;
-  return usd >= 0.1 && usd < 10 ** (digits - 1) - 0.005 ? `$${usd.toFixed(2)}` : `$${figures(usd, digits)}`;
+  const amount = usd * PER_USD;
+  if (amount >= 999500) return MONEY_SIGN + amountText(amount, digits);
+  const inCents = amount >= 0.1 && amount < 10 ** (digits - 1) - 0.005;
+  return MONEY_SIGN + (inCents ? amount.toFixed(2) : figures(amount, digits));
 }
 
 // A step of 1, 2 or 5 times a power of ten that cuts `span` into at most `most` parts.

@@ -62,10 +62,10 @@ const MEASURES = {
     title: `Cost of ${WORK_TEXT}${IF_FITTED}`,
     caption: `${capitalised(BASIS_TEXT)}. Lower is better.`,
     of: (row) => [row.cost.job_usd, row.range.cost_low_usd, row.range.cost_high_usd],
-    unit: () => ({ name: "US dollars", size: 1 }),
-    text: dollarsText,
-    brief: dollarsText,
-    range: (low, high) => `${dollarsText(low, 2)}–${dollarsText(high, 2)}`,
+    unit: () => ({ name: PER_USD === 1 ? "US dollars" : CURRENCY.currency, size: 1 / PER_USD }),
+    text: moneyText,
+    brief: moneyText,
+    range: (low, high) => `${moneyText(low, 2)}–${moneyText(high, 2)}`,
   },
 };
 

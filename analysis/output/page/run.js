@@ -25,7 +25,7 @@ function keyFigures(run) {
         { class: "tiles" },
         ranged(MEASURES.rate, rate, ""),
         ranged(MEASURES.time, timeText, unitFor(TIME_UNITS, run.job.time_s).name),
-        ranged(MEASURES.cost, dollarsText, BASIS_TEXT),
+        ranged(MEASURES.cost, moneyText, BASIS_TEXT),
         tile("Memory", memoryUse(run), run.fits ? "fits" : "does not fit", !run.fits),
         tile(
           "One step",
@@ -93,14 +93,14 @@ function costByBasis(run) {
     .map(([name, { label, field }]) =>
       name === cost.basis
         ? { ...plainBar(label, own.value, own.full, PALE_SERIES), low: own.low, high: own.high }
-        : plainBar(label, cost[field], dollarsText(cost[field]), PALE_SERIES),
+        : plainBar(label, cost[field], moneyText(cost[field]), PALE_SERIES),
     );
   const caption = [
     known(cost.rent_usd_per_h)
-      ? `Rent is ${dollarsText(cost.rent_usd_per_h)} an hour. `
+      ? `Rent is ${moneyText(cost.rent_usd_per_h)} an hour. `
       : `Rent: ${cost.rent_source}. `,
     known(cost.price_usd)
-      ? `The machine costs ${dollarsText(cost.price_usd)}. `
+      ? `The machine costs ${moneyText(cost.price_usd)}. `
       : `Price: ${cost.price_source}. `,
     known(cost.break_even_utilisation) && `Owning beats renting: ${breakEvenText(cost)}.`,
   ];

@@ -5,48 +5,25 @@
 #define LONGEST_DIFFERENCE 40
 
 double point_measure(const StudyPoint *point, Measure measure) {
-    return measure == MEASURE_TIME ? point->result->projection->time_s : point->result->projection->cost_usd;
+    Offer offer = {.projection = point->result->projection, .economics = &point->result->scenario.economics};
+    return offer_measure(&offer, measure);
 }
 
 bool point_qualifies(const StudyPoint *point, Limits limits) {
-    return point_fits(point) && point_measure(point, MEASURE_TIME) <= limits.deadline_s &&
-           (isinf(limits.budget_usd) || point_measure(point, MEASURE_COST) <= limits.budget_usd);
+    Offer offer = offer_of_point(point);
+    return offer_qualifies(&offer, limits);
 }
 
-Lead lead_between(const Study *study, int best, int next, Measure measure) {
-    Lead lead = {.best = best, .next = next};
-    if (next == NO_ROW) {
-        return lead;
+const Result *study_leading_result(const Study *study) {
+    const StudyPoint *leader = NULL;
+    for (const StudyPoint *point = study->items; point < study->items + study->count; point++) {
+        bool leads =
+            point->result && (!leader || (point_fits(point) &&
+                                          (!point_fits(leader) || point_measure(point, MEASURE_TIME) <
+                                                                      point_measure(leader, MEASURE_TIME))));
+        leader = leads ? point : leader;
     }
-    const Result *result = study->items[best].result;
-    const JobProjection *projection = result->projection;
-    const EconomicsSpec *economics = &result->scenario.economics;
-    double other = point_measure(&study->items[next], measure);
-    lead.saving = other > 0 ? 1 - point_measure(&study->items[best], measure) / other : 0;
-    lead.error = range_speed_up_error(&projection->range, &study->items[next].result->projection->range);
-    /* Only the part of a cost that grows with time is in doubt. */
-    double slower_s = projection->time_s * (1 + lead.error);
-    Costs costs = costs_of(economics, &projection->prices, projection->power.facility_w, slower_s);
-    lead.too_close = (measure == MEASURE_TIME ? slower_s : costs.job_usd[economics->basis]) >= other;
-    return lead;
-}
-
-Lead lead_of(const Study *study, Limits limits, Measure measure) {
-    int best = NO_ROW, next = NO_ROW;
-    for (int i = 0; i < study->count; i++) {
-        double value =
-            point_qualifies(&study->items[i], limits) ? point_measure(&study->items[i], measure) : NAN;
-        if (isnan(value)) {
-            continue;
-        }
-        if (best == NO_ROW || value < point_measure(&study->items[best], measure)) {
-            next = best;
-            best = i;
-        } else if (next == NO_ROW || value < point_measure(&study->items[next], measure)) {
-            next = i;
-        }
-    }
-    return lead_between(study, best, next, measure);
+    return leader ? leader->result : NULL;
 }
 
 int study_common_batch(const Study *study) {
@@ -77,56 +54,81 @@ static const char *first_difference(Arena *arena, const Node *own, const Node *o
     return own->kind == NODE_LIST && !other ? own->key : NULL;
 }
 
-/* Entries that share a name are told apart by a key, or else by their places. */
-static const char *label_of(Arena *arena, const Scenarios *scenarios, const Node *const *written, int index,
-                            const Study *earlier) {
-    const char *name = scenarios->items[index].cluster_name, *difference = NULL;
-    for (int i = 0; i < scenarios->count && !difference; i++) {
-        if (i != index && strcmp(scenarios->items[i].cluster_name, name) == 0) {
-            difference = first_difference(arena, written[index], written[i]);
+/* Clusters that share a name are told apart by a key, or else by their places. */
+static Strings cluster_labels(Arena *arena, const Scenarios *scenarios, int stride) {
+    Strings labels = {0};
+    for (int own = 0; own < scenarios->count; own += stride) {
+        const char *name = scenarios->items[own].cluster_name, *difference = NULL;
+        for (int i = 0; i < scenarios->count && !difference; i += stride) {
+            if (i != own && strcmp(scenarios->items[i].cluster_name, name) == 0) {
+                difference = first_difference(arena, scenario_write(arena, &scenarios->items[own]),
+                                              scenario_write(arena, &scenarios->items[i]));
+            }
         }
+        const char *label = difference ? arena_format(arena, "%s (%s)", name, difference) : name;
+        label = strings_hold(&labels, label) ? arena_format(arena, "%s #%d", label, labels.count + 1) : label;
+        ARRAY_PUSH(arena, &labels, label);
     }
-    const char *label = difference ? arena_format(arena, "%s (%s)", name, difference) : name;
-    for (int i = 0; i < earlier->count; i++) {
-        if (strcmp(earlier->items[i].label, label) == 0) {
-            return arena_format(arena, "%s #%d", label, index + 1);
-        }
-    }
-    return label;
+    return labels;
 }
 
-bool comparison_start(Arena *arena, const Scenarios *scenarios, Limits limits, Comparison *comparison,
-                      Error *error) {
-    const EconomicsSpec *first = &scenarios->items[0].economics;
-    *comparison = (Comparison){.limits = limits, .basis = first->basis};
-    ARRAY(const Node *) written = {0};
-    for (int i = 0; i < scenarios->count; i++) {
-        ARRAY_PUSH(arena, &written, scenario_write(arena, &scenarios->items[i]));
+static bool check_terms(Arena *arena, const EconomicsSpec *first, const EconomicsSpec *economics,
+                        Error *error) {
+    if (economics->basis != first->basis) {
+        return key_error(error, &(GIVEN(economics, basis) ? economics : first)->origin, "basis",
+                         "one cluster is costed as %s and another as %s; set the basis once, at the top "
+                         "level, so that the rows compare",
+                         basis_names[first->basis], basis_names[economics->basis]);
     }
+    bool same = currency_per_usd(economics->currency) == currency_per_usd(first->currency) &&
+                strcmp(currency_sign(arena, economics->currency), currency_sign(arena, first->currency)) == 0;
+    return same ||
+           key_error(error, &(economics->currency.code ? economics : first)->origin, "currency",
+                     "the clusters differ in currency or exchange rate; set them once, at the top level");
+}
+
+bool comparison_start(Arena *arena, Workloads workloads, const Scenarios *scenarios, Limits limits,
+                      Comparison *comparison, Error *error) {
+    const EconomicsSpec *first = &scenarios->items[0].economics;
+    *comparison =
+        (Comparison){workloads, .limits = limits, .basis = first->basis, .currency = first->currency};
+    Strings labels = cluster_labels(arena, scenarios, workloads.count);
+    bool buys = false, rents = false;
     for (int i = 0; i < scenarios->count; i++) {
         const EconomicsSpec *economics = &scenarios->items[i].economics;
-        if (economics->basis != first->basis) {
-            return key_error(error, &(GIVEN(economics, basis) ? economics : first)->origin, "basis",
-                             "one cluster is costed as %s and another as %s; set the basis once, at the top "
-                             "level, so that the rows compare",
-                             basis_names[first->basis], basis_names[economics->basis]);
+        if (!check_terms(arena, first, economics, error)) {
+            return false;
         }
-        const char *label = label_of(arena, scenarios, written.items, i, &comparison->study);
-        study_add(arena, &comparison->study, label, &scenarios->items[i]);
+        buys |= economics_quotes_price(economics);
+        rents |= economics_quotes_rent(economics);
+        const char *cluster = labels.items[i / workloads.count],
+                   *workload = workloads.items[i % workloads.count].name;
+        StudyPoint *point = study_add(arena, &comparison->study,
+                                      workload ? arena_format(arena, "%s: %s", cluster, workload) : cluster,
+                                      &scenarios->items[i]);
+        if (workload) {
+            ARRAY_PUSH(arena, &point->varied, (VariedKey){"offer", tree_scalar(arena, cluster, true)});
+            ARRAY_PUSH(arena, &point->varied, (VariedKey){"workload", tree_scalar(arena, workload, true)});
+        }
     }
+    comparison->quoted = buys || rents || workloads_are_mix(&workloads);
+    comparison->money =
+        buys && !rents && !GIVEN(first, basis) && !limits_any(limits) ? MEASURE_OWNED : MEASURE_COST;
     return true;
 }
 
-void comparison_judge(Comparison *comparison) {
+void comparison_judge(Arena *arena, Comparison *comparison) {
+    comparison->offers = offers_of(arena, &comparison->study, &comparison->workloads);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        comparison->leads[measure] = lead_of(&comparison->study, comparison->limits, measure);
+        comparison->leads[measure] = offers_lead(arena, &comparison->offers, comparison->limits, measure);
     }
 }
 
-const Result *study_leading_result(const Study *study) {
-    int fastest = lead_of(study, NO_LIMITS, MEASURE_TIME).best;
-    for (int row = 0; fastest == NO_ROW && row < study->count; row++) {
-        fastest = study->items[row].result ? row : NO_ROW;
+Measure comparison_goal(const Comparison *comparison) {
+    if (limits_any(comparison->limits)) {
+        return comparison->leads[MEASURE_COST].best == NO_ROW ? MEASURE_TIME
+                                                              : limits_goal(comparison->limits);
     }
-    return fastest == NO_ROW ? NULL : study->items[fastest].result;
+    return comparison->quoted && comparison->leads[comparison->money].next != NO_ROW ? comparison->money
+                                                                                     : MEASURE_TIME;
 }

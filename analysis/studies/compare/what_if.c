@@ -8,38 +8,34 @@
 
 typedef struct {
     Arena *arena;
-    const Node *document;
     Comparison *comparison;
 } Changer;
 
-static bool contends(const Comparison *comparison, int row) {
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        if (comparison->leads[measure].best == row || comparison->leads[measure].next == row) {
-            return true;
-        }
-    }
-    return false;
+static bool contends(const Comparison *comparison, int offer) {
+    const Lead *speed = &comparison->leads[MEASURE_TIME], *money = &comparison->leads[comparison->money];
+    return offer == speed->best || offer == speed->next || offer == money->best || offer == money->next;
 }
 
-/* Sets `key` for the contenders, of which only `changed_row` differs unless that is NO_ROW. */
+/* Sets `key` for the contenders, of which only `changed_offer` differs unless that is NO_ROW. */
 static bool add_change(const Changer *changer, const char *change, const char *key, const char *value,
-                       int changed_row, Error *error) {
+                       int changed_offer, Error *error) {
     Arena *arena = changer->arena;
     const Study *study = &changer->comparison->study;
-    const Node *document = changer->document;
+    Workloads workloads = changer->comparison->workloads;
     WhatIf what_if = {.change = change};
     Scenarios scenarios = {0};
-    if (!scenario_set(arena, &document, key, tree_scalar(arena, value, false), error) ||
-        !scenario_read(arena, document, &scenarios, error)) {
+    if (!workloads_set(arena, &workloads, key, tree_scalar(arena, value, false), error) ||
+        !workloads_scenarios(arena, &workloads, &scenarios, error)) {
         if (error->kind == ERROR_SYSTEM) {
             return false;
         }
         what_if.untried = arena_format(arena, "%s", error->message);
     }
     for (int row = 0; !what_if.untried && row < study->count; row++) {
-        StudyPoint point = {.label = study->items[row].label};
-        if (contends(changer->comparison, row)) {
-            bool changed = changed_row == NO_ROW || changed_row == row;
+        StudyPoint point = {.label = study->items[row].label, .varied = study->items[row].varied};
+        int offer = row / workloads.count;
+        if (contends(changer->comparison, offer)) {
+            bool changed = changed_offer == NO_ROW || changed_offer == offer;
             point.scenario = &scenarios.items[row];
             point = changed ? point : study->items[row];
         }
@@ -80,9 +76,24 @@ static bool change_stack(const Changer *changer, Error *error) {
     return add_change(changer, stack.label, "software.stack", name, NO_ROW, error);
 }
 
+static bool change_compiler(const Changer *changer, Error *error) {
+    const Study *study = &changer->comparison->study;
+    bool compiled = study->items[0].scenario->job.software.compile;
+    for (int row = 0; row < study->count; row++) {
+        const Job *job = &study->items[row].scenario->job;
+        if (GIVEN(&job->software, compile) || job->software.compile != compiled || !job->kind->has_bounds) {
+            return true;
+        }
+    }
+    const char *value = compiled ? "false" : "true";
+    return add_change(changer, arena_format(changer->arena, "software.compile=%s", value), "software.compile",
+                      value, NO_ROW, error);
+}
+
 /* A wiring that the scenario states, or that comes with a named system, is not in doubt. */
-static bool change_wiring(const Changer *changer, int row, Error *error) {
-    const StudyPoint *point = &changer->comparison->study.items[row];
+static bool change_wiring(const Changer *changer, int offer, Error *error) {
+    const Comparison *comparison = changer->comparison;
+    const StudyPoint *point = &comparison->study.items[(ptrdiff_t)offer * comparison->workloads.count];
     const Cluster *cluster = &point->scenario->job.cluster;
     if (GIVEN(cluster, interconnect) || cluster->system || cluster->gpus_per_node == 1) {
         return true;
@@ -97,11 +108,11 @@ static bool change_wiring(const Changer *changer, int row, Error *error) {
         return false;
     }
     if (board.slots > 0) {
-        return add_change(
-            changer,
-            arena_format(changer->arena, "%s on %s", point->label, bridges ? "NVLink bridges" : "NVSwitch"),
-            arena_format(changer->arena, "clusters.%d.interconnect", row), interconnect_names[other], row,
-            error);
+        return add_change(changer,
+                          arena_format(changer->arena, "%s on %s", comparison->offers.items[offer].label,
+                                       bridges ? "NVLink bridges" : "NVSwitch"),
+                          arena_format(changer->arena, "clusters.%d.interconnect", offer),
+                          interconnect_names[other], offer, error);
     }
     return true;
 }
@@ -132,31 +143,32 @@ static bool run_changes(Arena *arena, const Workers *workers, Comparison *compar
     return true;
 }
 
-static void judge_change(WhatIf *what_if) {
+static void judge_change(Arena *arena, const Workloads *workloads, WhatIf *what_if) {
     for (int row = 0; row < what_if->study.count; row++) {
         const StudyPoint *point = &what_if->study.items[row];
         if (is_pending(point) || point->state == POINT_IMPOSSIBLE) {
             what_if->untried = point->reason ? point->reason : "interrupted";
         }
     }
+    what_if->offers = what_if->untried ? (Offers){0} : offers_of(arena, &what_if->study, workloads);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        what_if->leads[measure] = what_if->untried ? (Lead){.best = NO_ROW, .next = NO_ROW}
-                                                   : lead_of(&what_if->study, NO_LIMITS, measure);
+        what_if->leads[measure] = offers_lead(arena, &what_if->offers, NO_LIMITS, measure);
     }
 }
 
-bool comparison_try_changes(Arena *arena, const Node *document, const Workers *workers,
-                            Comparison *comparison, Error *error) {
+bool comparison_try_changes(Arena *arena, const Workers *workers, Comparison *comparison, Error *error) {
     if (comparison->leads[MEASURE_TIME].next == NO_ROW) {
         return true;
     }
-    Changer changer = {arena, document, comparison};
-    bool has_batch = !comparison->study.items[0].scenario->job.kind->batch_key; /* in training.global_batch */
-    if ((has_batch && !change_batch(&changer, error)) || !change_stack(&changer, error)) {
+    Changer changer = {arena, comparison};
+    bool has_batch =
+        !comparison->study.items[0].scenario->job.kind->batch_key && comparison->workloads.count == 1;
+    if ((has_batch && !change_batch(&changer, error)) || !change_stack(&changer, error) ||
+        !change_compiler(&changer, error)) {
         return false;
     }
-    for (int row = 0; row < comparison->study.count; row++) {
-        if (contends(comparison, row) && !change_wiring(&changer, row, error)) {
+    for (int offer = 0; offer < comparison->offers.count; offer++) {
+        if (contends(comparison, offer) && !change_wiring(&changer, offer, error)) {
             return false;
         }
     }
@@ -164,12 +176,13 @@ bool comparison_try_changes(Arena *arena, const Node *document, const Workers *w
         return false;
     }
     for (int i = 0; i < comparison->what_ifs.count; i++) {
-        judge_change(&comparison->what_ifs.items[i]);
+        judge_change(arena, &comparison->workloads, &comparison->what_ifs.items[i]);
     }
     return true;
 }
 
 bool what_if_flips(const Comparison *comparison, const WhatIf *what_if, Measure measure) {
     const Lead *before = &comparison->leads[measure], *after = &what_if->leads[measure];
-    return !what_if->untried && after->best != before->best && !(before->too_close && after->too_close);
+    return !what_if->untried && after->best != before->best &&
+           !(lead_is_close(before) && lead_is_close(after));
 }

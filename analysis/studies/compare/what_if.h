@@ -4,10 +4,9 @@
 
 #include "analysis/studies/compare/comparison.h"
 
-/* Answers the leading rows of a judged comparison again, with a quarter and four times the batch, on another
- * stack, and each on its other usual wiring. `document` is the one that its rows were read from. */
-bool comparison_try_changes(Arena *arena, const Node *document, const Workers *workers,
-                            Comparison *comparison, Error *error);
+/* Answers the leading offers of a judged comparison again, with a quarter and four times the batch, on
+ * another stack, with and without a compiler, and each on its other usual wiring. */
+bool comparison_try_changes(Arena *arena, const Workers *workers, Comparison *comparison, Error *error);
 /* Whether the change puts another row first, unless it is too close to call either way. */
 bool what_if_flips(const Comparison *comparison, const WhatIf *what_if, Measure measure);
 

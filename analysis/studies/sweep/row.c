@@ -64,6 +64,8 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .job_amount = number_at(job, "amount"),
         .length_stated = json_is_true(json_object_get(job, "length_stated")),
         .job_unit = text_at(arena, job, "unit"),
+        .currency = {json_object_get(cost, "currency") ? text_at(arena, cost, "currency") : NULL,
+                     number_at(cost, "exchange_rate")},
         .cost_basis = text_at(arena, cost, "basis"),
         .assumptions = notes_of_json(arena, json, "assumptions"),
         .notes = notes_of_json(arena, json, "notes"),

@@ -25,6 +25,7 @@ typedef struct {
     double job_time_s, job_cost_usd, job_amount; /* for the whole job, or else for a standard amount of it */
     bool length_stated;
     const char *job_unit, *cost_basis;
+    Currency currency;
     Notes assumptions, notes;
     uint32_t shape; /* equal for rows that bring the same columns to a table */
 } SweepRow;

@@ -211,12 +211,16 @@ static const char *explaining_note(const Slice *slice) {
     return brought;
 }
 
-static const char *memory_text(Arena *arena, double bytes) {
-    return arena_format(arena, "%s a GPU", units_format_memory(arena, bytes));
+static const char *memory_text(Arena *arena, const SweepRow *row) {
+    return arena_format(arena, "%s a GPU", units_format_memory(arena, row->memory_bytes));
 }
 
-static const char *time_text(Arena *arena, double seconds) {
-    return units_format(arena, seconds, UNIT_SECONDS);
+static const char *time_text(Arena *arena, const SweepRow *row) {
+    return units_format(arena, row->job_time_s, UNIT_SECONDS);
+}
+
+static const char *cost_text(Arena *arena, const SweepRow *row) {
+    return money_text(arena, row->currency, row->job_cost_usd);
 }
 
 /* What the values do change, when it is not the throughput; or NULL. */
@@ -224,10 +228,10 @@ static const char *side_effects(const Slice *slice) {
     static const struct {
         const char *name;
         size_t offset;
-        const char *(*text)(Arena *arena, double value);
+        const char *(*text)(Arena *arena, const SweepRow *row);
     } figures[] = {{"memory", offsetof(SweepRow, memory_bytes), memory_text},
                    {"the job's time", offsetof(SweepRow, job_time_s), time_text},
-                   {"the job's cost", offsetof(SweepRow, job_cost_usd), dollars_text}};
+                   {"the job's cost", offsetof(SweepRow, job_cost_usd), cost_text}};
     Arena *arena = slice->judge->arena;
     TextBuilder effects = {0};
     for (int f = 0; f < COUNT_OF(figures); f++) {
@@ -243,8 +247,8 @@ static const char *side_effects(const Slice *slice) {
         if (lowest && highest && high > low * (1 + spread(slice) + SMALLEST_EFFECT)) {
             text_append(arena, &effects,
                         arena_format(arena, " It changes %s, from %s at %s to %s at %s.", figures[f].name,
-                                     figures[f].text(arena, low), phrase(slice, lowest),
-                                     figures[f].text(arena, high), phrase(slice, highest)));
+                                     figures[f].text(arena, lowest), phrase(slice, lowest),
+                                     figures[f].text(arena, highest), phrase(slice, highest)));
         }
     }
     return effects.count ? text_of(&effects) : NULL;
