@@ -1,16 +1,22 @@
 #include "models/workloads/workload.h"
 
+#include <math.h>
+
 #include "models/workloads/cnn.h"
+#include "models/workloads/samples.h"
 #include "models/workloads/transformer.h"
 
 static ModelFigures transformer_figures(const Job *job) {
     const TransformerSpec *spec = &job->model.transformer;
-    int tokens = transformer_sample_tokens(job);
+    /* Throughput counts real tokens, and not padding. */
+    int tokens = (int)round(samples_mean_tokens(job));
+    double sequences = samples_sequences_each(job);
     double side = job->training.image_size;
     double input_bytes = spec->patch_size ? 4 * side * side * spec->channels : 8.0 * tokens;
     return (ModelFigures){.parameters = transformer_parameters(spec),
                           .active_parameters = transformer_active_parameters(spec),
-                          .forward_flops_per_sample = transformer_forward_flops(spec, tokens),
+                          .forward_flops_per_sample =
+                              sequences * transformer_forward_flops(spec, (int)round(tokens / sequences)),
                           .tokens_per_sample = spec->vocab ? tokens : 0,
                           .input_bytes_per_sample = input_bytes};
 }
@@ -41,10 +47,9 @@ bool workload_check(Arena *arena, const Job *job, Notes *notes, Error *error) {
 }
 
 BatchShape workload_micro_batch(const Job *job) {
-    bool has_tokens = model_traits(&job->model).attends;
-    return (BatchShape){.sequences = job->training.micro_batch,
-                        .new_tokens = has_tokens ? transformer_sample_tokens(job) : 0,
-                        .backward = true};
+    return model_traits(&job->model).form == FORM_TRANSFORMER
+               ? samples_largest_batch(job, 1)
+               : (BatchShape){.sequences = job->training.micro_batch, .backward = true};
 }
 
 Network workload_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
