@@ -25,6 +25,10 @@ const char *const account_names[ACCOUNT_COUNT + 1] = {
     [ACCOUNT_ROLLOUT_COPY] = "rollout_communication",
     [ACCOUNT_ROLLOUT_WAIT] = "actor_wait",
     [ACCOUNT_LEARNER_WAIT] = "learner_wait",
+    [ACCOUNT_PROMPTS] = "prompts",
+    [ACCOUNT_DECODING] = "decoding",
+    [ACCOUNT_REQUEST_WAIT] = "request_wait",
+    [ACCOUNT_HANDOVER] = "weight_handover",
 };
 
 const char *const account_labels[ACCOUNT_COUNT + 1] = {
@@ -44,6 +48,10 @@ const char *const account_labels[ACCOUNT_COUNT + 1] = {
     [ACCOUNT_ROLLOUT_COPY] = "moving observations and rollouts",
     [ACCOUNT_ROLLOUT_WAIT] = "waiting for the actors",
     [ACCOUNT_LEARNER_WAIT] = "waiting for the learners",
+    [ACCOUNT_PROMPTS] = "reading prompts",
+    [ACCOUNT_DECODING] = "generating tokens",
+    [ACCOUNT_REQUEST_WAIT] = "waiting for requests",
+    [ACCOUNT_HANDOVER] = "handing weights to the generator",
 };
 
 /* Okabe and Ito's colours for the commonest work. The others were chosen to stay apart from them, and from
@@ -57,6 +65,8 @@ const char *const account_colours[ACCOUNT_COUNT + 1] = {
     [ACCOUNT_INPUT] = "#6B4A14",        [ACCOUNT_ENVIRONMENT] = "#99E699",
     [ACCOUNT_INFERENCE] = "#9977FF",    [ACCOUNT_ROLLOUT_COPY] = "#FF2D5A",
     [ACCOUNT_ROLLOUT_WAIT] = "#B4B4A5", [ACCOUNT_LEARNER_WAIT] = "#FFC369",
+    [ACCOUNT_PROMPTS] = "#00C8C8",      [ACCOUNT_DECODING] = "#00503C",
+    [ACCOUNT_REQUEST_WAIT] = "#787878", [ACCOUNT_HANDOVER] = "#A0A000",
 };
 
 const char *work_colour(Account account, Phase phase) {
@@ -66,8 +76,9 @@ const char *work_colour(Account account, Phase phase) {
     return account == ACCOUNT_COMPUTE && phase == PHASE_RECOMPUTE ? "#1B3F73" : account_colours[account];
 }
 
-const char *const pool_names[POOL_COUNT + 1] = {"weights", "gradients", "optimizer", "activations",
-                                                "logits",  "buffers",   "rollouts",  "environments"};
+const char *const pool_names[POOL_COUNT + 1] = {"weights",     "gradients",    "optimizer",
+                                                "activations", "logits",       "buffers",
+                                                "rollouts",    "environments", "kv_cache"};
 const char *const phase_names[PHASE_COUNT + 1] = {"other",     "forward", "recompute", "backward",
                                                   "optimizer", "input",   "rollout"};
 const char *const stream_names[STREAM_COUNT + 1] = {

@@ -5,11 +5,22 @@
 
 #include "models/simulation/measures.h"
 #include "models/simulation/simulation.h"
+#include "sim/base/units.h"
 
 typedef struct {
-    const char *key; /* "training.global_batch", or a whole section */
-    const char *reason;
+    const char *key; /* "training.global_batch", a whole section, or "software.*" for all not listed before */
+    const char *reason; /* NULL lets it pass */
 } RefusedKey;
+
+/* A figure of a kind's own that every study shows. */
+typedef struct {
+    const char *name;    /* in CSV and HDF5 */
+    const char *path;    /* dotted, in a result's JSON; the figure may be null there */
+    const char *heading; /* short */
+    Unit unit;
+} KindColumn;
+
+typedef ARRAY(Job) Jobs;
 
 struct JobKind {
     const char *name;     /* also the field of a result that holds its `json` */
@@ -28,6 +39,8 @@ struct JobKind {
 
     /* Simulating. `build` checks the job's complete plan, and fills an empty workforce. */
     bool (*build)(Arena *arena, Job *job, Workforce *workforce, Notes *notes, Error *error);
+    /* Stands in for `build` where a kind also fills in the simulation's memory and details. */
+    bool (*prepare)(Arena *arena, Simulation *simulation, Error *error);
     void (*adjust_links)(const Job *job, Fabric *fabric); /* may be NULL */
     bool background_runs_each_step; /* its background threads keep pace with the steps */
     /* Turns a job that has been given one GPU into that GPU's share of the one that had `gpus`. May be NULL.
@@ -38,8 +51,13 @@ struct JobKind {
      * each layout is simulated: `calm` takes the chance out of the job, and `expose_plan` whatever would hide
      * the differences between plans. */
     bool has_bounds;
-    void (*calm)(Job *job);
-    void (*expose_plan)(Job *job);
+    bool searches_by_default;      /* without bounds too */
+    void (*calm)(Job *job);        /* may be NULL */
+    void (*expose_plan)(Job *job); /* may be NULL */
+    /* The job under each choice of its own that a search tries beside `parallel`. May be NULL. */
+    Jobs (*variants)(Arena *arena, const Job *job);
+    /* What plans are ranked by, smallest first, for a prepared simulation. May be NULL for a step's time. */
+    bool (*rank_s)(Arena *arena, Simulation *simulation, double *seconds, Error *error);
 
     /* Reporting. `measure` corrects what was measured as for training, and `explore` simulates the variants
      * of one job that its user should see. All from here on may be NULL, but for the texts. */
@@ -48,6 +66,17 @@ struct JobKind {
                     Error *error);
     json_t *(*json)(const Job *job, const Measures *measures); /* a new reference */
     Panels (*panels)(Arena *arena, const Job *job, const Measures *measures);
+    json_t *(*more_json)(const Job *job, const Measures *measures); /* fields for the top of a result */
+    /* Completes "MODEL fits on CLUSTER and ...", in place of "takes 2 s a step, 900 tokens/s". */
+    const char *(*pace)(Arena *arena, const Job *job, const Measures *measures);
+    /* Sentences that follow that one, or the one that says that it does not fit. */
+    Strings (*verdict)(Arena *arena, const Job *job, const Measures *measures);
+    /* A few words, such as "overloaded", when it cannot keep up with what was asked; otherwise NULL. */
+    const char *(*shortfall)(const Job *job, const Measures *measures);
+    const char *(*software)(Arena *arena, const Job *job); /* in place of "PyTorch, bf16, adam." */
+    const KindColumn *columns;                             /* ends in {0} */
+    const char *step_noun;                                 /* NULL for "step" */
+    bool priced_by_the_token; /* people ask what a million tokens cost, and not the whole job */
 
     const char *text_errors, *other_errors;   /* its keys in errors.yaml, by whether its samples are text */
     const char *sample_unit, *sample_heading; /* for samples that are not text; the second is short */

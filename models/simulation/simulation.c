@@ -5,7 +5,9 @@
 
 bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *error) {
     *simulation = (Simulation){.job = job};
-    if (!job->kind->build(arena, job, &simulation->workforce, &simulation->notes, error)) {
+    if (job->kind->prepare
+            ? !job->kind->prepare(arena, simulation, error)
+            : !job->kind->build(arena, job, &simulation->workforce, &simulation->notes, error)) {
         return false;
     }
 #ifdef RIGSIM_CHECKED
@@ -13,7 +15,9 @@ bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *e
         return false;
     }
 #endif
-    simulation->memory = memory_report(arena, job, &simulation->workforce);
+    if (!job->kind->prepare) {
+        simulation->memory = memory_report(arena, job, &simulation->workforce);
+    }
     return true;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     Workforce workforce;
     MemoryReport memory;
     Notes notes;
+    void *details;  /* the kind's own, from its `prepare` */
     Fabric *fabric; /* from simulation_fold on */
     Folding folding;
     Outcome outcome; /* from simulation_run on */

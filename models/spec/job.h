@@ -4,6 +4,7 @@
 
 #include "models/collectives/transfer.h"
 #include "models/spec/faults.h"
+#include "models/spec/inference/spec.h"
 #include "models/spec/input/input.h"
 #include "models/spec/rl/spec.h"
 #include "models/spec/sections/parallel.h"
@@ -25,9 +26,16 @@ typedef struct {
     Stack stack;
     InputSpec input;
     RlSpec rl;
+    InferenceSpec inference;
     SimulationSpec simulation;
     FaultsSpec faults;
 } Job;
+
+/* Otherwise it only runs the model forward, and `training` holds no more than the count and length of that.
+ */
+static inline bool job_trains(const Job *job) {
+    return !job->inference.engine || job->rl.origin.node;
+}
 
 static inline const StackKernels *job_kernels(const Job *job) {
     return job->software.compile ? &job->stack.tuning.compiled : &job->stack.tuning.eager;

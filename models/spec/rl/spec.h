@@ -13,6 +13,18 @@ typedef enum {
     RL_ASYNC
 } RlMode;
 
+typedef enum {
+    RL_GRPO,
+    RL_PPO
+} RlAlgorithm;
+
+/* Bits of RlSpec.parked. */
+typedef enum {
+    PARKED_WEIGHTS = 1,
+    PARKED_OPTIMIZER = 2,
+    PARKED_REFERENCE = 4
+} Parked;
+
 /* What the loop's own code costs. spec.c says what each field means. */
 typedef struct {
     Origin origin;
@@ -32,7 +44,14 @@ typedef struct {
     int groups;     /* 0 to have it chosen */
     int cpu_nodes, cpu_node_cores;
     const Node *tuning_node;
+    /* Of language-model RL. */
+    RlAlgorithm algorithm;
+    int prompts, samples_per_prompt;
+    bool reference;
+    int tokens_per_pass, critic_micro_batch, padded_to; /* 0 for none */
+    const Node *parked_node;
     /* From here on nothing is a key. */
+    unsigned parked;
     bool steady; /* every batch of environments takes its mean time, so that actors can be folded */
     RlEnvironment env;
     RlTuning tuning;

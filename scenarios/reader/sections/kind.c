@@ -31,11 +31,24 @@ static bool resolve_kind(Arena *arena, Scenario *scenario, Error *error) {
 
 const char *kind_refusal(const JobKind *kind, const char *key) {
     for (const RefusedKey *refused = kind->refused; refused && refused->key; refused++) {
-        if (strcmp(refused->key, key) == 0) {
+        size_t stem = strcspn(refused->key, "*");
+        if (refused->key[stem] ? strncmp(refused->key, key, stem) == 0 : strcmp(refused->key, key) == 0) {
             return refused->reason;
         }
     }
     return NULL;
+}
+
+const Node *kind_accepted(Arena *arena, const JobKind *kind, const char *section, const Node *written) {
+    if (!written || kind_refusal(kind, section)) {
+        return NULL;
+    }
+    const Node *kept = written;
+    for (int i = 0; kind->refused && written->kind == NODE_MAP && i < written->children.count; i++) {
+        const char *key = written->children.items[i]->key;
+        kept = kind_refusal(kind, keys_path(arena, section, key)) ? tree_set(arena, kept, key, NULL) : kept;
+    }
+    return kept;
 }
 
 static const Node *write_rl(Arena *arena, const Scenario *scenario) {

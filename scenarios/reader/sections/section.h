@@ -27,5 +27,7 @@ extern const int scenario_section_count;
 
 /* Why this kind of job takes no such key or section; NULL when it does. */
 const char *kind_refusal(const JobKind *kind, const char *key);
+/* A section as it was written out, without what the kind would refuse to read back; NULL for nothing. */
+const Node *kind_accepted(Arena *arena, const JobKind *kind, const char *section, const Node *written);
 
 #endif
