@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/cost/traits.h"
 #include "models/jobs/kinds.h"
-#include "models/workloads/workload.h"
 
 extern const EmbeddedFiles analysis_files;
 
@@ -12,36 +12,42 @@ extern const EmbeddedFiles analysis_files;
 #define LARGEST_ERROR 0.75
 /* A cluster up to this many times the largest checked one is no leap. */
 #define NEAR_SIZE_RATIO 2
+/* A group's own error counts as much as that of all runs once it has this many sources. */
+#define EVEN_WEIGHT_SOURCES 1.0
 
-/* errors.yaml explains the fields of both. */
+/* The files explain the fields. */
 typedef struct {
     Origin origin;
-    double borrowed_device, unchecked_device, unchecked_setting, tenfold_size;
+    double borrowed_device, untimed_device, unchecked_device;
+    double unchecked_setting, unchecked_combination, tenfold_size;
 } Allowances;
 
 typedef struct {
     Origin origin;
-    int runs, most_gpus;
-    double time_error, left_out_error, speed_up_error;
-    const Node *devices, *settings;
+    int runs, sources, most_gpus;
+    double error, same_gpu_speed_up_error, other_gpu_speed_up_error;
+    const Node *groups, *traits;
 } Checked;
 
 static const Key allowance_rows[] = {
     {KEY("borrowed_device", KEY_NUMBER, Allowances, borrowed_device), .maximum = 1},
+    {KEY("untimed_device", KEY_NUMBER, Allowances, untimed_device), .maximum = 1},
     {KEY("unchecked_device", KEY_NUMBER, Allowances, unchecked_device), .maximum = 1},
     {KEY("unchecked_setting", KEY_NUMBER, Allowances, unchecked_setting), .maximum = 1},
+    {KEY("unchecked_combination", KEY_NUMBER, Allowances, unchecked_combination), .maximum = 1},
     {KEY("tenfold_size", KEY_NUMBER, Allowances, tenfold_size), .maximum = 1},
 };
 static const KeyTable allowance_keys = KEY_TABLE(Allowances, allowance_rows);
 
 static const Key checked_rows[] = {
     {KEY("runs", KEY_INT, Checked, runs), .maximum = 1e6},
+    {KEY("sources", KEY_INT, Checked, sources), .maximum = 1e6},
     {KEY("most_gpus", KEY_INT, Checked, most_gpus), .minimum = 1, .maximum = CLUSTER_LIMIT_GPUS},
-    {KEY("time_error", KEY_NUMBER, Checked, time_error), .maximum = 10},
-    {KEY("left_out_error", KEY_NUMBER, Checked, left_out_error), .maximum = 10},
-    {KEY("speed_up_error", KEY_NUMBER, Checked, speed_up_error), .maximum = 10},
-    {KEY("devices", KEY_TREE, Checked, devices)},
-    {KEY("settings", KEY_TREE, Checked, settings)},
+    {KEY("error", KEY_NUMBER, Checked, error), .maximum = 100},
+    {KEY("same_gpu_speed_up_error", KEY_NUMBER, Checked, same_gpu_speed_up_error), .maximum = 100},
+    {KEY("other_gpu_speed_up_error", KEY_NUMBER, Checked, other_gpu_speed_up_error), .maximum = 100},
+    {KEY("groups", KEY_TREE, Checked, groups)},
+    {KEY("traits", KEY_TREE, Checked, traits)},
 };
 static const KeyTable checked_keys = KEY_TABLE(Checked, checked_rows);
 
@@ -64,23 +70,32 @@ static bool has_doubt(const Range *range, const char *reason) {
 }
 
 static void add_doubt(Arena *arena, Range *range, double error, const char *reason) {
-    if (!has_doubt(range, reason)) {
-        ARRAY_PUSH(arena, &range->doubts, (Doubt){reason, error});
+    ARRAY_PUSH(arena, &range->doubts, (Doubt){reason, error, false});
+}
+
+static void doubt_device(Arena *arena, const Device *device, const Node *timed, const Allowances *allowances,
+                         Range *range) {
+    Doubt doubt = {arena_format(arena, "no checked run used the %s", device->label),
+                   allowances->unchecked_device, true};
+    if (device->borrowed) {
+        doubt.reason = arena_format(arena, "the %s's efficiencies are estimates", device->label);
+        doubt.error = allowances->borrowed_device;
+    } else if (!lists(timed, device->name)) {
+        doubt.reason = arena_format(arena, "%s, whose kernels were never timed by shape", doubt.reason);
+        doubt.error = allowances->untimed_device;
+    }
+    if (!has_doubt(range, doubt.reason)) {
+        ARRAY_PUSH(arena, &range->doubts, doubt);
     }
 }
 
-static void doubt_cluster(Arena *arena, const Cluster *cluster, const Checked *checked,
+static void doubt_cluster(Arena *arena, const Cluster *cluster, const Node *timed, const Checked *checked,
                           const Allowances *allowances, Range *range) {
     for (int kind = 0; kind < cluster_kinds(cluster); kind++) {
         const Device *device = cluster_kind_device(cluster, kind);
-        if (lists(checked->devices, device->name)) {
-            continue;
+        if (!tree_get(checked->groups, device_trait_name(arena, device))) {
+            doubt_device(arena, device, timed, allowances, range);
         }
-        add_doubt(arena, range, device->borrowed ? allowances->borrowed_device : allowances->unchecked_device,
-                  arena_format(arena,
-                               device->borrowed ? "the %s's efficiencies are estimates"
-                                                : "no checked run used the %s",
-                               device->label));
     }
     double ratio = (double)cluster_gpus(cluster) / checked->most_gpus;
     if (ratio > NEAR_SIZE_RATIO) {
@@ -90,48 +105,70 @@ static void doubt_cluster(Arena *arena, const Cluster *cluster, const Checked *c
     }
 }
 
-/* Wiring that the job never uses cannot add to its error. */
-static bool is_unused(const Job *job, const char *key) {
-    return (strcmp(key, "cluster.interconnect") == 0 && job->cluster.gpus_per_node == 1) ||
-           (strcmp(key, "cluster.network.type") == 0 && job_nodes(job) == 1);
-}
-
-static void doubt_settings(Arena *arena, const Scenario *scenario, const Node *settings, double allowance,
-                           Range *range) {
-    const Node *written = scenario_write(arena, scenario);
-    for (int i = 0; settings && i < settings->children.count; i++) {
-        const Node *values = settings->children.items[i];
-        const Node *value = tree_find(written, values->key);
-        if (value && !lists(values, value->text) && !is_unused(&scenario->job, values->key)) {
-            add_doubt(arena, range, allowance,
-                      arena_format(arena, "no checked run had %s%s%s", values->key, value->text ? " " : "",
-                                   value->text ? value->text : ""));
+static void doubt_traits(Arena *arena, Traits traits, const Checked *checked, const Allowances *allowances,
+                         Range *range) {
+    Traits doubted = {0};
+    for (const Trait *trait = traits.items; trait < traits.items + traits.count; trait++) {
+        bool covered = lists(checked->traits, trait->name);
+        for (int i = 0; i < doubted.count; i++) {
+            covered |= trait_includes(trait, &doubted.items[i]);
+        }
+        if (!covered) {
+            ARRAY_PUSH(arena, &doubted, *trait);
+            add_doubt(arena, range,
+                      trait->keys.count > 1 ? allowances->unchecked_combination
+                                            : allowances->unchecked_setting,
+                      arena_format(arena, "no checked run had %s", trait->name));
         }
     }
 }
 
-bool range_from(Arena *arena, const Node *errors, const Scenario *scenario, Range *range, Error *error) {
-    const char *workload = job_errors_key(&scenario->job);
+/* The root mean square over the job's groups. The runs of one source err together, so a group of few sources
+ * is drawn towards the error of all runs. */
+static bool error_of_groups(Arena *arena, Traits groups, const Checked *checked, double *result,
+                            Error *error) {
+    double squares = 0;
+    for (int i = 0; i < groups.count; i++) {
+        Checked group = {0};
+        if (!keys_read(arena, &checked_keys, tree_get(checked->groups, groups.items[i].name), "groups",
+                       &group, error)) {
+            return false;
+        }
+        double weight = group.sources / (group.sources + EVEN_WEIGHT_SOURCES);
+        squares += weight * group.error * group.error + (1 - weight) * checked->error * checked->error;
+    }
+    *result = groups.count > 0 ? sqrt(squares / groups.count) : checked->error;
+    return true;
+}
+
+bool range_from(Arena *arena, const Node *rules, const Node *errors, const Scenario *scenario, Range *range,
+                Error *error) {
+    const Job *job = &scenario->job;
+    const char *workload = job_errors_key(job);
     Allowances allowances = {0};
     Checked checked = {.most_gpus = 1};
-    if (!keys_read(arena, &allowance_keys, tree_get(errors, "allowances"), "allowances", &allowances,
-                   error) ||
-        !keys_read(arena, &checked_keys, tree_get(errors, workload), workload, &checked, error)) {
+    if (!keys_read(arena, &allowance_keys, tree_get(rules, "allowances"), "allowances", &allowances, error) ||
+        !keys_read(arena, &checked_keys, errors, workload, &checked, error)) {
         return false;
     }
-    /* No user's job was in the fit. It is still not expected to do better than those that were. */
-    double unseen_error = fmax(checked.left_out_error, checked.time_error);
     *range = (Range){.workload = workload,
+                     .device = job->cluster.gpu.name,
                      .runs = checked.runs,
-                     .checked_error = unseen_error,
-                     .checked_speed_up_error = checked.speed_up_error,
-                     .error = unseen_error};
+                     .same_gpu_speed_up_error = checked.same_gpu_speed_up_error,
+                     .other_gpu_speed_up_error = checked.other_gpu_speed_up_error};
+    const Node *written = scenario_write(arena, scenario);
+    if (!error_of_groups(arena, traits_of(arena, tree_get(rules, "groups"), job, written), &checked,
+                         &range->checked_error, error)) {
+        return false;
+    }
     if (checked.runs > 0) {
-        doubt_cluster(arena, &scenario->job.cluster, &checked, &allowances, range);
-        doubt_settings(arena, scenario, checked.settings, allowances.unchecked_setting, range);
+        doubt_cluster(arena, &job->cluster, tree_get(rules, "timed_devices"), &checked, &allowances, range);
+        doubt_traits(arena, traits_of(arena, tree_get(rules, "traits"), job, written), &checked, &allowances,
+                     range);
     } else {
         add_doubt(arena, range, 0, "no run of this kind was checked");
     }
+    range->error = range->checked_error;
     for (int i = 0; i < range->doubts.count; i++) {
         range->error = hypot(range->error, range->doubts.items[i].error);
     }
@@ -141,10 +178,16 @@ bool range_from(Arena *arena, const Node *errors, const Scenario *scenario, Rang
     return true;
 }
 
+bool range_rules(Arena *arena, const Node **rules, Error *error) {
+    return tree_load_embedded(arena, &analysis_files, "analysis/errors.yaml", rules, error);
+}
+
 bool range_of(Arena *arena, const Scenario *scenario, Range *range, Error *error) {
-    const Node *errors = NULL;
-    return tree_load_embedded(arena, &analysis_files, ERRORS_FILE, &errors, error) &&
-           range_from(arena, errors, scenario, range, error);
+    const char *path = arena_format(arena, ERRORS_FILE_FORMAT, job_errors_key(&scenario->job));
+    const Node *rules = NULL, *errors = NULL;
+    return range_rules(arena, &rules, error) &&
+           tree_load_embedded(arena, &analysis_files, path, &errors, error) &&
+           range_from(arena, rules, errors, scenario, range, error);
 }
 
 static double with_own_doubts(double error, const Range *range, const Range *other) {
@@ -156,6 +199,17 @@ static double with_own_doubts(double error, const Range *range, const Range *oth
 }
 
 double range_speed_up_error(const Range *a, const Range *b) {
-    double checked = fmax(a->checked_speed_up_error, b->checked_speed_up_error);
+    double checked = strcmp(a->device, b->device) == 0
+                         ? fmax(a->same_gpu_speed_up_error, b->same_gpu_speed_up_error)
+                         : fmax(a->other_gpu_speed_up_error, b->other_gpu_speed_up_error);
     return with_own_doubts(with_own_doubts(checked, a, b), b, a);
+}
+
+bool range_doubts_device_alone(const Range *range, const Range *other) {
+    for (int i = 0; i < range->doubts.count; i++) {
+        if (range->doubts.items[i].of_device && !has_doubt(other, range->doubts.items[i].reason)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -6,6 +6,8 @@
 #include "analysis/cost/projection.h"
 #include "models/jobs/kinds.h"
 
+#define PUBLISHED_FOLDER "scenarios/published/"
+
 extern const EmbeddedFiles scenarios_files;
 
 bool plan_is_guessed(const Job *job) {
@@ -36,6 +38,9 @@ bool measured_run_read(Arena *arena, const char *file, const Node *document, Sce
 bool published_runs_add(Arena *arena, Study *study, Error *error) {
     for (int i = 0; i < scenarios_files.count; i++) {
         const char *path = scenarios_files.items[i].path;
+        if (strncmp(path, PUBLISHED_FOLDER, strlen(PUBLISHED_FOLDER)) != 0) {
+            continue;
+        }
         const Node *document = NULL;
         Scenario *scenario = NULL;
         if (!tree_load_embedded(arena, &scenarios_files, path, &document, error) ||

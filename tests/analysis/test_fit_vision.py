@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-FILES = ("models/stacks/common.yaml", "models/spec/input/loaders.yaml", "analysis/errors.yaml")
+FILES = ("models/stacks/common.yaml", "models/spec/input/loaders.yaml", "analysis/errors/vision.yaml")
 
 
 @pytest.fixture
