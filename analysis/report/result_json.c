@@ -5,10 +5,10 @@
 
 #include "analysis/answer/advice/advice.h"
 #include "analysis/report/agreement.h"
+#include "analysis/report/kind_report.h"
 #include "analysis/report/projection_json.h"
 #include "analysis/report/result_verdict.h"
 #include "analysis/run/bottleneck.h"
-#include "models/jobs/kinds.h"
 #include "models/parallel/plan.h"
 
 static json_t *accounts_json(const Accounts *accounts) {
@@ -66,18 +66,6 @@ static json_t *verdict_json(Arena *arena, const Result *result) {
     return sentences;
 }
 
-/* Each kind's own field is null for the others. */
-static void add_kinds(json_t *document, const Result *result) {
-    const Job *job = &result->scenario.job;
-    Measures measures = result_measures(result);
-    for (const JobKind *const *kind = job_kinds; *kind; kind++) {
-        if ((*kind)->json) {
-            json_object_set_new(document, (*kind)->name,
-                                *kind == job->kind ? job->kind->json(job, &measures) : json_null());
-        }
-    }
-}
-
 json_t *result_json(Arena *arena, const Result *result) {
     const Scenario *scenario = &result->scenario;
     const ModelFigures *model = &result->model;
@@ -124,7 +112,7 @@ json_t *result_json(Arena *arena, const Result *result) {
     json_t *document = json_object();
     for (int i = 0; i < COUNT_OF(fields); i++) {
         if (strcmp(fields[i].name, "busiest_links") == 0) {
-            add_kinds(document, result);
+            result_add_kind_json(arena, result, document);
         }
         if (strcmp(fields[i].name, "model") == 0) {
             json_object_update_new(document, projection_json(result));

@@ -54,28 +54,42 @@ static const char *headroom_sentence(Arena *arena, const Result *result) {
         100 * (choice->tight_speedup - 1));
 }
 
+static void add_headline(Arena *arena, const Result *result, Strings *verdict) {
+    const MemoryReport *memory = &result->memory;
+    const Scenario *scenario = &result->scenario;
+    const Job *job = &scenario->job;
+    Measures measures = result_measures(result);
+    const char *speed = job->kind->pace ? job->kind->pace(arena, job, &measures)
+                                        : arena_format(arena, "%s a step, %s %s/s",
+                                                       units_format(arena, result->step_time_s, UNIT_SECONDS),
+                                                       figures_text(arena, result_rate(result)),
+                                                       work_of(&scenario->job).unit);
+    if (memory->fits) {
+        strings_add(arena, verdict, "%s fits on %s and %s%s.", job->model.name, scenario->cluster_name,
+                    job->kind->pace ? "" : "takes ", speed);
+    } else if (!memory->device_fits) {
+        strings_add(arena, verdict, "Does not fit: %s needed on each %s, which has %s.",
+                    units_format_memory(arena, memory->needed_bytes), memory->device_label,
+                    units_format_memory(arena, memory->capacity_bytes));
+    } else {
+        strings_add(arena, verdict, "Does not fit: %s of host memory needed on a node that has %s.",
+                    units_format_memory(arena, memory->host_bytes),
+                    units_format_memory(arena, memory->host_capacity_bytes));
+    }
+    if (!memory->fits && !job->kind->pace) {
+        strings_add(arena, verdict, "If it did, it would take %s.", speed);
+    }
+    Strings own = job->kind->verdict ? job->kind->verdict(arena, job, &measures) : (Strings){0};
+    for (int i = 0; i < own.count; i++) {
+        ARRAY_PUSH(arena, verdict, own.items[i]);
+    }
+}
+
 Strings result_verdict(Arena *arena, const Result *result) {
     Strings verdict = {0};
     const MemoryReport *memory = &result->memory;
     const Scenario *scenario = &result->scenario;
-    const char *speed =
-        arena_format(arena, "%s a step, %s %s/s", units_format(arena, result->step_time_s, UNIT_SECONDS),
-                     figures_text(arena, result_rate(result)), work_of(&scenario->job).unit);
-    if (memory->fits) {
-        strings_add(arena, &verdict, "%s fits on %s and takes %s.", scenario->job.model.name,
-                    scenario->cluster_name, speed);
-    } else if (!memory->device_fits) {
-        strings_add(arena, &verdict, "Does not fit: %s needed on each %s, which has %s.",
-                    units_format_memory(arena, memory->needed_bytes), memory->device_label,
-                    units_format_memory(arena, memory->capacity_bytes));
-    } else {
-        strings_add(arena, &verdict, "Does not fit: %s of host memory needed on a node that has %s.",
-                    units_format_memory(arena, memory->host_bytes),
-                    units_format_memory(arena, memory->host_capacity_bytes));
-    }
-    if (!memory->fits) {
-        strings_add(arena, &verdict, "If it did, it would take %s.", speed);
-    }
+    add_headline(arena, result, &verdict);
     double gain = result->advice ? result->advice->gain_over_one_node : NAN;
     if (isfinite(gain)) {
         int decimals = gain < 0.1 ? 3 : gain < 10 ? 2 : 0;

@@ -6,6 +6,7 @@
 
 #include "analysis/report/projection_json.h"
 #include "analysis/report/result_json.h"
+#include "models/jobs/kinds.h"
 
 #define TEXT(name)                                                                                           \
     { name, COLUMN_TEXT, NULL, NULL, name }
@@ -47,9 +48,6 @@ static const StudyColumn result_columns[] = {
     NUMBER("cost", "rent_usd_per_h", "USD/h"),
     NUMBER("cost", "price_usd", "USD"),
     NUMBER("cost", "break_even_utilisation", "1"),
-    {"memory_needed_bytes", COLUMN_NUMBER, "B", "memory", "needed_bytes"},
-    {"memory_headroom", COLUMN_NUMBER, "1", "memory", "headroom"},
-    NUMBER("search", "most_time_missed", "1"),
 };
 
 /* Only the rows of `scale` have these. */
@@ -57,6 +55,15 @@ static const StudyColumn scaling_columns[] = {NUMBER(NULL, "speedup", "1"),
                                               NUMBER(NULL, "relative_efficiency", "1")};
 
 static const StudyColumn sentence_columns[] = {TEXT("bottleneck"), TEXT("reason")};
+
+/* Scripts may count columns, so those that release 1.0 did not have come after all of its own. */
+#define FIRST_LATER_ACCOUNT (ACCOUNT_LEARNER_WAIT + 1)
+static const StudyColumn later_columns[] = {
+    {"memory_needed_bytes", COLUMN_NUMBER, "B", "memory", "needed_bytes"},
+    {"memory_headroom", COLUMN_NUMBER, "1", "memory", "headroom"},
+    NUMBER("search", "most_time_missed", "1"),
+    TEXT("shortfall"),
+};
 
 /* The fields that scripts read from every row. */
 static json_t *unanswered_json(Arena *arena, const StudyPoint *point) {
@@ -119,6 +126,32 @@ static void add_varied(Arena *arena, StudyColumns *columns, const char *key, con
     }
 }
 
+static void add_accounts(Arena *arena, int first, int end, StudyColumns *columns) {
+    for (int account = first; account < end; account++) {
+        const char *name = arena_format(arena, "breakdown_%s_s", account_names[account]);
+        ARRAY_PUSH(arena, columns,
+                   (StudyColumn){name, COLUMN_NUMBER, "s", "breakdown_s", account_names[account]});
+    }
+}
+
+static void add_kind_columns(Arena *arena, const json_t *rows, StudyColumns *columns) {
+    Strings names = {0};
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const JobKind *kind = job_kind_of_json(json_array_get(rows, i));
+        for (const KindColumn *own = kind->columns; own && own->name; own++) {
+            if (!strings_hold(&names, own->name)) {
+                ARRAY_PUSH(arena, &names, own->name);
+                ARRAY_PUSH(arena, columns,
+                           (StudyColumn){own->name, COLUMN_NUMBER,
+                                         own->unit == UNIT_SECONDS ? "s"
+                                         : own->unit == UNIT_BYTES ? "B"
+                                                                   : "1",
+                                         "figures", own->name});
+            }
+        }
+    }
+}
+
 StudyColumns study_columns(Arena *arena, const json_t *rows) {
     StudyColumns columns = {0};
     ARRAY_PUSH(arena, &columns, (StudyColumn)TEXT("label"));
@@ -136,14 +169,15 @@ StudyColumns study_columns(Arena *arena, const json_t *rows) {
             ARRAY_PUSH(arena, &columns, scaling_columns[i]);
         }
     }
-    for (int account = 0; account < ACCOUNT_COUNT; account++) {
-        const char *name = arena_format(arena, "breakdown_%s_s", account_names[account]);
-        ARRAY_PUSH(arena, &columns,
-                   (StudyColumn){name, COLUMN_NUMBER, "s", "breakdown_s", account_names[account]});
-    }
+    add_accounts(arena, 0, FIRST_LATER_ACCOUNT, &columns);
     for (int i = 0; i < COUNT_OF(sentence_columns); i++) {
         ARRAY_PUSH(arena, &columns, sentence_columns[i]);
     }
+    for (int i = 0; i < COUNT_OF(later_columns); i++) {
+        ARRAY_PUSH(arena, &columns, later_columns[i]);
+    }
+    add_accounts(arena, FIRST_LATER_ACCOUNT, ACCOUNT_COUNT, &columns);
+    add_kind_columns(arena, rows, &columns);
     return columns;
 }
 

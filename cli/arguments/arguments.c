@@ -130,13 +130,12 @@ static bool settle_common(Arena *arena, Arguments *arguments, Error *error) {
     if (arguments->json && arguments->csv) {
         return error_input(error, "--json and --csv both fill standard output; choose one");
     }
-    unsigned accepts = arguments->command->accepts;
-    int most = accepts & ACCEPTS_SCENARIO ? 1 : 0;
-    if (!(accepts & (ACCEPTS_OPERANDS | ACCEPTS_CLUSTERS)) && arguments->operands.count > most) {
+    if (!(arguments->command->accepts & (ACCEPTS_OPERANDS | ACCEPTS_SCENARIO)) &&
+        arguments->operands.count > 0) {
         return error_input(error,
                            "unexpected argument '%.200s'; quote a value that has spaces, or see "
                            "'rigsim %s --help'",
-                           arguments->operands.items[most], arguments->name);
+                           arguments->operands.items[0], arguments->name);
     }
     int cores = workers_core_count();
     arguments->threads = cores > LIMIT_THREADS ? LIMIT_THREADS : cores;

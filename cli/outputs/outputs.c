@@ -7,6 +7,7 @@
 #include "analysis/output/files/result_file.h"
 #include "analysis/output/page/page.h"
 #include "analysis/output/timeline/trace.h"
+#include "analysis/report/kind_report.h"
 #include "analysis/report/result_json.h"
 #include "cli/outputs/signals.h"
 #include "cli/screens/projection.h"
@@ -38,6 +39,7 @@ static bool write_page(Arena *arena, const Result *result, const Slices *slices,
                  .focus = -1};
     /* The screen has no time or cost for a job that does not fit, but the page does. */
     projection_assumptions(arena, result, &page.caveats.assumptions);
+    json_object_set_new(page.answer, "panels", result_panels_json(arena, result));
     page_add_timeline(&page, NULL, slices);
     bool written = page_write(arena, &page, html, error);
     json_decref(page.answer);

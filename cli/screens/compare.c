@@ -1,5 +1,6 @@
 #include "cli/screens/compare.h"
 
+#include "analysis/report/kind_report.h"
 #include "analysis/studies/compare/verdict.h"
 #include "cli/screens/projection.h"
 #include "cli/screens/result.h"
@@ -18,7 +19,7 @@ static const char *plan_cell(Arena *arena, const StudyPoint *point, Limits limit
     const char *fault = !point_fits(point)                         ? "does not fit"
                         : projection->time_s > limits.deadline_s   ? "too slow"
                         : projection->cost_usd > limits.budget_usd ? "over budget"
-                                                                   : NULL;
+                                                                   : result_shortfall(point->result);
     return fault ? fault
                  : arena_format(arena, "%s%s%s", plan, point->result->tight ? " (tight)" : "",
                                 point->result->choice.unfinished ? " (search unfinished)" : "");
@@ -71,6 +72,45 @@ static void print_speeds(Arena *arena, const Comparison *comparison, const Resul
     table_print(arena, &table);
 }
 
+/* The columns of the rows' own kind of job, such as a service's latencies. */
+static void print_figures(Arena *arena, const Comparison *comparison, const Result *leader) {
+    const JobKind *kind = leader->scenario.job.kind;
+    json_t *leaders = result_figure_texts(arena, leader);
+    Strings headings = {0};
+    for (void *at = json_object_iter(leaders); at; at = json_object_iter_next(leaders, at)) {
+        strings_add(arena, &headings, "%s", json_object_iter_key(at));
+    }
+    json_decref(leaders);
+    Table table = {0};
+    add_columns(arena, &table, headings.items, headings.count);
+    if (kind->priced_by_the_token) {
+        table_column(arena, &table, ALIGN_RIGHT, "a million tokens");
+    }
+    for (int row = 0; row < comparison->study.count && headings.count > 0; row++) {
+        const StudyPoint *point = &comparison->study.items[row];
+        if (!point_fits(point)) {
+            continue;
+        }
+        json_t *texts = result_figure_texts(arena, point->result);
+        table_cell(arena, &table, point->label);
+        for (int i = 0; i < headings.count; i++) {
+            const char *text = json_string_value(json_object_get(texts, headings.items[i]));
+            table_format(arena, &table, "%s", text ? text : "-");
+        }
+        json_decref(texts);
+        if (kind->priced_by_the_token) {
+            table_cell(arena, &table,
+                       money_text(arena, comparison->currency,
+                                  1e6 * point_measure(point, comparison->money) /
+                                      point->result->projection->work.amount));
+        }
+    }
+    if (table.cells.count > 0) {
+        putchar('\n');
+        table_print(arena, &table);
+    }
+}
+
 /* How fast the row is against the fastest that fits, of those with its workload. */
 static const char *relative_speed(Arena *arena, const Comparison *comparison, int row) {
     const StudyPoint *points = comparison->study.items;
@@ -78,6 +118,9 @@ static const char *relative_speed(Arena *arena, const Comparison *comparison, in
     double fastest = 0;
     for (int other = row % stride; other < comparison->study.count; other += stride) {
         fastest = point_fits(&points[other]) ? fmax(fastest, result_rate(points[other].result)) : fastest;
+    }
+    if (points[row].result && result_shortfall(points[row].result)) {
+        return result_shortfall(points[row].result);
     }
     return point_fits(&points[row])
                ? arena_format(arena, "%.0f%%", 100 * result_rate(points[row].result) / fastest)
@@ -233,6 +276,9 @@ void print_comparison(Arena *arena, const Comparison *comparison, bool details) 
         }
         if (!mix || details) {
             print_speeds(arena, comparison, leader);
+        }
+        if (!mix) {
+            print_figures(arena, comparison, leader);
         }
         if (details) {
             print_money(arena, comparison);

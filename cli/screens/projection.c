@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/report/kind_report.h"
 #include "analysis/report/result_verdict.h"
 #include "cli/text/print.h"
 #include "sim/base/text.h"
@@ -124,6 +125,22 @@ static void print_money(Arena *arena, const Result *result) {
                     money(arena, result, prices->price_usd), money(arena, result, usd[BASIS_OWNED]), versus);
 }
 
+static void print_token_prices(Arena *arena, const Result *result) {
+    const JobProjection *projection = result->projection;
+    double millions = projection->work.amount / 1e6;
+    print_paragraph(arena, STYLE_BOLD, "", "\nFor a million %s", projection->work.unit);
+    print_paragraph(arena, STYLE_PLAIN, "  cost      ", "%s on the %s basis; rent %s an hour, price %s",
+                    money(arena, result, projection->cost_usd / millions),
+                    basis_names[result->scenario.economics.basis],
+                    money(arena, result, projection->prices.rent_usd_per_h),
+                    money(arena, result, projection->prices.price_usd));
+    if (!isnan(projection->energy_kwh)) {
+        print_paragraph(arena, STYLE_PLAIN, "  energy    ", "%s kWh with cooling, at %s",
+                        figures_text(arena, projection->energy_kwh / millions),
+                        units_format(arena, projection->power.mean_w, UNIT_WATTS));
+    }
+}
+
 void print_projection(Arena *arena, const Result *result) {
     const JobProjection *projection = result->projection;
     TimeUnit unit = time_unit_for(projection->time_s);
@@ -135,15 +152,22 @@ void print_projection(Arena *arena, const Result *result) {
     print_power(arena, result);
     if (!isnan(projection->cost_usd)) {
         print_paragraph(
-            arena, STYLE_PLAIN, "  cost      ", "%s (%s-%s) on the %s basis, %s a step",
+            arena, STYLE_PLAIN, "  cost      ", "%s (%s-%s) on the %s basis, %s a %s",
             money(arena, result, projection->cost_usd), money(arena, result, projection->cost_low_usd),
             money(arena, result, projection->cost_high_usd), basis_names[result->scenario.economics.basis],
-            money(arena, result, projection->cost_usd / projection->steps));
+            money(arena, result, projection->cost_usd / projection->steps), result_step_noun(result));
     }
     print_money(arena, result);
+    if (result->scenario.job.kind->priced_by_the_token) {
+        print_token_prices(arena, result);
+    }
 }
 
 void print_brief_projection(Arena *arena, const Result *result) {
+    if (result->scenario.job.kind->priced_by_the_token) {
+        print_token_prices(arena, result);
+        return;
+    }
     const JobProjection *projection = result->projection;
     TimeUnit unit = time_unit_for(projection->time_s);
     print_paragraph(arena, STYLE_BOLD, "", "\nFor %s", work_text(arena, projection->work));
@@ -166,7 +190,8 @@ void print_brief_projection(Arena *arena, const Result *result) {
 void range_assumptions(Arena *arena, const Range *range, const char *cluster, Notes *assumptions) {
     if (range->runs > 0) {
         notes_add(arena, assumptions, NOTE_REMARK, "",
-                  "Ranges allow an error of %.0f%%, which held for %.0f%% of %d published runs.",
+                  "Ranges allow an error of %.0f%%, which held for %.0f%% of jobs like this among %d "
+                  "published runs with well-stated settings, each predicted without its source.",
                   100 * range->checked_error, 100 * RANGE_COVERAGE, range->runs);
     }
     TextBuilder reasons = {0};

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/report/kind_report.h"
 #include "analysis/report/result_verdict.h"
 #include "cli/screens/projection.h"
 #include "cli/text/table.h"
@@ -69,16 +70,15 @@ static void print_panel(Arena *arena, const Panel *panel) {
 }
 
 void print_panels(Arena *arena, const Result *result) {
-    const Job *job = &result->scenario.job;
-    Measures measures = result_measures(result);
-    Panels panels = job->kind->panels ? job->kind->panels(arena, job, &measures) : (Panels){0};
+    Panels panels = result_panels(arena, result);
     for (int i = 0; i < panels.count; i++) {
         print_panel(arena, &panels.items[i]);
     }
 }
 
 void print_breakdown(Arena *arena, const Result *result) {
-    Table table = parts_table(arena, "Where a step goes, on the average GPU");
+    Table table = parts_table(
+        arena, arena_format(arena, "Where a %s goes, on the average GPU", result_step_noun(result)));
     for (int account = 0; account < ACCOUNT_COUNT; account++) {
         double seconds = result->breakdown.seconds[account];
         add_part(arena, &table, account_labels[account], units_format(arena, seconds, UNIT_SECONDS),
@@ -209,6 +209,7 @@ void print_summary(Arena *arena, const Result *result) {
                     units_format_memory(arena, memory->capacity_bytes), parts.count ? ": " : "",
                     text_joined(arena, parts));
     if (memory->fits) {
-        print_paragraph(arena, STYLE_PLAIN, "  step      ", "%s", largest_parts(arena, result));
+        print_paragraph(arena, STYLE_PLAIN, arena_format(arena, "  %-10s", result_step_noun(result)), "%s",
+                        largest_parts(arena, result));
     }
 }

@@ -8,6 +8,7 @@
 #include "analysis/studies/sweep/verdict.h"
 #include "cli/screens/result.h"
 #include "cli/text/table.h"
+#include "sim/base/names.h"
 #include "sim/base/text.h"
 
 /* Past this many rows the verdict has scrolled away, so it is repeated. */
@@ -24,6 +25,7 @@ typedef struct {
     Strings shared_plan;       /* the parts that all their plans have */
     bool tokens, any_tokens;   /* whether all the rows count tokens, and whether one does */
     bool models_differ, clusters_differ, plans_differ, batches_differ;
+    bool any_unfinished;         /* a plan search */
     Strings *listed_plans;       /* when the table has no room for them, and gives their numbers; or NULL */
     bool whole_job, jobs_differ; /* whether time and cost are shown, and whether on one footing */
 } Layout;
@@ -62,6 +64,7 @@ static Layout layout_of(Arena *arena, const SweepAnswer *answer) {
             layout.whole_job = layout.whole_job || row->length_stated;
             layout.jobs_differ = layout.jobs_differ || row->job_amount != layout.first->job_amount ||
                                  strcmp(row->cost_basis, layout.first->cost_basis) != 0;
+            layout.any_unfinished |= row->most_time_missed > 0;
             layout.plans_differ = layout.plans_differ || strcmp(row->plan, layout.first->plan) != 0;
             layout.batches_differ =
                 layout.batches_differ || fabs(row->global_batch - layout.first->global_batch) > 0;
@@ -125,6 +128,21 @@ static const char *plan_cell(Arena *arena, const Layout *layout, const SweepRow 
     return arena_format(arena, "%d", index + 1);
 }
 
+/* The time of a step, or else the figures of the rows' own kind of job. */
+static void add_pace(Arena *arena, const Layout *layout, const SweepRow *row, Table *table) {
+    const SweepRow *done = row && row->done ? row : NULL;
+    const SweepRow *first = layout->first;
+    if (!first || !first->kind->step_noun) {
+        add_figure(arena, table, row, "step",
+                   done ? units_format(arena, done->step_time_s, UNIT_SECONDS) : "");
+    }
+    for (int i = 0; first && i < first->figure_headings.count; i++) {
+        const char *heading = first->figure_headings.items[i];
+        int at = done ? names_find(heading, done->figure_headings.items, done->figure_headings.count) : -1;
+        add_figure(arena, table, row, heading, at < 0 ? "" : done->figure_texts.items[at]);
+    }
+}
+
 static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Table *table) {
     const SweepAnswer *answer = layout->answer;
     const SweepRow *done = row && row->done ? row : NULL, *reference = layout->reference;
@@ -162,13 +180,22 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
     if (scaling && layout->batches_differ) {
         add_figure(arena, table, row, "batch", done ? arena_format(arena, "%.0f", done->global_batch) : "");
     }
-    add_figure(arena, table, row, "step", done ? units_format(arena, done->step_time_s, UNIT_SECONDS) : "");
+    add_pace(arena, layout, row, table);
     if (layout->whole_job) {
         add_figure(arena, table, row, "job", done ? units_format(arena, done->job_time_s, UNIT_SECONDS) : "");
         add_figure(arena, table, row, "cost",
                    done ? money_text(arena, done->currency, done->job_cost_usd) : "");
     }
-    add(arena, table, row, ALIGN_RIGHT, "memory GiB", done ? memory_text(arena, done) : "impossible");
+    add(arena, table, row, ALIGN_RIGHT, "memory GiB",
+        !done              ? "impossible"
+        : *done->shortfall ? done->shortfall
+                           : memory_text(arena, done));
+    if (layout->any_unfinished) {
+        add_figure(arena, table, row, "search unfinished by",
+                   done && done->most_time_missed > 0
+                       ? arena_format(arena, "%.0f%%", 100 * done->most_time_missed)
+                       : "");
+    }
     if (layout->plans_differ) {
         add(arena, table, row, ALIGN_LEFT, "plan", done ? plan_cell(arena, layout, done) : "");
     }

@@ -4,6 +4,7 @@
 
 #include "models/jobs/kinds.h"
 #include "scenarios/reader/grid.h"
+#include "scenarios/reader/imported/questions.h"
 #include "scenarios/reader/layers.h"
 #include "scenarios/reader/sections/batch.h"
 #include "scenarios/reader/sections/section.h"
@@ -32,8 +33,8 @@ static bool is_aside(const Node *node, const Strings *sections) {
 }
 
 static bool check_top_level(Arena *arena, const Node *document, Error *error) {
-    static const char *const fixed[] = {"name",     "include", "model",    "cluster",
-                                        "clusters", "sweep",   "workloads"};
+    static const char *const fixed[] = {"name",     "include", "model",     "cluster",
+                                        "clusters", "sweep",   "workloads", "imported"};
     Strings names = {0};
     for (int i = 0; i < COUNT_OF(fixed) + scenario_section_count; i++) {
         ARRAY_PUSH(arena, &names,
@@ -140,8 +141,11 @@ static bool read_all(Arena *arena, const Node *document, bool needs_model, Scena
                      Error *error) {
     *scenarios = (Scenarios){0};
     document = document ? document : tree_new(arena, NODE_MAP);
+    Notes model_notes = {0};
     if (!layers_include(arena, &document, error) || !refuse_unmodelled(arena, document, error) ||
-        !check_top_level(arena, document, error) || !check_clusters(document, error)) {
+        !check_top_level(arena, document, error) ||
+        (needs_model && !imported_read(arena, document, &model_notes, error)) ||
+        !check_clusters(document, error)) {
         return false;
     }
     if (needs_model && tree_stated(document, "workloads")) {
@@ -154,7 +158,7 @@ static bool read_all(Arena *arena, const Node *document, bool needs_model, Scena
                           "missing; add one such as 'model: llama-3.1-8b'");
     }
     Scenario *common = ARENA_NEW(arena, Scenario, 1);
-    Notes model_notes = {0};
+
     common->model_node = model;
 
     if (!read_name(arena, tree_stated(document, "name"), "name", &common->name, error) ||
@@ -221,6 +225,7 @@ const Node *scenario_write(Arena *arena, const Scenario *scenario) {
         const Node *node = section->write
                                ? section->write(arena, scenario)
                                : keys_write(arena, section->keys, (const char *)scenario + section->offset);
+        node = has_model ? kind_accepted(arena, job->kind, section->name, node) : node;
         if (node && (node->kind != NODE_MAP || node->children.count > 0)) {
             tree_add(arena, root, section->name, node);
         }

@@ -1,5 +1,6 @@
 #include "scenarios/reader/schema.h"
 
+#include "scenarios/reader/imported/questions.h"
 #include "scenarios/reader/scenario.h"
 #include "scenarios/reader/sections/section.h"
 
@@ -90,6 +91,7 @@ json_t *scenario_schema(void) {
     add_sections(schema, false);
     add(schema, workloads_key.name, workloads_key.help,
         json_pack("{s:s, s:{s:s}}", "type", "array", "items", "type", "object"));
+    add(schema, imported_key.name, imported_key.help, json_pack("{s:s}", "type", "object"));
     add(schema, sweep_key.name, sweep_key.help, json_pack("{s:s}", "type", "object"));
     return schema;
 }

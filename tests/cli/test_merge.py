@@ -159,3 +159,11 @@ def test_merge_refuses_what_does_not_make_one_whole(rigsim, tmp_path):
     assert not (tmp_path / "merged.h5").exists()
     assert "2.h5" in rigsim.refuses("merge", "1.json", "2.h5", "-o", "2.h5")
     rigsim("merge", "1.json", "2.h5")
+
+
+def test_a_shard_saved_as_utf16_is_read_and_a_single_run_is_named(rigsim):
+    sweep = ["sweep", "--model=gpt2", "--cluster=1xa100", "--vary=training.seq_len=128,256", "--json"]
+    (rigsim.folder / "shard.json").write_text(rigsim(*sweep, "--shard=1/1").stdout, encoding="utf-16")
+    assert rigsim("merge", "shard.json", "--json").stdout == rigsim(*sweep).stdout
+    rigsim("run", "--model=gpt2", "--cluster=1xa100", "-o", "run.h5")
+    assert "single run" in rigsim.error("merge", "run.h5")["message"]

@@ -133,3 +133,7 @@ def test_a_nic_that_tcp_cannot_fill_gets_a_note(rigsim, speed, bound):
     cluster = {"gpu": "a100", "nodes": 2, "network": {"type": "ethernet", "speed": speed}}
     notes = rigsim.json("run", "-", stdin=job(cluster=cluster))["notes_about"]
     assert ({"kind": "remark", "key": "cluster.network.type"} in notes) == bound
+
+
+def test_a_block_scalar_loses_its_last_line_break(rigsim):
+    assert rigsim.json("run", "-", stdin="cluster: 1xa100\nmodel: >\n  gpt2\n")["model"]["name"] == "gpt2"

@@ -107,7 +107,7 @@ def test_one_failure_keeps_the_other_file_too(rigsim, old):
     assert is_untouched(old)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 @pytest.mark.parametrize("writer", WRITERS)
 def test_an_interruption(rigsim, old, writer, ending):
     command = [rigsim.path, *WRITERS[writer], "--set", "simulation.steps=1000"]

@@ -105,6 +105,10 @@ def test_files_that_it_cannot_read(tmp_path):
     path.write_bytes(FIXTURE.read_bytes()[:5000])
     with pytest.raises(package.RigsimError, match="not a whole HDF5 file"):
         package.open(path)
+    whole = FIXTURE.read_bytes()
+    path.write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
+    with pytest.raises(package.RigsimError, match="damaged"):
+        package.open(path)
     h5py.File(path, "w").close()
     with pytest.raises(package.RigsimError, match="not written by rigsim"):
         package.open(path)

@@ -25,20 +25,37 @@ function moneySection(rows) {
   );
 }
 
+function rankingSection({ by, cost_basis: basis, offers }) {
+  const columns = [
+    COLUMNS.label,
+    { heading: "cost of the work", cell: (offer) => moneyText(offer.cost_usd) },
+    { heading: "time", cell: (offer) => timeText(offer.time_s) },
+    { heading: "price", cell: (offer) => moneyText(offer.price_usd) },
+    { heading: "rent an hour", cell: (offer) => moneyText(offer.rent_usd_per_h) },
+  ];
+  const caption = `The same work on each, ${BASES[basis].label}. The best value comes first.`;
+  const ranks = by === "cost" && offers.length > 1;
+  return ranks && wide(section("ranking", "Ranking", caption, table(columns, offers)));
+}
+
 function compareSections(answer) {
-  const { label, rate, time, cost, scaling, power, memory, plan } = COLUMNS;
+  const { label, rate, time, cost, price, scaling, power, memory, plan } = COLUMNS;
   if (!ANY_FITS) {
     return [DONE.length > 0 && wide(memoryBars(ROWS)), impossibleSection()];
   }
   const rated = ROWS.filter(isRated);
   return [
-    resultsTable("Side by side", [label, rate, time, cost, scaling, power, memory, plan]),
+    rankingSection(answer.ranking),
+    resultsTable("Side by side", [label, rate, time, cost, price, scaling, power, memory, plan]),
     listSection("remarks", "What the verdict rests on", answer.remarks),
     impossibleSection(),
-    known(answer.deadline_s)
-      ? measureBars("time", ROWS, ownLabel, answer.deadline_s)
-      : measureBars("rate", ROWS),
-    measureBars("cost", ROWS, ownLabel, answer.budget_usd),
+    // Rows of different workloads share no axis.
+    !answer.mixed && [
+      known(answer.deadline_s)
+        ? measureBars("time", ROWS, ownLabel, answer.deadline_s)
+        : measureBars("rate", ROWS),
+      measureBars("cost", ROWS, ownLabel, answer.budget_usd),
+    ],
     breakdownBars(ROWS),
     memoryBars(ROWS),
     moneySection(rated),

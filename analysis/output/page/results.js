@@ -136,7 +136,9 @@ const GIB_UNIT = { name: "memory (GiB)", size: GIB };
 const OVERHEAD_COLOURS = { allocator_cache: "#C9CDD4", runtime: "#8A8F98" };
 
 function memoryParts(row) {
-  const parts = Object.entries(row.memory.parts_bytes),
+  // Only the cache that the allocator cannot give back is in real use.
+  const { parts_bytes: all, total_bytes: total, needed_bytes: needed } = row.memory;
+  const parts = Object.entries({ ...all, allocator_cache: all.allocator_cache - (total - needed) }),
     last = parts.length - Object.keys(OVERHEAD_COLOURS).length - 1;
   return parts.map(([name, value], i) => ({
     label: spaced(name),
@@ -152,7 +154,9 @@ const lacksHostMemory = ({ memory }) => memory.host_bytes > memory.host_capacity
 const hostMemoryText = ({ memory }) =>
   `${gibText(memory.host_bytes, memory.host_capacity_bytes)} of host memory`;
 const memoryUse = (row) =>
-  lacksHostMemory(row) ? hostMemoryText(row) : gibText(row.memory.total_bytes, row.memory.capacity_bytes);
+  lacksHostMemory(row)
+    ? hostMemoryText(row)
+    : gibText(row.memory.needed_bytes, row.memory.capacity_bytes) + (row.fits && row.memory.tight ? ", tight" : "");
 const memoryBar = (row, label) => ({
   label,
   text: memoryUse(row),
@@ -207,6 +211,7 @@ const COLUMNS = {
   rate: measureColumn(RATE_UNIT, MEASURES.rate, figures),
   time: measureColumn("time", MEASURES.time),
   cost: measureColumn("cost", MEASURES.cost),
+  price: ratedColumn("price", (row) => moneyText(row.cost.price_usd)),
   step: ratedColumn("step", (row) => timeText(row.step_time_s)),
   power: ratedColumn("power", (row) => metricText(row.power.mean_w, "W")),
   scaling: ratedColumn("scaling", (row) => percent(row.scaling_efficiency)),
@@ -217,15 +222,28 @@ const COLUMNS = {
   plan: {
     heading: "plan",
     words: true,
-    cell: (row) => (isRated(row) ? row.plan : element("span", { class: "bad" }, absence(row))),
+    cell: (row) =>
+      isRated(row)
+        ? [
+            row.plan + (row.search?.unfinished ? " (search unfinished)" : ""),
+            row.shortfall && element("span", { class: "bad" }, `; ${row.shortfall}`),
+          ]
+        : element("span", { class: "bad" }, absence(row)),
   },
 };
+
+// A kind of job has figures of its own, such as a service's latencies. They stand before the memory.
+function withOwnFigures(columns) {
+  const headings = distinct(DONE.flatMap((row) => Object.keys(row.figure_texts ?? {})));
+  const own = headings.map((heading) => ratedColumn(heading, (row) => row.figure_texts[heading] ?? "–"));
+  return columns.flatMap((column) => (column === COLUMNS.memory ? [...own, column] : [column]));
+}
 
 function resultsTable(title, columns, isBest) {
   const caption =
     DONE.length > 0 &&
     `Time and cost are for ${WORK_TEXT}, ${BASIS_TEXT}${IF_FITTED}. Ranges are in small type.`;
-  return wide(section("results", title, caption, table(columns, ROWS, isBest)));
+  return wide(section("results", title, caption, table(withOwnFigures(columns), ROWS, isBest)));
 }
 
 // Each reason once, with the rows that share it.

@@ -67,10 +67,10 @@ function stepParts(run) {
 }
 
 function memoryByPart(run) {
-  const parts = memoryParts(run).filter((part) => part.value >= LEAST_SHARE * run.memory.total_bytes);
+  const parts = memoryParts(run).filter((part) => part.value >= LEAST_SHARE * run.memory.needed_bytes);
   const whole = {
     ...memoryBar(run, "in all"),
-    text: gibText(run.memory.total_bytes, run.memory.capacity_bytes),
+    text: gibText(run.memory.needed_bytes, run.memory.capacity_bytes),
   };
   const bars = [
     whole,
@@ -213,10 +213,26 @@ function adviceSection({ advice, fits }) {
   );
 }
 
+// The tables of the job's own kind. Those of an actor-learner loop are drawn as bars instead.
+function panelSections({ panels, rl }) {
+  return (rl ? [] : panels).map(({ title, alignment, headings, cells, footnote }, index) => {
+    const columns = headings.map((heading, i) => ({
+      heading,
+      words: alignment[i] === "l",
+      cell: (row) => row[i],
+    }));
+    const rows = Array.from({ length: cells.length / columns.length }, (_, row) =>
+      cells.slice(row * columns.length, (row + 1) * columns.length),
+    );
+    return section(`panel-${index}`, title, footnote, table(columns, rows));
+  });
+}
+
 function runSections(run) {
   if (!run.fits) return [keyFigures(run), adviceSection(run), memoryByPart(run), stepParts(run)];
   return [
     keyFigures(run),
+    panelSections(run),
     adviceSection(run),
     stepParts(run),
     memoryByPart(run),

@@ -16,7 +16,8 @@ bool point_qualifies(const StudyPoint *point, Limits limits) {
 
 const Result *study_leading_result(const Study *study) {
     const StudyPoint *leader = NULL;
-    for (const StudyPoint *point = study->items; point < study->items + study->count; point++) {
+    for (int row = 0; row < study->count; row++) {
+        const StudyPoint *point = &study->items[row];
         bool leads =
             point->result && (!leader || (point_fits(point) &&
                                           (!point_fits(leader) || point_measure(point, MEASURE_TIME) <

@@ -54,12 +54,12 @@ json_t *comparison_json(Arena *arena, const Comparison *comparison) {
     Strings verdict = comparison_verdict(arena, comparison),
             remarks = comparison_remarks(arena, comparison, true);
     json_t *document = json_pack(
-        "{so so ss so so so so so so sb}", "verdict", sentences_json(&verdict), "remarks",
+        "{so so ss so so so so so so sb sb}", "verdict", sentences_json(&verdict), "remarks",
         sentences_json(&remarks), "cost_basis", basis_names[comparison->basis], "deadline_s",
         number_json(comparison->limits.deadline_s), "budget_usd", number_json(comparison->limits.budget_usd),
         "fastest", lead_json(comparison, &comparison->leads[MEASURE_TIME]), "cheapest",
         lead_json(comparison, &comparison->leads[MEASURE_COST]), "ranking", ranking_json(arena, comparison),
-        "what_if", changes, "interrupted",
+        "what_if", changes, "mixed", workloads_are_mix(&comparison->workloads), "interrupted",
         comparison->interrupted || study_count(study, POINT_UNFINISHED) > 0);
     json_with_notes(document, "assumptions", &comparison->assumptions);
     json_object_update_new(document, study_json(arena, study));

@@ -1,10 +1,13 @@
 #include "analysis/studies/compare/offers.h"
 
+#include "analysis/report/kind_report.h"
+
 Offer offer_of_point(const StudyPoint *point) {
     const Result *result = point_fits(point) ? point->result : NULL;
     return (Offer){point->label, result ? result->projection : NULL,
                    point->scenario ? &point->scenario->economics : NULL,
-                   result && result->choice.unfinished ? result->choice.most_time_missed : 0};
+                   result && result->choice.unfinished ? result->choice.most_time_missed : 0,
+                   result && result_shortfall(result)};
 }
 
 static void add_workload(JobProjection *sum, const JobProjection *own, double share) {
@@ -34,6 +37,7 @@ static JobProjection *mix_projection(Arena *arena, const StudyPoint *points, con
         sum->prices = w == 0 ? own.projection->prices : sum->prices;
         add_workload(sum, own.projection, workloads->items[w].share);
         offer->most_time_missed = fmax(offer->most_time_missed, own.most_time_missed);
+        offer->falls_short |= own.falls_short;
     }
     double weights = workloads_by_share(workloads) ? 1 : sum->time_s;
     sum->power.mean_w /= weights;
@@ -56,6 +60,13 @@ Offers offers_of(Arena *arena, const Study *study, const Workloads *workloads) {
             offer.projection = mix;
         }
         ARRAY_PUSH(arena, &offers, offer);
+    }
+    bool any_keeps_up = false;
+    for (int i = 0; i < offers.count; i++) {
+        any_keeps_up |= offers.items[i].projection && !offers.items[i].falls_short;
+    }
+    for (int i = 0; i < offers.count; i++) {
+        offers.items[i].falls_short &= any_keeps_up;
     }
     double scale = workloads_by_share(workloads) ? MIX_REFERENCE_S / least_s : 1;
     for (int i = 0; i < mixes.count; i++) {
@@ -91,7 +102,7 @@ double offer_matching_factor(const Offer *offer, Measure measure, double usd) {
 }
 
 bool offer_qualifies(const Offer *offer, Limits limits) {
-    return offer_measure(offer, MEASURE_TIME) <= limits.deadline_s &&
+    return !offer->falls_short && offer_measure(offer, MEASURE_TIME) <= limits.deadline_s &&
            (isinf(limits.budget_usd) || offer_measure(offer, MEASURE_COST) <= limits.budget_usd);
 }
 
@@ -116,7 +127,7 @@ IntList offers_ranked(Arena *arena, const Offers *offers, Limits limits, Measure
 double offers_error(const Offer *best, const Offer *other) {
     const Range *range = &best->projection->range, *others = &other->projection->range;
     return fmax(range_speed_up_error(range, others),
-                others->doubts.count < range->doubts.count /*TODO*/ ? range->high - 1 : 0);
+                range_doubts_device_alone(range, others) ? range->high - 1 : 0);
 }
 
 Lead offers_lead(Arena *arena, const Offers *offers, Limits limits, Measure measure) {

@@ -41,6 +41,7 @@ typedef struct {
     const JobProjection *projection; /* NULL unless every workload has an answer and fits */
     const EconomicsSpec *economics;
     double most_time_missed; /* by an unfinished plan search */
+    bool falls_short;        /* it cannot keep up with a workload, as another offer can */
 } Offer;
 
 typedef ARRAY(Offer) Offers;
@@ -67,7 +68,7 @@ Offer offer_of_point(const StudyPoint *point);
 
 /* NAN when it is unknown. */
 double offer_measure(const Offer *offer, Measure measure);
-/* An unknown cost is within no budget. */
+/* It keeps up, and keeps the limits. An unknown cost is within no budget. */
 bool offer_qualifies(const Offer *offer, Limits limits);
 /* The indices of those that qualify and whose measure is known, the best first. */
 IntList offers_ranked(Arena *arena, const Offers *offers, Limits limits, Measure measure);

@@ -128,6 +128,10 @@ static const char *mix_sentence(Arena *arena, const Workloads *mix) {
 
 static const char *job_sentence(Arena *arena, const Comparison *comparison, const Result *leader) {
     const Study *study = &comparison->study;
+    if (leader->scenario.job.kind->batch_key) {
+        return arena_format(arena, "%s on %s.", leader->scenario.job.model.name,
+                            work_text(arena, leader->projection->work));
+    }
     int batch = study_common_batch(study);
     bool same_work = true;
     for (int row = 0; row < study->count; row++) {

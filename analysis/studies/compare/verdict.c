@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/report/kind_report.h"
 #include "analysis/report/result_verdict.h"
 #include "sim/base/text.h"
 
@@ -238,6 +239,15 @@ static void add_evidence(Arena *arena, const Comparison *comparison, int first, 
     }
 }
 
+static bool falls_short(const Comparison *comparison, int offer) {
+    bool any = false;
+    for (int w = 0; w < comparison->workloads.count; w++) {
+        any |=
+            result_shortfall(comparison->study.items[offer * comparison->workloads.count + w].result) != NULL;
+    }
+    return any;
+}
+
 Strings comparison_verdict(Arena *arena, const Comparison *comparison) {
     const Study *study = &comparison->study;
     const Lead *speed = &comparison->leads[MEASURE_TIME],
@@ -249,6 +259,9 @@ Strings comparison_verdict(Arena *arena, const Comparison *comparison) {
         return verdict;
     }
     int first = goal->best;
+    if (first != NO_ROW && falls_short(comparison, first)) {
+        strings_add(arena, &verdict, "None of these keeps up with what is asked.");
+    }
     if (offers_lead(arena, &comparison->offers, NO_LIMITS, MEASURE_TIME).best == NO_ROW) {
         strings_add(arena, &verdict,
                     comparison->of_catalogue             ? "Nothing that was tried can run %s."

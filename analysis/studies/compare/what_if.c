@@ -63,8 +63,9 @@ static bool change_stack(const Changer *changer, Error *error) {
     const Study *study = &changer->comparison->study;
     const Job *job = &study->items[0].scenario->job;
     for (int row = 1; row < study->count; row++) {
-        if (strcmp(study->items[row].scenario->job.stack.name, job->stack.name) != 0) {
-            return true; /* the stacks are what is being compared */
+        const Job *other = &study->items[row].scenario->job;
+        if (!job_trains(job) || !job_trains(other) || strcmp(other->stack.name, job->stack.name) != 0) {
+            return true; /* there is no stack, or the stacks are what is being compared */
         }
     }
     const char *name =

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/report/result_json.h"
+#include "analysis/studies/sweep/provisos.h"
 #include "analysis/studies/sweep/verdict.h"
 #include "sim/base/names.h"
 
@@ -60,8 +61,7 @@ bool sweep_replay(Arena *arena, const SweepAnswer *answer, const Workers *worker
         Scenarios scenarios;
         if (!row->done) {
             study_add_impossible(arena, study, row->label, row->reason);
-        } else if (tree_parse(arena, row->label, row->json, strlen(row->json), &tree, error) &&
-                   scenario_read(arena, tree_get(tree, "scenario"), &scenarios, error)) {
+        } else if (row_document(arena, row, &tree, error) && scenario_read(arena, tree, &scenarios, error)) {
             study_add(arena, study, row->label, &scenarios.items[0]);
         } else {
             return false;
@@ -151,6 +151,9 @@ bool sweep_conclude(Arena *arena, SweepAnswer *answer, Error *error) {
     if (chosen) {
         gather_assumptions(arena, answer, chosen);
         gather_notes(arena, answer);
+    }
+    if (chosen && !sweep_add_provisos(arena, answer, chosen, error)) {
+        return false;
     }
     return answer->kind == SWEEP_KEYS || add_speedups(arena, answer, error);
 }

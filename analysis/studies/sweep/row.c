@@ -34,12 +34,14 @@ static uint64_t shape_of(json_t *object, uint64_t shape) {
 static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
     const json_t *scenario = json_object_get(json, "scenario"), *memory = json_object_get(json, "memory");
     const json_t *job = json_object_get(json, "job"), *cost = json_object_get(json, "cost");
+    const json_t *search = json_object_get(json, "search");
     const json_t *link = json_array_get(json_object_get(json, "busiest_links"), 0);
     int link_kind = names_find(text_at(arena, link, "kind"), link_kind_names, LINK_KIND_NONE);
     *row = (SweepRow){
         .fits = json_is_true(json_object_get(json, "fits")),
         .label = text_at(arena, json, "label"),
         .reason = text_at(arena, json, "reason"),
+        .shortfall = text_at(arena, json, "shortfall"),
         .model = text_at(arena, json_object_get(json, "model"), "name"),
         .cluster = text_at(arena, json, "cluster"),
         .plan = text_at(arena, json, "plan"),
@@ -53,7 +55,9 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .kind = job_kind_of_json(json),
         .samples_per_s = number_at(json, "samples_per_s"),
         .tokens_per_s = number_at(json, "tokens_per_s"),
-        .memory_bytes = number_at(memory, "total_bytes"),
+        .memory_bytes = number_at(memory, "needed_bytes"),
+        .most_time_missed =
+            json_is_true(json_object_get(search, "unfinished")) ? number_at(search, "most_time_missed") : 0,
         .capacity_bytes = number_at(memory, "capacity_bytes"),
         .host_bytes = number_at(memory, "host_bytes"),
         .host_capacity_bytes = number_at(memory, "host_capacity_bytes"),
@@ -69,8 +73,14 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .cost_basis = text_at(arena, cost, "basis"),
         .assumptions = notes_of_json(arena, json, "assumptions"),
         .notes = notes_of_json(arena, json, "notes"),
-        .shape = (uint32_t)shape_of(json, shape_of(json_object_get(json, "varied"), 0)),
+        .shape = (uint32_t)shape_of(
+            json, shape_of(json_object_get(json, "varied"), shape_of(json_object_get(json, "figures"), 0))),
     };
+    json_t *texts = json_object_get(json, "figure_texts");
+    for (void *at = json_object_iter(texts); at; at = json_object_iter_next(texts, at)) {
+        ARRAY_PUSH(arena, &row->figure_headings, arena_format(arena, "%s", json_object_iter_key(at)));
+        ARRAY_PUSH(arena, &row->figure_texts, kept_text(arena, json_object_iter_value(at)));
+    }
     for (int account = 0; account < ACCOUNT_COUNT; account++) {
         row->breakdown_s[account] = number_at(json_object_get(json, "breakdown_s"), account_names[account]);
     }
@@ -107,4 +117,12 @@ bool row_of_point(Arena *kept, Arena *scratch, const StudyPoint *point, int inde
 
 json_t *row_json(const SweepRow *row) {
     return json_loads(row->json, 0, NULL);
+}
+
+bool row_document(Arena *arena, const SweepRow *row, const Node **document, Error *error) {
+    if (!tree_parse(arena, row->label, row->json, strlen(row->json), document, error)) {
+        return false;
+    }
+    *document = tree_get(*document, "scenario");
+    return true;
 }

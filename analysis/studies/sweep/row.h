@@ -19,6 +19,9 @@ typedef struct {
     double gpus, nodes, global_batch;
     double step_time_s, samples_per_s, tokens_per_s;
     double memory_bytes, capacity_bytes, host_bytes, host_capacity_bytes;
+    const char *shortfall;                 /* "overloaded" */
+    Strings figure_headings, figure_texts; /* of its kind */
+    double most_time_missed;               /* by a plan search that ran out of work; otherwise 0 */
     double breakdown_s[ACCOUNT_COUNT];
     LinkKind busiest_link;
     double busiest_link_use;
@@ -33,6 +36,8 @@ typedef struct {
 /* Releases `json`. False when that is no row. */
 bool row_read(Arena *arena, json_t *json, SweepRow *row);
 bool row_of_point(Arena *kept, Arena *scratch, const StudyPoint *point, int index, SweepRow *row);
+/* The resolved scenario of a row that is done. */
+bool row_document(Arena *arena, const SweepRow *row, const Node **document, Error *error);
 /* A new reference, or NULL when memory ran out. */
 json_t *row_json(const SweepRow *row);
 

@@ -18,18 +18,19 @@ double row_efficiency(const SweepRow *row, const SweepRow *other) {
     return row_gain(row, other) * other->gpus / row->gpus;
 }
 
-static bool any_fits(const SweepAnswer *answer) {
+static Judge judge_of(const SweepAnswer *answer) {
+    Judge judge = {0};
     for (int point = 0, points = grid_points(&answer->grid); point < points; point++) {
-        if (answer->rows[point].fits) {
-            return true;
-        }
+        const SweepRow *row = &answer->rows[point];
+        judge.any_fits |= row->fits;
+        judge.any_keeps_up |= row->fits && !*row->shortfall;
     }
-    return false;
+    return judge;
 }
 
 static const SweepRow *first_admitted(const SweepAnswer *answer,
                                       bool (*precedes)(const SweepRow *row, const SweepRow *other)) {
-    Judge judge = {.any_fits = any_fits(answer)};
+    Judge judge = judge_of(answer);
     const SweepRow *first = NULL;
     for (int point = 0, points = grid_points(&answer->grid); point < points; point++) {
         const SweepRow *row = &answer->rows[point];
@@ -151,7 +152,9 @@ static bool mixes_text_and_images(const SweepAnswer *answer) {
 }
 
 const SweepRow *verdict_of(Arena *arena, SweepAnswer *answer) {
-    Judge judge = {arena, answer, any_fits(answer)};
+    Judge judge = judge_of(answer);
+    judge.arena = arena;
+    judge.answer = answer;
     int points = grid_points(&answer->grid);
     if (sweep_interrupted(answer)) {
         strings_add(arena, &answer->verdict, "Interrupted: what follows rests on the first %d of %d points.",

@@ -14,17 +14,17 @@ const SweepRow *verdict_of(Arena *arena, SweepAnswer *answer);
 
 /* The rest is shared by the two kinds of verdict, and by the table that shows their figures. */
 
-/* The rows that may win: those that fit or, when none does, all that are done. */
+/* The rows that may win: those that fit and keep up or, when none does, all that are done. */
 typedef struct {
     Arena *arena;
     SweepAnswer *answer;
-    bool any_fits;
+    bool any_fits, any_keeps_up;
 } Judge;
 
 typedef ARRAY(const SweepRow *) SweepRows;
 
 static inline bool judge_admits(const Judge *judge, const SweepRow *row) {
-    return row->done && (row->fits || !judge->any_fits);
+    return row->done && (row->fits || !judge->any_fits) && (!*row->shortfall || !judge->any_keeps_up);
 }
 
 const SweepRow *verdict_of_keys(const Judge *judge);

@@ -1,0 +1,84 @@
+#include "analysis/studies/sweep/provisos.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "analysis/studies/sweep/verdict.h"
+#include "sim/base/text.h"
+
+#define OVERSUBSCRIPTION "cluster.network.oversubscription"
+#define PLACEMENT "cluster.placement"
+#define ROUTING "cluster.network.routing"
+#define NETWORK "cluster.network"
+
+static void add_unfinished(Arena *arena, SweepAnswer *answer) {
+    const SweepRow *fastest = sweep_fastest(answer), *rival = NULL;
+    double most_gain = 1 + VERDICT_TOLERANCE;
+    for (int i = 0; i < answer->finished; i++) {
+        const SweepRow *row = sweep_row(answer, i);
+        double gain = row != fastest && row->fits && row->most_time_missed > 0
+                          ? row_gain(row, fastest) / (1 - row->most_time_missed)
+                          : 0;
+        rival = gain > most_gain ? row : rival;
+        most_gain = fmax(gain, most_gain);
+    }
+    if (rival) {
+        answer->verdict = (Strings){0};
+        memset(answer->break_even, 0, (size_t)answer->grid.count * sizeof *answer->break_even);
+        strings_add(arena, &answer->verdict,
+                    "No winner: at %s the plan search ran out of work, and a plan that takes up to %.0f%% "
+                    "less time may be left, which would beat %s. 'rigsim plan --thorough' settles it.",
+                    rival->label, 100 * rival->most_time_missed, fastest->label);
+    }
+}
+
+/* The axis that varies this key, or -1. */
+static int axis_of_key(const Grid *grid, const char *key) {
+    for (int a = 0; a < grid->count; a++) {
+        if (strings_hold(&grid->items[a].keys, key)) {
+            return a;
+        }
+    }
+    return -1;
+}
+
+/* A type of network brings its own usual speed and count of NICs. */
+static bool add_moved_defaults(Arena *arena, SweepAnswer *answer, const SweepRow *chosen, Error *error) {
+    int axis = axis_of_key(&answer->grid, NETWORK ".type");
+    SweepRows rows = axis < 0 ? (SweepRows){0} : rows_along(arena, answer, axis, chosen->point);
+    Strings moved = {0}, networks = {0};
+    const Node *own = NULL, *other = NULL;
+    for (int i = 0; i < rows.count; i++) {
+        if (!rows.items[i]->done || !*rows.items[i]->network) {
+            continue;
+        }
+        if (!row_document(arena, chosen, &own, error) || !row_document(arena, rows.items[i], &other, error)) {
+            return false;
+        }
+        const Node *network = tree_find(own, NETWORK);
+        for (int k = 0; network && k < network->children.count; k++) {
+            const Node *value = network->children.items[k],
+                       *others = tree_get(tree_find(other, NETWORK), value->key);
+            const char *key = keys_path(arena, NETWORK, value->key);
+            if (value->text && others && others->text && strcmp(value->text, others->text) != 0 &&
+                axis_of_key(&answer->grid, key) < 0) {
+                strings_add(arena, &moved, "%s", key);
+            }
+        }
+        strings_add(arena, &networks, "%s", rows.items[i]->network);
+    }
+    for (int i = 0; i < moved.count; i++) {
+        notes_add(arena, &answer->notes, NOTE_WARNING, moved.items[i],
+                  "%s differs between the rows too; set it to hold it still.", moved.items[i]);
+    }
+    for (int i = 0; moved.count > 0 && i < networks.count; i++) {
+        strings_add(arena, &answer->verdict, "%s %s.",
+                    i == 0 ? "More than the type moves: one row has" : "Another has", networks.items[i]);
+    }
+    return true;
+}
+
+bool sweep_add_provisos(Arena *arena, SweepAnswer *answer, const SweepRow *chosen, Error *error) {
+    add_unfinished(arena, answer);
+    return add_moved_defaults(arena, answer, chosen, error);
+}
