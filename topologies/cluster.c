@@ -106,6 +106,14 @@ static bool choose_board(Arena *arena, const System *system, Cluster *cluster, B
     if (system && !GIVEN(cluster, interconnect)) {
         cluster->interconnect = system->board.interconnect;
     }
+    /* A four-way bridge is a mesh, and nvidia-smi shows it as one. */
+    if (cluster->interconnect == INTERCONNECT_NVLINK_MESH && cluster->gpu.bridged_cards > 2) {
+        cluster->interconnect = INTERCONNECT_NVLINK_QUADS;
+    }
+    if (!wired && cluster->nvlinks > 0 && cluster->gpus_per_node > 1) {
+        cluster->interconnect = cluster_nvlinks_wiring(cluster);
+        wired = true;
+    }
     int slots = cluster->slots_per_node ? cluster->slots_per_node : cluster->gpus_per_node;
     if (!board_choose(arena, &cluster->gpu, wired ? &cluster->interconnect : NULL, slots, board, error)) {
         return false;
@@ -215,7 +223,7 @@ static bool read_other_gpus(Arena *arena, Cluster *cluster, Error *error) {
     return true;
 }
 
-static NodeCosts node_costs(const Board *board, const System *system, const Cluster *cluster) {
+static NodeCosts node_costs(Arena *arena, const Board *board, const System *system, const Cluster *cluster) {
     double boards = ceil((double)cluster->slots_per_node / board->slots);
     NodeCosts costs = {.system_price = price_unknown(),
                        .system_rent = price_unknown(),
@@ -223,8 +231,8 @@ static NodeCosts node_costs(const Board *board, const System *system, const Clus
                        .rest_power_w = board->rest_power_w * boards};
     if (system && strcmp(cluster->gpu.name, system->gpu) == 0 && cluster->gpus_per_node == system->gpus &&
         cluster->other_gpus.count == 0) {
-        costs.system_price = system->price;
-        costs.system_rent = system->rent;
+        costs.system_price = device_price_as_changed(arena, &cluster->gpu, system->price);
+        costs.system_rent = device_price_as_changed(arena, &cluster->gpu, system->rent);
         costs.system_power_w = system->power_w;
     }
     return costs;
@@ -232,12 +240,14 @@ static NodeCosts node_costs(const Board *board, const System *system, const Clus
 
 bool cluster_read(Arena *arena, const Node *node, const char *path, Cluster *cluster, Notes *assumptions,
                   Notes *notes, Error *error) {
+    LinkCatalog *links = ARENA_NEW(arena, LinkCatalog, 1);
     *cluster = (Cluster){
+        .link_catalog = links,
         .tuning = {.local_bandwidth = 1, .local_latency = 1, .network_bandwidth = 1, .network_latency = 1}};
     const Node *mapping = NULL;
     System named;
     Board board;
-    if (!cluster_expand(arena, node, path, &mapping, error) ||
+    if (!link_catalog_load(arena, links, error) || !cluster_expand(arena, node, path, &mapping, error) ||
         !keys_read(arena, &cluster_keys, mapping, path, cluster, error) ||
         (cluster->system && !read_system(arena, cluster, &named, error))) {
         return false;
@@ -248,11 +258,10 @@ bool cluster_read(Arena *arena, const Node *node, const char *path, Cluster *clu
         !read_other_gpus(arena, cluster, error) || !cluster_fill_node(arena, &board, cluster, notes, error)) {
         return false;
     }
-    cluster->costs = node_costs(&board, system, cluster);
+    cluster_apply_nvlinks(arena, cluster, notes);
+    cluster->costs = node_costs(arena, &board, system, cluster);
     cluster_describe(arena, &board, system, cluster, assumptions, notes);
-    LinkCatalog *links = ARENA_NEW(arena, LinkCatalog, 1);
-    cluster->link_catalog = links;
-    return link_catalog_load(arena, links, error);
+    return true;
 }
 
 const Device *cluster_kind_device(const Cluster *cluster, int kind) {

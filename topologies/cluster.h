@@ -16,6 +16,7 @@ typedef enum {
     INTERCONNECT_XGMI,
     INTERCONNECT_ROCE_MESH,
     INTERCONNECT_TORUS,
+    INTERCONNECT_NVLINK_QUADS,
 } Interconnect;
 
 typedef enum {
@@ -38,13 +39,20 @@ typedef enum {
     NODES_PACKED,
     NODES_SCATTERED
 } NodePlacement;
+typedef enum {
+    P2P_SWITCH,
+    P2P_SYSTEM
+} P2pLevel;
 
 typedef struct {
     Origin origin;
     int generation;
     IntList lanes; /* one entry for all slots, or one for each */
     bool p2p;
-    int gpus_per_switch; /* slots behind one uplink; 1 when each has its own */
+    P2pLevel p2p_level;
+    double
+        relay_bytes_per_s; /* that the host passes between all its GPUs; 0 when only its memory limits that */
+    int gpus_per_switch;   /* slots behind one uplink; 1 when each has its own */
     int sockets;
     const char
         *link; /* a name in catalog/links.yaml that replaces generation and lanes (eGPU, C2C), or NULL */
@@ -95,6 +103,7 @@ typedef struct {
     int gpus_per_node;
     int slots_per_node; /* of the board, whose first gpus_per_node are filled */
     Interconnect interconnect;
+    int nvlinks; /* between two GPUs; 0 for all that they have */
     NodePlacement placement;
     PcieSpec pcie;
     NetworkSpec network;
@@ -106,6 +115,7 @@ typedef struct {
     Device gpu; /* from here on nothing is a key, as SPEC_LIMIT_BYTES is passed */
     ARRAY(OtherGpus) other_gpus;
     NodeCosts costs;
+    int placement_seed;
     const LinkCatalog *link_catalog; /* read once, since a search builds the fabric many times */
 } Cluster;
 
@@ -115,6 +125,11 @@ extern const char *const interconnect_names[], *const network_type_names[], *con
 
 static inline int cluster_gpus(const Cluster *cluster) {
     return cluster->nodes * cluster->gpus_per_node;
+}
+
+/* How many neighbouring cards NVLink bridges join; 0 without bridges. */
+static inline int interconnect_bridged_cards(Interconnect interconnect) {
+    return interconnect == INTERCONNECT_NVLINK_PAIRS ? 2 : interconnect == INTERCONNECT_NVLINK_QUADS ? 4 : 0;
 }
 
 /* Kind 0 is `gpu`, and each entry of `other_gpus` is one more. */
@@ -129,6 +144,8 @@ int cluster_kind_of(const Cluster *cluster, int gpu);
 const Device *cluster_device(const Cluster *cluster, int gpu);
 /* The NICs next to a node's filled slots. */
 int cluster_nics_in_use(const Cluster *cluster);
+/* Whether traffic between leaves can be held up: their uplinks are too few, or flows collide on them. */
+bool cluster_uplinks_limit(const Cluster *cluster);
 /* For people: "8 × 400 Gb/s InfiniBand NICs, 3200 Gb/s a node". */
 const char *cluster_network_text(Arena *arena, const Cluster *cluster);
 /* For people: "PCIe Gen4 x16/x4". */

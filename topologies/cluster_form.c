@@ -37,11 +37,20 @@ bool cluster_count_nodes(const Node *node, const char *path, const Device *devic
     if (gpus % gpus_per_node == 0) {
         return true;
     }
+    int part = gpus_per_node;
+    while (gpus % part != 0) {
+        part--;
+    }
+    int fewer = *nodes * gpus_per_node;
+    if (2 * part < gpus_per_node) {
+        return tree_error(error, node, path, "%d× %s do not fill nodes of %d; use %d or %d", gpus,
+                          device->label, gpus_per_node, fewer, fewer + gpus_per_node);
+    }
     return tree_error(error, node, path,
-                      "%d× %s do not fill nodes of %d; use %d or %d, or give the layout in full, such as "
-                      "{gpu: %s, nodes: %d, gpus_per_node: 1}",
-                      gpus, device->label, gpus_per_node, *nodes * gpus_per_node,
-                      (*nodes + 1) * gpus_per_node, device->name, gpus);
+                      "%d× %s do not fill nodes of %d; use %d or %d, or nodes that are not full: "
+                      "{gpu: %s, nodes: %d, gpus_per_node: %d}",
+                      gpus, device->label, gpus_per_node, fewer, fewer + gpus_per_node, device->name,
+                      gpus / part, part);
 }
 
 static bool add_gpus(Arena *arena, const char *path, const char *name, int gpus, Node *mapping,

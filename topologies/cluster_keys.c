@@ -1,10 +1,13 @@
 /* The keys of `cluster`, and writing them back. */
 #include "topologies/cluster_parts.h"
 
-const char *const interconnect_names[] = {
-    "nvswitch", "nvlink-mesh", "nvlink-cube", "nvlink-pairs", "pcie", "xgmi", "roce-mesh", "torus", NULL};
+const char *const interconnect_names[] = {"nvswitch", "nvlink-mesh", "nvlink-cube", "nvlink-pairs", "pcie",
+                                          "xgmi",     "roce-mesh",   "torus",       "nvlink-quads", NULL};
 const char *const network_type_names[] = {"infiniband", "roce", "efa", "omnipath", "ethernet", NULL};
 const char *const topology_names[] = {"rail", "fat-tree", "single-switch", NULL};
+static const char *const routing_names[] = {"adaptive", "ecmp", NULL};
+static const char *const placement_names[] = {"packed", "scattered", NULL};
+static const char *const p2p_level_names[] = {"switch", "system", NULL};
 
 #define LIMIT_SLOTS 16384
 
@@ -15,6 +18,12 @@ static const Key pcie_rows[] = {
      .maximum = 16},
     {KEY("p2p", KEY_BOOL, PcieSpec, p2p),
      .help = "Whether GPUs copy to each other directly, and not through host memory."},
+    {KEY("p2p_level", KEY_CHOICE, PcieSpec, p2p_level), .choices = p2p_level_names,
+     .help =
+         "Where NCCL copies directly: beneath a PCIe switch (its default for over two GPUs), or anywhere."},
+    {KEY("relay_bandwidth", KEY_NUMBER, PcieSpec, relay_bytes_per_s), .minimum = 1e8, .maximum = 1e14,
+     .unit = UNIT_BYTES_PER_S,
+     .help = "What the host relays between all its GPUs together; by default what its memory allows."},
     {KEY("gpus_per_switch", KEY_INT, PcieSpec, gpus_per_switch),
      .help = "Slots that share one uplink to the CPU.", .minimum = 1, .maximum = 32},
     {KEY("sockets", KEY_INT, PcieSpec, sockets), .help = "CPU sockets that the slots are spread over.",
@@ -38,6 +47,12 @@ static const Key network_rows[] = {
      .minimum = 1, .maximum = CLUSTER_LIMIT_GPUS},
     {KEY("oversubscription", KEY_NUMBER, NetworkSpec, oversubscription),
      .help = "A leaf's bandwidth to its nodes over that to the spine.", .minimum = 1, .maximum = 1024},
+    {KEY("routing", KEY_CHOICE, NetworkSpec, routing), .choices = routing_names,
+     .help =
+         "Whether traffic spreads over a leaf's uplinks (adaptive), or each flow is hashed to one (ecmp)."},
+    {KEY("socket_threads", KEY_INT, NetworkSpec, socket_threads), .minimum = 1, .maximum = 16,
+     .help =
+         "Threads for each TCP connection, as NCCL_SOCKET_NTHREADS sets them; by default 1, or 2 at AWS."},
 };
 const KeyTable network_keys = KEY_TABLE(NetworkSpec, network_rows);
 
@@ -82,6 +97,11 @@ static const Key rows[] = {
      .minimum = 1, .maximum = LIMIT_SLOTS},
     {KEY("interconnect", KEY_CHOICE, Cluster, interconnect), .help = "What joins the GPUs of a node.",
      .choices = interconnect_names},
+    {KEY("nvlinks", KEY_INT, Cluster, nvlinks), .minimum = 1, .maximum = 128,
+     .help = "NVLinks between two GPUs, as in NV8 from nvidia-smi topo -m; by default all that they have."},
+    {KEY("placement", KEY_CHOICE, Cluster, placement), .choices = placement_names,
+     .help =
+         "Whether nodes take their ranks leaf by leaf (packed), or in a seeded random order (scattered)."},
     {KEY("pcie", KEY_SECTION, Cluster, pcie), .help = "How GPUs reach their host.", .section = &pcie_keys},
     {KEY("network", KEY_SECTION, Cluster, network), .help = "What joins the nodes.",
      .section = &network_keys},
@@ -110,6 +130,12 @@ const Node *cluster_write(Arena *arena, const Cluster *cluster) {
     /* Defaults that play no part are left out, or reading them back would remark on each. */
     if (cluster->nodes == 1 && !GIVEN(cluster, network)) {
         written = tree_set(arena, written, "network", NULL);
+    }
+    if (cluster->network.type != NETWORK_ETHERNET && !GIVEN(&cluster->network, socket_threads)) {
+        written = tree_set(arena, written, "network.socket_threads", NULL);
+    }
+    if (!cluster->pcie.p2p && !GIVEN(&cluster->pcie, p2p_level)) {
+        written = tree_set(arena, written, "pcie.p2p_level", NULL);
     }
     if (!GIVEN(&cluster->host, core_speed)) {
         written = tree_set(arena, written, "host.core_speed", NULL);

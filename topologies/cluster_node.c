@@ -1,4 +1,4 @@
-/* A node's PCIe tree, network and host: the board's, under the keys that a scenario gives. */
+/* A node's PCIe tree, NVLinks, network and host: the board's, under the keys that a scenario gives. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +99,9 @@ static void fill_pcie(Arena *arena, const Board *board, Cluster *cluster, Notes 
         p2p = p2p && cluster->other_gpus.items[i].device.pcie_p2p;
     }
     DEFAULT(pcie, p2p, p2p || board->pcie.p2p);
+    /* NCCL also copies between two GPUs across their host, and whoever asks for peer-to-peer means it. */
+    bool anywhere = GIVEN(pcie, p2p) || board->pcie.p2p || cluster->gpus_per_node <= 2;
+    DEFAULT(pcie, p2p_level, anywhere ? P2P_SYSTEM : P2P_SWITCH);
     DEFAULT(pcie, gpus_per_switch, smaller(board->pcie.gpus_per_switch, cluster->slots_per_node));
     DEFAULT(pcie, sockets, smaller(board->pcie.sockets, cluster->slots_per_node));
 }
@@ -122,6 +125,7 @@ static void fill_network(const NetworkSpec *usual, int hosts, NetworkSpec *netwo
     DEFAULT(network, topology, TOPOLOGY_RAIL);
     DEFAULT(network, nodes_per_leaf, NODES_PER_LEAF);
     DEFAULT(network, oversubscription, 1);
+    DEFAULT(network, socket_threads, usual->socket_threads > 0 ? usual->socket_threads : 1);
 }
 
 bool cluster_fill_node(Arena *arena, const Board *board, Cluster *cluster, Notes *notes, Error *error) {
@@ -146,4 +150,65 @@ bool cluster_fill_node(Arena *arena, const Board *board, Cluster *cluster, Notes
 int cluster_nics_in_use(const Cluster *cluster) {
     int slots = cluster->slots_per_node;
     return (cluster->gpus_per_node * cluster->network.nics_per_node + slots - 1) / slots;
+}
+
+bool cluster_uplinks_limit(const Cluster *cluster) {
+    const NetworkSpec *network = &cluster->network;
+    bool has_spine = network->topology == TOPOLOGY_RAIL ||
+                     (network->topology == TOPOLOGY_FAT_TREE && cluster->nodes > network->nodes_per_leaf);
+    return cluster->nodes > 1 && has_spine &&
+           (network->oversubscription > 1 || network->routing == ROUTING_ECMP);
+}
+
+/* Of one GPU in all; 0 when its peer links are of another family. */
+static int device_nvlinks(const Cluster *cluster) {
+    const LinkType *link = link_catalog_link(cluster->link_catalog, cluster->gpu.peer_link);
+    if (!link || (link->nvlinks == 0 && strcmp(link->kind, "nvlink") != 0)) {
+        return 0;
+    }
+    return cluster->gpu.peer_links * (link->nvlinks > 0 ? link->nvlinks : 1);
+}
+
+/* A switch or a two-way bridge gives one peer all the links. A mesh of four gives it a third. */
+static int links_to_a_peer(const Cluster *cluster, Interconnect interconnect) {
+    const int mesh_peers = 3;
+    if (interconnect == INTERCONNECT_NVLINK_MESH || interconnect == INTERCONNECT_NVLINK_QUADS) {
+        return device_nvlinks(cluster) / mesh_peers;
+    }
+    bool whole = interconnect == INTERCONNECT_NVSWITCH || interconnect == INTERCONNECT_NVLINK_PAIRS;
+    return whole ? device_nvlinks(cluster) : 0;
+}
+
+Interconnect cluster_nvlinks_wiring(const Cluster *cluster) {
+    bool meshed = cluster->nvlinks <= links_to_a_peer(cluster, INTERCONNECT_NVLINK_MESH);
+    if (device_takes_bridge(&cluster->gpu)) {
+        return meshed && cluster->gpu.bridged_cards > 2 ? INTERCONNECT_NVLINK_QUADS
+                                                        : INTERCONNECT_NVLINK_PAIRS;
+    }
+    return meshed && cluster->gpus_per_node <= 4 ? INTERCONNECT_NVLINK_MESH : INTERCONNECT_NVSWITCH;
+}
+
+void cluster_apply_nvlinks(Arena *arena, Cluster *cluster, Notes *notes) {
+    if (cluster->nvlinks == 0) {
+        return;
+    }
+    Device *gpu = &cluster->gpu;
+    int usual = links_to_a_peer(cluster, cluster->interconnect);
+    if (usual == 0 || cluster->gpus_per_node == 1 || GIVEN(gpu, peer_bytes_per_s)) {
+        const char *reason = cluster->gpus_per_node == 1 ? "one GPU a node"
+                             : usual == 0                ? interconnect_names[cluster->interconnect]
+                                                         : "gpu.peer_bandwidth";
+        notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.nvlinks", "cluster.nvlinks has no effect with %s.",
+                  reason);
+    } else if (cluster->nvlinks > usual) {
+        notes_add(arena, notes, NOTE_WARNING, "cluster.nvlinks",
+                  "cluster.nvlinks is %d, but with %s the %s has %d to a peer, which is what is simulated. "
+                  "Is it the right GPU?",
+                  cluster->nvlinks, interconnect_names[cluster->interconnect], gpu->label, usual);
+    } else if (cluster->nvlinks < usual) {
+        gpu->peer_bytes_per_s *= (double)cluster->nvlinks / usual;
+        notes_add(arena, notes, NOTE_REMARK, "cluster.nvlinks",
+                  "With %d of its usual %d NVLinks to a peer, the %s has %g GB/s each way in all.",
+                  cluster->nvlinks, usual, gpu->label, gpu->peer_bytes_per_s / 1e9);
+    }
 }

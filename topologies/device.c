@@ -59,6 +59,7 @@ static const Key rows[] = {
     {KEY("peer_link", KEY_TEXT, Device, peer_link)},
     {KEY("peer_links", KEY_INT, Device, peer_links), .minimum = 1, .maximum = 256},
     {KEY("bridged_cards", KEY_INT, Device, bridged_cards), .minimum = 2, .maximum = 4},
+    {KEY("halves_fp32_accumulation", KEY_BOOL, Device, halves_fp32_accumulation)},
     {KEY("yardstick", KEY_BOOL, Device, yardstick)},
     {KEY("cudnn_attention", KEY_BOOL, Device, cudnn_attention)},
     {KEY("pcie_p2p", KEY_BOOL, Device, pcie_p2p)},
@@ -106,29 +107,8 @@ static bool load_named(Arena *arena, const char *typed, const Node *node, const 
                         typed, names_suggest(arena, typed, names.items, names.count));
 }
 
-/* The measured GPU whose arithmetic rate and memory bandwidth are nearest in ratio. */
-static bool find_relative(Arena *arena, const Device *wanted, Device *relative, Error *error) {
-    Strings names = {0};
-    entries_names(arena, ENTRIES_DEVICES, false, &names);
-    double nearest = INFINITY;
-    for (int i = 0; i < names.count; i++) {
-        Device other;
-        if (!load_figures(arena, names.items[i], &other, error)) {
-            return false;
-        }
-        double distance = hypot(log(device_training_flops(&other) / device_training_flops(wanted)),
-                                log(other.memory_bytes_per_s / wanted->memory_bytes_per_s));
-        bool too_old = wanted->flops.per_s[PRECISION_BF16] > 0 && other.flops.per_s[PRECISION_BF16] <= 0;
-        if (!too_old && !other.borrowed && strcmp(other.vendor, "NVIDIA") == 0 && distance < nearest) {
-            nearest = distance;
-            *relative = other;
-        }
-    }
-    return true;
-}
-
-/* Fills `device` with what a datasheet does not say. It is wired like an H100: the SXM part when it has
- * peer links, and otherwise the card without its bridges. */
+/* Fills `device` with what a datasheet does not say. It is built like an H100, and wired like the SXM part
+ * when it has peer links, and otherwise like the card without its bridges. */
 static bool start_custom(Arena *arena, const Device *written, Device *device, Error *error) {
     const char *missing = !GIVEN(written, memory_bytes)         ? "memory"
                           : !GIVEN(written, memory_bytes_per_s) ? "memory_bandwidth"
@@ -141,9 +121,9 @@ static bool start_custom(Arena *arena, const Device *written, Device *device, Er
                          "To change a catalogue device, add base: NAME");
     }
     bool linked = GIVEN(written, peer_bytes_per_s);
-    Device relative = {0};
+    Device relative;
     Device wiring;
-    if (!find_relative(arena, written, &relative, error) ||
+    if (!load_figures(arena, "h100-sxm", &relative, error) ||
         !load_figures(arena, linked ? "h100-sxm" : "h100-pcie", &wiring, error)) {
         return false;
     }
@@ -161,7 +141,6 @@ static bool start_custom(Arena *arena, const Device *written, Device *device, Er
                        .profile = relative.profile,
                        .borrowed = true,
                        .custom = true,
-                       .relative = relative.label,
                        .boards = wiring.boards,
                        .price = price_unknown(),
                        .rent = price_unknown()};
@@ -188,6 +167,20 @@ static bool check_host_link(Arena *arena, Device *device, Error *error) {
     return true;
 }
 
+static bool is_changed_part(const Device *device) {
+    return device->base &&
+           (GIVEN(device, memory_bytes) || GIVEN(device, memory_bytes_per_s) || GIVEN(device, flops) ||
+            GIVEN(device, cache_bytes) || GIVEN(device, compute_units) || GIVEN(device, peer_bytes_per_s));
+}
+
+Price device_price_as_changed(Arena *arena, const Device *device, Price price) {
+    if (is_changed_part(device)) {
+        price.basis = arena_format(arena, "%s%sfor the unchanged %s", price.basis ? price.basis : "",
+                                   price.basis ? ", " : "", device->base);
+    }
+    return price;
+}
+
 static bool read_mapping(Arena *arena, const Node *node, const char *path, Device *device, Error *error) {
     Device written = {0};
     if (!keys_read(arena, &device_keys, node, path, &written, error)) {
@@ -200,6 +193,8 @@ static bool read_mapping(Arena *arena, const Node *node, const char *path, Devic
         return false;
     }
     device->base = device->custom ? NULL : device->name;
+    device->price = device_price_as_changed(arena, device, device->price);
+    device->rent = device_price_as_changed(arena, device, device->rent);
     if (!GIVEN(device, power_limit_w)) {
         device->power_limit_w = device->rated_power_w;
     } else if (device->rated_power_w == 0) {
@@ -214,6 +209,24 @@ static bool read_mapping(Arena *arena, const Node *node, const char *path, Devic
     return check_host_link(arena, device, error);
 }
 
+static bool blend_yardsticks(Arena *arena, Device *device, Error *error) {
+    Strings names = {0};
+    entries_names(arena, ENTRIES_DEVICES, false, &names);
+    ARRAY(Device) yardsticks = {0};
+    for (int i = 0; i < names.count; i++) {
+        Device other;
+        if (!load_figures(arena, names.items[i], &other, error) ||
+            (other.yardstick && !efficiency_load(arena, other.profile, NULL, &other.efficiency, error))) {
+            return false;
+        }
+        if (other.yardstick) {
+            ARRAY_PUSH(arena, &yardsticks, other);
+        }
+    }
+    device_blend_shares(arena, yardsticks.items, yardsticks.count, device);
+    return true;
+}
+
 bool device_read(Arena *arena, const Node *node, const char *path, Device *device, Error *error) {
     if (!node || (node->kind != NODE_SCALAR && node->kind != NODE_MAP)) {
         return tree_error(error, node, path,
@@ -222,8 +235,12 @@ bool device_read(Arena *arena, const Node *node, const char *path, Device *devic
     }
     bool read = node->kind == NODE_MAP ? read_mapping(arena, node, path, device, error)
                                        : load_named(arena, node->text, node, path, device, error);
-    return read &&
-           efficiency_load(arena, device->profile, device->efficiency_overrides, &device->efficiency, error);
+    if (!read || !efficiency_load(arena, device->profile, NULL, &device->efficiency, error) ||
+        (device->custom && !blend_yardsticks(arena, device, error))) {
+        return false;
+    }
+    return keys_read(arena, &efficiency_keys, device->efficiency_overrides, "efficiency", &device->efficiency,
+                     error);
 }
 
 bool device_load(Arena *arena, const char *name, Device *device, Error *error) {
@@ -275,14 +292,24 @@ static void note_borrowed(Arena *arena, const Device *device, Notes *notes) {
 void device_notes(Arena *arena, const Device *device, Notes *notes) {
     if (device->custom) {
         notes_add(arena, notes, NOTE_UNCHECKED, "cluster.gpu",
-                  "The %s borrows its efficiencies, and the figures not given, from the %s: the measured GPU "
-                  "nearest in arithmetic rate and memory bandwidth.",
-                  device->label, device->relative);
+                  "The %s takes its efficiencies from between measured GPUs of lower and higher rates, and "
+                  "the figures not given from the H100.",
+                  device->label);
     } else if (device->borrowed) {
         note_borrowed(arena, device, notes);
     }
     if (device->caveat && !GIVEN(device, memory_bytes) && !GIVEN(device, power_limit_w)) {
         notes_add(arena, notes, NOTE_WARNING, "cluster.gpu", "%s", device->caveat);
+    }
+    if (is_changed_part(device)) {
+        notes_add(arena, notes, NOTE_REMARK, "cluster.gpu.base",
+                  "The catalogue's price, rent, sources and efficiencies are those of the unchanged %s.",
+                  device->base);
+    }
+    if (GIVEN(device, rated_power_w) && !GIVEN(device, power_limit_w) && !device->custom) {
+        notes_add(arena, notes, NOTE_NO_EFFECT, "cluster.gpu.power",
+                  "%s.power changes the electricity but not the speed; for a cap, set %s.power_limit.",
+                  device->origin.path, device->origin.path);
     }
     if (GIVEN(device, power_limit_w) && device->power_limit_w >= device->rated_power_w) {
         notes_add(

@@ -43,6 +43,7 @@ typedef struct {
     double peer_bytes_per_s; /* over all peer links, nominal, in one direction */
     int bridged_cards;       /* the most that NVLink bridges join; 0 when it takes none */
     bool pcie_p2p;
+    bool halves_fp32_accumulation; /* its 16-bit rate doubles when sums are kept in fp16 */
     bool cudnn_attention; /* it runs the cuDNN kernel that flash3 also stands for, if no faster than flash2 */
     double rated_power_w; /* 0 when unknown */
     double power_limit_w; /* the rated power unless capped */
@@ -50,7 +51,6 @@ typedef struct {
     bool borrowed;        /* the profile is a relative's or an estimate */
     bool custom;          /* described by the user without `base`; `name` is then "custom" */
     bool yardstick;       /* custom devices take their efficiencies from between those marked so */
-    const char *relative; /* for people: what a custom device takes after */
     const char *memory_type;
     const char *caveat; /* what every answer about this device should add, or NULL */
     const Node *boards; /* names in catalog/boards.yaml, smallest first */
@@ -72,6 +72,11 @@ bool device_load(Arena *arena, const char *name, Device *device, Error *error);
 const Node *device_write(Arena *arena, const Device *device);
 /* What a user should know before trusting figures for it: borrowed efficiencies, keys without effect. */
 void device_notes(Arena *arena, const Device *device, Notes *notes);
+/* `price`, marked as that of the catalogue's part if the scenario changed the device's datasheet. */
+Price device_price_as_changed(Arena *arena, const Device *device, Price price);
+/* Sets each share of a datasheet figure to what the yardsticks reach at such a figure. The other constants
+ * stay, since a change in them could make a better datasheet slower. */
+void device_blend_shares(Arena *arena, const Device *yardsticks, int count, Device *device);
 /* The rate of its fastest 16-bit type, or else of its fastest type. */
 double device_training_flops(const Device *device);
 /* Whether two such cards can be joined by NVLink bridges. */

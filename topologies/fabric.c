@@ -61,6 +61,7 @@ LinkKind fabric_kind_of(const Fabric *fabric, int link) {
         [LINK_SOCKET] = LINK_KIND_SOCKET,
         [LINK_LEAF_OUT] = LINK_KIND_LEAF_UPLINK,
         [LINK_LEAF_IN] = LINK_KIND_LEAF_UPLINK,
+        [LINK_RELAY] = LINK_KIND_HOST_MEMORY,
         [LINK_HOST_MEMORY] = LINK_KIND_HOST_MEMORY,
         [LINK_CORES] = LINK_KIND_CORES,
         [LINK_STORAGE] = LINK_KIND_STORAGE,
@@ -113,6 +114,8 @@ const char *fabric_link_name(Arena *arena, const Fabric *fabric, int link) {
     case LINK_UPLINK_OUT:
     case LINK_UPLINK_IN:
         return arena_format(arena, "node %d PCIe switch %d %s", owner, index, way);
+    case LINK_RELAY:
+        return arena_format(arena, "node %d host relay", owner);
     case LINK_SOCKET:
         return arena_format(arena, "node %d socket %d out", owner, index);
     case LINK_NIC_OUT:
@@ -136,14 +139,23 @@ void fabric_note_unmeasured(Arena *arena, const Fabric *fabric, Notes *notes) {
         notes_add(arena, notes, NOTE_UNCHECKED, "cluster.network.type", sentence,
                   network_type_names[fabric->network_type]);
     }
-    double thread_rate = fabric->network.thread_bytes_per_s * fabric->tuning.network_bandwidth;
+    double thread_rate = wiring_socket_rate(fabric, false);
     if (fabric->nodes > 1 && thread_rate > 0 &&
-        thread_rate * fabric->nics_per_rail < fabric->capacity[wiring_link(fabric, LINK_NIC_OUT, 0, 0)]) {
-        notes_add(arena, notes, NOTE_REMARK, "cluster.network.type",
-                  "Untuned TCP is bound by the host at %.0f Gb/s for each NIC, so a faster NIC adds nothing "
-                  "without RDMA (cluster.network.type: roce).",
-                  thread_rate * 8 / 1e9);
+        thread_rate <
+            fabric->capacity[wiring_link(fabric, LINK_NIC_OUT, 0, 0)] * fabric->per_node[LINK_NIC_OUT]) {
+        notes_add(
+            arena, notes, NOTE_REMARK, "cluster.network.type",
+            "The host's threads hold a TCP ring to %.0f Gb/s, so faster NICs add little. More of them help "
+            "(cluster.network.socket_threads), and RDMA needs none (cluster.network.type: roce).",
+            thread_rate * 8 / 1e9);
     }
+}
+
+double wiring_socket_rate(const Fabric *fabric, bool both_ways) {
+    const Transport *tcp = &fabric->network;
+    double one_way = tcp->thread_bytes_per_s * fabric->tuning.network_bandwidth;
+    double helped = tcp->thread_serial_share + (1 - tcp->thread_serial_share) / fabric->socket_threads;
+    return one_way / helped / (both_ways ? 2 : 1);
 }
 
 static void degrade_link(Fabric *fabric, int link, double factor) {

@@ -1,11 +1,14 @@
 /* Lays out a cluster's links and gives each its capacity. */
+#include <gsl/gsl_randist.h>
 #include <math.h>
 
+#include "sim/engine/random.h"
 #include "topologies/wiring.h"
 
 #define MESH_LIMIT_GPUS 64
 #define CUBE_GPUS 8
 #define FULL_LANES 16
+#define PLACEMENT_STREAM UINT64_MAX /* apart from those of the ranks */
 /* For a host link with no published copy rate: about what PCIe 4 and 5 reach. */
 #define COPY_EFFICIENCY 0.85
 
@@ -91,14 +94,26 @@ static void place_slots(Arena *arena, const Cluster *cluster, Fabric *fabric) {
     per_node[LINK_SOCKET] = last.socket > 0 ? last.socket + 1 : 0;
     per_node[LINK_NIC_OUT] = per_node[LINK_NIC_IN] = cluster->nodes > 1 ? last.rail + 1 : 0;
     per_node[LINK_HOST_MEMORY] = per_node[LINK_CORES] = per_node[LINK_STORAGE] = 1;
+    per_node[LINK_RELAY] = cluster->pcie.relay_bytes_per_s > 0;
+}
 
+static void place_nodes(Arena *arena, const Cluster *cluster, Fabric *fabric) {
     const NetworkSpec *network = &cluster->network;
     fabric->nodes_per_leaf = at_least(network->nodes_per_leaf, 1);
-    bool has_spine = network->topology == TOPOLOGY_RAIL || cluster->nodes > fabric->nodes_per_leaf;
-    if (cluster->nodes > 1 && network->topology != TOPOLOGY_SINGLE_SWITCH && network->oversubscription > 1 &&
-        has_spine) {
-        per_node[LINK_LEAF_OUT] = per_node[LINK_LEAF_IN] =
-            network->topology == TOPOLOGY_RAIL ? last.rail + 1 : 1;
+    fabric->leaves = (fabric->nodes - 1) / fabric->nodes_per_leaf + 1;
+    if (!cluster_uplinks_limit(cluster)) {
+        return;
+    }
+    fabric->per_node[LINK_LEAF_OUT] = fabric->per_node[LINK_LEAF_IN] =
+        network->topology == TOPOLOGY_RAIL ? fabric->per_node[LINK_NIC_OUT] : 1;
+    if (cluster->placement == NODES_SCATTERED && fabric->leaves > 1) {
+        fabric->leaf_counts = ARENA_NEW(arena, int, 2 * fabric->leaves);
+        fabric->drawn_leaf = ARENA_NEW(arena, int, fabric->nodes);
+        for (int node = 0; node < fabric->nodes; node++) {
+            fabric->drawn_leaf[node] = node / fabric->nodes_per_leaf;
+        }
+        gsl_ran_shuffle(random_stream(arena, (uint64_t)cluster->placement_seed, PLACEMENT_STREAM),
+                        fabric->drawn_leaf, (size_t)fabric->nodes, sizeof(int));
     }
 }
 
@@ -152,8 +167,7 @@ static bool wire_peers(Arena *arena, const Cluster *cluster, const LinkCatalog *
         return key_error(error, &cluster->origin, "interconnect",
                          "this GPU has no links to its peers; use pcie, or give cluster.gpu.peer_bandwidth");
     }
-    if (cluster->interconnect == INTERCONNECT_NVSWITCH ||
-        cluster->interconnect == INTERCONNECT_NVLINK_PAIRS) {
+    if (cluster->interconnect == INTERCONNECT_NVSWITCH || fabric->bridged_cards > 0) {
         fabric->per_node[LINK_PEER_OUT] = fabric->per_node[LINK_PEER_IN] = gpus;
     } else if (cluster->interconnect == INTERCONNECT_TORUS) {
         wire_torus(cluster, link_catalog_link(catalog, cluster->gpu.peer_link), fabric);
@@ -169,9 +183,9 @@ static bool wire_peers(Arena *arena, const Cluster *cluster, const LinkCatalog *
 }
 
 static void number_links(Arena *arena, Fabric *fabric) {
-    int leaves = (fabric->nodes - 1) / fabric->nodes_per_leaf + 1;
     for (int link_class = 0; link_class < LINK_CLASS_COUNT; link_class++) {
-        int owners = link_class == LINK_LEAF_OUT || link_class == LINK_LEAF_IN ? leaves : fabric->nodes;
+        int owners =
+            link_class == LINK_LEAF_OUT || link_class == LINK_LEAF_IN ? fabric->leaves : fabric->nodes;
         fabric->first[link_class + 1] = fabric->first[link_class] + owners * fabric->per_node[link_class];
     }
     fabric->capacity = ARENA_NEW(arena, double, fabric->first[LINK_CLASS_COUNT]);
@@ -253,8 +267,7 @@ static bool size_host_links(Arena *arena, const Cluster *cluster, const LinkCata
         return key_unknown(error, &pcie->origin, "link", "unknown link '%s'; `rigsim list links` names them",
                            pcie->link);
     }
-    bool joins_gpus =
-        cluster->interconnect == INTERCONNECT_PCIE || cluster->interconnect == INTERCONNECT_NVLINK_PAIRS;
+    bool joins_gpus = cluster->interconnect == INTERCONNECT_PCIE || fabric->bridged_cards > 0;
     double tuning = joins_gpus ? fabric->tuning.local_bandwidth : 1;
     for (int slot = 0; slot < fabric->per_node[LINK_PCIE_OUT]; slot++) {
         int lanes =
@@ -268,6 +281,7 @@ static bool size_host_links(Arena *arena, const Cluster *cluster, const LinkCata
     repeat_first_node(fabric, LINK_PCIE_IN);
     fill(fabric, LINK_UPLINK_OUT, LINK_UPLINK_IN, (named ? copy_rate(named) : *slot_rate) * tuning);
     fill(fabric, LINK_SOCKET, LINK_SOCKET, socket_rate * tuning);
+    fill(fabric, LINK_RELAY, LINK_RELAY, pcie->relay_bytes_per_s * tuning);
     fill(fabric, LINK_HOST_MEMORY, LINK_HOST_MEMORY, cluster->host.memory_bytes_per_s);
     fill(fabric, LINK_CORES, LINK_CORES, cluster->host.cpu_cores);
     fill(fabric, LINK_STORAGE, LINK_STORAGE, cluster->host.storage_bytes_per_s);
@@ -284,9 +298,19 @@ static void size_network_links(const Cluster *cluster, double slot_rate, Fabric 
     fill(fabric, LINK_NIC_OUT, LINK_NIC_IN, fed_rate * fabric->nics_per_rail);
     if (fabric->per_node[LINK_LEAF_OUT] > 0) {
         int rails = network->topology == TOPOLOGY_RAIL ? 1 : fabric->per_node[LINK_NIC_OUT];
-        double down_rate = nic_rate * fabric->nics_per_rail * rails * fabric->nodes_per_leaf;
-        fill(fabric, LINK_LEAF_OUT, LINK_LEAF_IN, down_rate / network->oversubscription);
+        double uplinks = fabric->nics_per_rail * rails * fabric->nodes_per_leaf / network->oversubscription;
+        fill(fabric, LINK_LEAF_OUT, LINK_LEAF_IN, uplinks * nic_rate);
+        fabric->hashed_uplinks = network->routing == ROUTING_ECMP ? uplinks : 0;
     }
+}
+
+/* GPUDirect RDMA, which NCCL by default uses only beneath a PCIe switch. GPU boards have those for their
+ * NICs. */
+static bool reaches_nics_directly(const Cluster *cluster) {
+    const PcieSpec *pcie = &cluster->pcie;
+    bool cards =
+        cluster->interconnect == INTERCONNECT_PCIE || interconnect_bridged_cards(cluster->interconnect) > 0;
+    return pcie->p2p && (!cards || pcie->gpus_per_switch > 1 || pcie->p2p_level == P2P_SYSTEM);
 }
 
 bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *catalog, Fabric **fabric,
@@ -298,7 +322,10 @@ bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *
         .network_type = cluster->network.type,
         .nodes = cluster->nodes,
         .gpus_per_node = cluster->gpus_per_node,
+        .bridged_cards = interconnect_bridged_cards(cluster->interconnect),
         .p2p = cluster->pcie.p2p,
+        .p2p_across_host = cluster->pcie.p2p && cluster->pcie.p2p_level == P2P_SYSTEM,
+        .socket_threads = at_least(cluster->network.socket_threads, 1),
         .unified_memory = cluster->gpu.unified_memory,
         .nics_on_device = cluster->interconnect == INTERCONNECT_ROCE_MESH && !tcp,
         .nics_per_rail = (double)at_least(cluster->network.nics_per_node, 1) / board_rails(cluster),
@@ -309,7 +336,7 @@ bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *
                    .network_bandwidth = or_one(cluster->tuning.network_bandwidth),
                    .network_latency = or_one(cluster->tuning.network_latency)},
     };
-    built->network_staged = tcp || (!built->p2p && !built->nics_on_device);
+    built->network_staged = tcp || (!reaches_nics_directly(cluster) && !built->nics_on_device);
     if (!choose_transports(cluster, catalog, built, error) ||
         !wire_peers(arena, cluster, catalog, built, error)) {
         return false;
@@ -319,6 +346,7 @@ bool fabric_build_from(Arena *arena, const Cluster *cluster, const LinkCatalog *
         built->network.thread_bytes_per_s = 0;
     }
     place_slots(arena, cluster, built);
+    place_nodes(arena, cluster, built);
     number_links(arena, built);
     double slot_rate = 0;
     if (!size_host_links(arena, cluster, catalog, built, &slot_rate, error)) {

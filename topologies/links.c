@@ -31,6 +31,8 @@ static const Key link_rows[] = {
     {NUMBER("latency", LinkType, latency_s, UNIT_SECONDS, 1e-9, 1), .help = "A published latency."},
     {NUMBER("port_price", LinkType, port_price_usd, UNIT_NONE, 1, 1e6),
      .help = "US dollars for a switch port."},
+    {KEY("nvlinks", KEY_INT, LinkType, nvlinks), .minimum = 1, .maximum = 64,
+     .help = "NVLinks in one bridge."},
     {KEY("wraparound_chips", KEY_INT, LinkType, wraparound_chips), .minimum = 3, .maximum = 1024,
      .help = "The shortest torus axis that closes into a ring."},
     {KEY("sources", KEY_TEXT, LinkType, sources), .help = "Where the figures come from."},
@@ -68,7 +70,9 @@ static const Key transport_rows[] = {
     {NUMBER("ramp_latencies", Transport, ramp_latencies, UNIT_NONE, 0.05, 30),
      .help = "The most that filling the pipeline costs, in multiples of the collective's latency."},
     {NUMBER("thread_rate", Transport, thread_bytes_per_s, UNIT_BYTES_PER_S, 1e8, 1e11),
-     .help = "What the host thread behind one NIC sends and receives; absent with RDMA."},
+     .help = "What one host thread moves through its sockets, both ways together; absent with RDMA."},
+    {NUMBER("thread_serial_share", Transport, thread_serial_share, UNIT_NONE, 0.01, 1),
+     .help = "The share of that thread's work which helper threads cannot take over."},
     {NUMBER("tree_rate", Transport, tree_bytes_per_s, UNIT_BYTES_PER_S, 1e9, 1e12),
      .help = "The most that a tree's channels to one NIC sum and pass on; absent when unknown."},
 };
@@ -104,6 +108,8 @@ static const Key collective_rows[] = {
      .help = "The most that the few channels of one PCIe ring carry."},
     {NUMBER("socket_ring_rate", CollectiveConstants, socket_ring_bytes_per_s, UNIT_BYTES_PER_S, 5e9, 1e11),
      .help = "The same when the ring passes between two CPUs."},
+    {NUMBER("staged_socket_efficiency", CollectiveConstants, staged_socket_efficiency, UNIT_NONE, 0.3, 1),
+     .help = "The rate of a staged ring that passes between two CPUs, over that of one on a single CPU."},
 };
 const KeyTable collective_keys = KEY_TABLE(CollectiveConstants, collective_rows);
 

@@ -26,6 +26,7 @@ typedef struct {
     double achievable_bytes_per_s; /* published, for large messages; 0 when unknown */
     double latency_s;              /* published; 0 when unknown */
     double port_price_usd;         /* of a switch port; 0 when unknown */
+    int nvlinks;                   /* in a bridge; 0 for anything else */
     int wraparound_chips;          /* a torus axis this long closes into a ring */
     const char *sources;
     const char *unverified; /* the keys that no source confirms, or NULL */
@@ -59,6 +60,7 @@ typedef struct {
     double ramp_slowdown;
     double ramp_latencies;
     double thread_bytes_per_s;
+    double thread_serial_share;
     double tree_bytes_per_s;
 } Transport;
 
@@ -80,6 +82,7 @@ typedef struct {
     double copy_memory_share;
     double pcie_ring_bytes_per_s;
     double socket_ring_bytes_per_s;
+    double staged_socket_efficiency;
 } CollectiveConstants;
 
 /* The help texts of these two tables say what each constant means. */

@@ -2,10 +2,15 @@
 
 #include <math.h>
 
+/* Clusters are built of 8-GPU nodes where those exist, even if a larger board was sold too. */
+#define USUAL_SLOTS 8
+
 static const Key board_rows[] = {
     {KEY("name", KEY_TEXT, Board, label)},
     {KEY("slots", KEY_INT, Board, slots), .minimum = 1, .maximum = CLUSTER_LIMIT_GPUS},
     {KEY("largest", KEY_INT, Board, largest), .minimum = 1, .maximum = CLUSTER_LIMIT_GPUS},
+    {KEY("sold_from", KEY_INT, Board, sold_from), .minimum = 1, .maximum = CLUSTER_LIMIT_GPUS},
+    {KEY("rack_part", KEY_BOOL, Board, rack_part)},
     {KEY("shared_lanes", KEY_INT, Board, shared_lanes), .minimum = 1, .maximum = 256},
     {KEY("interconnect", KEY_CHOICE, Board, interconnect), .choices = interconnect_names},
     {KEY("pcie", KEY_SECTION, Board, pcie), .section = &pcie_keys},
@@ -51,8 +56,9 @@ bool system_load(Arena *arena, const char *name, System *system, Error *error) {
 
 /* Any board can leave its faster links unused, and cards can be bridged in any machine. */
 static bool can_have(const Device *device, const Board *board, Interconnect interconnect) {
+    int bridged = interconnect_bridged_cards(interconnect);
     return interconnect == board->interconnect || interconnect == INTERCONNECT_PCIE ||
-           (interconnect == INTERCONNECT_NVLINK_PAIRS && device_takes_bridge(device));
+           (bridged > 0 && bridged <= device->bridged_cards);
 }
 
 bool board_choose(Arena *arena, const Device *device, const Interconnect *interconnect, int slots,
@@ -72,13 +78,23 @@ bool board_choose(Arena *arena, const Device *device, const Interconnect *interc
 
 bool board_usual_gpus(Arena *arena, const Device *device, const Interconnect *interconnect, int gpus,
                       int *gpus_per_node, Error *error) {
-    /* Clusters are built of 8-GPU nodes where those exist, even if a larger board was sold too. */
-    const int usual_slots = 8;
     Board board;
-    if (!board_choose(arena, device, interconnect, usual_slots, &board, error)) {
+    if (!board_choose(arena, device, interconnect, USUAL_SLOTS, &board, error)) {
         return false;
     }
     int most = board.interconnect == INTERCONNECT_TORUS ? board.largest : board.slots;
     *gpus_per_node = most > 0 && gpus > most ? most : gpus;
+    return true;
+}
+
+bool board_sold_with(Arena *arena, const Device *device, int gpus, bool *sold, Error *error) {
+    Board fitting;
+    Board usual;
+    if (!board_choose(arena, device, NULL, gpus, &fitting, error) ||
+        !board_choose(arena, device, NULL, USUAL_SLOTS, &usual, error)) {
+        return false;
+    }
+    int fewest = fitting.sold_from ? fitting.sold_from : fitting.slots;
+    *sold = (!fitting.rack_part && gpus >= fewest && gpus <= fitting.slots) || gpus % usual.slots == 0;
     return true;
 }

@@ -10,6 +10,8 @@ typedef struct {
     const char *label; /* reads well after "the": 4-GPU NVLink mesh board */
     int slots;
     int largest;
+    int sold_from;
+    bool rack_part;
     int shared_lanes;
     Interconnect interconnect;
     PcieSpec pcie;
@@ -46,5 +48,7 @@ bool board_choose(Arena *arena, const Device *device, const Interconnect *interc
 /* How many of these GPUs a node holds when a cluster of `gpus` fills its usual nodes. */
 bool board_usual_gpus(Arena *arena, const Device *device, const Interconnect *interconnect, int gpus,
                       int *gpus_per_node, Error *error);
+/* Whether `gpus` of them make a machine that is sold, or a whole number of their usual nodes. */
+bool board_sold_with(Arena *arena, const Device *device, int gpus, bool *sold, Error *error);
 
 #endif

@@ -21,8 +21,9 @@ typedef enum {
     LINK_SOCKET,  /* from one CPU to the others */
     LINK_NIC_OUT, /* a rail: one NIC, or all those beside one slot */
     LINK_NIC_IN,
-    LINK_LEAF_OUT, /* a leaf's uplinks, pooled; they exist only when oversubscribed */
+    LINK_LEAF_OUT, /* a leaf's uplinks, pooled; they exist only where they can limit */
     LINK_LEAF_IN,
+    LINK_RELAY, /* all that the host passes from GPU to GPU; it exists only when given a limit */
     LINK_HOST_MEMORY,
     LINK_CORES,
     LINK_STORAGE,
@@ -47,6 +48,15 @@ typedef struct {
     bool wraps[TORUS_AXES];
 } Torus;
 
+/* The last answers of models/collectives/uplinks.c. Like groups come one after another and ask the same. */
+typedef struct {
+    int stride, group_nodes;
+    bool exchange;
+    double leaving_share;
+    int flows;
+    double crowding;
+} UplinkMemo;
+
 struct Fabric {
     Interconnect interconnect;
     NetworkType network_type;
@@ -56,12 +66,18 @@ struct Fabric {
     MeshEdge *mesh;  /* gpus_per_node squared, or NULL */
     int mesh_cables; /* of one GPU on a full board */
     Torus torus;
+    int bridged_cards; /* neighbours that bridges join; 0 without any */
     bool p2p;
+    bool p2p_across_host; /* and not only beneath a PCIe switch */
     bool unified_memory;
     bool nics_on_device; /* network traffic bypasses PCIe */
     bool network_staged; /* network traffic passes through host memory */
     double nics_per_rail;
+    int socket_threads;
     int nodes_per_leaf;
+    int leaves;
+    double hashed_uplinks; /* of one leaf under ECMP; 0 when traffic spreads over them all */
+    int *drawn_leaf;       /* of each node when they are scattered; otherwise NULL */
 
     int compute_units;
     double memory_bytes_per_s;
@@ -77,11 +93,16 @@ struct Fabric {
     /* Scratch space for one footprint at a time. */
     int *load_index; /* for each link, where it may stand in the footprint */
     int *sorted_gpus;
+    int *leaf_counts; /* two for each leaf */
+    UplinkMemo memo;
 };
 
 static inline int wiring_link(const Fabric *fabric, LinkClass link_class, int node, int index) {
     return fabric->first[link_class] + node * fabric->per_node[link_class] + index;
 }
+
+/* What one process moves over TCP in each direction, if it serves one or `both_ways`; 0 with RDMA. */
+double wiring_socket_rate(const Fabric *fabric, bool both_ways);
 
 static inline MeshEdge wiring_edge(const Fabric *fabric, int from_slot, int to_slot) {
     return fabric->mesh[from_slot * fabric->gpus_per_node + to_slot];

@@ -14,6 +14,8 @@
 #define SWITCH_CHANNELS 16
 /* The rate of parallel aggregated trees over a ring's, in NCCL's tuning model. No measurement checks it. */
 #define PAT_EFFICIENCY 0.75
+/* A thread that waits for a full socket copies nothing, so its time and the wire's join by this norm. */
+#define SOCKET_KNEE 3
 
 const char *const algorithm_names[] = {"auto", "ring", "tree", "nvls", NULL};
 
@@ -52,12 +54,14 @@ typedef struct {
     double memory_bytes;
     int channels;
     bool direct, simple_only;
+    bool duplex; /* the process that sends to the network also receives from it */
 } Schedule;
 
 /* Seconds that the busiest link needs for the local traffic, for the network traffic, and for both. */
 typedef struct {
     double local_s, network_s, both_s;
     double slot_s; /* the local traffic on the GPUs' own PCIe links */
+    double nic_s;  /* the network traffic on the NICs and the uplinks beyond them */
 } Busiest;
 
 double transfer_bus_factor(TransferOp op, int members) {
@@ -100,6 +104,8 @@ static Busiest busiest_links(const Fabric *fabric, const Footprint *footprint, d
         bool is_slot =
             load.link >= fabric->first[LINK_PCIE_OUT] && load.link < fabric->first[LINK_PCIE_IN + 1];
         busiest.slot_s = is_slot && local_s > busiest.slot_s ? local_s : busiest.slot_s;
+        bool is_nic = load.link >= fabric->first[LINK_NIC_OUT] && load.link < fabric->first[LINK_LEAF_IN + 1];
+        busiest.nic_s = is_nic && network_s > busiest.nic_s ? network_s : busiest.nic_s;
     }
     return busiest;
 }
@@ -118,6 +124,7 @@ static Schedule ring_schedule(const Problem *problem) {
         .ramp_factor = 1,
         .memory_bytes = passes * problem->bytes + sent,
         .channels = shape.channels,
+        .duplex = shape.node_members == 1,
     };
     if (problem->network) {
         ring.network_hops = passes * (shape.nodes - 1);
@@ -168,6 +175,7 @@ static Schedule tree_schedule(const Problem *problem) {
         .least_wire_s = least_wire_s,
         .memory_bytes = 2 * problem->bytes + sent,
         .channels = shape.channels,
+        .duplex = true,
     };
 }
 
@@ -224,6 +232,7 @@ static Schedule direct_schedule(const Problem *problem) {
         .memory_bytes = problem->bytes * (problem->op == TRANSFER_SEND ? 1 : 2),
         .channels = shape.channels,
         .direct = true,
+        .duplex = exchange || (problem->op == TRANSFER_SEND_RECV && shape.node_members == 1),
     };
 }
 
@@ -274,26 +283,32 @@ static double protocol_efficiency(const Problem *problem, const Transport *trans
     return protocol == PROTOCOL_LL ? transport->ll_efficiency : 1;
 }
 
+/* One process on each node serves all the sockets of a ring or a tree. In an exchange each serves its own. */
+static double sockets_s(const Problem *problem, const Schedule *schedule, double on_wire_s) {
+    GroupShape shape = problem->shape;
+    double sent = schedule->network_amount;
+    if (problem->op == TRANSFER_ALL_TO_ALL) {
+        sent *= (double)(shape.members - shape.node_members) / shape.members;
+    }
+    double thread_s = sent / wiring_socket_rate(problem->fabric, schedule->duplex);
+    return pow(pow(thread_s, SOCKET_KNEE) + pow(on_wire_s, SOCKET_KNEE), 1.0 / SOCKET_KNEE);
+}
+
 static double wire_s(const Problem *problem, const Schedule *schedule, Busiest busiest, Protocol protocol) {
     const Fabric *fabric = problem->fabric;
     const Transport *network = problem->network;
     /* A peer link's capacity is already a ring's rate. A PCIe link's is that of a plain copy, which one GPU's
      * kernel does not reach. */
-    double local_s = fmax(busiest.local_s, busiest.slot_s / problem->local->efficiency);
+    double slot_efficiency = problem->local->efficiency;
+    if (problem->shape.route == ROUTE_STAGED && problem->shape.crosses_sockets) {
+        slot_efficiency *= fabric->collectives.staged_socket_efficiency;
+    }
+    double local_s = fmax(busiest.local_s, busiest.slot_s / slot_efficiency);
     local_s = fmax(local_s / schedule->local_efficiency, schedule->least_wire_s);
     double time_s = local_s / protocol_efficiency(problem, problem->local, protocol);
     if (network) {
-        double network_s = busiest.network_s;
-        if (network->thread_bytes_per_s > 0) {
-            GroupShape shape = problem->shape;
-            double sent = schedule->network_amount;
-            if (problem->op == TRANSFER_ALL_TO_ALL) {
-                sent *= (double)(shape.members - shape.node_members) / shape.members * shape.node_members;
-            }
-            double threads = problem->op == TRANSFER_ALL_TO_ALL ? shape.node_members : shape.nics;
-            network_s = fmax(
-                network_s, sent / (threads * network->thread_bytes_per_s * fabric->tuning.network_bandwidth));
-        }
+        double network_s = network->thread_bytes_per_s > 0 ? sockets_s(problem, schedule, busiest.network_s)
+                                                           : busiest.network_s;
         time_s = fmax(time_s, network_s / (schedule->network_efficiency *
                                            protocol_efficiency(problem, network, protocol)));
     }
@@ -315,10 +330,8 @@ static double ramp_s(const Problem *problem, const Schedule *schedule, double on
 }
 
 /* Replaces `best` where a protocol makes this schedule faster. */
-static void consider(const Problem *problem, Schedule schedule, TransferCost *best) {
+static void consider_on(const Problem *problem, Schedule schedule, Busiest busiest, TransferCost *best) {
     const Fabric *fabric = problem->fabric;
-    Busiest busiest =
-        busiest_links(fabric, problem->footprint, schedule.local_amount, schedule.network_amount);
     double channels = fmin(schedule.channels, ceil(problem->bytes / CHANNEL_LEAST_BYTES));
     for (Protocol protocol = PROTOCOL_LL; protocol < PROTOCOL_COUNT; protocol++) {
         if (!protocol_runs(problem, &schedule, protocol)) {
@@ -349,6 +362,32 @@ static void consider(const Problem *problem, Schedule schedule, TransferCost *be
     }
 }
 
+static void consider(const Problem *problem, Schedule schedule, TransferCost *best) {
+    consider_on(
+        problem, schedule,
+        busiest_links(problem->fabric, problem->footprint, schedule.local_amount, schedule.network_amount),
+        best);
+}
+
+/* A ring may leave NICs unused. Its fewer channels then move more slices each, which hides more of its hops.
+ */
+static void consider_rings(Problem problem, TransferCost *best) {
+    Schedule ring = ring_schedule(&problem);
+    Busiest all = busiest_links(problem.fabric, problem.footprint, ring.local_amount, ring.network_amount);
+    consider_on(&problem, ring, all, best);
+    int rails = shape_rails(problem.shape);
+    int each = problem.fabric->network.channels;
+    for (int used = problem.network ? (ring.channels - 1) / each : 0; used > 0; used--) {
+        Busiest fewer = all;
+        fewer.network_s = fmax(all.network_s, all.nic_s * rails / used);
+        if (fewer.network_s >= best->latency_s + best->transfer_s) {
+            break;
+        }
+        problem.shape.channels = used * each;
+        consider_on(&problem, ring_schedule(&problem), fewer, best);
+    }
+}
+
 static const Transport *local_transport(const Fabric *fabric, GroupShape shape) {
     if (shape.route == ROUTE_STAGED) {
         return &fabric->staged;
@@ -374,15 +413,19 @@ static TransferCost collective_cost(const Fabric *fabric, const Footprint *footp
         consider(&problem, direct_schedule(&problem), &best);
         return best;
     }
-    static Schedule (*const schedules[])(const Problem *) = {[ALGORITHM_RING] = ring_schedule,
-                                                             [ALGORITHM_TREE] = tree_schedule,
-                                                             [ALGORITHM_NVLS] = switch_schedule};
     bool forced =
         algorithm != ALGORITHM_AUTO && !transfer_obstacle(fabric, problem.shape, problem.op, algorithm);
     for (Algorithm candidate = ALGORITHM_RING; candidate <= ALGORITHM_NVLS; candidate++) {
-        if (forced ? candidate == algorithm
-                   : !transfer_obstacle(fabric, problem.shape, problem.op, candidate)) {
-            consider(&problem, schedules[candidate](&problem), &best);
+        if (forced ? candidate != algorithm
+                   : transfer_obstacle(fabric, problem.shape, problem.op, candidate) != NULL) {
+            continue;
+        }
+        if (candidate == ALGORITHM_RING) {
+            consider_rings(problem, &best);
+        } else {
+            consider(&problem,
+                     candidate == ALGORITHM_TREE ? tree_schedule(&problem) : switch_schedule(&problem),
+                     &best);
         }
     }
     if (!forced && pat_runs(&problem)) {

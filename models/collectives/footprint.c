@@ -82,30 +82,33 @@ static void route_nodes(Router *router, TransferOp pattern, const int *gpus, int
     const Fabric *fabric = router->fabric;
     GroupShape *shape = &router->footprint->shape;
     int leaf_end = 0;
-    int leaf_members = 0;
+    int first_node = gpus[0] / fabric->gpus_per_node;
+    int second = run_end(gpus, count, 0, (first_node + 1LL) * fabric->gpus_per_node);
+    GroupSpread spread = {.size = count,
+                          .stride = second < count ? gpus[second] / fabric->gpus_per_node - first_node : 0};
     for (int start = 0; start < count;) {
         int node = gpus[start] / fabric->gpus_per_node;
         int first_gpu = node * fabric->gpus_per_node;
         int end = run_end(gpus, count, start, first_gpu + fabric->gpus_per_node);
         NodeMembers members = {node, first_gpu, gpus + start, end - start};
-        bool opens_leaf = start == leaf_end;
-        if (opens_leaf) {
+        spread.opens_leaf = start == leaf_end;
+        if (spread.opens_leaf) {
             int64_t next_leaf = node / fabric->nodes_per_leaf + 1;
             leaf_end =
                 run_end(gpus, count, start, next_leaf * fabric->nodes_per_leaf * fabric->gpus_per_node);
-            leaf_members = leaf_end - start;
+            spread.leaf_members = leaf_end - start;
         }
         shape->nodes++;
         shape->node_members = members.count > shape->node_members ? members.count : shape->node_members;
         if (pattern == TRANSFER_ALL_TO_ALL) {
             node_exchange(router, members, 1.0 / count);
             if (members.count < count) {
-                network_exchange(router, members, count, leaf_members);
+                network_exchange(router, members, spread);
             }
         } else if (pattern == TRANSFER_ALL_REDUCE || pattern == TRANSFER_BARRIER) {
             node_ring(router, members, members.count == count);
             if (members.count < count) {
-                network_ring(router, members, count, leaf_members, opens_leaf);
+                network_ring(router, members, spread);
             }
         }
         start = end;

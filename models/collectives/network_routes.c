@@ -1,5 +1,6 @@
 /* Traffic between nodes: from a GPU over PCIe to the NIC beside it, and through the leaf switches. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "models/collectives/routes.h"
 
@@ -20,9 +21,9 @@ static void load_nic_path(Router *router, int node, int slot, Way way, double sh
         route_load(router, LINK_HOST_MEMORY, node, 0, 0, 2 * share);
     }
     if (fabric->network.thread_bytes_per_s > 0) {
-        /* A thread at its full rate keeps one core busy, half with sending and half with receiving. */
+        /* A thread at its full rate keeps one core busy. */
         double rate = fabric->network.thread_bytes_per_s * fabric->tuning.network_bandwidth;
-        route_load(router, LINK_CORES, node, 0, 0, share / 2 / rate);
+        route_load(router, LINK_CORES, node, 0, 0, share / rate);
     }
 }
 
@@ -59,43 +60,85 @@ static int count_rails(const Fabric *fabric, NodeMembers members) {
     return rails;
 }
 
-/* The rings are spread evenly over the rails beside the members, and each leaves a leaf once. */
-void network_ring(Router *router, NodeMembers members, int group_size, int leaf_members, bool opens_leaf) {
-    const Fabric *fabric = router->fabric;
+/* The flows that leave one leaf when every GPU does as this group's do, and each has `flows` leaving. */
+static double leaf_flows(const Fabric *fabric, double flows) {
+    int nodes = fabric->drawn_leaf ? (fabric->nodes - 1) / fabric->leaves + 1 : fabric->nodes_per_leaf;
+    return flows * fabric->gpus_per_node * fmin(nodes, fabric->nodes) / fabric->per_node[LINK_LEAF_OUT];
+}
+
+static int group_nodes(NodeMembers members, GroupSpread spread) {
+    return (spread.size + members.count - 1) / members.count;
+}
+
+/* The load on a leaf's uplinks from this node, over that on its NICs. A ring goes through the nodes in the
+ * order of their ranks, so it leaves a leaf once if they are packed, and at almost every node if not. */
+static double ring_uplink_share(Fabric *fabric, NodeMembers members, GroupSpread spread, int rails) {
+    double flows = fabric->network.channels * rails * fabric->nics_per_rail / members.count;
+    if (fabric->drawn_leaf) {
+        double share = uplinks_leaving_share(fabric, spread.stride, group_nodes(members, spread), false);
+        return share * uplinks_crowding(fabric, leaf_flows(fabric, flows * share));
+    }
+    if (!spread.opens_leaf || spread.leaf_members == spread.size || fabric->per_node[LINK_LEAF_OUT] == 0) {
+        return 0;
+    }
+    return uplinks_crowding(fabric, leaf_flows(fabric, flows * members.count / spread.leaf_members));
+}
+
+/* The rings are spread evenly over the rails beside the members. */
+void network_ring(Router *router, NodeMembers members, GroupSpread spread) {
+    Fabric *fabric = router->fabric;
     int rails = count_rails(fabric, members);
     used_rails(router, rails);
+    double uplink_share = ring_uplink_share(fabric, members, spread, rails);
     for (int i = 0; i < members.count; i++) {
         load_nic_path(router, members.node, member_slot(members, i), OUTWARD, 1.0 / members.count);
         load_nic_path(router, members.node, member_slot(members, i), INWARD, 1.0 / members.count);
-        if (!opens_rail(fabric, members, i)) {
-            continue;
-        }
-        int rail = rail_of(fabric, members, i);
-        route_both_ways(router, LINK_NIC_OUT, members.node, rail, 0, 1.0 / rails);
-        if (opens_leaf && leaf_members < group_size) {
-            route_both_ways(router, LINK_LEAF_OUT, members.node / fabric->nodes_per_leaf,
-                            leaf_of_rail(fabric, rail), 0, 1.0 / rails);
+        if (opens_rail(fabric, members, i)) {
+            int rail = rail_of(fabric, members, i);
+            route_both_ways(router, LINK_NIC_OUT, members.node, rail, 0, 1.0 / rails);
+            route_both_ways(router, LINK_LEAF_OUT, uplinks_leaf(fabric, members.node),
+                            leaf_of_rail(fabric, rail), 0, uplink_share / rails);
         }
     }
 }
 
-void network_exchange(Router *router, NodeMembers members, int group_size, int leaf_members) {
-    const Fabric *fabric = router->fabric;
+void network_exchange(Router *router, NodeMembers members, GroupSpread spread) {
+    Fabric *fabric = router->fabric;
     int rails = count_rails(fabric, members);
     used_rails(router, rails);
-    double off_node = (double)(group_size - members.count) / group_size;
-    double off_leaf = (double)(group_size - leaf_members) / group_size;
+    double off_node = (double)(spread.size - members.count) / spread.size;
+    double off_leaf =
+        fabric->drawn_leaf
+            ? off_node * uplinks_leaving_share(fabric, spread.stride, group_nodes(members, spread), true)
+            : (double)(spread.size - spread.leaf_members) / spread.size;
     if (fabric->per_node[LINK_LEAF_OUT] > 1 && !changes_rail_in_node(fabric)) {
-        off_leaf += (off_node - off_leaf) * (rails - 1) / rails;
+        off_leaf += fmax(0, off_node - off_leaf) * (rails - 1) / rails;
+    }
+    if (fabric->per_node[LINK_LEAF_OUT] > 0) {
+        off_leaf *= uplinks_crowding(fabric, leaf_flows(fabric, off_leaf * spread.size));
     }
     for (int i = 0; i < members.count; i++) {
         int rail = rail_of(fabric, members, i);
         load_nic_path(router, members.node, member_slot(members, i), OUTWARD, off_node);
         load_nic_path(router, members.node, member_slot(members, i), INWARD, off_node);
         route_both_ways(router, LINK_NIC_OUT, members.node, rail, 0, off_node);
-        route_both_ways(router, LINK_LEAF_OUT, members.node / fabric->nodes_per_leaf,
-                        leaf_of_rail(fabric, rail), 0, off_leaf);
+        route_both_ways(router, LINK_LEAF_OUT, uplinks_leaf(fabric, members.node), leaf_of_rail(fabric, rail),
+                        0, off_leaf);
     }
+}
+
+/* The load of a send on the uplinks at each end, while every GPU sends as far. */
+static double send_uplink_share(Fabric *fabric, int from_node, int to_node, bool changes_rail) {
+    if (fabric->per_node[LINK_LEAF_OUT] == 0) {
+        return 0;
+    }
+    int stride = abs(to_node - from_node);
+    double share = changes_rail || uplinks_leaf(fabric, from_node) != uplinks_leaf(fabric, to_node);
+    double senders = changes_rail ? 1 : fmin(1, (double)stride / fabric->nodes_per_leaf);
+    if (fabric->drawn_leaf && !changes_rail) {
+        share = senders = uplinks_leaving_share(fabric, stride, fabric->nodes, false);
+    }
+    return share * uplinks_crowding(fabric, leaf_flows(fabric, senders * fabric->network.channels));
 }
 
 void network_send(Router *router, int from_gpu, int to_gpu) {
@@ -108,15 +151,14 @@ void network_send(Router *router, int from_gpu, int to_gpu) {
         slots[OUTWARD] = slots[INWARD];
         rails[OUTWARD] = rails[INWARD];
     }
-    bool same_leaf = nodes[OUTWARD] / fabric->nodes_per_leaf == nodes[INWARD] / fabric->nodes_per_leaf &&
-                     leaf_of_rail(fabric, rails[OUTWARD]) == leaf_of_rail(fabric, rails[INWARD]);
+    double uplink_share =
+        send_uplink_share(router->fabric, nodes[OUTWARD], nodes[INWARD],
+                          leaf_of_rail(fabric, rails[OUTWARD]) != leaf_of_rail(fabric, rails[INWARD]));
     used_rails(router, 1);
     for (Way way = OUTWARD; way <= INWARD; way++) {
         load_nic_path(router, nodes[way], slots[way], way, 1);
         route_load(router, LINK_NIC_OUT + way, nodes[way], rails[way], 0, 1);
-        if (!same_leaf) {
-            route_load(router, LINK_LEAF_OUT + way, nodes[way] / fabric->nodes_per_leaf,
-                       leaf_of_rail(fabric, rails[way]), 0, 1);
-        }
+        route_load(router, LINK_LEAF_OUT + way, uplinks_leaf(fabric, nodes[way]),
+                   leaf_of_rail(fabric, rails[way]), 0, uplink_share);
     }
 }

@@ -1,4 +1,6 @@
 /* Traffic between the GPUs of one node: over a switch, a mesh, bridges or the PCIe tree. */
+#include <math.h>
+
 #include "models/collectives/routes.h"
 
 /* On the cube mesh, GPU k of one half is wired to GPU k of the other. */
@@ -10,18 +12,33 @@ static void took_route(Router *router, Route route) {
 }
 
 static bool bridged(const Fabric *fabric, int slot, int other_slot) {
-    return fabric->interconnect == INTERCONNECT_NVLINK_PAIRS && (slot ^ 1) == other_slot;
+    return fabric->bridged_cards > 0 && slot / fabric->bridged_cards == other_slot / fabric->bridged_cards;
+}
+
+/* The members that a bridge joins to this one. */
+static int bridged_peers(const Fabric *fabric, NodeMembers members, int index) {
+    int peers = 0;
+    for (int i = 0; fabric->bridged_cards > 0 && i < members.count; i++) {
+        peers += i != index && bridged(fabric, member_slot(members, index), member_slot(members, i));
+    }
+    return peers;
 }
 
 static bool switched(const Fabric *fabric, NodeMembers members) {
     return fabric->interconnect == INTERCONNECT_NVSWITCH ||
-           (members.count == 2 && bridged(fabric, member_slot(members, 0), member_slot(members, 1)));
+           bridged_peers(fabric, members, 0) == members.count - 1;
+}
+
+/* A bridge divides a card's links evenly among its peers, so traffic to only some of them weighs more. */
+static double port_weight(const Fabric *fabric, int peers) {
+    return fabric->bridged_cards > 0 ? (fabric->bridged_cards - 1.0) / peers : 1;
 }
 
 static void load_switch_ports(Router *router, NodeMembers members, double share) {
     took_route(router, ROUTE_PEER);
     for (int i = 0; i < members.count; i++) {
-        route_both_ways(router, LINK_PEER_OUT, members.node, member_slot(members, i), share, 0);
+        route_both_ways(router, LINK_PEER_OUT, members.node, member_slot(members, i),
+                        share * port_weight(router->fabric, members.count - 1), 0);
     }
 }
 
@@ -114,12 +131,23 @@ static int count_branches(const Fabric *fabric, NodeMembers members, LinkClass l
     return branches;
 }
 
+/* Data that climbs to host memory is written there and read again. */
+static void load_relay(Router *router, int node, double share) {
+    took_route(router, ROUTE_STAGED);
+    route_load(router, LINK_RELAY, node, 0, share, 0);
+    route_load(router, LINK_HOST_MEMORY, node, 0, 2 * share, 0);
+}
+
+/* Traffic that leaves a PCIe switch or a socket. */
 static void load_branch(Router *router, LinkClass level, int node, int branch, double share) {
     if (level == LINK_SOCKET) {
         route_load(router, LINK_SOCKET, node, branch, share, 0);
         router->footprint->shape.crosses_sockets |= share > 0;
-    } else {
-        route_both_ways(router, LINK_UPLINK_OUT, node, branch, share, 0);
+        return;
+    }
+    route_both_ways(router, LINK_UPLINK_OUT, node, branch, share, 0);
+    if (!router->fabric->p2p_across_host && share > 0) {
+        load_relay(router, node, share);
     }
 }
 
@@ -129,20 +157,39 @@ static void ring_between_branches(Router *router, NodeMembers members, LinkClass
     int branches = count_branches(fabric, members, level);
     double share = closed ? 1 : (branches - 1.0) / branches;
     for (int i = 0; branches > 1 && i < members.count; i += branch_members(fabric, members, i, level)) {
-        load_branch(router, level, members.node, branch_of(fabric, members, i, level), share);
+        /* Bridged cards that span several branches leave them once in all. */
+        double spanned =
+            (bridged_peers(fabric, members, i) + 1.0) / branch_members(fabric, members, i, level);
+        load_branch(router, level, members.node, branch_of(fabric, members, i, level),
+                    share / fmax(1, spanned));
     }
 }
 
-/* One member sends and receives `share` over PCIe. Without peer-to-peer all of it climbs to host memory,
- * where it is written and read again. */
+/* One member sends and receives `share` over PCIe. Without peer-to-peer all of it climbs to the host. */
 static void load_pcie_slot(Router *router, int node, int slot, double share) {
     const Fabric *fabric = router->fabric;
-    took_route(router, fabric->p2p ? ROUTE_PCIE : ROUTE_STAGED);
+    took_route(router, ROUTE_PCIE);
     route_both_ways(router, LINK_PCIE_OUT, node, slot, share, 0);
     if (!fabric->p2p) {
-        route_both_ways(router, LINK_UPLINK_OUT, node, fabric->slots[slot].pcie_switch, share, 0);
-        route_load(router, LINK_HOST_MEMORY, node, 0, 2 * share, 0);
+        load_branch(router, LINK_UPLINK_OUT, node, fabric->slots[slot].pcie_switch, share);
     }
+}
+
+/* The rings enter and leave bridged cards through each of them in turn. */
+static void pcie_ring(Router *router, NodeMembers members, double share, bool closed) {
+    const Fabric *fabric = router->fabric;
+    for (int i = 0; i < members.count; i++) {
+        int peers = bridged_peers(fabric, members, i);
+        load_pcie_slot(router, members.node, member_slot(members, i), share / (peers + 1));
+        if (peers > 0) {
+            route_both_ways(router, LINK_PEER_OUT, members.node, member_slot(members, i),
+                            share * peers / (peers + 1) * port_weight(fabric, peers), 0);
+        }
+    }
+    if (fabric->p2p) {
+        ring_between_branches(router, members, LINK_UPLINK_OUT, closed);
+    }
+    ring_between_branches(router, members, LINK_SOCKET, closed);
 }
 
 void node_ring(Router *router, NodeMembers members, bool closed) {
@@ -162,14 +209,7 @@ void node_ring(Router *router, NodeMembers members, bool closed) {
             router->footprint->shape.ring_steps = hops;
         }
     } else {
-        /* Bridges do not help a ring that must also cross PCIe. */
-        for (int i = 0; i < members.count; i++) {
-            load_pcie_slot(router, members.node, member_slot(members, i), share);
-        }
-        if (fabric->p2p) {
-            ring_between_branches(router, members, LINK_UPLINK_OUT, closed);
-        }
-        ring_between_branches(router, members, LINK_SOCKET, closed);
+        pcie_ring(router, members, share, closed);
     }
 }
 
@@ -187,12 +227,12 @@ static void pcie_exchange(Router *router, NodeMembers members, double pair_share
     const Fabric *fabric = router->fabric;
     for (int i = 0; i < members.count; i++) {
         int slot = member_slot(members, i);
-        bool has_partner = (i > 0 && bridged(fabric, slot, member_slot(members, i - 1))) ||
-                           (i + 1 < members.count && bridged(fabric, slot, member_slot(members, i + 1)));
-        if (has_partner) {
-            route_both_ways(router, LINK_PEER_OUT, members.node, slot, pair_share, 0);
+        int peers = bridged_peers(fabric, members, i);
+        if (peers > 0) {
+            route_both_ways(router, LINK_PEER_OUT, members.node, slot,
+                            pair_share * peers * port_weight(fabric, peers), 0);
         }
-        load_pcie_slot(router, members.node, slot, pair_share * (members.count - 1 - has_partner));
+        load_pcie_slot(router, members.node, slot, pair_share * (members.count - 1 - peers));
     }
     if (fabric->p2p) {
         exchange_between_branches(router, members, LINK_UPLINK_OUT, pair_share);
@@ -225,7 +265,7 @@ static void pcie_send(Router *router, int node, int from_slot, int to_slot, doub
     const Fabric *fabric = router->fabric;
     Slot from = fabric->slots[from_slot];
     Slot to = fabric->slots[to_slot];
-    took_route(router, fabric->p2p ? ROUTE_PCIE : ROUTE_STAGED);
+    took_route(router, ROUTE_PCIE);
     route_load(router, LINK_PCIE_OUT, node, from_slot, share, 0);
     route_load(router, LINK_PCIE_IN, node, to_slot, share, 0);
     if (!fabric->p2p || from.pcie_switch != to.pcie_switch) {
@@ -235,8 +275,8 @@ static void pcie_send(Router *router, int node, int from_slot, int to_slot, doub
     if (from.socket != to.socket) {
         load_branch(router, LINK_SOCKET, node, from.socket, share);
     }
-    if (!fabric->p2p) {
-        route_load(router, LINK_HOST_MEMORY, node, 0, 2 * share, 0);
+    if (!fabric->p2p || (!fabric->p2p_across_host && from.pcie_switch != to.pcie_switch)) {
+        load_relay(router, node, share);
     }
 }
 
@@ -247,8 +287,8 @@ void node_send(Router *router, int node, int from_slot, int to_slot, double shar
     }
     took_route(router, ROUTE_PEER);
     if (fabric->interconnect == INTERCONNECT_NVSWITCH || bridged(fabric, from_slot, to_slot)) {
-        route_load(router, LINK_PEER_OUT, node, from_slot, share, 0);
-        route_load(router, LINK_PEER_IN, node, to_slot, share, 0);
+        route_load(router, LINK_PEER_OUT, node, from_slot, share * port_weight(fabric, 1), 0);
+        route_load(router, LINK_PEER_IN, node, to_slot, share * port_weight(fabric, 1), 0);
     } else if (fabric->mesh) {
         mesh_send(router, node, from_slot, to_slot, share);
     } else if (fabric->torus.axes > 0) {

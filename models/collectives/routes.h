@@ -69,10 +69,27 @@ int torus_ring(Router *router, NodeMembers members, double share);
 void torus_exchange(Router *router, NodeMembers members, double pair_share);
 void torus_send(Router *router, int node, int from_slot, int to_slot, double share);
 
-/* Between nodes, for one node's part of a group of `group_size` with `leaf_members` on this node's leaf.
- * `opens_leaf` marks the first of the group's nodes on that leaf. */
-void network_ring(Router *router, NodeMembers members, int group_size, int leaf_members, bool opens_leaf);
-void network_exchange(Router *router, NodeMembers members, int group_size, int leaf_members);
+/* How a group lies over the nodes, as one of them sees it. */
+typedef struct {
+    int size;         /* GPUs in the group */
+    int leaf_members; /* those on this node's leaf, if nodes are packed */
+    int stride;       /* from one of its nodes to the next */
+    bool opens_leaf;  /* this is the first of its nodes on that leaf */
+} GroupSpread;
+
+/* Between nodes, for one node's part of a group. */
+void network_ring(Router *router, NodeMembers members, GroupSpread spread);
+void network_exchange(Router *router, NodeMembers members, GroupSpread spread);
 void network_send(Router *router, int from_gpu, int to_gpu);
+
+/* The leaf whose uplinks carry this node's traffic. */
+int uplinks_leaf(const Fabric *fabric, int node);
+/* Among scattered nodes: the share of each node's traffic that leaves its leaf, when all nodes form groups of
+ * `group_nodes` that lie `stride` apart, and each sends to the next of its group, or in an exchange to all.
+ */
+double uplinks_leaving_share(Fabric *fabric, int stride, int group_nodes, bool exchange);
+/* The load of the fullest uplink over the mean, with this many equal flows leaving each leaf; 1 without ECMP.
+ */
+double uplinks_crowding(Fabric *fabric, double flows);
 
 #endif

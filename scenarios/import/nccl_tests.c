@@ -85,8 +85,39 @@ static double number_at(const Line *line, int index) {
     return *end || !isfinite(value) ? NAN : value;
 }
 
+static bool has_bus_factor(const NcclTable *table, TransferOp op, int ranks) {
+    return table->bus_factor_slack == 0 ||
+           fabs(table->bus_factor - transfer_bus_factor(op, ranks)) <= table->bus_factor_slack;
+}
+
+static bool could_be(const NcclTable *table, TransferOp op, int ranks) {
+    bool reduces = op == TRANSFER_ALL_REDUCE || op == TRANSFER_REDUCE_SCATTER;
+    /* sendrecv_perf prints an operator in some versions, and uses it in none. */
+    return has_bus_factor(table, op, ranks) && table->rooted == (op == TRANSFER_BROADCAST) &&
+           (table->reduces == reduces || op == TRANSFER_SEND_RECV);
+}
+
+static bool fits(const NcclTable *table, int stated, TransferOp op, int ranks) {
+    return stated == NCCL_OP_UNKNOWN ? could_be(table, op, ranks)
+                                     : (int)op == stated && has_bus_factor(table, op, ranks);
+}
+
+/* A list has lost lines if it has gaps, or if the table's figures are not those of so few ranks. */
+static bool lists_all_ranks(const NcclTable *table) {
+    bool possible = false;
+    for (int op = 0; op < COLLECTIVE_OP_COUNT && table->ranks > 0; op++) {
+        possible = possible || fits(table, table->op, (TransferOp)op, table->ranks);
+    }
+    /* Dots may stand for anything, so they count only where the figures say nothing of the ranks. */
+    bool confirmed = table->bus_factor_slack > 0 && fabs(table->bus_factor - 1) > table->bus_factor_slack;
+    return possible && table->ranks == table->least_ranks && (confirmed || !table->elided);
+}
+
 static void close_table(Reader *reader) {
-    const NcclTable *table = &reader->table;
+    NcclTable *table = &reader->table;
+    if (!lists_all_ranks(table)) {
+        table->ranks = table->hosts = 0;
+    }
     if (reader->in_table && table->op >= COLLECTIVE_OP_COUNT) {
         notes_add(reader->arena, reader->notes, NOTE_WARNING, "",
                   "%s: left out %s, which rigsim does not simulate.", table->file, programs[table->op]);
@@ -114,8 +145,12 @@ static bool read_rank(Reader *reader, const Line *line) {
         return refuse(reader, "the ranks were split into groups; rerun without NCCL_TESTS_SPLIT");
     }
     NcclTable *next = &reader->next;
-    if (number_at(line, 1) == 0) {
-        next->ranks = next->hosts = 0;
+    double rank = number_at(line, 1);
+    if (rank == 0) {
+        next->ranks = next->hosts = next->least_ranks = 0;
+    }
+    if (rank >= next->least_ranks && rank < CLUSTER_LIMIT_GPUS) {
+        next->least_ranks = (int)rank + 1;
     }
     const char *host = arena_format(reader->arena, " %s ", line->words[on + 1]);
     if (next->ranks++ == 0) {
@@ -194,6 +229,11 @@ static bool read_line(Reader *reader, const Line *line) {
     if (line->comment && strcmp(line->words[0], "Rank") == 0) {
         return read_rank(reader, line);
     }
+    /* Dots after a part of the list stand for lines that were left out. */
+    bool dots = line->count == 1 && (strstr(line->words[0], "...") || strstr(line->words[0], "…"));
+    if (dots && reader->next.ranks > 0) {
+        reader->next.elided = true;
+    }
     if (find_word(line, "size") == 0 && find_word(line, "algbw") > 0) {
         return read_headings(reader, line);
     }
@@ -233,29 +273,21 @@ bool nccl_tests_read(Arena *arena, const char *file, const char *text, NcclTable
                        file, names_join(arena, programs, COLLECTIVE_OP_COUNT));
 }
 
-static bool has_bus_factor(const NcclTable *table, TransferOp op, int ranks) {
-    return table->bus_factor_slack == 0 ||
-           fabs(table->bus_factor - transfer_bus_factor(op, ranks)) <= table->bus_factor_slack;
-}
-
-static bool could_be(const NcclTable *table, TransferOp op, int ranks) {
-    bool reduces = op == TRANSFER_ALL_REDUCE || op == TRANSFER_REDUCE_SCATTER;
-    /* sendrecv_perf prints an operator in some versions, and uses it in none. */
-    return has_bus_factor(table, op, ranks) && table->rooted == (op == TRANSFER_BROADCAST) &&
-           (table->reduces == reduces || op == TRANSFER_SEND_RECV);
-}
-
 bool nccl_table_op(Arena *arena, const NcclTable *table, int ranks, int asked, TransferOp *op, Error *error) {
     const Node place = {.file = table->file, .line = table->line};
     if (table->op != NCCL_OP_UNKNOWN && asked != NCCL_OP_UNKNOWN && table->op != asked) {
         return tree_error(error, &place, NULL, "this is %s, not %s; leave out --op", programs[table->op],
                           transfer_op_names[asked]);
     }
+    if (table->least_ranks > ranks) {
+        return tree_error(error, &place, NULL,
+                          "it ran on %d GPUs or more, not on %d; give the cluster that it ran on",
+                          table->least_ranks, ranks);
+    }
     int stated = table->op != NCCL_OP_UNKNOWN ? table->op : asked;
     Strings possible = {0};
     for (int i = 0; i < COLLECTIVE_OP_COUNT; i++) {
-        if (stated == NCCL_OP_UNKNOWN ? could_be(table, (TransferOp)i, ranks)
-                                      : i == stated && has_bus_factor(table, (TransferOp)i, ranks)) {
+        if (fits(table, stated, (TransferOp)i, ranks)) {
             *op = (TransferOp)i;
             ARRAY_PUSH(arena, &possible, transfer_op_names[i]);
         }

@@ -11,13 +11,16 @@ typedef struct {
     double bytes, time_s; /* out of place */
 } NcclRow;
 
-/* One run of one program. Older versions do not name it, and a log may lack the list of devices. */
+/* One run of one program. Older versions do not name it, and a pasted log may lack some or all of the list of
+ * devices. */
 typedef struct {
     const char *file;
     int line;
     int op;           /* a TransferOp, or NCCL_OP_UNKNOWN */
-    int ranks, hosts; /* 0 when they are not listed */
+    int ranks, hosts; /* 0 unless all are listed */
+    int least_ranks;  /* going by the highest that is */
     const char *device;
+    bool elided; /* the list says that lines were left out */
     bool reduces, rooted;
     double bus_factor, bus_factor_slack; /* busbw / algbw, and its rounding; 0 when no row shows it */
     ARRAY(NcclRow) rows;

@@ -51,11 +51,6 @@ static void note_pairs(Arena *arena, const TopoMatrix *matrix, Import *import) {
                     "The bridged GPUs are not numbered side by side. They are simulated so; "
                     "CUDA_VISIBLE_DEVICES gives a real job that order.");
     }
-    if (matrix->gpus == 2) {
-        strings_add(arena, &import->remarks,
-                    "Two GPUs with NVLink are taken as bridged cards. For two slots of an SXM "
-                    "board, set cluster.interconnect to that board's.");
-    }
 }
 
 static void note_lost_links(Arena *arena, const TopoMatrix *matrix, Import *import) {
@@ -75,12 +70,15 @@ static const char *interconnect(Arena *arena, const TopoMatrix *matrix, Wiring w
     if (!wiring.most_peers) {
         return "pcie";
     }
+    if (matrix->gpus > 4 && wiring.fewest_peers == 3 && wiring.most_peers == 3) {
+        return "nvlink-quads";
+    }
     if (wiring.fewest_peers == 1 && wiring.most_peers == 1 &&
         (matrix->gpus > 2 || wiring.most_links <= MOST_LINKS_IN_A_BRIDGE)) {
         note_pairs(arena, matrix, import);
         return "nvlink-pairs";
     }
-    if (complete && wiring.fewest_links == wiring.most_links) {
+    if (complete && (wiring.fewest_links == wiring.most_links || wiring.fewest_links > 2)) {
         return matrix->gpus <= 4 && wiring.most_links <= MOST_LINKS_TO_A_MESH_PEER ? "nvlink-mesh"
                                                                                    : "nvswitch";
     }
@@ -92,18 +90,37 @@ static const char *interconnect(Arena *arena, const TopoMatrix *matrix, Wiring w
     return "pcie";
 }
 
+/* Two linked GPUs may be bridged cards or a part of a board. The GPU's name and the count settle which. */
+static void put_links(Arena *arena, const TopoMatrix *matrix, Wiring wiring, const char *fabric,
+                      Import *import) {
+    bool counted = strcmp(fabric, "pcie") != 0 && strcmp(fabric, "nvlink-cube") != 0;
+    if (!counted || matrix->gpus > 2) {
+        import_put(arena, import, "cluster.interconnect", fabric);
+    }
+    if (counted) {
+        import_put_count(arena, import, "cluster.nvlinks", wiring.fewest_links);
+    }
+    if (counted && wiring.fewest_links < wiring.most_links) {
+        strings_add(arena, &import->unmodelled, "%d to %d NVLinks between GPUs (all are simulated with %d)",
+                    wiring.fewest_links, wiring.most_links, wiring.fewest_links);
+    }
+}
+
 static void ask_for_gpu(Arena *arena, const char *fabric, Wiring wiring, Import *import) {
     bool hopper = wiring.most_links == 18 || (strcmp(fabric, "nvlink-mesh") == 0 && wiring.most_links == 6);
     bool volta = wiring.most_links && (wiring.most_links <= 2 || wiring.most_links == 6);
-    bool board = strcmp(fabric, "pcie") != 0 && strcmp(fabric, "nvlink-pairs") != 0;
-    const char *card = wiring.most_links == MOST_LINKS_IN_A_BRIDGE ? "a100-pcie-80gb"
-                       : wiring.most_links                         ? "3090"
-                                                                   : "4090";
+    bool quads = strcmp(fabric, "nvlink-quads") == 0;
+    bool board = strcmp(fabric, "pcie") != 0 && strcmp(fabric, "nvlink-pairs") != 0 && !quads;
+    const char *card = quads || wiring.most_links > MOST_LINKS_IN_A_BRIDGE ? "h200-nvl"
+                       : wiring.most_links == MOST_LINKS_IN_A_BRIDGE       ? "a100-pcie-80gb"
+                       : wiring.most_links                                 ? "3090"
+                                                                           : "4090";
     import_ask(arena, import, "cluster.gpu",
-               !board   ? card
-               : hopper ? "h100"
-               : volta  ? "v100"
-                        : "a100",
+               !board                   ? card
+               : wiring.most_links == 8 ? "h800"
+               : hopper                 ? "h100"
+               : volta                  ? "v100"
+                                        : "a100",
                "the matrix does not name the GPU; nvidia-smi -L does");
     if (!board) {
         strings_add(arena, &import->remarks,
@@ -212,7 +229,7 @@ bool topo_import(Arena *arena, const char *file, const char *text, Import *impor
     import_put_count(arena, import, "cluster.nodes", import_count(import, "cluster.nodes", 1));
     import_put_count(arena, import, "cluster.gpus_per_node", matrix.gpus);
     if (matrix.gpus > 1) {
-        import_put(arena, import, "cluster.interconnect", fabric);
+        put_links(arena, &matrix, wiring, fabric, import);
         read_switches(arena, &matrix, wiring, import);
     }
     ask_for_gpu(arena, fabric, wiring, import);

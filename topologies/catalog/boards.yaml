@@ -3,6 +3,8 @@
 # rate), storage, `rest_price` and `rest_power` are estimates throughout.
 #
 #   largest       slots that it may be stretched to; a switched board or a slice gains hosts and NICs with them
+#   sold_from     the fewest GPUs that it is sold with; by default it is sold full
+#   rack_part     it is sold only as a part of the next board
 #   shared_lanes  PCIe lanes that its cards divide between them
 #   core_speed    over a server's: in sail-sg/envpool's benchmark a step of Atari in Python takes 517 us on a
 #                 Ryzen 5950X and 899 us on an EPYC 7742
@@ -12,6 +14,7 @@
 desktop:
   name: desktop
   slots: 2
+  sold_from: 1
   shared_lanes: 16
   rest_price: 1500
   rest_power: 200 W
@@ -33,6 +36,7 @@ laptop:
 workstation-2:
   name: workstation
   slots: 2
+  sold_from: 1
   rest_price: 6000
   rest_power: 400 W
   interconnect: pcie
@@ -57,13 +61,14 @@ rig-8:
   rest_price: 18000
   rest_power: 900 W
   interconnect: pcie
-  pcie: {gpus_per_switch: 2, sockets: 2}
+  pcie: {gpus_per_switch: 1, sockets: 2}
   host: {cpu_cores: 64, memory: 512 GiB, memory_bandwidth: 400 GB/s, storage: 7 GB/s}
   network: {type: ethernet, speed: 25 Gb/s, nics_per_node: 1}
 
 server-2:
   name: 2-card server
   slots: 2
+  sold_from: 1
   rest_price: 10000
   rest_power: 450 W
   interconnect: pcie
@@ -194,6 +199,7 @@ hgx-b300-8:
 gb200-tray:
   name: 4-GPU tray on NVSwitch
   slots: 4
+  rack_part: true
   rest_power: 2200 W
   interconnect: nvswitch
   pcie: {gpus_per_switch: 1, sockets: 2}
@@ -215,6 +221,7 @@ gb200-rack:
 gb300-tray:
   name: 4-GPU tray on NVSwitch
   slots: 4
+  rack_part: true
   rest_power: 2200 W
   interconnect: nvswitch
   pcie: {gpus_per_switch: 1, sockets: 2}

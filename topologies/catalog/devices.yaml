@@ -805,6 +805,7 @@ rtx-2080-ti:
   cache: 5.5 MiB
   compute_units: 68
   flops: {fp32: 13.4 TFLOP/s, fp16: 53.8 TFLOP/s, int8: 227.7 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie3-x16
   power: 250 W
   profile: rtx-2080-ti
@@ -846,6 +847,7 @@ rtx-3060-12gb:
   cache: 3 MiB
   compute_units: 28
   flops: {fp32: 12.7 TFLOP/s, tf32: 12.7 TFLOP/s, fp16: 25.5 TFLOP/s, bf16: 25.5 TFLOP/s, int8: 102 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie4-x16
   power: 170 W
   profile: rtx-3090
@@ -868,6 +870,7 @@ rtx-3090:
   cache: 6 MiB
   compute_units: 82
   flops: {fp32: 35.6 TFLOP/s, tf32: 35.6 TFLOP/s, fp16: 71 TFLOP/s, bf16: 71 TFLOP/s, int8: 284 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie4-x16
   peer_link: nvlink-bridge-ga102
   bridged_cards: 2
@@ -896,6 +899,7 @@ rtx-3090-ti:
   cache: 6 MiB
   compute_units: 84
   flops: {fp32: 40 TFLOP/s, tf32: 40 TFLOP/s, fp16: 80 TFLOP/s, bf16: 80 TFLOP/s, int8: 320 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie4-x16
   power: 450 W
   profile: rtx-3090
@@ -919,6 +923,7 @@ rtx-4060-ti-16gb:
   compute_units: 34
   flops: {fp32: 22.1 TFLOP/s, tf32: 22.1 TFLOP/s, fp16: 44.1 TFLOP/s, bf16: 44.1 TFLOP/s, fp8: 88.3 TFLOP/s,
           int8: 176.5 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie4-x8
   power: 165 W
   profile: rtx-4090
@@ -942,6 +947,7 @@ rtx-4070:
   compute_units: 46
   flops: {fp32: 29.1 TFLOP/s, tf32: 29.1 TFLOP/s, fp16: 58.3 TFLOP/s, bf16: 58.3 TFLOP/s, fp8: 116.6 TFLOP/s,
           int8: 233.2 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie4-x16
   power: 200 W
   profile: rtx-4090
@@ -964,6 +970,7 @@ rtx-4080:
   compute_units: 76
   flops: {fp32: 48.7 TFLOP/s, tf32: 48.7 TFLOP/s, fp16: 97.5 TFLOP/s, bf16: 97.5 TFLOP/s, fp8: 194.9 TFLOP/s,
           int8: 389.9 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie4-x16
   power: 320 W
   profile: rtx-4090
@@ -987,6 +994,7 @@ rtx-4090:
   compute_units: 128
   flops: {fp32: 82.6 TFLOP/s, tf32: 82.6 TFLOP/s, fp16: 165.2 TFLOP/s, bf16: 165.2 TFLOP/s,
           fp8: 330.3 TFLOP/s, int8: 660.6 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie4-x16
   power: 450 W
   profile: rtx-4090
@@ -1014,6 +1022,7 @@ rtx-5060-ti-16gb:
   compute_units: 36
   flops: {fp32: 23.7 TFLOP/s, tf32: 23.7 TFLOP/s, fp16: 47.4 TFLOP/s, bf16: 47.4 TFLOP/s, fp8: 94.8 TFLOP/s,
           fp4: 379.3 TFLOP/s, int8: 189.6 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie5-x8
   power: 180 W
   profile: rtx-4090
@@ -1038,6 +1047,7 @@ rtx-5070:
   compute_units: 48
   flops: {fp32: 30.9 TFLOP/s, tf32: 30.9 TFLOP/s, fp16: 61.7 TFLOP/s, bf16: 61.7 TFLOP/s, fp8: 123.5 TFLOP/s,
           fp4: 493.9 TFLOP/s, int8: 246.9 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie5-x16
   power: 250 W
   profile: rtx-4090
@@ -1062,6 +1072,7 @@ rtx-5070-ti:
   compute_units: 70
   flops: {fp32: 43.9 TFLOP/s, tf32: 43.9 TFLOP/s, fp16: 87.9 TFLOP/s, bf16: 87.9 TFLOP/s, fp8: 175.8 TFLOP/s,
           fp4: 703 TFLOP/s, int8: 351.5 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie5-x16
   power: 300 W
   profile: rtx-4090
@@ -1086,6 +1097,7 @@ rtx-5080:
   compute_units: 84
   flops: {fp32: 56.3 TFLOP/s, tf32: 56.3 TFLOP/s, fp16: 112.6 TFLOP/s, bf16: 112.6 TFLOP/s,
           fp8: 225.1 TFLOP/s, fp4: 900.4 TFLOP/s, int8: 450.2 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie5-x16
   power: 360 W
   profile: rtx-4090
@@ -1110,6 +1122,7 @@ rtx-5090:
   compute_units: 170
   flops: {fp32: 104.8 TFLOP/s, tf32: 104.8 TFLOP/s, fp16: 209.5 TFLOP/s, bf16: 209.5 TFLOP/s,
           fp8: 419 TFLOP/s, fp4: 1676 TFLOP/s, int8: 838 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie5-x16
   power: 575 W
   profile: rtx-4090
@@ -1136,6 +1149,7 @@ rtx-4090-laptop:
   compute_units: 76
   flops: {fp32: 33 TFLOP/s, tf32: 33 TFLOP/s, fp16: 66 TFLOP/s, bf16: 66 TFLOP/s, fp8: 132 TFLOP/s,
           int8: 264 TFLOP/s}
+  halves_fp32_accumulation: true
   host_link: pcie4-x16
   power: 150 W
   profile: rtx-4090

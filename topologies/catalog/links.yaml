@@ -6,19 +6,20 @@
 collectives:
   sources: fitted to published nccl-tests runs, starting from NCCL 2.30's tuning model
   ll128_efficiency: 0.9375
-  ll128_start: 4.861 us
-  ll128_step_share: 0.3763
-  bulk_start: 5.366 us
-  bulk_post_factor: 4.957
-  tree_local_efficiency: 0.7544
-  tree_network_efficiency: 0.8557
-  tree_ramp_factor: 3.353
-  send_ramp_factor: 0.1785
-  mixed_ring_efficiency: 0.7959
-  ring_slice: 521.7 kB
-  copy_memory_share: 0.09792
-  pcie_ring_rate: 39.21 GB/s
-  socket_ring_rate: 25.62 GB/s
+  ll128_start: 4.755 us
+  ll128_step_share: 0.3634
+  bulk_start: 4.934 us
+  bulk_post_factor: 5.064
+  tree_local_efficiency: 0.8081
+  tree_network_efficiency: 0.8361
+  tree_ramp_factor: 3.269
+  send_ramp_factor: 0.1779
+  mixed_ring_efficiency: 0.7936
+  ring_slice: 522.4 kB
+  copy_memory_share: 0.0976
+  pcie_ring_rate: 39.38 GB/s
+  socket_ring_rate: 25.83 GB/s
+  staged_socket_efficiency: 0.8388
 
 transports:
   nvlink2:
@@ -26,92 +27,92 @@ transports:
     fitted: true
     ll128: true
     channels: 12
-    efficiency: 0.9355
+    efficiency: 0.9354
     direct_efficiency: 0.95
-    ll_efficiency: 0.385
-    start: 6.639 us
-    step: 1.789 us
-    bulk_step: 3.282 us
-    ramp_slowdown: 0.4011
-    ramp_latencies: 0.8726
+    ll_efficiency: 0.3997
+    start: 6.678 us
+    step: 1.845 us
+    bulk_step: 3.266 us
+    ramp_slowdown: 0.3971
+    ramp_latencies: 0.8652
     tree_rate: 18.5 GB/s
   nvlink3:
     sources: A100 runs by NVIDIA aiconfigurator, SuperBench and Vidur
     fitted: true
     ll128: true
     channels: 24
-    efficiency: 0.8054
-    direct_efficiency: 0.8689
-    ll_efficiency: 0.5299
-    start: 9.525 us
-    step: 0.8966 us
-    bulk_step: 2.364 us
-    ramp_slowdown: 1.071
-    ramp_latencies: 2.388
-    tree_rate: 26.03 GB/s
+    efficiency: 0.7999
+    direct_efficiency: 0.8721
+    ll_efficiency: 0.5333
+    start: 9.506 us
+    step: 0.8993 us
+    bulk_step: 2.331 us
+    ramp_slowdown: 1.085
+    ramp_latencies: 2.375
+    tree_rate: 27.14 GB/s
   nvlink4:
     sources: H100 and H200 runs by aiconfigurator, Azure, xxrjun and ml-engineering
     fitted: true
     ll128: true
     channels: 24
-    efficiency: 0.7964
-    direct_efficiency: 0.9065
-    ll_efficiency: 0.4413
-    start: 5.09 us
-    step: 0.7954 us
-    bulk_step: 1.345 us
-    ramp_slowdown: 0.25
-    ramp_latencies: 2.052
-    switch_efficiency: 0.8486
-    switch_latency: 33.65 us
-    tree_rate: 41.4 GB/s
+    efficiency: 0.8002
+    direct_efficiency: 0.9042
+    ll_efficiency: 0.4468
+    start: 5.099 us
+    step: 0.7951 us
+    bulk_step: 1.364 us
+    ramp_slowdown: 0.264
+    ramp_latencies: 2.079
+    switch_efficiency: 0.8455
+    switch_latency: 33.6 us
+    tree_rate: 41.38 GB/s
   nvlink5:
     sources: B200 runs by aiconfigurator and ml-engineering
     fitted: true
     ll128: true
     channels: 32
-    efficiency: 0.7588
-    direct_efficiency: 0.8503
-    ll_efficiency: 0.4928
-    start: 7.801 us
-    step: 1.302 us
-    bulk_step: 2.187 us
-    ramp_slowdown: 0.2727
-    ramp_latencies: 3.152
-    switch_efficiency: 0.779
-    switch_latency: 78.97 us
+    efficiency: 0.7579
+    direct_efficiency: 0.8516
+    ll_efficiency: 0.4932
+    start: 7.798 us
+    step: 1.303 us
+    bulk_step: 2.211 us
+    ramp_slowdown: 0.2735
+    ramp_latencies: 3.145
+    switch_efficiency: 0.7825
+    switch_latency: 79.34 us
     tree_rate: 42.8 GB/s
   xgmi:
     sources: MI300X runs by ml-engineering and hisohara
     fitted: true
     ll128: false
     channels: 56
-    efficiency: 0.7316
+    efficiency: 0.7314
     direct_efficiency: 0.95
-    ll_efficiency: 0.5677
-    start: 5.139 us
-    step: 0.6452 us
-    bulk_step: 2.027 us
-    ramp_slowdown: 0.2339
-    ramp_latencies: 1.464
+    ll_efficiency: 0.5681
+    start: 5.138 us
+    step: 0.6451 us
+    bulk_step: 2.036 us
+    ramp_slowdown: 0.2356
+    ramp_latencies: 1.465
   pcie:
     sources: L40S, RTX PRO 6000, A100 and RTX 4090 runs by aiconfigurator, Vidur and charlie0129
     fitted: true
     ll128: false
     channels: 4
-    efficiency: 0.8681
-    direct_efficiency: 0.9731
-    ll_efficiency: 0.4813
-    start: 3.8 us
-    step: 1.351 us
-    bulk_step: 1.783 us
-    ramp_slowdown: 0.2592
-    ramp_latencies: 1.158
+    efficiency: 0.8512
+    direct_efficiency: 0.9902
+    ll_efficiency: 0.4829
+    start: 3.766 us
+    step: 1.367 us
+    bulk_step: 1.913 us
+    ramp_slowdown: 0.2372
+    ramp_latencies: 1.546
   pcie-staged:
-    sources: RTX 4090 runs by charlie0129
+    sources: RTX 4090 runs by charlie0129, starting from NVIDIA/nccl#1603 and NVIDIA/nccl#1639
     like: pcie
     fitted: true
-    efficiency: 0.6
+    efficiency: 0.7427
   roce-mesh:
     sources: not measured; an estimate from RoCE adapters
     channels: 0
@@ -139,36 +140,36 @@ transports:
     fitted: true
     ll128: true
     channels: 2
-    efficiency: 0.9799
-    direct_efficiency: 0.9207
-    ll_efficiency: 0.1986
-    step: 9.314 us
-    bulk_step: 7.382 us
-    post: 1.966 us
-    ramp_slowdown: 0.6466
-    ramp_latencies: 0.6959
+    efficiency: 0.98
+    direct_efficiency: 0.9215
+    ll_efficiency: 0.1964
+    step: 9.298 us
+    bulk_step: 8.707 us
+    post: 1.963 us
+    ramp_slowdown: 0.6317
+    ramp_latencies: 0.7165
   efa:
     sources: p5 and p6 runs by AWS and ml-engineering
     fitted: true
     ll128: true
     channels: 2
-    efficiency: 0.9754
+    efficiency: 0.9766
     direct_efficiency: 0.95
-    ll_efficiency: 0.1349
-    step: 32.25 us
-    bulk_step: 7.859 us
-    post: 1.69 us
-    ramp_slowdown: 0.8205
-    ramp_latencies: 1.123
+    ll_efficiency: 0.136
+    step: 32.4 us
+    bulk_step: 7.941 us
+    post: 1.684 us
+    ramp_slowdown: 0.8509
+    ramp_latencies: 1.115
   efa-v1:
     sources: p4de runs by AWS
     like: efa
     fitted: true
     ll128: false
     efficiency: 0.98
-    step: 70.22 us
-    bulk_step: 8.625 us
-    ramp_slowdown: 0.9553
+    step: 70.09 us
+    bulk_step: 8.616 us
+    ramp_slowdown: 0.9766
   roce:
     sources: not measured; InfiniBand less Ethernet framing, with slower switches
     like: infiniband
@@ -180,7 +181,9 @@ transports:
     like: infiniband
     efficiency: 0.35
   ethernet:
-    sources: TCP over full frames; an estimate from untuned socket runs on ALCF Polaris
+    sources: >-
+      TCP over full frames; an estimate from default sockets on ALCF Polaris and on Azure, and from tuned
+      ones in NVIDIA/nccl#450
     ll128: false
     channels: 2
     efficiency: 0.94
@@ -190,8 +193,9 @@ transports:
     bulk_step: 40 us
     post: 3 us
     ramp_slowdown: 0.3
-    ramp_latencies: 2
-    thread_rate: 2 GB/s
+    ramp_latencies: 0.3
+    thread_rate: 4.4 GB/s
+    thread_serial_share: 0.6
 
 # `achievable` is a published large-message rate; `unverified` names the keys that no source confirms.
 links:
@@ -335,6 +339,7 @@ links:
     sources: stas00/ml-engineering, network/README.md
   nvlink-bridge-ga102:
     kind: nvlink-bridge
+    nvlinks: 4
     transport: nvlink3
     bandwidth: 56.25 GB/s
     achievable: 48 GB/s
@@ -343,6 +348,7 @@ links:
     notes: One bridge between two cards.
   nvlink-bridge-a100:
     kind: nvlink-bridge
+    nvlinks: 4
     transport: nvlink3
     bandwidth: 100 GB/s
     achievable: 64 GB/s
@@ -351,6 +357,7 @@ links:
     notes: One bridge between two cards.
   nvlink-bridge-h100:
     kind: nvlink-bridge
+    nvlinks: 4
     transport: nvlink4
     bandwidth: 100 GB/s
     achievable: 69 GB/s

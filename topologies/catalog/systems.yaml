@@ -294,7 +294,7 @@ p4d.24xlarge:
   board: hgx-a100-8
   node:
     host: {cpu_cores: 48, memory: 1152 GiB}
-    network: {type: efa, speed: 100 Gb/s, nics_per_node: 4}
+    network: {type: efa, speed: 100 Gb/s, nics_per_node: 4, socket_threads: 2}
   rent: 21.96
   rent_date: 2026-07
   rent_basis: AWS on demand, us-east-1
@@ -309,7 +309,7 @@ p4de.24xlarge:
   board: hgx-a100-8
   node:
     host: {cpu_cores: 48, memory: 1152 GiB}
-    network: {type: efa, speed: 100 Gb/s, nics_per_node: 4}
+    network: {type: efa, speed: 100 Gb/s, nics_per_node: 4, socket_threads: 2}
   rent: 27.45
   rent_date: 2026-07
   rent_basis: AWS on demand, us-east-1
@@ -324,7 +324,7 @@ p5.48xlarge:
   board: hgx-h100-8
   node:
     host: {cpu_cores: 96, memory: 2048 GiB}
-    network: {type: efa, speed: 100 Gb/s, nics_per_node: 32}
+    network: {type: efa, speed: 100 Gb/s, nics_per_node: 32, socket_threads: 2}
   rent: 55.04
   rent_date: 2026-07
   rent_basis: AWS on demand, us-east-1
@@ -339,7 +339,7 @@ p5en.48xlarge:
   board: hgx-h100-8
   node:
     host: {cpu_cores: 96, memory: 2048 GiB}
-    network: {type: efa, speed: 200 Gb/s, nics_per_node: 16}
+    network: {type: efa, speed: 200 Gb/s, nics_per_node: 16, socket_threads: 2}
   rent: 63.30
   rent_date: 2026-07
   rent_basis: AWS on demand, us-east-1
@@ -354,7 +354,7 @@ p6-b200.48xlarge:
   board: hgx-b200-8
   node:
     host: {cpu_cores: 96, memory: 2048 GiB}
-    network: {type: efa, speed: 400 Gb/s, nics_per_node: 8}
+    network: {type: efa, speed: 400 Gb/s, nics_per_node: 8, socket_threads: 2}
   rent: 113.93
   rent_date: 2026-07
   rent_basis: AWS on demand, us-east-1
@@ -369,7 +369,7 @@ p6-b300.48xlarge:
   board: hgx-b300-8
   node:
     host: {cpu_cores: 96, memory: 4096 GiB}
-    network: {type: efa, speed: 400 Gb/s, nics_per_node: 16}
+    network: {type: efa, speed: 400 Gb/s, nics_per_node: 16, socket_threads: 2}
   rent: 142.42
   rent_date: 2026-07
   rent_basis: AWS on demand, us-east-1
