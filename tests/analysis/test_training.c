@@ -86,9 +86,10 @@ static void test_fp8_weights_are_sharded_with_the_others(void **state) {
 static void test_offload_needs_the_hosts_memory(void **state) {
     const char *text =
         "cluster: {gpu: a100, gpus: 1, host: {memory: %d GiB}}\n" MODEL
-        "training: {micro_batch: 1, offload: optimizer}\nparallel: {data: 1}\nsoftware: {stack: deepspeed}\n";
+        "training: {micro_batch: 1, accumulation: 1, offload: optimizer}\nparallel: {data: 1}\n"
+        "software: {stack: deepspeed, tuning: {host_process_memory: 1 GB}}\n";
     const MemoryReport *small = &prepared_of(*state, arena_format(*state, text, 64))->memory;
-    assert_near(small->host_bytes, 16 * PARAMETERS,
+    assert_near(small->host_bytes, 16 * PARAMETERS + 1e9,
                 1e-9); /* master weights, two moments and gradients, in fp32 */
     assert_true(small->device_fits && !small->fits);
     assert_true(prepared_of(*state, arena_format(*state, text, 128))->memory.fits);
@@ -111,9 +112,10 @@ static void test_data_parallel_traffic_is_what_each_stage_of_zero_needs(void **s
     double one_way = 7.0 / 8 * 2 * PARAMETERS;
     assert_near(sent_bytes(*state, "global_batch: 32", "zero: 0"), 2 * one_way, 1e-6);
     assert_near(sent_bytes(*state, "global_batch: 32, gradients: fp32", "zero: 0"), 4 * one_way, 1e-6);
-    assert_near(sent_bytes(*state, "global_batch: 32", "zero: 1"), 2 * one_way, 1e-6);
-    /* Each of four micro-batches scatters its gradients; under ZeRO 3 it also gathers the weights twice. */
-    assert_near(sent_bytes(*state, "global_batch: 32", "zero: 2"), (4 + 1) * one_way, 1e-6);
+    /* DeepSpeed all-reduces below stage 3, under ZeRO 2 for each of four micro-batches, and then gathers. */
+    assert_near(sent_bytes(*state, "global_batch: 32", "zero: 1"), (2 + 1) * one_way, 1e-6);
+    assert_near(sent_bytes(*state, "global_batch: 32", "zero: 2"), (4 * 2 + 1) * one_way, 1e-6);
+    /* Under ZeRO 3 each micro-batch scatters its gradients, and gathers the weights twice. */
     assert_near(sent_bytes(*state, "global_batch: 32", "zero: 3"), 4 * 3 * one_way, 1e-3);
     /* Pairs do the same with half of the bytes, and four of them all-reduce their halves once. */
     assert_near(sent_bytes(*state, "global_batch: 32", "zero: 3, shard_group: 2"),

@@ -1,5 +1,7 @@
 #include "models/parallel/step/issue.h"
 
+#include "models/spec/sharding.h"
+
 /* While a collective waits for its last member, a pipeline's stage waits for other stages. */
 static Account waiting_account(Account account) {
     return account == ACCOUNT_PIPELINE ? ACCOUNT_BUBBLE : account;
@@ -13,7 +15,7 @@ double issue_stretch(const Job *job, TransferOp op, StreamName stream) {
     if (op == TRANSFER_SEND) {
         return tuning->pipeline_time;
     }
-    bool beside_kernels = stream == STREAM_MODEL || (stream == STREAM_DATA && job->software.overlap_data);
+    bool beside_kernels = stream == STREAM_MODEL || (stream == STREAM_DATA && job_overlaps_data(job));
     return tuning->collective_time * (beside_kernels ? tuning->overlapped_collective_time : 1);
 }
 
@@ -121,23 +123,60 @@ static void issue_operator(const Issuer *issuer, Block *block, const Operator *s
     }
 }
 
-static LayerBlocks lower(const Issuer *issuer, const Layer *layer) {
+static double activation_bytes(const Issuer *issuer, const Operators *operators) {
+    double bytes = 0;
+    for (const Operator *step = operators->items; step < operators->items + operators->count; step++) {
+        bytes += step->kind == OPERATOR_ALLOCATE && step->pool == POOL_ACTIVATIONS ? step->bytes : 0;
+    }
+    return bytes * job_kernels(issuer->job)->saved_activations;
+}
+
+/* A checkpoint goes to the host beside its layer's forward pass. It comes back beside the backward pass of
+ * the layer after, so each layer fetches one like its own while it holds its own. */
+static void start_checkpoint_copy(const Issuer *issuer, Block *block, Pass pass, double bytes) {
+    bool leaves = pass == PASS_FORWARD;
+    block_allocate(block, POOL_ACTIVATIONS, leaves ? 0 : 2 * bytes);
+    issue_after(issuer, block, STREAM_HOST_COPY, STREAM_COMPUTE, ACCOUNT_COMPUTE);
+    issue_exchange(issuer, block,
+                   (Exchange){leaves ? "checkpoint.to_host" : "checkpoint.to_device",
+                              placement_groups(&issuer->placement, AMONG_NONE),
+                              {.op = leaves ? TRANSFER_TO_HOST : TRANSFER_TO_DEVICE, .amount = bytes},
+                              .stream = STREAM_HOST_COPY,
+                              .account = ACCOUNT_OFFLOAD,
+                              .phase = leaves ? PHASE_FORWARD : PHASE_BACKWARD});
+}
+
+static void finish_checkpoint_copy(const Issuer *issuer, Block *block, double bytes) {
+    issue_after(issuer, block, STREAM_COMPUTE, STREAM_HOST_COPY, ACCOUNT_OFFLOAD);
+    block_allocate(block, POOL_ACTIVATIONS, -bytes);
+}
+
+static LayerBlocks lower(const Issuer *issuer, int index) {
+    const Layer *layer = issuer->model->network.layers.items[index];
     Block *blocks = ARENA_NEW(issuer->arena, Block, PASS_COUNT);
     bool splits = schedule_traits[pipeline_of(issuer->job).schedule].splits_backward;
-    for (int i = 0; i < layer->forward.count; i++) {
-        issue_operator(issuer, &blocks[PASS_FORWARD], &layer->forward.items[i]);
-    }
-    for (int i = 0; i < layer->backward.count; i++) {
-        const Operator *step = &layer->backward.items[i];
-        issue_operator(issuer, &blocks[splits && step->weight_gradient ? PASS_WEIGHTS : PASS_BACKWARD], step);
+    double offloaded_bytes = issuer->job->training.offloads_activations
+                                 ? layer->checkpoint_bytes * job_kernels(issuer->job)->saved_activations
+                                 : 0;
+    for (Pass pass = PASS_FORWARD; pass <= PASS_BACKWARD; pass++) {
+        const Operators *operators = pass == PASS_FORWARD ? &layer->forward : &layer->backward;
+        if (offloaded_bytes > 0) {
+            start_checkpoint_copy(issuer, &blocks[pass], pass, offloaded_bytes);
+        }
+        for (const Operator *step = operators->items; step < operators->items + operators->count; step++) {
+            bool put_off = splits && pass == PASS_BACKWARD && step->weight_gradient;
+            issue_operator(issuer, &blocks[put_off ? PASS_WEIGHTS : pass], step);
+        }
+        if (offloaded_bytes > 0) {
+            finish_checkpoint_copy(issuer, &blocks[pass], offloaded_bytes);
+        }
     }
     if (splits) {
-        /* The products' inputs and their outputs' gradients stay, and take about as much as all that was
-         * saved (Qi et al. 2024, table 1). */
-        double kept_bytes = blocks[PASS_FORWARD].net.bytes[POOL_ACTIVATIONS];
-        if (issuer->job->training.recompute >= RECOMPUTE_PER_OP) {
-            kept_bytes += blocks[PASS_BACKWARD].peak.bytes[POOL_ACTIVATIONS];
-        }
+        /* The products' inputs and their outputs' gradients stay, and take about as much as all that is saved
+         * or recomputed (Qi et al. 2024, table 1). */
+        const Network *saving = &issuer->model->unrecomputed;
+        const Layer *whole = saving->layers.items ? saving->layers.items[index] : layer;
+        double kept_bytes = activation_bytes(issuer, &whole->forward);
         block_allocate(&blocks[PASS_BACKWARD], POOL_ACTIVATIONS, kept_bytes);
         block_allocate(&blocks[PASS_WEIGHTS], POOL_ACTIVATIONS, -kept_bytes);
     }
@@ -153,7 +192,7 @@ void issue_layer(const Issuer *issuer, Block *block, int index, Pass pass) {
     }
     if (at < 0) {
         at = model->blocks.count;
-        LayerBlocks lowered = lower(issuer, layer);
+        LayerBlocks lowered = lower(issuer, index);
         ARRAY_PUSH(issuer->arena, &model->blocks, lowered);
     }
     Loop loop = LOOP_ONCE;

@@ -12,9 +12,12 @@ typedef struct {
 } LayerBlocks;
 
 /* The model on one kind of GPU. */
-typedef struct {
+typedef struct DeviceModel {
     const Device *device;
+    BatchShape shape;
     Network network;
+    Network unrecomputed; /* the same layers with everything saved, where the schedule needs their sizes */
+    struct DeviceModel *reference; /* frozen, which also runs forward on each micro-batch; or NULL */
     double clock;    /* the speed of its arithmetic in this job, over that with nothing else to do */
     double slowdown; /* of the slowest of the job's GPUs, which sets the pace for all */
     ARRAY(LayerBlocks) blocks; /* of the distinct layers */

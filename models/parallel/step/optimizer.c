@@ -3,25 +3,26 @@
 
 #include "models/parallel/step/stage.h"
 #include "models/spec/optimizer.h"
+#include "models/spec/weights.h"
 
 /* A multi-tensor kernel takes about this many tensors. */
 #define TENSORS_PER_LAUNCH 32
 /* Norm, clipping, update and clearing of the gradients. */
 #define UPDATE_PASSES 4
+/* PyTorch rounds each pinned buffer up to a power of two, which on average adds this factor. */
+#define PINNED_ROUNDING (1 / M_LN2)
 
 static OptimizerTraits state_of(const Job *job) {
     OptimizerTraits state = optimizer_traits(job->training.optimizer);
-    state.master &= job_element_bytes(job) < 4;
+    state.master &= job_trained_bytes(job) < 4;
     return state;
 }
 
 /* One fused pass reads the gradient, and reads and writes the state and the weight. */
 static double update_bytes(const Stage *stage) {
     OptimizerTraits state = state_of(stage->job);
-    double weight_bytes = job_element_bytes(stage->job);
-    double weight_traffic = stage->sharding.fp32_weights ? 8
-                            : state.master               ? 8 + weight_bytes
-                                                         : 2 * weight_bytes;
+    double weight_bytes = job_trained_bytes(stage->job);
+    double weight_traffic = state.master ? 8 + weight_bytes : 2 * weight_bytes;
     return job_gradient_bytes(stage->job) + 2 * state.moment_bytes + weight_traffic;
 }
 
@@ -34,6 +35,13 @@ static void update_on_host(Stage *stage, Block *block, double bytes) {
                               .account = ACCOUNT_OFFLOAD, .phase = PHASE_OPTIMIZER});
 }
 
+/* PyTorch's own optimizers keep no master weights, so one that does is fused. */
+static double update_scratch_bytes(const Job *job) {
+    const StackTuning *tuning = &job->stack.tuning;
+    OptimizerTraits state = state_of(job);
+    return tuning->update_scratch_bytes + (tuning->foreach_update && !state.master ? state.root_bytes : 0);
+}
+
 void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
     const Job *job = stage->job;
     const StackTuning *tuning = &job->stack.tuning;
@@ -41,7 +49,7 @@ void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
     int launches = UPDATE_PASSES * (1 + all->tensors / TENSORS_PER_LAUNCH);
     double stored_bytes = stored_gradient_bytes(stage, all);
     if (job->training.offload == OFFLOAD_NONE) {
-        double scratch_bytes = parameters * tuning->update_scratch_bytes;
+        double scratch_bytes = parameters * update_scratch_bytes(job);
         block_allocate(block, POOL_BUFFERS, scratch_bytes);
         issue_streaming(&stage->issuer, block, "update", PHASE_OPTIMIZER,
                         parameters * update_bytes(stage) * tuning->optimizer_traffic, launches);
@@ -61,31 +69,55 @@ void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
     }
 }
 
+void role_pin(Role *role, double bytes) {
+    role->host_bytes += PINNED_ROUNDING * bytes;
+}
+
+static void hold_weights(const Stage *stage, const LayerRun *all, Role *role) {
+    const Job *job = stage->job;
+    const Sharding *sharding = &stage->sharding;
+    /* With adapters, the reference is the same weights without them. */
+    bool has_twin = job->training.objective == OBJECTIVE_DPO && job->training.finetune == FINETUNE_FULL;
+    double bytes_each = job_trained_bytes(job) + (has_twin ? job_frozen_bytes(job) : 0), bytes = 0;
+    for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+        double whole = all->weights[kind].trained * bytes_each + all->weights[kind].frozen_bytes;
+        bytes += whole / (sharding->fetches_weights ? sharding->replicas[kind].shards : 1);
+    }
+    if (job->training.offload == OFFLOAD_ALL) {
+        role_pin(role, bytes);
+    } else {
+        role_hold(role, POOL_WEIGHTS, bytes);
+    }
+}
+
+static void hold_state(const Stage *stage, const LayerRun *all, Role *role) {
+    const Job *job = stage->job;
+    const Sharding *sharding = &stage->sharding;
+    OptimizerTraits state = state_of(job);
+    double parameters = shard_parameters(stage, all);
+    double state_bytes = parameters * (state.moment_bytes + (state.master ? 4 : 0));
+    if (job->training.offload == OFFLOAD_NONE) {
+        role_hold(role, POOL_OPTIMIZER, state_bytes);
+        return;
+    }
+    /* The host updates weights of its own, and sums gradients in their type. */
+    double updated_bytes = state.master ? 4 : job_trained_bytes(job);
+    bool copies_weights = !state.master && job->training.offload == OFFLOAD_OPTIMIZER;
+    role->host_bytes += state_bytes + parameters * updated_bytes * (1 + copies_weights);
+    bool sums = sharding->fetches_weights || (!sharding->reduces_once && stage->pipeline.micro_batches > 1);
+    if (job->stack.tuning.sums_host_gradients_on_device && sums) {
+        role_pin(role, parameters * job_gradient_bytes(job));
+    }
+}
+
 void optimizer_resident(const Stage *stage, const LayerRun *all, Role *role) {
     const Job *job = stage->job;
     const Sharding *sharding = &stage->sharding;
     const StackTuning *tuning = &job->stack.tuning;
-    OptimizerTraits state = state_of(job);
-    Offload offload = job->training.offload;
-    double weight_bytes = 0;
-    for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
-        double whole = all->weights[kind].trained * (sharding->fp32_weights ? 4 : job_element_bytes(job)) +
-                       all->weights[kind].frozen_bytes;
-        weight_bytes += whole / (sharding->fetches_weights ? sharding->replicas[kind].shards : 1);
-    }
-    double parameters = shard_parameters(stage, all);
-    bool own_master = state.master && (!sharding->fp32_weights || offload == OFFLOAD_OPTIMIZER);
-    double state_bytes = parameters * (state.moment_bytes + (own_master ? 4 : 0));
-    if (offload == OFFLOAD_NONE) {
-        role_hold(role, POOL_OPTIMIZER, state_bytes);
-    } else {
-        /* The host sums gradients in the type of the weights that it updates. */
-        role->host_bytes += state_bytes + parameters * (state.master ? 4 : job_gradient_bytes(job));
-    }
-    if (offload == OFFLOAD_ALL) {
-        role->host_bytes += weight_bytes;
-    } else {
-        role_hold(role, POOL_WEIGHTS, weight_bytes);
+    hold_weights(stage, all, role);
+    hold_state(stage, all, role);
+    if (sharding->copies_buckets) {
+        role_hold(role, POOL_BUFFERS, all->trained * job_gradient_bytes(job));
     }
     if (tuning->persistent_gradients) {
         role_hold(role, POOL_GRADIENTS, stored_gradient_bytes(stage, all));

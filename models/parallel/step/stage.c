@@ -1,6 +1,8 @@
 /* One stage's step: its passes in the schedule's order with their sends, then the update. */
 #include "models/parallel/step/stage.h"
 
+#include <math.h>
+
 /* For each class of shapes, chunk and pass, a block for each mix of first and last micro-batch. */
 #define END_MIXES 4
 
@@ -75,6 +77,9 @@ static const Block *build_pass(Stage *stage, ChunkPass chunk_pass) {
     }
     issue_host_work(&stage->issuer, block, stage->job->stack.tuning.micro_batch_s);
     replicas_pass(stage, block, chunk_pass);
+    if (chunk_pass.pass == PASS_FORWARD) {
+        replicas_reference_pass(stage, block, chunk_pass.chunk);
+    }
     if (crosses && to > 0 && to < slots) {
         Exchange exchange = hand_over(stage, chunk_pass.pass, to, SIDE_MEMBER);
         issue_after(&stage->issuer, block, exchange.stream, STREAM_COMPUTE, ACCOUNT_COMPUTE);
@@ -144,15 +149,7 @@ LayerRun all_layers(const Stage *stage) {
     LayerRun all = {0};
     for (int chunk = 0; chunk < stage->pipeline.chunks; chunk++) {
         int slot = slot_of(stage, chunk);
-        LayerRun run = layer_run(stage, stage->boundaries[slot], stage->boundaries[slot + 1]);
-        for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
-            all.weights[kind].trained += run.weights[kind].trained;
-            all.weights[kind].frozen_bytes += run.weights[kind].frozen_bytes;
-        }
-        all.trained += run.trained;
-        all.looked_up += run.looked_up;
-        all.fp8_parameters += run.fp8_parameters;
-        all.tensors += run.tensors;
+        layer_run_extend(stage, &all, stage->boundaries[slot], stage->boundaries[slot + 1]);
     }
     return all;
 }
@@ -194,6 +191,23 @@ static int communicators(const Stage *stage) {
            (dense->shards > 1) + (dense->copies > 1);
 }
 
+/* Of the micro-batches that wait for their backward pass, were all of the largest class. */
+static double waiting_checkpoint_bytes(Stage stage) {
+    int *passes = ARENA_NEW(stage.issuer.arena, int, stage.pipeline.chunks);
+    schedule_opening(stage.pipeline, stage.index, passes);
+    double most_bytes = 0;
+    for (int shape = 0; shape < stage.classes.count; shape++) {
+        stage.issuer.model = &stage.models[shape];
+        double bytes = 0;
+        for (int chunk = 0; chunk < stage.pipeline.chunks; chunk++) {
+            const int *boundary = &stage.boundaries[slot_of(&stage, chunk)];
+            bytes += passes[chunk] * layer_run(&stage, boundary[0], boundary[1]).checkpoint_bytes;
+        }
+        most_bytes = fmax(most_bytes, bytes);
+    }
+    return most_bytes;
+}
+
 Role stage_role(Stage *stage) {
     Arena *arena = stage->issuer.arena;
     const StackTuning *tuning = &stage->job->stack.tuning;
@@ -221,5 +235,9 @@ Role stage_role(Stage *stage) {
     };
     ARRAY_PUSH(arena, &role.threads, (RoleThread){.step = step});
     optimizer_resident(stage, &all, &role);
+    if (stage->job->training.offloads_activations) {
+        role_pin(&role, waiting_checkpoint_bytes(*stage));
+    }
+    role.host_bytes += role.host_bytes > 0 ? tuning->host_process_bytes : 0;
     return role;
 }

@@ -3,10 +3,13 @@
 #include <math.h>
 
 #include "models/parallel/step/stage.h"
+#include "models/workloads/samples.h"
 #include "sim/engine/random.h"
 
 /* What a large product reaches at the highest clock. */
 #define BEST_SHARE_OF_DATASHEET 0.95
+/* Memory must hold the largest of about this many micro-batches. It grows only slowly with their number. */
+#define MICRO_BATCHES_IN_A_RUN 2000
 
 typedef ARRAY(DeviceModel *) DeviceModels;
 
@@ -29,11 +32,56 @@ static double clock_for(const Device *device, const Network *network) {
                 fmax(1, BEST_SHARE_OF_DATASHEET / (efficiency->matmul_16bit * efficiency->sustained_clock)));
 }
 
+/* Weight gradients that are put off need the recomputed tensors to stay. */
+static bool recomputes_for_later(const Job *job) {
+    return job->training.recompute >= RECOMPUTE_PER_OP &&
+           schedule_traits[pipeline_of(job).schedule].splits_backward;
+}
+
+/* `training.recompute_layers` for each stage, spread evenly so that any split into stages gets its share. */
+static void recompute_some(const Job *job, DeviceModel *model) {
+    Network *network = &model->network;
+    int ends = network->has_ends, layers = network->layers.count - 2 * ends;
+    long chosen = (long)job->training.recompute_layers * job->parallel.pipeline;
+    for (int i = 0; i < layers; i++) {
+        if (i * chosen % layers >= chosen) {
+            network->layers.items[ends + i] = model->unrecomputed.layers.items[ends + i];
+        }
+    }
+}
+
+/* The job's model with nothing to train and no adapters. */
+static DeviceModel *reference_of(Arena *arena, const Job *job, const DeviceModel *trained) {
+    Job *frozen = arena_copy(arena, job, 1, sizeof *job);
+    frozen->training.finetune =
+        job->training.finetune == FINETUNE_FULL ? FINETUNE_LORA : job->training.finetune;
+    frozen->training.lora_rank = 0;
+    DeviceModel *reference = ARENA_NEW(arena, DeviceModel, 1);
+    *reference = (DeviceModel){trained->device, trained->shape, .clock = trained->clock,
+                               .slowdown = trained->slowdown};
+    reference->shape.backward = false;
+    reference->network = workload_network(arena, frozen, trained->device, reference->shape);
+    return reference;
+}
+
 DeviceModel device_model(Arena *arena, const Job *job, const Device *device, BatchShape shape) {
-    DeviceModel model = {.device = device, .network = workload_network(arena, job, device, shape)};
+    const TrainingSpec *training = &job->training;
+    DeviceModel model = {device, shape, .network = workload_network(arena, job, device, shape)};
+    bool only_some = training->recompute == RECOMPUTE_FULL && training->recompute_layers > 0;
+    if (only_some || recomputes_for_later(job)) {
+        Job *saving = arena_copy(arena, job, 1, sizeof *job);
+        saving->training.recompute = RECOMPUTE_NONE;
+        model.unrecomputed = workload_network(arena, saving, device, shape);
+    }
+    if (only_some) {
+        recompute_some(job, &model);
+    }
     model.clock = model.network.keeps_clock ? 1 : clock_for(device, &model.network);
     model.slowdown = 1 + hypot(device->efficiency.speed_spread, model.network.speed_spread) *
                              random_expected_maximum((double)job_stage_ranks(job) * job->parallel.pipeline);
+    if (training->objective == OBJECTIVE_DPO && shape.backward) {
+        model.reference = reference_of(arena, job, &model);
+    }
     return model;
 }
 
@@ -62,22 +110,75 @@ static void note_empty_chunks(const Stage *stage, const Network *network, Notes 
     }
 }
 
+static void note_recomputation(const Stage *stage, Notes *notes) {
+    const TrainingSpec *training = &stage->job->training;
+    Pipeline pipeline = stage->pipeline;
+    if (recomputes_for_later(stage->job) && pipeline.chunks == 1) {
+        notes_add(stage->issuer.arena, notes, NOTE_WARNING, "training.recompute",
+                  "Under the zero-bubble schedule, recomputing saves nothing on the last stage: the weight "
+                  "gradients that it puts off hold the recomputed tensors.");
+    }
+    if (training->offloads_activations && GIVEN(training, offload_node) &&
+        training->recompute < RECOMPUTE_PER_OP) {
+        notes_add(
+            stage->issuer.arena, notes, NOTE_NO_EFFECT, "training.offload",
+            "training.offload: activations has no effect without checkpoints; set training.recompute: full.");
+    }
+}
+
+/* The micro-batch that sets the pace when lengths vary. Ranks that meet in every pass wait for the largest
+ * each time; those that meet once a step even out over its micro-batches. */
+static BatchShape pacing_batch(const Stage *stage) {
+    const Job *job = stage->job;
+    const Sharding *sharding = &stage->sharding;
+    BatchShape mean = workload_micro_batch(job);
+    if (job->training.lengths.deviation == 0) {
+        return mean;
+    }
+    BatchShape largest = samples_largest_batch(job, job->parallel.data);
+    bool in_step = (sharding->fetches_weights && sharding->replicas[WEIGHTS_DENSE].shards > 1 &&
+                    !sharding->once_a_step) ||
+                   !sharding->reduces_once || job->parallel.expert > 1;
+    double share = in_step ? 1 : 1 / sqrt(stage->pipeline.micro_batches);
+    mean.new_tokens += round(share * (largest.new_tokens - mean.new_tokens));
+    mean.sample_tokens += share * (largest.sample_tokens - mean.sample_tokens);
+    return mean;
+}
+
+/* The step that is timed has usual micro-batches, but memory must hold the longest of a run. That one comes
+ * second, when gradients are held too. */
+static void size_for_longest(Stage stage, DeviceModels *models, Role *role) {
+    Arena *arena = stage.issuer.arena;
+    BatchShape shapes[] = {stage.classes.shapes[0], samples_largest_batch(stage.job, MICRO_BATCHES_IN_A_RUN)};
+    int *class_of = ARENA_NEW(arena, int, stage.pipeline.micro_batches);
+    class_of[stage.pipeline.micro_batches > 1] = 1;
+    stage.classes = (ShapeClasses){COUNT_OF(shapes), shapes, class_of};
+    stage.issuer.workforce = ARENA_NEW(arena, Workforce, 1);
+    stage.issuer.model = stage.models = models_on(&stage, models, role->device);
+    Role fullest = stage_role(&stage);
+    Block *step = arena_copy(arena, role->threads.items[0].step, 1, sizeof *step);
+    step->peak = fullest.threads.items[0].step->peak;
+    role->threads.items[0].step = step;
+    role->host_bytes = fullest.host_bytes;
+}
+
 void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce *workforce, Notes *notes) {
     Placement placement = placement_of(job, workforce->participants.count, setup.gpus);
     Stage stage = stage_of(arena, placement, NULL);
     stage.issuer.workforce = workforce;
-    BatchShape usual = workload_micro_batch(job);
+    stage.sharding = sharding_of(&stage);
+    BatchShape usual = pacing_batch(&stage);
     stage.classes = setup.classes.count > 0 ? setup.classes : (ShapeClasses){1, &usual, NULL};
     stage.feed = setup.feed;
     stage.closing_host_s = setup.closing_host_s;
     workforce->first_rank = placement.first;
     workforce->ranks = placement.ranks;
     workforce->network_stretch = job->stack.tuning.network_time;
-    DeviceModels models = {0};
+    DeviceModels models = {0}, longest_models = {0};
     const Network *network = &models_on(&stage, &models, &job->cluster.gpu)->network;
-    stage.sharding = sharding_of(&stage);
     stage.boundaries = schedule_boundaries(arena, stage.pipeline, network, job->stack.tuning.balances_stages);
     note_empty_chunks(&stage, network, notes);
+    note_recomputation(&stage, notes);
     for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
         int first_role = workforce->roles.count;
         int first_rank = placement_rank(&placement, (RankPlace){.stage = stage.index});
@@ -91,6 +192,9 @@ void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce
             if (role == workforce->roles.count) {
                 stage.issuer.model = stage.models = models_on(&stage, &models, device);
                 Role built = stage_role(&stage);
+                if (setup.classes.count == 0 && job->training.lengths.deviation > 0) {
+                    size_for_longest(stage, &longest_models, &built);
+                }
                 ARRAY_PUSH(arena, &workforce->roles, built);
             }
             ARRAY_PUSH(arena, &workforce->participants, (Participant){.role = role, .gpu = gpu});
