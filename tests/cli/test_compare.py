@@ -51,7 +51,8 @@ def test_a_clear_gap_is_called_and_a_small_one_is_not(rigsim):
     clear = rigsim.json(*GPT2, "1xa100", "8xh100", prices)
     for winner in (clear["fastest"], clear["cheapest"]):
         assert (winner["index"], winner["too_close_to_call"]) == (1, False)
-        assert f"{winner['saving']:.0%}" in clear["verdict"][0]
+        assert winner["label"] in clear["verdict"][0]
+    assert f"{clear['fastest']['saving']:.0%}" in " ".join(clear["verdict"])
     close = rigsim.json(*GPT2, "1xa100", "{gpu: {base: a100, memory_bandwidth: 1.95 TB/s}, name: B}", prices)
     assert 0 < close["fastest"]["saving"] < close["fastest"]["speed_up_error"]
     assert close["fastest"]["too_close_to_call"] and close["cheapest"]["too_close_to_call"]

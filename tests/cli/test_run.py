@@ -94,8 +94,8 @@ def test_a_plan_that_barely_fits_says_so(rigsim):
     roomy = rigsim.json("run", "-", stdin=job(**sections))
     memory = f"cluster.gpu.memory={roomy['memory']['total_bytes'] * 1.01:.0f} B"
     tight = rigsim.json("run", "-", "--set", memory, stdin=job(**sections))
-    warning = {"kind": "warning", "key": "parallel"}
-    assert tight["fits"] and warning in tight["notes_about"]
+    warning = {"kind": "warning", "key": "parallel.headroom"}
+    assert tight["fits"] and tight["memory"]["tight"] and warning in tight["notes_about"]
     assert warning not in roomy["notes_about"]
 
 

@@ -16,9 +16,9 @@ def ask(rigsim, root):
     commands = re.findall(r"```sh\nrigsim (.*)\n```", (root / "docs/questions.md").read_text())
     assert len(commands) == 6
 
-    def answer(number):
+    def answer(number, *flags):
         path = rigsim.folder / "answer.h5"
-        text = rigsim(*shlex.split(commands[number - 1]), "-o", path, cwd=root).stdout
+        text = rigsim(*shlex.split(commands[number - 1]), *flags, "-o", path, cwd=root).stdout
         text = text.replace(str(path), path.name)
         assert max(map(len, text.splitlines())) <= 100
         assert not re.search(r"reduce-scatter|all-gather|all-reduce|\bnan\b|\binf\b", text)
@@ -41,7 +41,7 @@ def remedy(answer, setting):
 
 
 def test_a100_or_h100(ask):
-    answer, screen = ask(1)
+    answer, screen = ask(1, "--details")
     rows = answer["results"]
     assert answer["fastest"]["label"] == min(rows, key=lambda row: row["job"]["days"])["label"]
     assert answer["cheapest"]["label"] == min(rows, key=lambda row: row["cost"]["job_usd"])["label"]

@@ -78,7 +78,81 @@ static bool add_moved_defaults(Arena *arena, SweepAnswer *answer, const SweepRow
     return true;
 }
 
+typedef struct {
+    const SweepRow *row;
+    bool was_ideal; /* its nodes were packed, and its flows spread evenly */
+    double gain;    /* of throughput, in the other case and on the same plan */
+} OtherCase;
+
+static bool says(const Node *document, const char *key, const char *value) {
+    const Node *node = tree_find(document, key);
+    return node && node->text && strcmp(node->text, value) == 0;
+}
+
+static bool simulate_other_case(Arena *scratch, void *context, Error *error) {
+    OtherCase *other = context;
+    const Node *document = NULL;
+    if (!row_document(scratch, other->row, &document, error)) {
+        return false;
+    }
+    other->was_ideal = !says(document, PLACEMENT, "scattered") && !says(document, ROUTING, "ecmp");
+    Scenarios scenarios;
+    Result *result = ARENA_NEW(scratch, Result, 1);
+    if (!scenario_set(scratch, &document, PLACEMENT,
+                      tree_scalar(scratch, other->was_ideal ? "scattered" : "packed", true), error) ||
+        !scenario_set(scratch, &document, ROUTING,
+                      tree_scalar(scratch, other->was_ideal ? "ecmp" : "adaptive", true), error) ||
+        !scenario_read(scratch, document, &scenarios, error) ||
+        !result_simulate(scratch, &scenarios.items[0], NULL, result, error)) {
+        return false;
+    }
+    other->gain = result->samples_per_s / other->row->samples_per_s;
+    return true;
+}
+
+/* At the least oversubscription, at the most that costs nothing, and at the next. */
+static bool add_other_case(Arena *arena, SweepAnswer *answer, const SweepRow *chosen, Error *error) {
+    const Grid *grid = &answer->grid;
+    int axis = axis_of_key(grid, OVERSUBSCRIPTION);
+    if (axis < 0 || axis_of_key(grid, PLACEMENT) >= 0 || axis_of_key(grid, ROUTING) >= 0 ||
+        !(chosen->nodes > 1) || sweep_interrupted(answer)) {
+        return true;
+    }
+    SweepRows rows = rows_along(arena, answer, axis, chosen->point);
+    int last_free = 0;
+    while (last_free + 1 < rows.count && rows.items[last_free + 1]->done &&
+           row_gain(rows.items[last_free + 1], chosen) > 1 - VERDICT_TOLERANCE) {
+        last_free++;
+    }
+    OtherCase other = {0};
+    Strings effects = {0};
+    for (int i = 0; i < rows.count; i++) {
+        if (!rows.items[i]->done || (i > 0 && i != last_free && i != last_free + 1)) {
+            continue;
+        }
+        other.row = rows.items[i];
+        if (!arena_with_scratch(simulate_other_case, &other, error)) {
+            return false;
+        }
+        const char *change = fabs(other.gain - 1) < 0.005
+                                 ? "the same"
+                                 : arena_format(arena, "%.0f%% %s", 100 * fabs(other.gain - 1),
+                                                other.gain < 1 ? "lower" : "higher");
+        strings_add(arena, &effects, "%s at %s", change, grid_value(grid, other.row->point, axis)->phrase);
+    }
+    static const char *const cases[] = {
+        "a scheduler that scatters the nodes or switches that hash flows (" PLACEMENT ", " ROUTING ")",
+        "nodes packed in order and flows spread evenly"};
+    strings_add(arena, &answer->verdict, "This assumes %s. With %s, throughput on the same plans is %s.",
+                cases[other.was_ideal],
+                other.was_ideal ? "nodes scattered and flows hashed (" PLACEMENT "=scattered, " ROUTING
+                                  "=ecmp)"
+                                : cases[1],
+                text_joined(arena, effects));
+    return true;
+}
+
 bool sweep_add_provisos(Arena *arena, SweepAnswer *answer, const SweepRow *chosen, Error *error) {
     add_unfinished(arena, answer);
-    return add_moved_defaults(arena, answer, chosen, error);
+    return add_moved_defaults(arena, answer, chosen, error) && add_other_case(arena, answer, chosen, error);
 }
