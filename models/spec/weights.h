@@ -26,4 +26,12 @@ static inline double job_frozen_bytes(const Job *job) {
     return job->training.weights == STORAGE_FP32 ? 4 : job_element_bytes(job);
 }
 
+/* Whether the layers see fp32 weights and cast what they multiply, so that the residual stream stays in fp32.
+ * FSDP gathers 16-bit weights instead. It is the one way in which layers depend on parallel.zero. */
+static inline bool job_autocasts(const Job *job) {
+    bool gathers = job->parallel.zero >= 2 && job->parallel.data * job->parallel.context > 1;
+    return job->stack.tuning.autocasts && job->training.weights == STORAGE_FP32 && job->training.autocast &&
+           job_element_bytes(job) < 4 && !gathers;
+}
+
 #endif

@@ -17,6 +17,7 @@ defaults:
   offloads_activations: false
   master_weights: true
   overlap_data_from_zero: 0
+  fused_optimizer: always
   overlap_switch: ""
 offers:
   tensor: false
@@ -68,6 +69,7 @@ tuning:
   sharded_copies: 1 # time: 1 x1.6
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
+  dequantise_traffic: 2 # time: 2 x1.4
   fp8_weight_bytes: 0
   update_scratch_bytes: 0
   communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
@@ -92,6 +94,7 @@ tuning:
   pipeline_blocks_host: false
   scatters_pipeline_sends: false
   balances_stages: false
+  autocasts: false
   library_models: false
   fp32_adapters: false
   fused_adapters: false

@@ -8,6 +8,7 @@ source: >-
 alternative: pytorch
 transformer_alternative: pytorch
 defaults:
+  fused_optimizer: always
   fp32_gradients: false
   master_weights: true
   overlap_data_from_zero: 3

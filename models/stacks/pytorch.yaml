@@ -7,6 +7,7 @@ source: >-
 alternative: xla # those that are most used for speed
 transformer_alternative: megatron
 defaults:
+  fused_optimizer: never
   overlap_data: true
   fp32_gradients: true
   attention: flash2
@@ -59,6 +60,7 @@ tuning:
   casts_master_weights: true
   zero2_shards_weights: true
   zero1_all_reduces: true
+  autocasts: true
   fp32_adapters: true
   keeps_experts_whole: true
   copies_gradient_buckets: true

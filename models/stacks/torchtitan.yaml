@@ -3,6 +3,8 @@ label: torchtitan
 description: PyTorch's torchtitan, with FSDP2
 source: >-
   Modelled on pytorch/torchtitan. Its costs are those of the pytorch stack.
+defaults:
+  fused_optimizer: always
 offers:
   pipeline: true
   interleaving: true

@@ -5,6 +5,7 @@ source: >-
   Modelled on huggingface/transformers 5, huggingface/peft and huggingface/accelerate.
   Times and traffic factors are estimates, fitted to the published runs listed in docs/accuracy.md.
 defaults:
+  fused_optimizer: unless-named # the Trainer's own choice is fused, and the adamw_torch that recipes name is not
   master_weights: false
 offers:
   sequence: false

@@ -1,5 +1,6 @@
 /* From a layer's normalised input to the attention block's output, with context parallelism. */
-#include "models/workloads/transformer_parts.h"
+#include "models/workloads/mixer.h"
+#include "models/workloads/samples.h"
 
 /* A fused softmax keeps a row in one warp's registers, and longer rows leave few warps running. */
 #define KEYS_IN_ONE_WARP 1024
@@ -17,18 +18,18 @@ static void latent_projections(LayerBuilder *builder, const Shard *shard) {
     const TransformerSpec *spec = shard->spec;
     double heads = local_heads(shard);
     layer_linear(builder, (Linear){"kv_down", shard->outer_tokens, spec->hidden,
-                                   spec->kv_rank + spec->rope_dim, .bias = spec->qkv_bias});
+                                   spec->kv_rank + spec->rope_dim, .bias = spec->qkv_bias, .narrowest = LORA_QV});
     if (spec->q_rank) {
         layer_linear(builder, (Linear){"q_down", shard->outer_tokens, spec->hidden, spec->q_rank,
-                                       .bias = spec->qkv_bias, .shares_input = true});
+                                       .bias = spec->qkv_bias, .shares_input = true, .narrowest = LORA_QV});
         transformer_norm(builder, shard, "q_norm", shard->outer_tokens, spec->q_rank);
     }
     layer_linear(builder, (Linear){"q_up", shard->tokens, spec->q_rank ? spec->q_rank : spec->hidden,
-                                   heads * spec->head_dim, .split = SPLIT_OUTPUTS});
+                                   heads * spec->head_dim, .split = SPLIT_OUTPUTS, .narrowest = LORA_QV});
     transformer_norm(builder, shard, "kv_norm", shard->outer_tokens, spec->kv_rank);
     layer_linear(builder, (Linear){"kv_up", shard->tokens, spec->kv_rank,
                                    heads * (spec->head_dim - spec->rope_dim + spec->value_dim),
-                                   .split = SPLIT_OUTPUTS});
+                                   .split = SPLIT_OUTPUTS, .narrowest = LORA_QV});
     layer_pointwise(builder,
                     (Pointwise){"join_heads", shard->tokens * heads * 2 * spec->head_dim, .forward_bytes = 4,
                                 .backward_bytes = 4, .forward_launches = 2, .backward_launches = 2});
@@ -37,13 +38,14 @@ static void latent_projections(LayerBuilder *builder, const Shard *shard) {
 static void projections(LayerBuilder *builder, const Shard *shard) {
     const TransformerSpec *spec = shard->spec;
     double queries = local_heads(shard) * spec->head_dim;
-    double keys = local_kv_heads(shard) * spec->head_dim, values = local_kv_heads(shard) * spec->value_dim;
+    double keys = shard->lacks_keys ? 0 : local_kv_heads(shard) * spec->head_dim;
+    double values = shard->lacks_values ? 0 : local_kv_heads(shard) * spec->value_dim;
     Linear first = {"qkv",
                     shard->tokens,
                     spec->hidden,
                     queries + keys + values,
                     .split = SPLIT_OUTPUTS,
-                    .bias = spec->qkv_bias};
+                    .bias = spec->qkv_bias, .narrowest = LORA_QV};
     /* Models of the GPT family define the three as one matrix, whatever the stack. */
     if (builder->job->stack.tuning.fused_projections || !activation_is_gated(spec->activation)) {
         layer_linear(builder, first);
@@ -55,10 +57,34 @@ static void projections(LayerBuilder *builder, const Shard *shard) {
     first.name = "query";
     first.outputs = queries;
     layer_linear(builder, first);
-    layer_linear(builder, (Linear){"key", shard->tokens, spec->hidden, keys, .bias = spec->qkv_bias,
-                                   .shares_input = true});
-    layer_linear(builder, (Linear){"value", shard->tokens, spec->hidden, values, .bias = spec->qkv_bias,
-                                   .shares_input = true});
+    if (keys > 0) {
+        layer_linear(builder, (Linear){"key", shard->tokens, spec->hidden, keys, .bias = spec->qkv_bias, .narrowest = LORA_QKV,
+                                       .shares_input = true});
+    }
+    if (values > 0) {
+        layer_linear(builder, (Linear){"value", shard->tokens, spec->hidden, values, .bias = spec->qkv_bias, .narrowest = LORA_QV,
+                                       .shares_input = true});
+    }
+}
+
+static AttentionKernel kernel_of(const LayerBuilder *builder) {
+    AttentionKernel asked = builder->job->software.attention, newest = attention_newest(builder->device);
+    return asked < newest ? asked : newest;
+}
+
+static bool attends_in_fp8(const LayerBuilder *builder) {
+    return builder->job->training.attention_precision == ATTENTION_IN_FP8 && attention_takes_fp8(builder->device, kernel_of(builder));
+}
+
+static void rotate(LayerBuilder *builder, double elements) {
+    static const Pointwise fused = {.forward_bytes = 4, .backward_bytes = 4, .forward_launches = 2, .backward_launches = 2},
+        eager = {.forward_bytes = 20, .backward_bytes = 32, .forward_launches = 10, .backward_launches = 16},
+        /* The angles are in fp32, and so is all that they touch. */
+        autocast = {.forward_bytes = 37, .backward_bytes = 59, .forward_launches = 12, .backward_launches = 22};
+    Pointwise work = builder->kernels->fused_rotary || builder->job->software.liger ? fused : builder->autocast ? autocast : eager;
+    work.name = "rotary";
+    work.elements = elements;
+    layer_pointwise(builder, transformer_in_triton(builder, work));
 }
 
 static void prepare_heads(LayerBuilder *builder, const Shard *shard) {
@@ -70,15 +96,28 @@ static void prepare_heads(LayerBuilder *builder, const Shard *shard) {
     }
     if (spec->positions == POSITIONS_ROTARY) {
         double elements = rows * (spec->kv_rank ? spec->rope_dim : spec->head_dim);
-        layer_pointwise(builder,
-                        builder->kernels->fused_rotary
-                            ? (Pointwise){"rotary", elements, .forward_bytes = 4, .backward_bytes = 4,
-                                          .forward_launches = 2, .backward_launches = 2}
-                            : (Pointwise){"rotary", elements, .forward_bytes = 20, .backward_bytes = 28,
-                                          .forward_launches = 10, .backward_launches = 14});
+        rotate(builder, elements);
     }
+    builder->wide_result = false;
     double values = shard->tokens * local_kv_heads(shard) * spec->value_dim;
-    layer_entry(builder, (rows * spec->head_dim + values) * builder->element_bytes);
+    double elements = rows * spec->head_dim + values;
+    if (attends_in_fp8(builder)) {
+        double cast_bytes = builder->kernels->fp8_cast_bytes / builder->kernels->pointwise_traffic;
+        layer_pointwise(builder, (Pointwise){"cast_heads", elements, .forward_bytes = cast_bytes, .backward_bytes = cast_bytes,
+                                             .saved_bytes = 1, .forward_launches = 1, .backward_launches = 1});
+    } else if (builder->library && kernel_of(builder) == ATTENTION_UNFUSED && local_kv_heads(shard) < local_heads(shard)) {
+        layer_entry(builder, shard->tokens * local_heads(shard) * spec->head_dim * builder->element_bytes);
+        layer_pointwise(builder, (Pointwise){"repeat_keys", shard->tokens * local_heads(shard) * (spec->head_dim + spec->value_dim),
+                                             .forward_bytes = 2.5, .backward_bytes = 2.5, .saved_bytes = 2, .forward_launches = 2, .backward_launches = 2});
+    } else {
+        layer_entry(builder, elements * builder->element_bytes);
+    }
+    if (builder->library && kernel_of(builder) != ATTENTION_UNFUSED && samples_are_padded(builder->job)) {
+        /* Every layer finds the padding again, and takes it out for the kernel. */
+        layer_host_sync(builder, "find_padding");
+        layer_pointwise(builder, (Pointwise){"unpad", elements, .forward_bytes = 8, .backward_bytes = 10,
+                                             .forward_launches = 12, .backward_launches = 8});
+    }
     if (builder->batch.generates) {
         double keys = shard->tokens * local_kv_heads(shard) * spec->head_dim;
         layer_stream(builder, "cache_keys", 2 * (keys + values) * builder->element_bytes, 1);
@@ -95,6 +134,11 @@ static Pointwise score_work(const LayerBuilder *builder, const AttentionShape *s
                       .saved_bytes = 6,
                       .forward_launches = 5,
                       .backward_launches = 4}; /* scaled, masked and normalised in fp32 */
+    const TransformerSpec *spec = &builder->job->model.transformer;
+    /* BERT's and GPT-2's code leaves the softmax in 16 bits. */
+    if (builder->job->stack.tuning.loss_follows_model && spec->positions == POSITIONS_LEARNED && !builder->autocast) {
+        work = (Pointwise){"softmax", .forward_bytes = 12, .backward_bytes = 10, .saved_bytes = 2, .forward_launches = 3, .backward_launches = 2};
+    }
     if (builder->kernels->fused_softmax && !refused) {
         double traffic = shape->keys > KEYS_IN_ONE_WARP ? builder->job->stack.tuning.long_softmax_traffic : 1;
         work = (Pointwise){"softmax",        .forward_bytes = 4 * traffic, .backward_bytes = 6 * traffic,
@@ -105,6 +149,9 @@ static Pointwise score_work(const LayerBuilder *builder, const AttentionShape *s
         work.forward_launches += 8;
     }
     work.elements = matrices * shape->queries * shape->keys;
+    if (CAPPED_SCORES) {
+        work = transformer_capped(builder, work);
+    }
     if (shape->dropout) {
         work.forward_bytes += 5;
         work.backward_bytes += 5;
@@ -219,6 +266,18 @@ static void attend_by_heads(LayerBuilder *builder, AttentionShape shape) {
     }
 }
 
+/* A ring deals out the joined sequence, so there the samples act as a window of the same mean reach. */
+static void keep_within_samples(AttentionShape *shape, double sample_tokens, bool in_ring) {
+    if (in_ring) {
+        double reach = ceil(sample_tokens / 2);
+        shape->window = sample_tokens >= shape->keys || (shape->window > 0 && shape->window < reach) ? shape->window : reach;
+        return;
+    }
+    shape->batch *= shape->queries / sample_tokens;
+    shape->queries = shape->keys = sample_tokens;
+    shape->window = shape->window < sample_tokens ? shape->window : 0;
+}
+
 static void core(LayerBuilder *builder, const Shard *shard, Mask mask) {
     const Job *job = builder->job;
     const TransformerSpec *spec = shard->spec;
@@ -226,10 +285,8 @@ static void core(LayerBuilder *builder, const Shard *shard, Mask mask) {
     double keys =
         shard->length + fmin(builder->batch.cached_tokens, mask.window ? mask.window - 1 : HUGE_VAL);
     AttentionShape shape = {
-        .kernel = job->software.attention < attention_newest(builder->device)
-                      ? job->software.attention
-                      : attention_newest(builder->device),
-        .precision = builder->precision,
+        .kernel = kernel_of(builder),
+        .precision = attends_in_fp8(builder) ? PRECISION_FP8 : builder->precision,
         .batch = shard->sequences,
         .heads = local_heads(shard),
         .kv_heads = local_kv_heads(shard),
@@ -242,6 +299,9 @@ static void core(LayerBuilder *builder, const Shard *shard, Mask mask) {
         .dropout = builder->dropout,
     };
     bool by_heads = job->parallel.context > 1 && job->parallel.context_exchange == EXCHANGE_ALL_TO_ALL;
+    if (builder->batch.sample_tokens > 0 && shape.kernel != ATTENTION_UNFUSED) {
+        keep_within_samples(&shape, builder->batch.sample_tokens, job->parallel.context > 1 && !by_heads);
+    }
     double output_bytes = shard->tokens * shape.heads * spec->value_dim * builder->element_bytes;
     LayerEntry *entry = layer_entry(builder, by_heads ? output_bytes : 0);
     entry->attention_core = true;
@@ -277,6 +337,10 @@ void transformer_attention(LayerBuilder *builder, const Shard *shard, Mask mask)
     if (fused) {
         layer_entry(builder, shard->tokens * width * builder->element_bytes);
     }
-    layer_linear(builder, (Linear){"attention_output", shard->tokens, width, spec->hidden,
-                                   .split = SPLIT_INPUTS, .bias = spec->output_bias, .input_saved = fused});
+    if (spec->attention_gate) {
+        mixer_gate(builder, shard, width);
+    }
+    layer_linear(builder,
+                 (Linear){"attention_output", shard->tokens, width, spec->hidden, .split = SPLIT_INPUTS,
+                          .bias = spec->output_bias, .input_saved = fused && !spec->attention_gate, .narrowest = LORA_ATTENTION});
 }

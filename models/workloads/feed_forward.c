@@ -2,17 +2,33 @@
 #include "models/workloads/transformer_parts.h"
 #include "sim/engine/random.h"
 
-static void activation(LayerBuilder *builder, Activation kind, double elements) {
-    static const Pointwise plain = {.forward_bytes = 4, .backward_bytes = 6, .saved_bytes = 2},
-                           fused_gate = {.forward_bytes = 6, .backward_bytes = 10, .saved_bytes = 4},
-                           eager_gate = {.forward_bytes = 10, .backward_bytes = 18, .saved_bytes = 6};
-    bool gated = activation_is_gated(kind), eager = gated && !builder->kernels->fused_pointwise;
-    Pointwise work = eager ? eager_gate : gated ? fused_gate : plain;
-    work.forward_launches = eager ? 2 : 1;
-    work.backward_launches = eager ? 3 : 1;
-    work.name = gated ? "gated_activation" : "activation";
+static Pointwise activation_work(const LayerBuilder *builder, const TransformerSpec *spec) {
+    if (activation_is_gated(spec->activation)) {
+        Pointwise fused = {"gated_activation", .forward_bytes = 6, .backward_bytes = 10, .saved_bytes = 4, .forward_launches = 1, .backward_launches = 1};
+        /* Where frozen weights are packed to save memory, Transformer Engine keeps these inputs in FP8 too. */
+        const TrainingSpec *training = &builder->job->training;
+        if (builder->kernels->fused_pointwise && training->weights >= STORAGE_FP8 && element_bytes(training->precision) < 2) {
+            fused.saved_bytes = 2;
+        }
+        return builder->kernels->fused_pointwise || builder->job->software.liger
+                   ? transformer_in_triton(builder, fused)
+                   : (Pointwise){"gated_activation", .forward_bytes = 10, .backward_bytes = 18, .saved_bytes = 6, .forward_launches = 2, .backward_launches = 3};
+    }
+    if (UNFUSED_GELU && builder->library) {
+        /* Written out in Python; autocast takes its cube, and all that follows, to fp32. */
+        return builder->autocast
+                   ? (Pointwise){"activation", .forward_bytes = 70, .backward_bytes = 112, .saved_bytes = 14, .forward_launches = 9, .backward_launches = 14}
+                   : (Pointwise){"activation", .forward_bytes = 36, .backward_bytes = 58, .saved_bytes = 8, .forward_launches = 8, .backward_launches = 12};
+    }
+    return (Pointwise){"activation", .forward_bytes = 4, .backward_bytes = 6, .saved_bytes = 2, .forward_launches = 1, .backward_launches = 1};
+}
+
+static void activation(LayerBuilder *builder, const TransformerSpec *spec, double elements) {
+    Pointwise work = activation_work(builder, spec);
     work.elements = elements;
-    layer_pointwise(builder, work)->scratch_bytes = elements * builder->element_bytes * (gated ? 3 : 2);
+    /* The incoming gradient and one for each input; Liger writes those over the inputs. */
+    int gradients = !activation_is_gated(spec->activation) ? 2 : builder->job->software.liger ? 1 : 3;
+    layer_pointwise(builder, work)->scratch_bytes = elements * builder->element_bytes * gradients;
 }
 
 /* `up` describes the first product, with the width of one of its matrices. */
@@ -20,15 +36,15 @@ static void two_products(LayerBuilder *builder, const TransformerSpec *spec, Lin
                          const char *down_name) {
     double width = up.outputs;
     bool gated = activation_is_gated(spec->activation);
-    bool joined = builder->job->stack.tuning.fused_projections || up.experts;
+    bool joined = builder->job->stack.tuning.fused_projections || up.experts > 1;
     up.bias = spec->mlp_bias;
     up.outputs *= gated && joined ? 2 : 1;
     layer_linear(builder, up);
     if (gated && !joined) {
-        layer_linear(builder, (Linear){"mlp_gate", up.tokens, up.inputs, width, .bias = up.bias,
+        layer_linear(builder, (Linear){"mlp_gate", up.tokens, up.inputs, width, .experts = up.experts, .bias = up.bias,
                                        .shares_input = true});
     }
-    activation(builder, spec->activation,
+    activation(builder, spec,
                (up.experts ? up.experts - up.idle_experts : 1) * up.tokens * width);
     layer_linear(builder, (Linear){down_name, up.tokens, width, up.inputs, .experts = up.experts,
                                    .idle_experts = up.idle_experts,
@@ -64,16 +80,48 @@ static int idle_experts(const Job *job, int local_experts, double arriving_token
     return (int)fmin(round(local_experts * missed), local_experts - 1);
 }
 
-static void exchange(LayerBuilder *builder, const char *name, double bytes) {
-    Operator all_to_all = {.kind = OPERATOR_COLLECTIVE,
-                           .name = name,
-                           .axis = AXIS_EXPERT,
-                           .op = TRANSFER_ALL_TO_ALL,
-                           .bytes = bytes};
+/* The places, of `count`, that a token's experts are expected to lie in. */
+static double places_reached(const TransformerSpec *spec, double count) {
+    return count * (1 - pow(1 - 1 / count, spec->top_k));
+}
+
+/* DeepEP sends a token once to each node, or inside one node once to each GPU, in place of once to each expert. */
+static double share_sent(const Job *job) {
+    if (job->software.expert_dispatch != DISPATCH_DEEPEP) {
+        return 1;
+    }
+    const TransformerSpec *spec = &job->model.transformer;
+    double nodes = transformer_expert_nodes(job);
+    return places_reached(spec, nodes > 1 ? nodes : job->parallel.expert) / spec->top_k;
+}
+
+static void exchange(LayerBuilder *builder, const char *name, double elements, bool outward) {
+    const Job *job = builder->job;
+    Operator all_to_all = {.kind = OPERATOR_COLLECTIVE, .name = name, .axis = AXIS_EXPERT, .op = TRANSFER_ALL_TO_ALL};
+    double bytes = elements * builder->element_bytes * share_sent(job);
+    /* It also sends the experts' inputs in the 8 bits in which they are multiplied. */
+    bool narrow = outward && job->software.expert_dispatch == DISPATCH_DEEPEP && element_bytes(job->training.precision) < 2;
     layer_entry(builder, 0);
+    all_to_all.bytes = narrow ? bytes / 2 : bytes;
     layer_communicate(builder, all_to_all);
     layer_backward(builder);
+    all_to_all.bytes = bytes;
     layer_communicate(builder, all_to_all);
+}
+
+/* Each turn finds its expert's tokens, which the host waits for, and adds their results into the output. Going back,
+ * each fills a gradient for all the layer's tokens, and adds it to the others'. */
+static void loop_over_experts(LayerBuilder *builder, const Shard *shard, Linear up) {
+    builder->repeats = up.experts;
+    up.experts = 1;
+    layer_pointwise(builder, (Pointwise){"find_tokens", shard->outer_tokens * up.inputs, .backward_bytes = 8, .backward_launches = 2});
+    layer_pointwise(builder, (Pointwise){"take_tokens", up.tokens * up.inputs, .forward_bytes = 4, .backward_bytes = 6,
+                                         .forward_launches = 8, .backward_launches = 8});
+    two_products(builder, shard->spec, up, "expert_down");
+    layer_pointwise(builder, (Pointwise){"add_results", up.tokens * up.inputs, .forward_bytes = 10, .backward_bytes = 16,
+                                         .saved_bytes = 4, .forward_launches = 3, .backward_launches = 12});
+    builder->repeats = 1;
+    layer_host_sync(builder, "find_tokens");
 }
 
 void transformer_experts(LayerBuilder *builder, const Shard *shard) {
@@ -93,15 +141,17 @@ void transformer_experts(LayerBuilder *builder, const Shard *shard) {
                                          .forward_launches = 12, .backward_launches = 6});
     if (!job->software.compile) {
         /* The host needs each expert's token count to size the products. */
-        layer_entry(builder, 0);
-        layer_communicate(builder, (Operator){.kind = OPERATOR_HOST_SYNC, .name = "count_tokens"});
+        layer_host_sync(builder, "count_tokens");
     }
     double sorts = job->parallel.expert > 1 && local_experts > 1 ? 2 : 1;
     Pointwise sort = {
         "sort_tokens",         routed_elements,       .forward_bytes = 4 * sorts, .backward_bytes = 4 * sorts,
         .forward_launches = 2, .backward_launches = 2};
-    layer_pointwise(builder, sort);
-    exchange(builder, "dispatch", routed_elements * builder->element_bytes);
+    bool loops = job->stack.tuning.loops_over_experts && builder->library && !builder->batch.generates;
+    if (!loops || job->parallel.expert > 1) {
+        layer_pointwise(builder, sort);
+    }
+    exchange(builder, "dispatch", routed_elements, true);
 
     double arriving = split ? shard->tokens * spec->top_k : routed;
     int idle = builder->batch.generates ? idle_experts(job, local_experts, arriving) : 0;
@@ -113,11 +163,16 @@ void transformer_experts(LayerBuilder *builder, const Shard *shard) {
                  .experts = local_experts,
                  .idle_experts = idle,
                  .split = split ? SPLIT_OUTPUTS : SPLIT_NONE};
-    two_products(builder, spec, up, "expert_down");
-
-    exchange(builder, "combine", routed_elements * builder->element_bytes);
+    if (loops) {
+        loop_over_experts(builder, shard, up);
+    } else {
+        two_products(builder, spec, up, "expert_down");
+    }
+    exchange(builder, "combine", routed_elements, false);
     sort.name = "unsort_tokens";
-    layer_pointwise(builder, sort);
+    if (!loops || job->parallel.expert > 1) {
+        layer_pointwise(builder, sort);
+    }
     if (spec->shared_ffn) {
         transformer_feed_forward(builder, shard, spec->shared_ffn);
     }

@@ -16,22 +16,31 @@ double layer_seconds(const Layer *layer) {
 }
 
 LayerBuilder layer_begin(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
-    Precision precision = job->training.precision;
+    const TrainingSpec *training = &job->training;
+    Precision precision = training->precision;
+    precision = precision == PRECISION_FP8 || precision == PRECISION_FP4 ? PRECISION_BF16 : precision;
+    bool wide = !training->autocast && training->weights == STORAGE_FP32 && job_element_bytes(job) < 4;
+    bool autocast = job_autocasts(job) && !batch.served;
     return (LayerBuilder){
         .arena = arena,
         .job = job,
         .device = device,
         .kernels = job_kernels(job),
         .batch = batch,
-        .dropout = batch.backward && job->training.dropout,
-        .precision = precision == PRECISION_FP8 || precision == PRECISION_FP4 ? PRECISION_BF16 : precision,
-        .element_bytes = job_element_bytes(job),
+        .dropout = batch.backward && training->dropout,
+        .precision = wide ? PRECISION_FP32 : precision,
+        .element_bytes = wide ? 4 : job_element_bytes(job),
+        .stream_bytes = wide || autocast ? 4 : job_element_bytes(job),
+        .autocast = autocast,
+        .frozen = training->finetune != FINETUNE_FULL,
+        .library = job->stack.tuning.library_models && !job->software.compile && !batch.served,
+        .repeats = 1,
     };
 }
 
 LayerEntry *layer_entry(LayerBuilder *builder, double saved_bytes) {
     ARRAY_PUSH(builder->arena, &builder->entries,
-               (LayerEntry){.saved_bytes = saved_bytes, .pool = POOL_ACTIVATIONS});
+               (LayerEntry){.saved_bytes = saved_bytes * builder->repeats, .pool = POOL_ACTIVATIONS});
     builder->in_backward = builder->weight_gradient = false;
     return &builder->entries.items[builder->entries.count - 1];
 }
@@ -45,6 +54,10 @@ static void add(LayerBuilder *builder, Operator added) {
     LayerEntry *entry = &builder->entries.items[builder->entries.count - 1];
     Operators *list = builder->in_backward ? &entry->backward : &entry->forward;
     added.weight_gradient = builder->weight_gradient;
+    added.launches *= builder->repeats;
+    added.cost.seconds *= builder->repeats;
+    added.cost.flops *= builder->repeats;
+    added.cost.bytes *= builder->repeats;
     ARRAY_PUSH(builder->arena, list, added);
 }
 
@@ -84,6 +97,11 @@ void layer_communicate(LayerBuilder *builder, Operator communication) {
     }
 }
 
+void layer_host_sync(LayerBuilder *builder, const char *name) {
+    layer_entry(builder, 0);
+    layer_communicate(builder, (Operator){.kind = OPERATOR_HOST_SYNC, .name = name});
+}
+
 LayerEntry *layer_pointwise(LayerBuilder *builder, Pointwise work) {
     double elements = work.elements * builder->element_bytes / 2;
     LayerEntry *entry = layer_entry(builder, elements * work.saved_bytes);
@@ -94,7 +112,9 @@ LayerEntry *layer_pointwise(LayerBuilder *builder, Pointwise work) {
 }
 
 void layer_weights(LayerBuilder *builder, WeightsKind kind, double parameters, int tensors) {
-    if (builder->job->training.finetune == FINETUNE_FULL) {
+    parameters *= builder->repeats;
+    tensors *= builder->repeats;
+    if (!builder->frozen) {
         builder->layer.weights[kind].trained += parameters;
         builder->layer.tensors += tensors;
     } else {
@@ -122,7 +142,7 @@ static int entries_to_rerun(const LayerBuilder *builder) {
     if (!builder->job->stack.tuning.recompute_stops_early) {
         return count;
     }
-    while (count > 0 && builder->entries.items[count - 1].saved_bytes == 0) {
+    while (count > 0 && builder->entries.items[count - 1].saved_bytes == 0 && !builder->entries.items[count - 1].saves_only_inputs) {
         count--;
     }
     return count > 0 && builder->entries.items[count - 1].saves_only_inputs ? count - 1 : count;
@@ -152,9 +172,10 @@ static void save(LayerBuilder *builder, Layer *layer, bool selective) {
     for (int i = 0; i < builder->entries.count; i++) {
         const LayerEntry *entry = &builder->entries.items[i];
         allocate(builder, &layer->forward, entry->pool, entry->saved_bytes);
+        allocate(builder, &layer->forward, entry->pool, entry->forward_scratch_bytes);
         append(builder, &layer->forward, &entry->forward, PHASE_FORWARD);
         allocate(builder, &layer->forward, entry->pool,
-                 selective && entry->attention_core ? -entry->saved_bytes : 0);
+                 -entry->forward_scratch_bytes - (selective && entry->attention_core ? entry->saved_bytes : 0));
     }
 }
 

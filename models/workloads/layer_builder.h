@@ -10,6 +10,7 @@ typedef struct {
     Operators forward, backward;
     double saved_bytes;   /* from its forward operators until the end of its backward ones */
     double scratch_bytes; /* only during its backward operators */
+    double forward_scratch_bytes; /* only during its forward ones */
     double kept_bytes;    /* when not 0, per-op recomputation keeps this result and does not run it again */
     Pool pool;
     bool attention_core;    /* what selective recomputation runs again */
@@ -25,6 +26,13 @@ typedef struct {
     bool dropout;
     Precision precision;  /* of everything but FP8 products */
     double element_bytes; /* of an activation */
+    double stream_bytes;  /* of an element of the residual stream: 4 under autocast */
+    bool autocast;        /* job_autocasts */
+    bool frozen;          /* only adapters train */
+    bool library;         /* Transformers' own modelling code runs it, eagerly */
+    bool wide_result;     /* autocast left the last entry's result in fp32 */
+    bool wide_input;      /* and so that of the last linear layer */
+    int repeats;          /* a loop runs the entries that follow so many times, each with weights of its own */
     Layer layer;
     ARRAY(LayerEntry) entries;
     bool in_backward;     /* operators now go to the entry's backward list */
@@ -56,6 +64,8 @@ void layer_stream(LayerBuilder *builder, const char *name, double bytes, int lau
 /* OPERATOR_COLLECTIVE, OPERATOR_START, OPERATOR_JOIN or OPERATOR_HOST_SYNC. A share of 0 means all of it.
  * Along an axis of one rank it adds nothing. */
 void layer_communicate(LayerBuilder *builder, Operator communication);
+/* An entry in which the host waits for the device. */
+void layer_host_sync(LayerBuilder *builder, const char *name);
 /* A whole entry. */
 LayerEntry *layer_pointwise(LayerBuilder *builder, Pointwise work);
 /* Weights that are trained, unless only adapters are. */

@@ -18,6 +18,12 @@ static Lengths cut_lengths(const Job *job) {
     return stated->mean > 0 ? lengths_cut(stated, limit) : lengths_fixed(limit);
 }
 
+bool samples_are_padded(const Job *job) {
+    const TrainingSpec *training = &job->training;
+    return training->lengths.deviation > 0 && !training->packing && !training->padding_free &&
+           training->micro_batch * samples_sequences_each(job) > 1;
+}
+
 double samples_mean_tokens(const Job *job) {
     double tokens = job->training.packing ? transformer_sample_tokens(job) : cut_lengths(job).mean;
     return tokens * samples_sequences_each(job);

@@ -9,6 +9,8 @@
 BatchShape samples_largest_batch(const Job *job, double draws);
 /* The mean tokens, without padding, in what a batch counts: a sample, a packed sequence or a pair. */
 double samples_mean_tokens(const Job *job);
+/* Whether a micro-batch holds padding. */
+bool samples_are_padded(const Job *job);
 /* The sequences in that: 2 for a pair. */
 int samples_sequences_each(const Job *job);
 

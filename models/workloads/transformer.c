@@ -2,9 +2,10 @@
 
 #include <assert.h>
 
-#include "models/workloads/transformer_parts.h"
+#include "models/workloads/mixer.h"
 
-#define LOSS_CHUNKS 8
+/* A Triton kernel inside a Python autograd function costs the host as much as this many of PyTorch's own. */
+#define TRITON_LAUNCHES 4
 /* Tensor cores want rows of 16-bit values in multiples of this. */
 #define ALIGNED_VOCABULARY 8
 
@@ -17,17 +18,59 @@ int transformer_sample_tokens(const Job *job) {
                                     job->training.image_size ? job->training.image_size : spec->image_size);
 }
 
+Pointwise transformer_in_triton(const LayerBuilder *builder, Pointwise work) {
+    if (builder->job->software.liger && !builder->job->software.compile) {
+        work.forward_launches = work.backward_launches = TRITON_LAUNCHES;
+    }
+    return work;
+}
+
+Pointwise transformer_capped(const LayerBuilder *builder, Pointwise work) {
+    if (!builder->kernels->fused_pointwise) {
+        work.forward_bytes += 12;
+        work.backward_bytes += 14;
+        work.saved_bytes += 2;
+        work.forward_launches += 3;
+        work.backward_launches += 3;
+    }
+    return work;
+}
+
+/* Eight operators, most of them in fp32. Only a weight that trains needs the normalised values. */
+static Pointwise eager_rms_norm(const LayerBuilder *builder, const TransformerSpec *spec) {
+    Pointwise work = {.forward_bytes = 36, .backward_bytes = 84, .saved_bytes = 4, .forward_launches = 8, .backward_launches = 14};
+    if (builder->stream_bytes == 4) {
+        work = (Pointwise){.forward_bytes = 28, .backward_bytes = 76, .saved_bytes = 4, .forward_launches = 6, .backward_launches = 12};
+    }
+    bool wide = builder->stream_bytes == 4 || FP32_NORM;
+    if (!builder->frozen) {
+        work.backward_bytes += wide ? 16 : 8;
+        work.saved_bytes += wide ? 4 : 2;
+        work.backward_launches += 2;
+    }
+    /* These bytes do not double with the activations'. */
+    double scale = 2 / builder->element_bytes;
+    work.forward_bytes *= scale;
+    work.backward_bytes *= scale;
+    work.saved_bytes *= scale;
+    return work;
+}
+
 void transformer_norm(LayerBuilder *builder, const Shard *shard, const char *name, double rows,
                       double width) {
     const SoftwareSpec *software = &builder->job->software;
     bool layer_norm = shard->spec->norm == NORM_LAYER;
-    /* LayerNorm is one kernel in every stack; an eager RMSNorm is eight, most of them in fp32. */
-    bool fused = layer_norm || software->fused_norm || software->compile;
-    layer_pointwise(builder,
-                    fused ? (Pointwise){name, rows * width, .forward_bytes = 4, .backward_bytes = 10,
-                                        .saved_bytes = 2, .forward_launches = 1, .backward_launches = 2}
-                          : (Pointwise){name, rows * width, .forward_bytes = 36, .backward_bytes = 94,
-                                        .saved_bytes = 6, .forward_launches = 8, .backward_launches = 17});
+    double scale = builder->stream_bytes / builder->element_bytes;
+    Pointwise work = {.forward_bytes = 4 * scale, .backward_bytes = (builder->frozen ? 6 : 10) * scale,
+                      .saved_bytes = 2 * scale, .forward_launches = 1, .backward_launches = 2};
+    /* LayerNorm is one kernel in every stack. */
+    if (!layer_norm) {
+        work = software->fused_norm || software->compile || software->liger ? transformer_in_triton(builder, work) : eager_rms_norm(builder, shard->spec);
+    }
+    work.name = name;
+    work.elements = rows * width;
+    layer_pointwise(builder, work);
+    builder->wide_result = builder->autocast;
     layer_weights(builder, WEIGHTS_DENSE, layer_norm ? 2 * width : width, layer_norm ? 2 : 1);
 }
 
@@ -45,35 +88,39 @@ static void residual(LayerBuilder *builder, const Shard *shard) {
                            .backward_bytes = 11,  .saved_bytes = 1, .forward_launches = fused ? 1 : 2,
                            .backward_launches = 2};
     }
+    if (builder->autocast) {
+        work.forward_bytes += 4;
+        work.backward_bytes += 12;
+        work.backward_launches++;
+    }
     layer_pointwise(builder, work);
 }
 
 static double hidden_bytes(const LayerBuilder *builder, const Shard *shard) {
-    return shard->outer_tokens * shard->spec->hidden * builder->element_bytes;
+    return shard->outer_tokens * shard->spec->hidden * builder->stream_bytes;
 }
 
-typedef struct {
-    Mask mask;
-    bool crosses; /* it also attends to an encoder */
-    bool sparse;
-} LayerKind;
-
-static const Layer *block_layer(LayerBuilder builder, const Shard *shard, LayerKind kind) {
+static const Layer *block_layer(LayerBuilder builder, const Shard *shard, LayerShape kind) {
     const TransformerSpec *spec = shard->spec;
-    for (int pass = 0; pass <= kind.crosses; pass++) {
+    bool mixes = kind.attends || kind.recurs;
+    if (mixes) {
         transformer_norm(&builder, shard, "attention_norm", shard->outer_tokens, spec->hidden);
-        transformer_attention(&builder, shard, pass == 0 ? kind.mask : (Mask){0});
+        mixer_tokens(&builder, shard, &kind);
         residual(&builder, shard);
     }
-    for (int norm = 1; norm < spec->norms_per_layer; norm++) {
+    if (kind.crosses) {
+        transformer_norm(&builder, shard, "attention_norm", shard->outer_tokens, spec->hidden);
+        transformer_attention(&builder, shard, (Mask){0});
+        residual(&builder, shard);
+    }
+    for (int norm = mixes; norm < kind.norms; norm++) {
         transformer_norm(&builder, shard, "mlp_norm", shard->outer_tokens, spec->hidden);
     }
-    if (kind.sparse) {
-        transformer_experts(&builder, shard);
-    } else {
-        transformer_feed_forward(&builder, shard, spec->experts ? spec->dense_ffn : spec->ffn);
+    if (kind.sparse || kind.ffn) {
+        mixer_channels(&builder, shard, &kind);
+        residual(&builder, shard);
     }
-    residual(&builder, shard);
+    mixer_extras(&builder, shard);
     /* A decoder passes the encoder's output along with its own. */
     double bytes = hidden_bytes(&builder, shard);
     return layer_finish(&builder, "layer", bytes, kind.crosses ? 2 * bytes : bytes);
@@ -89,6 +136,15 @@ static double local_vocabulary(const LayerBuilder *builder, const Shard *shard) 
     bool padded = shard->tensor > 1 || builder->job->stack.tuning.pads_vocabulary;
     double multiple = padded ? VOCABULARY_MULTIPLE : 1;
     return ceil(shard_of(shard, shard->spec->vocab) / multiple) * multiple;
+}
+
+/* Autograd makes a whole table for the rows that were looked up. Tied, it holds the head's too, and their sum. */
+static int table_gradients(const LayerBuilder *builder, const TransformerSpec *spec) {
+    const Job *job = builder->job;
+    if (builder->frozen || !job->stack.tuning.autocasts) {
+        return 0;
+    }
+    return spec->tied_embeddings ? 3 : 1;
 }
 
 static const Layer *embedding_layer(LayerBuilder builder, const Shard *shard) {
@@ -109,16 +165,20 @@ static const Layer *embedding_layer(LayerBuilder builder, const Shard *shard) {
                         .bytes = bytes};
         layer_weights(&builder, WEIGHTS_DENSE, table, 1);
         builder.layer.looked_up = true;
-        layer_entry(&builder, 0);
-        layer_stream(&builder, "embedding", 2 * bytes, 2);
+        if (builder.library) {
+            /* The Trainer reads the last loss, and the model its mask. */
+            layer_host_sync(&builder, "read_mask");
+        }
+        layer_entry(&builder, 0)->scratch_bytes = table_gradients(&builder, spec) * table * builder.stream_bytes;
+        layer_stream(&builder, "embedding", 2 * bytes, builder.library ? 20 : 2); /* with positions and the mask */
         layer_communicate(&builder, sum);
         layer_backward(&builder);
         if (sequence) {
             sum.op = TRANSFER_ALL_GATHER;
             layer_communicate(&builder, sum);
         }
-        if (builder.job->training.finetune == FINETUNE_FULL) {
-            layer_stream(&builder, "embedding", 3 * bytes + table * builder.element_bytes, 8);
+        if (!builder.frozen) {
+            layer_stream(&builder, "embedding", 3 * bytes + table * builder.stream_bytes, 8);
         }
     }
     if (rows > 0) {
@@ -126,32 +186,6 @@ static const Layer *embedding_layer(LayerBuilder builder, const Shard *shard) {
         residual(&builder, shard);
     }
     return layer_finish(&builder, "embedding", 0, hidden_bytes(&builder, shard));
-}
-
-static void loss(LayerBuilder *builder, double rows, double classes) {
-    const StackKernels *kernels = builder->kernels;
-    bool chunked = builder->job->software.chunked_loss;
-    bool halved = builder->job->stack.tuning.loss_follows_model &&
-                  !builder->job->model.transformer.fp32_loss && builder->element_bytes < 4;
-    double logits = rows * classes, held = halved ? logits / 2 : logits;
-    double saved_bytes = chunked ? kernels->chunked_loss_bytes : kernels->loss_saved_bytes;
-    double peak_bytes =
-        chunked ? saved_bytes + kernels->loss_peak_bytes / LOSS_CHUNKS : kernels->loss_peak_bytes;
-    LayerEntry *entry = layer_entry(builder, held * saved_bytes);
-    entry->pool = POOL_LOGITS;
-    entry->scratch_bytes = held * fmax(peak_bytes - saved_bytes, 0);
-    int launches = (builder->job->software.compile ? 1 : 4) * (chunked ? LOSS_CHUNKS : 1);
-    double half_bytes = logits * kernels->loss_traffic_bytes / 2 / kernels->pointwise_traffic;
-    layer_stream(builder, "loss", half_bytes, launches);
-    /* The largest logit, the target's and the sum of exponentials. */
-    for (int i = 0; i < 3; i++) {
-        layer_communicate(builder, (Operator){.kind = OPERATOR_COLLECTIVE,
-                                              .name = "loss_sum",
-                                              .op = TRANSFER_ALL_REDUCE,
-                                              .bytes = 4 * rows});
-    }
-    layer_backward(builder);
-    layer_stream(builder, "loss", half_bytes, launches);
 }
 
 static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
@@ -181,23 +215,8 @@ static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
                         .plain = true,
                         .tied = spec->tied_embeddings};
     }
-    /* The logits' gradient is counted with the loss. */
-    layer_linear(&builder, head)->scratch_bytes = 0;
-    if (!builder.batch.served) {
-        loss(&builder, head.tokens, head.outputs);
-    }
+    transformer_head(&builder, head);
     return layer_finish(&builder, "head", 0, 0);
-}
-
-static LayerKind layer_kind(const TransformerSpec *spec, int index) {
-    int decoder_index = index - spec->encoder_layers;
-    LayerKind kind = {.sparse = spec->experts && index >= spec->dense_layers};
-    if (decoder_index >= 0) {
-        bool sees_all = spec->full_attention_every && (decoder_index + 1) % spec->full_attention_every == 0;
-        kind.mask = (Mask){spec->causal, sees_all ? 0 : spec->sliding_window};
-        kind.crosses = spec->encoder_layers > 0;
-    }
-    return kind;
 }
 
 Network transformer_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
@@ -211,15 +230,12 @@ Network transformer_network(Arena *arena, const Job *job, const Device *device, 
 
     LayerBuilder blank = layer_begin(arena, job, device, batch);
     Network network = {.has_ends = true};
-    const Layer *built[8] = {0};
     ARRAY_PUSH(arena, &network.layers, embedding_layer(blank, &shard));
     for (int index = 0; index < spec->encoder_layers + spec->layers; index++) {
-        LayerKind kind = layer_kind(spec, index);
-        const Layer **layer = &built[kind.sparse + 2 * kind.crosses + 4 * (kind.mask.window > 0)];
-        if (!*layer) {
-            *layer = block_layer(blank, &shard, kind);
-        }
-        ARRAY_PUSH(arena, &network.layers, *layer);
+        int like = transformer_first_like(spec, index);
+        const Layer *layer = like < index ? network.layers.items[1 + like]
+                                          : block_layer(blank, &shard, transformer_layer(spec, index));
+        ARRAY_PUSH(arena, &network.layers, layer);
     }
     ARRAY_PUSH(arena, &network.layers, head_layer(blank, &shard));
     return network;

@@ -16,6 +16,7 @@ typedef struct {
     double tokens;       /* in its matrix products */
     double outer_tokens; /* between them, where sequence parallelism splits them further */
     double tensor;
+    bool lacks_keys, lacks_values; /* a projection of its own for them */
 } Shard;
 
 typedef struct {
@@ -28,9 +29,20 @@ static inline double shard_of(const Shard *shard, double size) {
     return ceil(size / shard->tensor);
 }
 
+/* The same kernels as Liger launches them, if it is on. */
+Pointwise transformer_in_triton(const LayerBuilder *builder, Pointwise work);
+/* The same work on values that are first capped by a tanh. */
+Pointwise transformer_capped(const LayerBuilder *builder, Pointwise work);
+
+/* The output layer, described by `head`, and the loss. */
+void transformer_head(LayerBuilder *builder, Linear head);
 void transformer_norm(LayerBuilder *builder, const Shard *shard, const char *name, double rows, double width);
 void transformer_attention(LayerBuilder *builder, const Shard *shard, Mask mask);
 void transformer_feed_forward(LayerBuilder *builder, const Shard *shard, int width);
+/* The nodes that one group of expert ranks spans. */
+static inline double transformer_expert_nodes(const Job *job) {
+    return ceil((double)job->parallel.expert * job_expert_tensor(job) / job->cluster.gpus_per_node);
+}
 void transformer_experts(LayerBuilder *builder, const Shard *shard);
 
 #endif

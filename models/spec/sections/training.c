@@ -48,6 +48,8 @@ static const Key training_rows[] = {
              "none."},
     {KEY("dropout", KEY_BOOL, TrainingSpec, dropout),
      .help = "Whether the model trains with dropout; by default false."},
+    {KEY("fused_optimizer", KEY_BOOL, TrainingSpec, fused_optimizer),
+     .help = "Whether the update is one kernel, without a temporary as large as a moment; by default as the stack does."},
     {KEY("weights", KEY_CHOICE, TrainingSpec, weights), .choices = storage_names,
      .help = "How weights are stored, fp8 and fp4 only when frozen; by default as the stack does."},
     {KEY("autocast", KEY_BOOL, TrainingSpec, autocast),

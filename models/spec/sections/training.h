@@ -80,7 +80,7 @@ typedef struct {
     bool offloads_activations;
     bool dropout;
     Storage weights; /* models/spec/weights.h gives their sizes */
-    bool autocast;
+    bool autocast, fused_optimizer;
     bool fp32_adapters; /* no key: it follows from the stack and the optimizer */
     Fp8Scaling fp8_scaling;
     AttentionPrecision attention_precision;

@@ -40,6 +40,8 @@ static const char *const other_names[][2] = {
 #define QUANTITY(spec, name, field, in_unit, high, text)                                                     \
     { KEY(name, KEY_NUMBER, spec, field), .unit = (in_unit), .maximum = (high), .help = (text) }
 
+static const char *const fused_optimizer_names[] = {"never", "unless-named", "always", NULL};
+
 static const Key default_rows[] = {
     FLAG(StackDefaults, compile, "The default of software.compile."),
     FLAG(StackDefaults, fused_norm, "The default of software.fused_norm."),
@@ -53,6 +55,8 @@ static const Key default_rows[] = {
     FLAG(StackDefaults, master_weights, "16-bit weights train with adam by default, and not with adam-bf16."),
     {KEY("overlap_data_from_zero", KEY_INT, StackDefaults, overlap_data_from_zero), .maximum = 3,
      .help = "The lowest ZeRO stage at which software.overlap_data is on by default."},
+    {KEY("fused_optimizer", KEY_CHOICE, StackDefaults, fused_optimizer), .choices = fused_optimizer_names,
+     .help = "When training.fused_optimizer is on by default."},
     {KEY("overlap_switch", KEY_TEXT, StackDefaults, overlap_switch),
      .help = "What switches that overlap on, where the framework leaves it off."},
     {KEY("attention", KEY_CHOICE, StackDefaults, attention), .choices = attention_names,
@@ -189,6 +193,8 @@ static const Key tuning_rows[] = {
     FLAG(StackTuning, scatters_pipeline_sends,
          "Each tensor-parallel rank sends a part of the activations, which are gathered on arrival."),
     FLAG(StackTuning, balances_stages, "Layers are dealt to stages by cost, the output head included."),
+    NUMBER(StackTuning, "dequantise_traffic", dequantise_traffic, 1, 10, "The time to unpack quantised weights, over that to stream their bytes."),
+    FLAG(StackTuning, autocasts, "With fp32 weights, residuals and norms stay in fp32, as under PyTorch's autocast."),
     FLAG(StackTuning, library_models, "Its models are Transformers' own code, with PEFT's adapters."),
     FLAG(StackTuning, fp32_adapters,
          "Adapters are stored in fp32 whatever the weights, unless the optimizer is adam-bf16."),

@@ -7,10 +7,17 @@
 #include "models/spec/rl/spec.h"
 #include "models/spec/stack/requires.h"
 
+typedef enum {
+    FUSED_NEVER,
+    FUSED_UNLESS_NAMED,
+    FUSED_ALWAYS
+} FusedOptimizer;
+
 typedef struct {
     Origin origin;
     bool compile, fused_norm, chunked_loss, overlap_data, overlap_tensor;
     bool fp32_gradients, liger, offloads_activations, master_weights;
+    FusedOptimizer fused_optimizer;
     int overlap_data_from_zero;
     const char *overlap_switch; /* "" for none */
     AttentionKernel attention;  /* the newest that it can use */
@@ -51,7 +58,8 @@ typedef struct {
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
     bool casts_master_weights, zero2_shards_weights, overlaps_weight_gather, zero1_all_reduces;
     bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;
-    bool library_models, fp32_adapters, fused_adapters, loops_over_experts, keeps_experts_whole;
+    double dequantise_traffic;
+    bool autocasts, library_models, fp32_adapters, fused_adapters, loops_over_experts, keeps_experts_whole;
     bool defers_sharded_reduction, scatters_in_precision, zero2_all_reduces, joins_shard_groups_each_pass;
     bool copies_gradient_buckets, foreach_update, sums_host_gradients_on_device;
     ConvolutionTuning convolution;
