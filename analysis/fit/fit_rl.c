@@ -1,6 +1,6 @@
 #include "analysis/fit/fit_rl.h"
 
-#include "analysis/fit/fit_errors.h"
+#include "analysis/fit/left_out.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/fit/fit_errors.h"
+#include "analysis/fit/left_out.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
 #include "models/simulation/simulation.h"

@@ -248,6 +248,18 @@ static int largest_divisor(int of, int at_most) {
     return at_most;
 }
 
+static void note_experts(Arena *arena, const Job *job, Notes *notes) {
+    if (job->model.transformer.experts && job->stack.tuning.loops_over_experts && !job->software.compile) {
+        notes_add(arena, notes, NOTE_ASSUMED, "software.tuning.loops_over_experts",
+                  "A Python loop runs the experts, as up to Transformers 4. For the grouped products of version 5, set "
+                  "software.tuning.loops_over_experts to false.");
+    }
+    if (transformer_expert_nodes(job) > 1 && job->parallel.expert > 1 && !GIVEN(&job->software, expert_dispatch)) {
+        notes_add(arena, notes, NOTE_ASSUMED, "software.expert_dispatch",
+                  "Each token crosses the network once for each of its experts; software.expert_dispatch: deepep sends it once to each node.");
+    }
+}
+
 bool transformer_check(Arena *arena, const Job *job, Notes *notes, Error *error) {
     const TransformerSpec *spec = &job->model.transformer;
     const ParallelSpec *plan = &job->parallel;
@@ -278,6 +290,7 @@ bool transformer_check(Arena *arena, const Job *job, Notes *notes, Error *error)
                               "%d GPUs cannot share %d experts evenly; use a divisor such as %d",
                               plan->expert, spec->experts, largest_divisor(spec->experts, plan->expert));
     }
+    note_experts(arena, job, notes);
     if (plan->tensor > spec->kv_heads && !spec->kv_rank) {
         notes_add(arena, notes, NOTE_REMARK, "parallel.tensor",
                   "Tensor parallelism over %d GPUs exceeds the %d key-value heads, so each GPU keeps a copy "

@@ -110,7 +110,11 @@ static bool read_choice(Arena *arena, const Key *key, const Node *node, const ch
     if (node->kind != NODE_SCALAR) {
         return wrong_kind(node, path, names_join(arena, key->choices, count), error);
     }
-    int index = names_find(node->text, key->choices, count);
+    const char *word = node->text;
+    for (const char *const *alias = key->aliases; alias && *alias; alias += 2) {
+        word = names_equal(node->text, alias[0]) ? alias[1] : word;
+    }
+    int index = names_find(word, key->choices, count);
     if (index < 0) {
         return tree_unknown(error, node, path, "unknown value '%.60s'; %s", node->text,
                             names_suggest(arena, node->text, key->choices, count));

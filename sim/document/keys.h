@@ -64,7 +64,8 @@ typedef struct {
     double minimum;   /* inclusive bounds of every number */
     double maximum;
     Unit unit;
-    const char *const *choices; /* ends in NULL */
+    const char *const *choices; /* ends in NULL; a KEY_TREE with these takes one, or a list */
+    const char *const *aliases; /* another word, then the choice that it means; ends in NULL */
     const KeyTable *section;    /* for a KEY_TREE, optional: the keys that it takes as a mapping */
 } Key;
 

@@ -21,12 +21,22 @@ static json_t *any_spelling(const char *const *names) {
     return json_pack("{s:s, s:s+}", "type", "string", "pattern", pattern, ")$");
 }
 
-static json_t *choice_schema(const char *const *choices) {
+static json_t *choice_schema(const Key *key) {
     json_t *names = json_array();
-    for (int i = 0; choices[i]; i++) {
-        json_array_append_new(names, json_string(choices[i]));
+    for (int i = 0; key->choices[i]; i++) {
+        json_array_append_new(names, json_string(key->choices[i]));
     }
-    return json_pack("{s:[{s:o}, o]}", "anyOf", "enum", names, any_spelling(choices));
+    json_t *forms = json_pack("[{s:o}, o]", "enum", names, any_spelling(key->choices));
+    if (key->aliases) {
+        json_array_append_new(forms, any_spelling(key->aliases));
+    }
+    for (const char *const *alias = key->aliases; alias && *alias; alias += 2) {
+        /* YAML reads these two words as no strings. */
+        if (strcmp(*alias, "true") == 0 || strcmp(*alias, "false") == 0) {
+            json_array_append_new(forms, json_pack("{s:b}", "const", **alias == 't'));
+        }
+    }
+    return json_pack("{s:o}", "anyOf", forms);
 }
 
 static json_t *bound(double value) {
@@ -53,7 +63,7 @@ static json_t *value_schema(const Key *key) {
     case KEY_NUMBER:
         return number_schema(key);
     case KEY_CHOICE:
-        return choice_schema(key->choices);
+        return choice_schema(key);
     case KEY_TEXT:
         return json_pack("{s:[s, s]}", "type", "string", "number");
     case KEY_INTS:
@@ -65,6 +75,9 @@ static json_t *value_schema(const Key *key) {
         return json_pack("{s:s, s:o}", "type", "array", "items", keys_schema(key->section));
     case KEY_TREE:
         break;
+    }
+    if (key->choices) {
+        return json_pack("{s:[o, {s:s, s:o}]}", "anyOf", choice_schema(key), "type", "array", "items", choice_schema(key));
     }
     /* A name such as 3090 is a number to YAML. */
     return key->section ? json_pack("{s:[o, {s:[s, s]}]}", "anyOf", keys_schema(key->section), "type",

@@ -1,5 +1,6 @@
 #include "models/workloads/cnn.h"
 #include "scenarios/reader/sections/section.h"
+#include "sim/base/names.h"
 
 static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
     Job *job = &scenario->job;
@@ -34,6 +35,10 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
     }
     AttentionKernel newest = attention_newest(oldest);
     DEFAULT_TO(software, attention, defaults->attention < newest ? defaults->attention : newest);
+    /* PyTorch's own attention picks a kernel that the GPU runs. */
+    if (GIVEN(software, attention) && names_equal(tree_get(software->origin.node, "attention")->text, "sdpa") && software->attention > newest) {
+        software->attention = newest;
+    }
     /* flash3 also stands for cuDNN's kernel. */
     if (software->attention > newest && newest == ATTENTION_FLASH2 && oldest->cudnn_attention) {
         notes_add(arena, &scenario->notes, NOTE_APPROXIMATED, "software.attention",
