@@ -119,7 +119,7 @@ bool evidence_add_table(Arena *arena, Evidence *evidence, const NcclTable *table
     }
     if (table->ranks == 0) {
         notes_add(arena, &evidence->notes, NOTE_ASSUMED, "cluster",
-                  "%s lists no devices, so it is taken to have run on all of %s.", table->file,
+                  "%s does not list all its devices, so it is taken to have run on all of %s.", table->file,
                   cluster->label);
     } else if (*table->device && !names_device(arena, table->device, cluster->gpu.label)) {
         notes_add(arena, &evidence->notes, NOTE_WARNING, "cluster.gpu",

@@ -17,8 +17,7 @@ typedef struct {
     ConstantsFile profiles;
     StackFiles stacks;
     RunFit time, memory;
-    int varied_runs; /* the first of `time`; the rest are one sweep of layouts, which would swamp a percentile
-                      */
+    int varied_runs; /* the first of `time`, which give the ranges */
 } Fitting;
 
 static bool prepared_memory(Arena *scratch, Job *job, MemoryReport *memory, Error *error) {
@@ -135,7 +134,9 @@ static bool load(Arena *arena, const char *reference_dir, const char *source_dir
                              &fitting->profiles, error)) {
         return false;
     }
-    static const char *const files[] = {"transformer", "layouts"};
+    /* The third is one sweep, which would swamp a percentile. Computed memory is no measurement, and is not
+     * read. */
+    static const char *const files[] = {"transformer", "tuning", "layouts", "reports"};
     for (int f = 0; f < COUNT_OF(files); f++) {
         const Node *rows = NULL;
         if (!records_load_json_lines(arena, arena_format(arena, "%s/cases/%s.jsonl", reference_dir, files[f]),
@@ -148,7 +149,7 @@ static bool load(Arena *arena, const char *reference_dir, const char *source_dir
                 return false;
             }
         }
-        fitting->varied_runs = f == 0 ? fitting->time.runs.count : fitting->varied_runs;
+        fitting->varied_runs = f < 2 ? fitting->time.runs.count : fitting->varied_runs;
     }
     return true;
 }
@@ -169,5 +170,6 @@ bool fit_runs(Arena *arena, const char *reference_dir, const char *source_dir, F
     return stack_files_save(arena, &fitting->stacks, error) &&
            constants_file_save(arena, &fitting->profiles, error) &&
            left_out_error_save(arena, &fitting->time, fitting->varied_runs, "transformer", source_dir, report,
-                               error);
+                               error) &&
+           left_out_memory_save(arena, &fitting->memory, source_dir, report, error);
 }

@@ -105,7 +105,6 @@ tuning:
   zero2_all_reduces: false
   joins_shard_groups_each_pass: false
   copies_gradient_buckets: false
-  foreach_update: false
   sums_host_gradients_on_device: false
   convolution:
     tensor_time: 0.9032 # time: 1.1 x1.25

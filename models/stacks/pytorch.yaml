@@ -64,4 +64,3 @@ tuning:
   fp32_adapters: true
   keeps_experts_whole: true
   copies_gradient_buckets: true
-  foreach_update: true

@@ -27,4 +27,3 @@ tuning:
   loops_over_experts: true
   defers_sharded_reduction: true
   scatters_in_precision: true
-  foreach_update: false

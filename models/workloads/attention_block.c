@@ -17,8 +17,9 @@ static double local_kv_heads(const Shard *shard) {
 static void latent_projections(LayerBuilder *builder, const Shard *shard) {
     const TransformerSpec *spec = shard->spec;
     double heads = local_heads(shard);
-    layer_linear(builder, (Linear){"kv_down", shard->outer_tokens, spec->hidden,
-                                   spec->kv_rank + spec->rope_dim, .bias = spec->qkv_bias, .narrowest = LORA_QV});
+    layer_linear(builder,
+                 (Linear){"kv_down", shard->outer_tokens, spec->hidden, spec->kv_rank + spec->rope_dim,
+                          .bias = spec->qkv_bias, .narrowest = LORA_QV});
     if (spec->q_rank) {
         layer_linear(builder, (Linear){"q_down", shard->outer_tokens, spec->hidden, spec->q_rank,
                                        .bias = spec->qkv_bias, .shares_input = true, .narrowest = LORA_QV});
@@ -45,7 +46,8 @@ static void projections(LayerBuilder *builder, const Shard *shard) {
                     spec->hidden,
                     queries + keys + values,
                     .split = SPLIT_OUTPUTS,
-                    .bias = spec->qkv_bias, .narrowest = LORA_QV};
+                    .bias = spec->qkv_bias,
+                    .narrowest = LORA_QV};
     /* Models of the GPT family define the three as one matrix, whatever the stack. */
     if (builder->job->stack.tuning.fused_projections || !activation_is_gated(spec->activation)) {
         layer_linear(builder, first);
@@ -58,12 +60,12 @@ static void projections(LayerBuilder *builder, const Shard *shard) {
     first.outputs = queries;
     layer_linear(builder, first);
     if (keys > 0) {
-        layer_linear(builder, (Linear){"key", shard->tokens, spec->hidden, keys, .bias = spec->qkv_bias, .narrowest = LORA_QKV,
-                                       .shares_input = true});
+        layer_linear(builder, (Linear){"key", shard->tokens, spec->hidden, keys, .bias = spec->qkv_bias,
+                                       .narrowest = LORA_QKV, .shares_input = true});
     }
     if (values > 0) {
-        layer_linear(builder, (Linear){"value", shard->tokens, spec->hidden, values, .bias = spec->qkv_bias, .narrowest = LORA_QV,
-                                       .shares_input = true});
+        layer_linear(builder, (Linear){"value", shard->tokens, spec->hidden, values, .bias = spec->qkv_bias,
+                                       .narrowest = LORA_QV, .shares_input = true});
     }
 }
 
@@ -73,15 +75,20 @@ static AttentionKernel kernel_of(const LayerBuilder *builder) {
 }
 
 static bool attends_in_fp8(const LayerBuilder *builder) {
-    return builder->job->training.attention_precision == ATTENTION_IN_FP8 && attention_takes_fp8(builder->device, kernel_of(builder));
+    return builder->job->training.attention_precision == ATTENTION_IN_FP8 &&
+           attention_takes_fp8(builder->device, kernel_of(builder));
 }
 
 static void rotate(LayerBuilder *builder, double elements) {
-    static const Pointwise fused = {.forward_bytes = 4, .backward_bytes = 4, .forward_launches = 2, .backward_launches = 2},
+    static const Pointwise
+        fused = {.forward_bytes = 4, .backward_bytes = 4, .forward_launches = 2, .backward_launches = 2},
         eager = {.forward_bytes = 20, .backward_bytes = 32, .forward_launches = 10, .backward_launches = 16},
         /* The angles are in fp32, and so is all that they touch. */
-        autocast = {.forward_bytes = 37, .backward_bytes = 59, .forward_launches = 12, .backward_launches = 22};
-    Pointwise work = builder->kernels->fused_rotary || builder->job->software.liger ? fused : builder->autocast ? autocast : eager;
+        autocast = {
+            .forward_bytes = 37, .backward_bytes = 59, .forward_launches = 12, .backward_launches = 22};
+    Pointwise work = builder->kernels->fused_rotary || builder->job->software.liger ? fused
+                     : builder->autocast                                            ? autocast
+                                                                                    : eager;
     work.name = "rotary";
     work.elements = elements;
     layer_pointwise(builder, transformer_in_triton(builder, work));
@@ -103,12 +110,17 @@ static void prepare_heads(LayerBuilder *builder, const Shard *shard) {
     double elements = rows * spec->head_dim + values;
     if (attends_in_fp8(builder)) {
         double cast_bytes = builder->kernels->fp8_cast_bytes / builder->kernels->pointwise_traffic;
-        layer_pointwise(builder, (Pointwise){"cast_heads", elements, .forward_bytes = cast_bytes, .backward_bytes = cast_bytes,
-                                             .saved_bytes = 1, .forward_launches = 1, .backward_launches = 1});
-    } else if (builder->library && kernel_of(builder) == ATTENTION_UNFUSED && local_kv_heads(shard) < local_heads(shard)) {
+        layer_pointwise(builder, (Pointwise){"cast_heads", elements, .forward_bytes = cast_bytes,
+                                             .backward_bytes = cast_bytes, .saved_bytes = 1,
+                                             .forward_launches = 1, .backward_launches = 1});
+    } else if (builder->library && kernel_of(builder) == ATTENTION_UNFUSED &&
+               local_kv_heads(shard) < local_heads(shard)) {
         layer_entry(builder, shard->tokens * local_heads(shard) * spec->head_dim * builder->element_bytes);
-        layer_pointwise(builder, (Pointwise){"repeat_keys", shard->tokens * local_heads(shard) * (spec->head_dim + spec->value_dim),
-                                             .forward_bytes = 2.5, .backward_bytes = 2.5, .saved_bytes = 2, .forward_launches = 2, .backward_launches = 2});
+        layer_pointwise(builder,
+                        (Pointwise){"repeat_keys",
+                                    shard->tokens * local_heads(shard) * (spec->head_dim + spec->value_dim),
+                                    .forward_bytes = 2.5, .backward_bytes = 2.5, .saved_bytes = 2,
+                                    .forward_launches = 2, .backward_launches = 2});
     } else {
         layer_entry(builder, elements * builder->element_bytes);
     }
@@ -136,8 +148,10 @@ static Pointwise score_work(const LayerBuilder *builder, const AttentionShape *s
                       .backward_launches = 4}; /* scaled, masked and normalised in fp32 */
     const TransformerSpec *spec = &builder->job->model.transformer;
     /* BERT's and GPT-2's code leaves the softmax in 16 bits. */
-    if (builder->job->stack.tuning.loss_follows_model && spec->positions == POSITIONS_LEARNED && !builder->autocast) {
-        work = (Pointwise){"softmax", .forward_bytes = 12, .backward_bytes = 10, .saved_bytes = 2, .forward_launches = 3, .backward_launches = 2};
+    if (builder->job->stack.tuning.loss_follows_model && spec->positions == POSITIONS_LEARNED &&
+        !builder->autocast) {
+        work = (Pointwise){"softmax",        .forward_bytes = 12,   .backward_bytes = 10,
+                           .saved_bytes = 2, .forward_launches = 3, .backward_launches = 2};
     }
     if (builder->kernels->fused_softmax && !refused) {
         double traffic = shape->keys > KEYS_IN_ONE_WARP ? builder->job->stack.tuning.long_softmax_traffic : 1;
@@ -149,7 +163,7 @@ static Pointwise score_work(const LayerBuilder *builder, const AttentionShape *s
         work.forward_launches += 8;
     }
     work.elements = matrices * shape->queries * shape->keys;
-    if (CAPPED_SCORES) {
+    if (false /*CS*/) {
         work = transformer_capped(builder, work);
     }
     if (shape->dropout) {
@@ -270,7 +284,9 @@ static void attend_by_heads(LayerBuilder *builder, AttentionShape shape) {
 static void keep_within_samples(AttentionShape *shape, double sample_tokens, bool in_ring) {
     if (in_ring) {
         double reach = ceil(sample_tokens / 2);
-        shape->window = sample_tokens >= shape->keys || (shape->window > 0 && shape->window < reach) ? shape->window : reach;
+        shape->window = sample_tokens >= shape->keys || (shape->window > 0 && shape->window < reach)
+                            ? shape->window
+                            : reach;
         return;
     }
     shape->batch *= shape->queries / sample_tokens;
@@ -342,5 +358,6 @@ void transformer_attention(LayerBuilder *builder, const Shard *shard, Mask mask)
     }
     layer_linear(builder,
                  (Linear){"attention_output", shard->tokens, width, spec->hidden, .split = SPLIT_INPUTS,
-                          .bias = spec->output_bias, .input_saved = fused && !spec->attention_gate, .narrowest = LORA_ATTENTION});
+                          .bias = spec->output_bias, .input_saved = fused && !spec->attention_gate,
+                          .narrowest = LORA_ATTENTION});
 }

@@ -1,26 +1,34 @@
 /* The feed-forward block, dense or as a mixture of experts. */
+#include "models/kernels/roofline.h"
 #include "models/workloads/transformer_parts.h"
 #include "sim/engine/random.h"
 
 static Pointwise activation_work(const LayerBuilder *builder, const TransformerSpec *spec) {
     if (activation_is_gated(spec->activation)) {
-        Pointwise fused = {"gated_activation", .forward_bytes = 6, .backward_bytes = 10, .saved_bytes = 4, .forward_launches = 1, .backward_launches = 1};
-        /* Where frozen weights are packed to save memory, Transformer Engine keeps these inputs in FP8 too. */
+        Pointwise fused = {"gated_activation", .forward_bytes = 6,    .backward_bytes = 10,
+                           .saved_bytes = 4,   .forward_launches = 1, .backward_launches = 1};
+        /* Where frozen weights are packed to save memory, Transformer Engine keeps these inputs in FP8 too.
+         */
         const TrainingSpec *training = &builder->job->training;
-        if (builder->kernels->fused_pointwise && training->weights >= STORAGE_FP8 && element_bytes(training->precision) < 2) {
+        if (builder->kernels->fused_pointwise && training->weights >= STORAGE_FP8 &&
+            element_bytes(training->precision) < 2) {
             fused.saved_bytes = 2;
         }
         return builder->kernels->fused_pointwise || builder->job->software.liger
                    ? transformer_in_triton(builder, fused)
-                   : (Pointwise){"gated_activation", .forward_bytes = 10, .backward_bytes = 18, .saved_bytes = 6, .forward_launches = 2, .backward_launches = 3};
+                   : (Pointwise){"gated_activation", .forward_bytes = 10,   .backward_bytes = 18,
+                                 .saved_bytes = 6,   .forward_launches = 2, .backward_launches = 3};
     }
-    if (UNFUSED_GELU && builder->library) {
+    if (false /*UG*/ && builder->library) {
         /* Written out in Python; autocast takes its cube, and all that follows, to fp32. */
         return builder->autocast
-                   ? (Pointwise){"activation", .forward_bytes = 70, .backward_bytes = 112, .saved_bytes = 14, .forward_launches = 9, .backward_launches = 14}
-                   : (Pointwise){"activation", .forward_bytes = 36, .backward_bytes = 58, .saved_bytes = 8, .forward_launches = 8, .backward_launches = 12};
+                   ? (Pointwise){"activation",      .forward_bytes = 70,   .backward_bytes = 112,
+                                 .saved_bytes = 14, .forward_launches = 9, .backward_launches = 14}
+                   : (Pointwise){"activation",     .forward_bytes = 36,   .backward_bytes = 58,
+                                 .saved_bytes = 8, .forward_launches = 8, .backward_launches = 12};
     }
-    return (Pointwise){"activation", .forward_bytes = 4, .backward_bytes = 6, .saved_bytes = 2, .forward_launches = 1, .backward_launches = 1};
+    return (Pointwise){"activation",     .forward_bytes = 4,    .backward_bytes = 6,
+                       .saved_bytes = 2, .forward_launches = 1, .backward_launches = 1};
 }
 
 static void activation(LayerBuilder *builder, const TransformerSpec *spec, double elements) {
@@ -41,11 +49,10 @@ static void two_products(LayerBuilder *builder, const TransformerSpec *spec, Lin
     up.outputs *= gated && joined ? 2 : 1;
     layer_linear(builder, up);
     if (gated && !joined) {
-        layer_linear(builder, (Linear){"mlp_gate", up.tokens, up.inputs, width, .experts = up.experts, .bias = up.bias,
-                                       .shares_input = true});
+        layer_linear(builder, (Linear){"mlp_gate", up.tokens, up.inputs, width, .experts = up.experts,
+                                       .bias = up.bias, .shares_input = true});
     }
-    activation(builder, spec,
-               (up.experts ? up.experts - up.idle_experts : 1) * up.tokens * width);
+    activation(builder, spec, (up.experts ? up.experts - up.idle_experts : 1) * up.tokens * width);
     layer_linear(builder, (Linear){down_name, up.tokens, width, up.inputs, .experts = up.experts,
                                    .idle_experts = up.idle_experts,
                                    .split = up.split ? SPLIT_INPUTS : SPLIT_NONE, .bias = up.bias});
@@ -85,7 +92,8 @@ static double places_reached(const TransformerSpec *spec, double count) {
     return count * (1 - pow(1 - 1 / count, spec->top_k));
 }
 
-/* DeepEP sends a token once to each node, or inside one node once to each GPU, in place of once to each expert. */
+/* DeepEP sends a token once to each node, or inside one node once to each GPU, in place of once to each
+ * expert. */
 static double share_sent(const Job *job) {
     if (job->software.expert_dispatch != DISPATCH_DEEPEP) {
         return 1;
@@ -97,10 +105,12 @@ static double share_sent(const Job *job) {
 
 static void exchange(LayerBuilder *builder, const char *name, double elements, bool outward) {
     const Job *job = builder->job;
-    Operator all_to_all = {.kind = OPERATOR_COLLECTIVE, .name = name, .axis = AXIS_EXPERT, .op = TRANSFER_ALL_TO_ALL};
+    Operator all_to_all = {
+        .kind = OPERATOR_COLLECTIVE, .name = name, .axis = AXIS_EXPERT, .op = TRANSFER_ALL_TO_ALL};
     double bytes = elements * builder->element_bytes * share_sent(job);
     /* It also sends the experts' inputs in the 8 bits in which they are multiplied. */
-    bool narrow = outward && job->software.expert_dispatch == DISPATCH_DEEPEP && element_bytes(job->training.precision) < 2;
+    bool narrow = outward && job->software.expert_dispatch == DISPATCH_DEEPEP &&
+                  element_bytes(job->training.precision) < 2;
     layer_entry(builder, 0);
     all_to_all.bytes = narrow ? bytes / 2 : bytes;
     layer_communicate(builder, all_to_all);
@@ -109,17 +119,19 @@ static void exchange(LayerBuilder *builder, const char *name, double elements, b
     layer_communicate(builder, all_to_all);
 }
 
-/* Each turn finds its expert's tokens, which the host waits for, and adds their results into the output. Going back,
- * each fills a gradient for all the layer's tokens, and adds it to the others'. */
+/* Each turn finds its expert's tokens, which the host waits for, and adds their results into the output.
+ * Going back, each fills a gradient for all the layer's tokens, and adds it to the others'. */
 static void loop_over_experts(LayerBuilder *builder, const Shard *shard, Linear up) {
     builder->repeats = up.experts;
     up.experts = 1;
-    layer_pointwise(builder, (Pointwise){"find_tokens", shard->outer_tokens * up.inputs, .backward_bytes = 8, .backward_launches = 2});
-    layer_pointwise(builder, (Pointwise){"take_tokens", up.tokens * up.inputs, .forward_bytes = 4, .backward_bytes = 6,
-                                         .forward_launches = 8, .backward_launches = 8});
+    layer_pointwise(builder, (Pointwise){"find_tokens", shard->outer_tokens * up.inputs, .backward_bytes = 8,
+                                         .backward_launches = 2});
+    layer_pointwise(builder, (Pointwise){"take_tokens", up.tokens * up.inputs, .forward_bytes = 4,
+                                         .backward_bytes = 6, .forward_launches = 8, .backward_launches = 8});
     two_products(builder, shard->spec, up, "expert_down");
-    layer_pointwise(builder, (Pointwise){"add_results", up.tokens * up.inputs, .forward_bytes = 10, .backward_bytes = 16,
-                                         .saved_bytes = 4, .forward_launches = 3, .backward_launches = 12});
+    layer_pointwise(builder, (Pointwise){"add_results", up.tokens * up.inputs, .forward_bytes = 10,
+                                         .backward_bytes = 16, .saved_bytes = 4, .forward_launches = 3,
+                                         .backward_launches = 12});
     builder->repeats = 1;
     layer_host_sync(builder, "find_tokens");
 }

@@ -8,7 +8,10 @@
 /* The largest logit, the target's and the sum of exponentials. */
 static void sum_over_vocabulary(LayerBuilder *builder, double rows) {
     for (int i = 0; i < 3; i++) {
-        layer_communicate(builder, (Operator){.kind = OPERATOR_COLLECTIVE, .name = "loss_sum", .op = TRANSFER_ALL_REDUCE, .bytes = 4 * rows});
+        layer_communicate(builder, (Operator){.kind = OPERATOR_COLLECTIVE,
+                                              .name = "loss_sum",
+                                              .op = TRANSFER_ALL_REDUCE,
+                                              .bytes = 4 * rows});
     }
 }
 
@@ -16,13 +19,16 @@ static void loss(LayerBuilder *builder, double rows, double classes) {
     const StackKernels *kernels = builder->kernels;
     const TransformerSpec *spec = &builder->job->model.transformer;
     bool chunked = builder->job->software.chunked_loss;
-    bool halved = builder->job->stack.tuning.loss_follows_model && !spec->fp32_loss && builder->stream_bytes < 4;
+    bool halved =
+        builder->job->stack.tuning.loss_follows_model && !spec->fp32_loss && builder->stream_bytes < 4;
     double logits = rows * classes, held = halved ? logits / 2 : logits;
-    if (CAPPED_LOGITS) {
-        layer_pointwise(builder, transformer_capped(builder, (Pointwise){"cap_logits", .elements = logits}))->pool = POOL_LOGITS;
+    if (false /*CL*/) {
+        layer_pointwise(builder, transformer_capped(builder, (Pointwise){"cap_logits", .elements = logits}))
+            ->pool = POOL_LOGITS;
     }
     double saved_bytes = chunked ? kernels->chunked_loss_bytes : kernels->loss_saved_bytes;
-    double peak_bytes = chunked ? saved_bytes + kernels->loss_peak_bytes / LOSS_CHUNKS : kernels->loss_peak_bytes;
+    double peak_bytes =
+        chunked ? saved_bytes + kernels->loss_peak_bytes / LOSS_CHUNKS : kernels->loss_peak_bytes;
     LayerEntry *entry = layer_entry(builder, held * saved_bytes);
     entry->pool = POOL_LOGITS;
     entry->scratch_bytes = held * fmax(peak_bytes - saved_bytes, 0);
@@ -36,8 +42,8 @@ static void loss(LayerBuilder *builder, double rows, double classes) {
     layer_stream(builder, "loss", half_bytes, launches);
 }
 
-/* Each chunk's logits are about as large as all the hidden states, and turn into their gradient in place. The layer
- * is run once for each, so its weights are read, and their gradient is added to, as often. */
+/* Each chunk's logits are about as large as all the hidden states, and turn into their gradient in place. The
+ * layer is run once for each, so its weights are read, and their gradient is added to, as often. */
 static void fused_head(LayerBuilder *builder, Linear head) {
     double rows = head.tokens;
     double most_rows = exp2(ceil(log2(ceil(rows / ceil(head.outputs / head.inputs)))));

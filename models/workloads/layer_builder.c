@@ -142,7 +142,8 @@ static int entries_to_rerun(const LayerBuilder *builder) {
     if (!builder->job->stack.tuning.recompute_stops_early) {
         return count;
     }
-    while (count > 0 && builder->entries.items[count - 1].saved_bytes == 0 && !builder->entries.items[count - 1].saves_only_inputs) {
+    while (count > 0 && builder->entries.items[count - 1].saved_bytes == 0 &&
+           !builder->entries.items[count - 1].saves_only_inputs) {
         count--;
     }
     return count > 0 && builder->entries.items[count - 1].saves_only_inputs ? count - 1 : count;
@@ -175,7 +176,8 @@ static void save(LayerBuilder *builder, Layer *layer, bool selective) {
         allocate(builder, &layer->forward, entry->pool, entry->forward_scratch_bytes);
         append(builder, &layer->forward, &entry->forward, PHASE_FORWARD);
         allocate(builder, &layer->forward, entry->pool,
-                 -entry->forward_scratch_bytes - (selective && entry->attention_core ? entry->saved_bytes : 0));
+                 -entry->forward_scratch_bytes -
+                     (selective && entry->attention_core ? entry->saved_bytes : 0));
     }
 }
 

@@ -8,10 +8,10 @@
 
 typedef struct {
     Operators forward, backward;
-    double saved_bytes;   /* from its forward operators until the end of its backward ones */
-    double scratch_bytes; /* only during its backward operators */
+    double saved_bytes;           /* from its forward operators until the end of its backward ones */
+    double scratch_bytes;         /* only during its backward operators */
     double forward_scratch_bytes; /* only during its forward ones */
-    double kept_bytes;    /* when not 0, per-op recomputation keeps this result and does not run it again */
+    double kept_bytes; /* when not 0, per-op recomputation keeps this result and does not run it again */
     Pool pool;
     bool attention_core;    /* what selective recomputation runs again */
     bool saves_only_inputs; /* as the layer's last entry that saves anything, it need not run again */
@@ -32,7 +32,7 @@ typedef struct {
     bool library;         /* Transformers' own modelling code runs it, eagerly */
     bool wide_result;     /* autocast left the last entry's result in fp32 */
     bool wide_input;      /* and so that of the last linear layer */
-    int repeats;          /* a loop runs the entries that follow so many times, each with weights of its own */
+    int repeats; /* a loop runs the entries that follow so many times, each with weights of its own */
     Layer layer;
     ARRAY(LayerEntry) entries;
     bool in_backward;     /* operators now go to the entry's backward list */

@@ -7,13 +7,14 @@
 #define NF4_BYTES (4.127 / 8)
 /* Four bits, and an 8-bit scale for each block of 16. */
 #define NVFP4_BYTES (4.5 / 8)
-/* bitsandbytes unpacks the scales, adds their offset and unpacks the weights, inside a Python function that costs
- * the host as much as two more. */
+/* bitsandbytes unpacks the scales, adds their offset and unpacks the weights, inside a Python function that
+ * costs the host as much as two more. */
 #define DEQUANTISE_LAUNCHES 5
-/* Estimates. With a scale for each row or block, the transposed copy is scaled anew, and the product applies the
- * scales as it sums. */
+/* Estimates. With a scale for each row or block, the transposed copy is scaled anew, and the product applies
+ * the scales as it sums. */
 #define FINE_SCALE_CASTS 1.3
-static const double fine_scale_product_time[] = {[FP8_SCALING_TENSOR] = 1, [FP8_SCALING_ROW] = 1.08, [FP8_SCALING_BLOCK] = 1.15};
+static const double fine_scale_product_time[] = {
+    [FP8_SCALING_TENSOR] = 1, [FP8_SCALING_ROW] = 1.08, [FP8_SCALING_BLOCK] = 1.15};
 
 typedef struct {
     LayerBuilder *builder;
@@ -43,10 +44,16 @@ static double elements(const Product *product, double width) {
 static void multiply(const Product *product, const char *name, double m, double n, double k,
                      double output_bytes) {
     LayerBuilder *builder = product->builder;
-    MatmulShape shape = {product->copies, m, n, k, product->precision, .output_bytes = output_bytes,
+    MatmulShape shape = {product->copies,
+                         m,
+                         n,
+                         k,
+                         product->precision,
+                         .output_bytes = output_bytes,
                          .transposed = builder->weight_gradient && !product->narrow};
     if (builder->batch.served) {
-        layer_served(builder, (Operator){.name = name, .product = arena_copy(builder->arena, &shape, 1, sizeof shape),
+        layer_served(builder, (Operator){.name = name,
+                                         .product = arena_copy(builder->arena, &shape, 1, sizeof shape),
                                          .plain = product->linear.plain});
         return;
     }
@@ -61,7 +68,8 @@ static void multiply(const Product *product, const char *name, double m, double 
 static void cast(const Product *product, double count) {
     if (product->narrow) {
         LayerBuilder *builder = product->builder;
-        bool fine = product->precision == PRECISION_FP4 || builder->job->training.fp8_scaling != FP8_SCALING_TENSOR;
+        bool fine =
+            product->precision == PRECISION_FP4 || builder->job->training.fp8_scaling != FP8_SCALING_TENSOR;
         double bytes = count * builder->kernels->fp8_cast_bytes * (fine ? FINE_SCALE_CASTS : 1);
         layer_stream(builder, part_name(product, "cast"), bytes / builder->kernels->pointwise_traffic, 1);
     }
@@ -69,7 +77,8 @@ static void cast(const Product *product, double count) {
 
 /* Between fp32 and 16 bits. A compiler folds it into its neighbours. */
 static void convert(const Product *product, double count) {
-    layer_stream(product->builder, part_name(product, "autocast"), 6 * count, !product->builder->job->software.compile);
+    layer_stream(product->builder, part_name(product, "autocast"), 6 * count,
+                 !product->builder->job->software.compile);
 }
 
 /* The step casts trained weights, since autocast keeps those copies. */
@@ -83,7 +92,8 @@ static void prepare_weights(const Product *product) {
     if (product->unpacks) {
         double bytes = product->weights * (product->packed_bytes + job_element_bytes(builder->job));
         bool fused = builder->job->software.compile || tuning->fused_adapters;
-        layer_stream(builder, part_name(product, "dequantise"), bytes * tuning->dequantise_traffic, fused ? 2 : DEQUANTISE_LAUNCHES);
+        layer_stream(builder, part_name(product, "dequantise"), bytes * tuning->dequantise_traffic,
+                     fused ? 2 : DEQUANTISE_LAUNCHES);
     }
     if (casts_frozen(product) && !builder->in_backward) {
         layer_stream(builder, part_name(product, "cast_weights"), 6 * product->weights, 1);
@@ -128,7 +138,8 @@ static void multiply_with(const Product *product, TransferOp op, const char *nam
 
 static Adapter adapter_of(const Product *product) {
     const Linear *linear = &product->linear;
-    return (Adapter){part_name(product, "lora"), product->copies, linear->tokens, linear->inputs, linear->outputs};
+    return (Adapter){part_name(product, "lora"), product->copies, linear->tokens, linear->inputs,
+                     linear->outputs};
 }
 
 /* Without autocast, a 4-bit layer among fp32 ones widens its result again. */
@@ -233,7 +244,9 @@ static void backward(const Product *product) {
     if (linear->shares_input) {
         double passes = builder->kernels->fused_pointwise ? 1 : 3;
         layer_stream(builder, part_name(product, "add_gradient"),
-                     passes * elements(product, linear->inputs) * (product->casts_input ? 4 : builder->element_bytes), 1);
+                     passes * elements(product, linear->inputs) *
+                         (product->casts_input ? 4 : builder->element_bytes),
+                     1);
     }
 }
 
@@ -283,7 +296,8 @@ static Product product_of(LayerBuilder *builder, Linear linear) {
     bool qlora = training->finetune == FINETUNE_QLORA;
     product.narrow = training->precision == PRECISION_FP8 || training->precision == PRECISION_FP4;
     product.precision = product.narrow || qlora ? training->precision : builder->precision;
-    product.adapted = builder->frozen && training->lora_rank > 0 && training->lora_targets <= linear.narrowest;
+    product.adapted =
+        builder->frozen && training->lora_rank > 0 && training->lora_targets <= linear.narrowest;
     if (qlora) {
         product.packed_bytes = NF4_BYTES;
         product.unpacks = true;
@@ -311,7 +325,8 @@ static double saved_bytes(const Product *product) {
     }
     double bytes = casts_frozen(product) ? 2 * product->weights : 0;
     /* The autograd function of a 4-bit product holds on to its input, though it needs none. */
-    if (job->training.finetune == FINETUNE_QLORA && product->unpacks && !linear->shares_input && !job->software.compile && !job->stack.tuning.fused_adapters) {
+    if (job->training.finetune == FINETUNE_QLORA && product->unpacks && !linear->shares_input &&
+        !job->software.compile && !job->stack.tuning.fused_adapters) {
         bytes += inputs * job_element_bytes(job);
     }
     bool shared = linear->shares_input || linear->input_saved;
@@ -328,7 +343,8 @@ LayerEntry *layer_linear(LayerBuilder *builder, Linear linear) {
     LayerEntry *entry = layer_entry(builder, saved_bytes(&product));
     entry->saves_only_inputs = !product.adapted;
     entry->forward_scratch_bytes = product.unpacks ? product.weights * job_element_bytes(job) : 0;
-    entry->scratch_bytes = elements(&product, linear.inputs + linear.outputs) * builder->element_bytes + entry->forward_scratch_bytes;
+    entry->scratch_bytes = elements(&product, linear.inputs + linear.outputs) * builder->element_bytes +
+                           entry->forward_scratch_bytes;
     if (builder->products++ % 2 == 0) {
         bool scattered = linear.split == SPLIT_INPUTS && product.sequence;
         entry->kept_bytes = builder->repeats * elements(&product, linear.outputs) * builder->element_bytes /

@@ -1,4 +1,5 @@
-/* A linear layer with all that can happen to one: tensor and sequence parallelism, autocast, FP8, FP4, LoRA and QLoRA. */
+/* A linear layer with all that can happen to one: tensor and sequence parallelism, autocast, FP8, FP4, LoRA
+ * and QLoRA. */
 #ifndef MODELS_WORKLOADS_LINEAR_H
 #define MODELS_WORKLOADS_LINEAR_H
 
@@ -21,7 +22,7 @@ typedef struct {
     bool input_saved;  /* by whatever made it */
     bool plain;        /* never FP8, quantised or adapted: heads and routers */
     LoraTargets narrowest; /* the narrowest training.lora_targets that gives it an adapter */
-    bool tied;         /* its weights are the embedding's */
+    bool tied;             /* its weights are the embedding's */
 } Linear;
 
 LayerEntry *layer_linear(LayerBuilder *builder, Linear linear);

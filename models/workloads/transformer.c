@@ -38,11 +38,19 @@ Pointwise transformer_capped(const LayerBuilder *builder, Pointwise work) {
 
 /* Eight operators, most of them in fp32. Only a weight that trains needs the normalised values. */
 static Pointwise eager_rms_norm(const LayerBuilder *builder, const TransformerSpec *spec) {
-    Pointwise work = {.forward_bytes = 36, .backward_bytes = 84, .saved_bytes = 4, .forward_launches = 8, .backward_launches = 14};
+    Pointwise work = {.forward_bytes = 36,
+                      .backward_bytes = 84,
+                      .saved_bytes = 4,
+                      .forward_launches = 8,
+                      .backward_launches = 14};
     if (builder->stream_bytes == 4) {
-        work = (Pointwise){.forward_bytes = 28, .backward_bytes = 76, .saved_bytes = 4, .forward_launches = 6, .backward_launches = 12};
+        work = (Pointwise){.forward_bytes = 28,
+                           .backward_bytes = 76,
+                           .saved_bytes = 4,
+                           .forward_launches = 6,
+                           .backward_launches = 12};
     }
-    bool wide = builder->stream_bytes == 4 || FP32_NORM;
+    bool wide = builder->stream_bytes == 4 || spec->activation == ACTIVATION_GEGLU /*FN*/;
     if (!builder->frozen) {
         work.backward_bytes += wide ? 16 : 8;
         work.saved_bytes += wide ? 4 : 2;
@@ -61,11 +69,16 @@ void transformer_norm(LayerBuilder *builder, const Shard *shard, const char *nam
     const SoftwareSpec *software = &builder->job->software;
     bool layer_norm = shard->spec->norm == NORM_LAYER;
     double scale = builder->stream_bytes / builder->element_bytes;
-    Pointwise work = {.forward_bytes = 4 * scale, .backward_bytes = (builder->frozen ? 6 : 10) * scale,
-                      .saved_bytes = 2 * scale, .forward_launches = 1, .backward_launches = 2};
+    Pointwise work = {.forward_bytes = 4 * scale,
+                      .backward_bytes = (builder->frozen ? 6 : 10) * scale,
+                      .saved_bytes = 2 * scale,
+                      .forward_launches = 1,
+                      .backward_launches = 2};
     /* LayerNorm is one kernel in every stack. */
     if (!layer_norm) {
-        work = software->fused_norm || software->compile || software->liger ? transformer_in_triton(builder, work) : eager_rms_norm(builder, shard->spec);
+        work = software->fused_norm || software->compile || software->liger
+                   ? transformer_in_triton(builder, work)
+                   : eager_rms_norm(builder, shard->spec);
     }
     work.name = name;
     work.elements = rows * width;
@@ -138,7 +151,8 @@ static double local_vocabulary(const LayerBuilder *builder, const Shard *shard) 
     return ceil(shard_of(shard, shard->spec->vocab) / multiple) * multiple;
 }
 
-/* Autograd makes a whole table for the rows that were looked up. Tied, it holds the head's too, and their sum. */
+/* Autograd makes a whole table for the rows that were looked up. Tied, it holds the head's too, and their
+ * sum. */
 static int table_gradients(const LayerBuilder *builder, const TransformerSpec *spec) {
     const Job *job = builder->job;
     if (builder->frozen || !job->stack.tuning.autocasts) {
@@ -169,8 +183,10 @@ static const Layer *embedding_layer(LayerBuilder builder, const Shard *shard) {
             /* The Trainer reads the last loss, and the model its mask. */
             layer_host_sync(&builder, "read_mask");
         }
-        layer_entry(&builder, 0)->scratch_bytes = table_gradients(&builder, spec) * table * builder.stream_bytes;
-        layer_stream(&builder, "embedding", 2 * bytes, builder.library ? 20 : 2); /* with positions and the mask */
+        layer_entry(&builder, 0)->scratch_bytes =
+            table_gradients(&builder, spec) * table * builder.stream_bytes;
+        layer_stream(&builder, "embedding", 2 * bytes,
+                     builder.library ? 20 : 2); /* with positions and the mask */
         layer_communicate(&builder, sum);
         layer_backward(&builder);
         if (sequence) {
@@ -251,12 +267,15 @@ static int largest_divisor(int of, int at_most) {
 static void note_experts(Arena *arena, const Job *job, Notes *notes) {
     if (job->model.transformer.experts && job->stack.tuning.loops_over_experts && !job->software.compile) {
         notes_add(arena, notes, NOTE_ASSUMED, "software.tuning.loops_over_experts",
-                  "A Python loop runs the experts, as up to Transformers 4. For the grouped products of version 5, set "
+                  "A Python loop runs the experts, as up to Transformers 4. For the grouped products of "
+                  "version 5, set "
                   "software.tuning.loops_over_experts to false.");
     }
-    if (transformer_expert_nodes(job) > 1 && job->parallel.expert > 1 && !GIVEN(&job->software, expert_dispatch)) {
+    if (transformer_expert_nodes(job) > 1 && job->parallel.expert > 1 &&
+        !GIVEN(&job->software, expert_dispatch)) {
         notes_add(arena, notes, NOTE_ASSUMED, "software.expert_dispatch",
-                  "Each token crosses the network once for each of its experts; software.expert_dispatch: deepep sends it once to each node.");
+                  "Each token crosses the network once for each of its experts; software.expert_dispatch: "
+                  "deepep sends it once to each node.");
     }
 }
 

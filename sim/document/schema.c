@@ -77,7 +77,8 @@ static json_t *value_schema(const Key *key) {
         break;
     }
     if (key->choices) {
-        return json_pack("{s:[o, {s:s, s:o}]}", "anyOf", choice_schema(key), "type", "array", "items", choice_schema(key));
+        return json_pack("{s:[o, {s:s, s:o}]}", "anyOf", choice_schema(key), "type", "array", "items",
+                         choice_schema(key));
     }
     /* A name such as 3090 is a number to YAML. */
     return key->section ? json_pack("{s:[o, {s:[s, s]}]}", "anyOf", keys_schema(key->section), "type",

@@ -1,3 +1,4 @@
+#include "models/spec/sharding.h"
 #include "models/workloads/cnn.h"
 #include "scenarios/reader/sections/section.h"
 #include "sim/base/names.h"
@@ -36,7 +37,9 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
     AttentionKernel newest = attention_newest(oldest);
     DEFAULT_TO(software, attention, defaults->attention < newest ? defaults->attention : newest);
     /* PyTorch's own attention picks a kernel that the GPU runs. */
-    if (GIVEN(software, attention) && names_equal(tree_get(software->origin.node, "attention")->text, "sdpa") && software->attention > newest) {
+    if (GIVEN(software, attention) &&
+        names_equal(tree_get(software->origin.node, "attention")->text, "sdpa") &&
+        software->attention > newest) {
         software->attention = newest;
     }
     /* flash3 also stands for cuDNN's kernel. */
@@ -56,7 +59,12 @@ static bool resolve_software(Arena *arena, Scenario *scenario, Error *error) {
 static const Node *write_software(Arena *arena, const Scenario *scenario) {
     SoftwareSpec software = scenario->job.software;
     software.stack_name = tree_scalar(arena, scenario->job.stack.name, true);
+    software.overlap_data = job_overlaps_data(&scenario->job);
     const Node *map = keys_write(arena, &software_keys, &software);
+    if (!GIVEN(&software, overlap_data) && scenario->job.parallel.search &&
+        scenario->job.stack.defaults.overlap_data_from_zero > 0) {
+        map = tree_set(arena, map, "overlap_data", NULL);
+    }
     map = scenario->job.stack.offers.deepspeed ? map : tree_set(arena, map, "sharding", NULL);
     map = software.liger || GIVEN(&software, liger) ? map : tree_set(arena, map, "liger", NULL);
     map = GIVEN(&software, expert_dispatch) ? map : tree_set(arena, map, "expert_dispatch", NULL);

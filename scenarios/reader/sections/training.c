@@ -57,8 +57,10 @@ static bool resolve_types(Job *job, Error *error) {
     DEFAULT_TO(training, weights,
                wide || (full && master && stack->tuning.casts_master_weights) ? STORAGE_FP32 : half);
     DEFAULT_TO(training, autocast, true);
-    DEFAULT_TO(training, fused_optimizer, stack->defaults.fused_optimizer == FUSED_ALWAYS ||
-               (stack->defaults.fused_optimizer == FUSED_UNLESS_NAMED && !GIVEN(training, optimizer)));
+    DEFAULT_TO(training, fused_optimizer,
+               stack->defaults.fused_optimizer == FUSED_ALWAYS ||
+                   (stack->defaults.fused_optimizer == FUSED_UNLESS_NAMED && !GIVEN(training, optimizer)));
+    job->stack.tuning.foreach_update = !training->fused_optimizer;
     training->fp32_adapters = !full && training->optimizer != OPTIMIZER_ADAM_BF16 &&
                               (training->weights == STORAGE_FP32 ||
                                (stack->tuning.fp32_adapters && (master || stack->tuning.library_models)));
@@ -115,7 +117,8 @@ static void note_idle_keys(Arena *arena, Scenario *scenario) {
     ModelTraits model = model_traits(&job->model);
     bool full = training->finetune == FINETUNE_FULL, varies = training->lengths.deviation > 0;
     bool built = model.form == FORM_TRANSFORMER;
-    const char *adapters = "training.finetune is lora or qlora", *spread = "training.lengths vary, without training.packing";
+    const char *adapters = "training.finetune is lora or qlora",
+               *spread = "training.lengths vary, without training.packing";
     const struct {
         bool idle;
         const char *key, *unless;
@@ -123,19 +126,26 @@ static void note_idle_keys(Arena *arena, Scenario *scenario) {
         {GIVEN(training, lora_rank) && full, "training.lora_rank", adapters},
         {GIVEN(training, lora_targets) && full, "training.lora_targets", adapters},
         {GIVEN(training, lora_dropout) && full, "training.lora_dropout", adapters},
-        {GIVEN(training, fp8_scaling) && training->precision != PRECISION_FP8, "training.fp8_scaling", "training.precision is fp8"},
-        {GIVEN(training, fused_optimizer) && !training->fused_optimizer && training->offload != OFFLOAD_NONE, "training.fused_optimizer", "the GPU does the update"},
-        {training->attention_precision == ATTENTION_IN_FP8 && !(built && attention_takes_fp8(&job->cluster.gpu, software->attention)),
+        {GIVEN(training, fp8_scaling) && training->precision != PRECISION_FP8, "training.fp8_scaling",
+         "training.precision is fp8"},
+        {GIVEN(training, fused_optimizer) && !training->fused_optimizer && training->offload != OFFLOAD_NONE,
+         "training.fused_optimizer", "the GPU does the update"},
+        {training->attention_precision == ATTENTION_IN_FP8 &&
+             !(built && attention_takes_fp8(&job->cluster.gpu, software->attention)),
          "training.attention_precision", "a transformer runs software.attention: flash3 on a GPU with FP8"},
         {training->padding_free && (!varies || training->packing), "training.padding_free", spread},
         {training->group_by_length && (!varies || training->packing), "training.group_by_length", spread},
-        {training->packing && !training->lengths_node, "training.packing", "training.lengths is given: every sequence is full already"},
-        {GIVEN(software, liger) && software->liger && !built, "software.liger", "the model is one of rigsim's transformers"},
-        {GIVEN(software, expert_dispatch) && !(built && job->model.transformer.experts), "software.expert_dispatch", "the model has experts"},
+        {training->packing && !training->lengths_node, "training.packing",
+         "training.lengths is given: every sequence is full already"},
+        {GIVEN(software, liger) && software->liger && !built, "software.liger",
+         "the model is one of rigsim's transformers"},
+        {GIVEN(software, expert_dispatch) && !(built && job->model.transformer.experts),
+         "software.expert_dispatch", "the model has experts"},
     };
     for (int i = 0; i < COUNT_OF(rows); i++) {
         if (rows[i].idle) {
-            notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, rows[i].key, "%s has no effect unless %s.", rows[i].key, rows[i].unless);
+            notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, rows[i].key, "%s has no effect unless %s.",
+                      rows[i].key, rows[i].unless);
         }
     }
 }
@@ -148,13 +158,17 @@ static bool check_combinations(const Job *job, Error *error) {
         bool broken;
         const char *key, *text;
     } rules[] = {
-        {!training->autocast && (training->finetune != FINETUNE_QLORA || training->weights != STORAGE_FP32), "autocast",
-         "false needs training.finetune: qlora and training.weights: fp32; for a whole model in fp32, set training.precision"},
+        {!training->autocast && (training->finetune != FINETUNE_QLORA || training->weights != STORAGE_FP32),
+         "autocast",
+         "false needs training.finetune: qlora and training.weights: fp32; for a whole model in fp32, set "
+         "training.precision"},
         {training->finetune == FINETUNE_QLORA && training->weights >= STORAGE_FP8, "weights",
          "under qlora this is the type of the layers that are not in 4 bits; use fp32, bf16 or fp16"},
         {training->lengths_node && !text, "lengths", "only a language model's samples vary in length"},
-        {training->objective == OBJECTIVE_DPO && !(text && job->model.transformer.head == HEAD_LOGITS), "objective", "dpo needs a language model with logits"},
-        {training->precision == PRECISION_FP4 && model.form != FORM_TRANSFORMER, "precision", "fp4 is simulated only for a transformer's blocks; use bf16"},
+        {training->objective == OBJECTIVE_DPO && !(text && job->model.transformer.head == HEAD_LOGITS),
+         "objective", "dpo needs a language model with logits"},
+        {training->precision == PRECISION_FP4 && model.form != FORM_TRANSFORMER, "precision",
+         "fp4 is simulated only for a transformer's blocks; use bf16"},
     };
     for (int i = 0; i < COUNT_OF(rules); i++) {
         if (rules[i].broken) {
@@ -182,7 +196,8 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
                   "software.layout has no effect: only convolutions depend on it.");
     }
     resolve_precision(scenario);
-    if (!resolve_types(&scenario->job, error) || !resolve_offload(arena, &scenario->job, error) || !check_combinations(job, error) ||
+    if (!resolve_types(&scenario->job, error) || !resolve_offload(arena, &scenario->job, error) ||
+        !check_combinations(job, error) ||
         (training->lengths_node && !lengths_read(arena, training->lengths_node, "training.lengths",
                                                  &training->lengths, &scenario->assumptions, error))) {
         return false;
@@ -192,9 +207,12 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
         notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "training.lora_rank",
                   "Adapters of rank %d (training.lora_rank).", DEFAULT_LORA_RANK);
     }
-    if (job->stack.defaults.fused_optimizer == FUSED_UNLESS_NAMED && !GIVEN(training, fused_optimizer) && training->finetune == FINETUNE_FULL) {
-        notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "training.fused_optimizer", "%s (training.fused_optimizer).",
-                  training->fused_optimizer ? "The Trainer's default update, adamw_torch_fused" : "An update that is not fused, as with adamw_torch");
+    if (job->stack.defaults.fused_optimizer == FUSED_UNLESS_NAMED && !GIVEN(training, fused_optimizer) &&
+        training->finetune == FINETUNE_FULL) {
+        notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "training.fused_optimizer",
+                  "%s (training.fused_optimizer).",
+                  training->fused_optimizer ? "The Trainer's default update, adamw_torch_fused"
+                                            : "An update that is not fused, as with adamw_torch");
     }
     note_idle_keys(arena, scenario);
     return true;
