@@ -106,7 +106,7 @@ static void bill_nodes(Bill *bill, const Scenario *scenario) {
         bill_gpus(bill, scenario, false, economics->gpu_price_usd);
         bill_add(bill, cluster->nodes, costs->rest_price, "the rest of a node", "node_price");
     }
-    int pairs = cluster->interconnect == INTERCONNECT_NVLINK_PAIRS ? cluster->gpus_per_node / 2 : 0;
+    int pairs = interconnect_bridged_cards(cluster->interconnect) ? cluster->gpus_per_node / 2 : 0;
     if (pairs > 0) {
         Price bridges = {economics->bridge_price_usd, NULL, "estimate"};
         bill_add(bill, (double)cluster->nodes * pairs,

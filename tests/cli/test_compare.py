@@ -130,18 +130,18 @@ def test_limits_choose_among_the_clusters_given(rigsim):
 @pytest.mark.unsanitized
 @pytest.mark.parametrize(("limit", "basis"), [("--budget=30000", "purchase"), ("--deadline=3d", "on-demand")])
 def test_the_bounds_lose_no_card(rigsim, limit, basis):
-    """The oracle simulates one to eight of every card."""
+    """The oracle simulates one, two, four and eight of every card."""
     job = [*GPT2, "--set=training={tokens: 20B, accumulation: 4, micro_batch: 4}"]
     job += [f"--set=economics.basis={basis}"]
     devices = rigsim.json("list", "devices")["devices"]
-    clusters = ",".join(f"{count}x{device['name']}" for device in devices for count in range(1, 9))
+    clusters = ",".join(f"{count}x{device['name']}" for device in devices for count in (1, 2, 4, 8))
     rows = rigsim.json("sweep", *job[1:], f"--vary=cluster={clusters}")["results"]
     rows = [
         row
         for row in rows
         if row["fits"] and row["cost"]["job_usd"] and row["scenario"]["cluster"]["nodes"] == 1
     ]
-    assert len(rows) > 150
+    assert len(rows) > 75
     listed = rigsim.json(*job, limit)["results"]
     if basis == "purchase":
         found = [row["job"]["time_s"] for row in listed]
@@ -152,6 +152,7 @@ def test_the_bounds_lose_no_card(rigsim, limit, basis):
         best = min(row["cost"]["job_usd"] for row in rows if row["job"]["days"] <= 3)
         assert all(row["job"]["days"] <= 3 for row in listed)
     assert len(found) >= 6 and found == sorted(found) and found[0] <= best
+    assert not {3, 5, 7} & {row["gpus"] for row in listed}
 
 
 @pytest.mark.unsanitized
@@ -220,3 +221,11 @@ def test_an_interruption_keeps_the_finished_rows(rigsim):
     states = [row["status"] for row in answer["results"]]
     assert process.returncode == -signal.SIGINT and (states[0], states[-1]) == ("done", "unfinished")
     assert "interrupted" in answer["verdict"][0]  # a transcript cannot interrupt
+
+def test_an_unchecked_device_must_lead_by_both_ranges(rigsim):
+    described = "{name: new, gpu: {memory: 80 GiB, memory_bandwidth: 3 TB/s, flops: {bf16: 600 TFLOP/s}}}"
+    answer = rigsim.json(*GPT2, described, "1xa100")
+    new, known = (row["range"] for row in answer["results"])
+    assert answer["fastest"]["label"] == "new"
+    assert answer["fastest"]["too_close_to_call"] == (new["time_high_s"] >= known["time_low_s"])
+    assert answer["fastest"]["speed_up_error"] > new["error"]

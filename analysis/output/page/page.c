@@ -107,7 +107,7 @@ static void name_page(Arena *arena, const Page *page, Filling *filling) {
     name = name ? name : shared_name(rows, "scenario");
     const char *model = shared_name(rows, "model"), *clusters = clusters_text(arena, page->command, rows);
     json_decref(rows);
-    const char *job = arena_format(arena, "%s%s%s", model ? model : "Training", clusters ? " on " : "",
+    const char *job = arena_format(arena, "%s%s%s", model ? model : "Several models", clusters ? " on " : "",
                                    clusters ? clusters : "");
     filling->title = name ? arena_format(arena, "%s", name) : job;
     filling->kicker =

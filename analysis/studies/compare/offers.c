@@ -4,10 +4,13 @@
 
 Offer offer_of_point(const StudyPoint *point) {
     const Result *result = point_fits(point) ? point->result : NULL;
-    return (Offer){point->label, result ? result->projection : NULL,
+    return (Offer){point->label,
+                   result ? result->projection : NULL,
                    point->scenario ? &point->scenario->economics : NULL,
                    result && result->choice.unfinished ? result->choice.most_time_missed : 0,
-                   result && result_shortfall(result)};
+                   result && result_shortfall(result),
+                   point,
+                   NULL};
 }
 
 static void add_workload(JobProjection *sum, const JobProjection *own, double share) {
@@ -58,6 +61,7 @@ Offers offers_of(Arena *arena, const Study *study, const Workloads *workloads) {
             ARRAY_PUSH(arena, &mixes, mix);
             least_s = mix ? fmin(least_s, mix->time_s) : least_s;
             offer.projection = mix;
+            offer.mix = workloads;
         }
         ARRAY_PUSH(arena, &offers, offer);
     }
@@ -123,11 +127,19 @@ IntList offers_ranked(Arena *arena, const Offers *offers, Limits limits, Measure
     return ranked;
 }
 
-/* A device that no run has checked may be as slow as its range allows, whatever it is compared with. */
 double offers_error(const Offer *best, const Offer *other) {
-    const Range *range = &best->projection->range, *others = &other->projection->range;
-    return fmax(range_speed_up_error(range, others),
-                range_doubts_device_alone(range, others) ? range->high - 1 : 0);
+    double error = 0;
+    for (int w = 0; w < (best->mix ? best->mix->count : 1); w++) {
+        const JobProjection *own = best->points[w].result->projection;
+        const Range *range = &own->range, *others = &other->points[w].result->projection->range;
+        double share = best->mix ? best->mix->items[w].share : 1;
+        /* A device that no run has checked must lead by both ranges, since its errors are not those of the
+         * other. */
+        error += (share > 0 ? share : own->time_s / best->projection->time_s) *
+                 fmax(range_speed_up_error(range, others),
+                      range_doubts_device_alone(range, others) ? range->high / others->low - 1 : 0);
+    }
+    return error;
 }
 
 Lead offers_lead(Arena *arena, const Offers *offers, Limits limits, Measure measure) {

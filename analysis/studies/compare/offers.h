@@ -40,8 +40,10 @@ typedef struct {
     const char *label;
     const JobProjection *projection; /* NULL unless every workload has an answer and fits */
     const EconomicsSpec *economics;
-    double most_time_missed; /* by an unfinished plan search */
-    bool falls_short;        /* it cannot keep up with a workload, as another offer can */
+    double most_time_missed;  /* by an unfinished plan search */
+    bool falls_short;         /* it cannot keep up with a workload, as another offer can */
+    const StudyPoint *points; /* one for each workload */
+    const Workloads *mix;     /* NULL for one job */
 } Offer;
 
 typedef ARRAY(Offer) Offers;

@@ -19,6 +19,7 @@ static int next_count(int count) {
 
 typedef struct {
     const char *name;
+    const Device *card;  /* NULL for a system */
     int unit_gpus;       /* in one card or system */
     double alone_s;      /* the whole job's kernels on one GPU; 0 when unknown */
     int count;           /* of the candidate; 0 before the first */
@@ -103,6 +104,13 @@ static bool is_too_small(const Lister *lister, const Family *family) {
     return gpus < family->least_gpus || time_bound_s(family) > lister->limits.deadline_s;
 }
 
+static bool is_sold(Lister *lister, const Family *family) {
+    bool sold = true;
+    return (!family->card ||
+            board_sold_with(lister->arena, family->card, family->count, &sold, &lister->failure)) &&
+           sold;
+}
+
 static void find_candidate(Lister *lister, Family *family) {
     double best = family->best.result ? point_measure(&family->best, lister->goal) : INFINITY;
     while (family->tries < MOST_TRIES) {
@@ -110,7 +118,7 @@ static void find_candidate(Lister *lister, Family *family) {
         if (family->count < 1 || family->count * family->unit_gpus > MOST_GPUS) {
             break;
         }
-        if (is_too_small(lister, family) ||
+        if (is_too_small(lister, family) || !is_sold(lister, family) ||
             !read_size(lister, family->name, family->count, &family->candidate) ||
             (!lister->grows && family->candidate->job.cluster.nodes > 1)) {
             continue;
@@ -146,6 +154,7 @@ static void add_family(Lister *lister, const char *name, bool is_system) {
         return;
     }
     Family family = {.name = name,
+                     .card = is_system ? NULL : &one->job.cluster.gpu,
                      .unit_gpus = cluster_gpus(&one->job.cluster),
                      .count = lister->grows ? 0
                               : is_system   ? 2
@@ -293,6 +302,7 @@ static bool add_safe_size(const Lister *lister, const Workers *workers, Study *s
     Lister safe = {lister->arena, lister->document, lister->limits, lister->goal, .grows = true};
     safe.limits.deadline_s *= projection->time_s / projection->time_high_s;
     Family family = {.name = winner->name,
+                     .card = winner->card,
                      .unit_gpus = winner->unit_gpus,
                      .alone_s = winner->alone_s,
                      .least_gpus = winner->best.result->gpus + 1};

@@ -135,8 +135,9 @@ static void add_ranking(Arena *arena, const Comparison *comparison, Strings *ver
                              ? ""
                              : arena_format(arena, ", at %s", money(arena, comparison, price_usd));
     if (lead_is_close(lead)) {
-        strings_add(arena, verdict, "Too close to call on value: %s%s, is just ahead of %s, but %s.",
-                    best->label, *priced ? priced : ", when rented", offers[lead->rival].label,
+        strings_add(arena, verdict,
+                    "Too close to call on value: %s%s, is predicted to be ahead of %s, but %s.", best->label,
+                    *priced ? priced : ", when rented", offers[lead->rival].label,
                     doubt_text(arena, comparison, lead));
     } else {
         strings_add(arena, verdict, "Best value: %s%s.", best->label, priced);
@@ -189,6 +190,18 @@ static int cheapest_safe_offer(Arena *arena, const Comparison *comparison) {
     return NO_ROW;
 }
 
+/* The best offer on hardware that some run has checked, or NO_ROW. */
+static int best_checked_offer(Arena *arena, const Comparison *comparison) {
+    IntList ranked =
+        offers_ranked(arena, &comparison->offers, comparison->limits, comparison_goal(comparison));
+    for (int place = 0; place < ranked.count; place++) {
+        if (!range_doubts_device_alone(&projection_at(comparison, ranked.items[place])->range, &(Range){0})) {
+            return ranked.items[place];
+        }
+    }
+    return NO_ROW;
+}
+
 static void add_within_limits(Arena *arena, const Comparison *comparison, Strings *verdict) {
     Measure goal = comparison_goal(comparison);
     const Lead *lead = &comparison->leads[goal];
@@ -196,14 +209,19 @@ static void add_within_limits(Arena *arena, const Comparison *comparison, String
     const char *best = offer_label(comparison, lead->best), *limits = limits_text(arena, comparison);
     if (lead_is_close(lead)) {
         const char *rival = offer_label(comparison, lead->rival);
-        strings_add(arena, verdict, "Too close to call %s: %s is predicted to be %s than %s, but %s.", limits,
-                    best, goal == MEASURE_COST ? "no dearer" : "no slower", rival,
-                    doubt_text(arena, comparison, lead));
+        strings_add(arena, verdict, "No clear winner %s: %s is predicted to be the %s, but %s, so %s may be.",
+                    limits, best, goal == MEASURE_COST ? "cheapest" : "fastest",
+                    doubt_text(arena, comparison, lead), rival);
         strings_add(arena, verdict, "%s %s.", best, summary(arena, comparison, lead->best));
         strings_add(arena, verdict, "%s %s.", rival, summary(arena, comparison, lead->rival));
     } else {
         strings_add(arena, verdict, "%s %s: %s, which %s.", goal == MEASURE_COST ? "Cheapest" : "Fastest",
                     limits, best, summary(arena, comparison, lead->best));
+    }
+    int checked = best_checked_offer(arena, comparison);
+    if (checked != NO_ROW && checked != lead->best && checked != lead->rival) {
+        strings_add(arena, verdict, "The best on hardware that real runs have checked is %s, which %s.",
+                    offer_label(comparison, checked), summary(arena, comparison, checked));
     }
     if (projection->time_high_s > comparison->limits.deadline_s) {
         int safe = cheapest_safe_offer(arena, comparison);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/studies/sweep/verdict.h"
+#include "sim/base/names.h"
 #include "sim/base/text.h"
 
 #define OVERSUBSCRIPTION "cluster.network.oversubscription"
@@ -71,9 +72,9 @@ static bool add_moved_defaults(Arena *arena, SweepAnswer *answer, const SweepRow
         notes_add(arena, &answer->notes, NOTE_WARNING, moved.items[i],
                   "%s differs between the rows too; set it to hold it still.", moved.items[i]);
     }
-    for (int i = 0; moved.count > 0 && i < networks.count; i++) {
-        strings_add(arena, &answer->verdict, "%s %s.",
-                    i == 0 ? "More than the type moves: one row has" : "Another has", networks.items[i]);
+    if (moved.count > 0) {
+        strings_add(arena, &answer->verdict, "More than the type moves: each row has %s.",
+                    names_join(arena, networks.items, networks.count));
     }
     return true;
 }

@@ -108,9 +108,10 @@ void economics_note_idle_keys(Arena *arena, const EconomicsSpec *economics, cons
                   "economics.port_price has no effect on one node.");
     }
     if (GIVEN(economics, bridge_price_usd) &&
-        (job->cluster.interconnect != INTERCONNECT_NVLINK_PAIRS || GIVEN(economics, node_price_usd))) {
-        notes_add(arena, notes, NOTE_NO_EFFECT, "economics.bridge_price",
-                  "economics.bridge_price has no effect without nvlink-pairs, or with economics.node_price.");
+        (!interconnect_bridged_cards(job->cluster.interconnect) || GIVEN(economics, node_price_usd))) {
+        notes_add(
+            arena, notes, NOTE_NO_EFFECT, "economics.bridge_price",
+            "economics.bridge_price has no effect without NVLink bridges, or with economics.node_price.");
     }
     if (cpu_priced && job->rl.cpu_nodes == 0) {
         notes_add(arena, notes, NOTE_NO_EFFECT, "economics.cpu_node_price",

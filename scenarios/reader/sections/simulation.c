@@ -12,8 +12,9 @@ static bool resolve_simulation(Arena *arena, Scenario *scenario, Error *error) {
                simulation->jitter > 0 && steps < STEPS_WITH_JITTER ? STEPS_WITH_JITTER : steps);
     DEFAULT_TO(simulation, seed, DEFAULT_SEED);
     DEFAULT_TO(simulation, fold, true);
+    scenario->job.cluster.placement_seed = simulation->seed;
     if (simulation->seed != DEFAULT_SEED && simulation->jitter == 0 &&
-        !(job->kind->is_random && job->kind->is_random(job))) {
+        job->cluster.placement != NODES_SCATTERED && !(job->kind->is_random && job->kind->is_random(job))) {
         notes_add(arena, &scenario->notes, NOTE_NO_EFFECT, "simulation.seed",
                   "simulation.seed has no effect while simulation.jitter is 0.");
     }
