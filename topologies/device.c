@@ -216,7 +216,7 @@ static bool blend_yardsticks(Arena *arena, Device *device, Error *error) {
     for (int i = 0; i < names.count; i++) {
         Device other;
         if (!load_figures(arena, names.items[i], &other, error) ||
-            (other.yardstick && !efficiency_load(arena, other.profile, NULL, &other.efficiency, error))) {
+            (other.yardstick && !efficiency_load(arena, other.profile, &other.efficiency, error))) {
             return false;
         }
         if (other.yardstick) {
@@ -235,7 +235,7 @@ bool device_read(Arena *arena, const Node *node, const char *path, Device *devic
     }
     bool read = node->kind == NODE_MAP ? read_mapping(arena, node, path, device, error)
                                        : load_named(arena, node->text, node, path, device, error);
-    if (!read || !efficiency_load(arena, device->profile, NULL, &device->efficiency, error) ||
+    if (!read || !efficiency_load(arena, device->profile, &device->efficiency, error) ||
         (device->custom && !blend_yardsticks(arena, device, error))) {
         return false;
     }

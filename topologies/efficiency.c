@@ -127,10 +127,8 @@ bool efficiency_read(Arena *arena, const Node *profiles, const char *profile, Ef
     return true;
 }
 
-bool efficiency_load(Arena *arena, const char *profile, const Node *overrides, Efficiency *efficiency,
-                     Error *error) {
+bool efficiency_load(Arena *arena, const char *profile, Efficiency *efficiency, Error *error) {
     const Node *profiles = NULL;
     return tree_load_embedded(arena, &topologies_files, EFFICIENCY_FILE, &profiles, error) &&
-           efficiency_read(arena, profiles, profile, efficiency, error) &&
-           keys_read(arena, &efficiency_keys, overrides, "efficiency", efficiency, error);
+           efficiency_read(arena, profiles, profile, efficiency, error);
 }

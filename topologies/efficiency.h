@@ -43,10 +43,9 @@ typedef struct {
 
 extern const KeyTable efficiency_keys;
 
-/* Fills `efficiency` from the named profile, then from `overrides` (a map or NULL). */
-bool efficiency_load(Arena *arena, const char *profile, const Node *overrides, Efficiency *efficiency,
-                     Error *error);
-/* The same from `profiles`, a tree laid out as EFFICIENCY_FILE, without overrides. */
+/* Fills `efficiency` from the named profile. */
+bool efficiency_load(Arena *arena, const char *profile, Efficiency *efficiency, Error *error);
+/* The same from `profiles`, a tree laid out as EFFICIENCY_FILE. */
 bool efficiency_read(Arena *arena, const Node *profiles, const char *profile, Efficiency *efficiency,
                      Error *error);
 

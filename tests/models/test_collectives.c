@@ -1,4 +1,6 @@
 /* Costs on ideal links, against arithmetic. Every message is 1 GB unless a test says otherwise. */
+#include <math.h>
+
 #include "tests/support/network.h"
 #include "topologies/wiring.h"
 
@@ -47,12 +49,15 @@ static void the_cube_mesh_runs_as_many_rings_as_its_weakest_member_allows(void *
     assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 5, 2), 0.5 / 25, CLOSE);
 }
 
-static void bridges_help_only_inside_a_pair(void **state) {
+static void bridged_cards_share_their_pcie_slots(void **state) {
     Fabric *fabric = ideal_fabric(
         *state, "{gpu: a100-pcie-80gb, gpus_per_node: 4, interconnect: nvlink-pairs, pcie: {sockets: 1}}");
     assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 2, 1, 2), 1.0 / 300, CLOSE);
     assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 1, 1, 2), 1.0 / 24, CLOSE);
-    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 4), 1.5 / 24, CLOSE);
+    /* Rings in opposite directions leave a pair through both its slots. A card without its partner has one.
+     */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 4), 1.5 / (2 * 24), CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 3), 4.0 / 3 / 24, CLOSE);
     /* Two of a GPU's four shares cross PCIe. */
     assert_near(wire(*state, fabric, TRANSFER_ALL_TO_ALL, 0, 1, 4), 0.5 / 24, CLOSE);
 }
@@ -160,16 +165,92 @@ static void two_nodes_prefer_a_tree_until_its_channels_limit_it(void **state) {
     }
 }
 
-static void tcp_is_bound_by_the_slower_of_wire_and_host(void **state) {
-    Fabric *fabric = ideal_fabric(
-        *state, "{gpu: a100, nodes: 2, gpus_per_node: 8, network: {type: ethernet, speed: 10 Gb/s}}");
-    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 8, 2), 1 / 1.25, CLOSE);
-    fabric = ideal_fabric(
-        *state, "{gpu: a100, nodes: 2, gpus_per_node: 8, network: {type: ethernet, speed: 100 Gb/s}}");
-    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 8, 2), 1 / 2.0, CLOSE);
-    /* One core for that half second, between sending and receiving. */
+static void a_four_way_bridge_gives_each_peer_a_third(void **state) {
+    Fabric *fabric = ideal_fabric(*state, "{gpu: h200-nvl, gpus: 8, interconnect: nvlink-quads}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 4, 1, 4), 1.5 / 450, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 1, 1, 2), 1.0 / 150, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 3, 2), 1.0 / 150, CLOSE);
+    /* The two fours sit on different sockets, 40 GB/s apart. */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 8), 1.75 / 40, CLOSE);
+}
+
+static void counted_nvlinks_set_the_wiring_and_the_rate(void **state) {
+    static const struct {
+        const char *cluster;
+        double gb_per_s;
+    } cases[] = {
+        {"{gpu: h100, gpus: 8, nvlinks: 8}", 8 * 25},   {"{gpu: a100, gpus: 2, nvlinks: 4}", 4 * 25},
+        {"{gpu: a100, gpus: 2, nvlinks: 12}", 12 * 25}, {"{gpu: a100-pcie, gpus: 2, nvlinks: 4}", 4 * 25},
+        {"{gpu: 3090, gpus: 2, nvlinks: 4}", 56.25},    {"{gpu: h200-nvl, gpus: 4, nvlinks: 6}", 6 * 25},
+        {"{gpu: a100, gpus: 8, nvlinks: 18}", 12 * 25},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        assert_near(wire(*state, ideal_fabric(*state, cases[i].cluster), TRANSFER_SEND, 0, 1, 2),
+                    1 / cases[i].gb_per_s, CLOSE);
+    }
+}
+
+static void nccl_copies_directly_only_beneath_a_switch(void **state) {
+    static const struct {
+        const char *cluster;
+        int members;
+        Route route;
+    } cases[] = {
+        {"2xl40s", 2, ROUTE_PCIE},
+        {"4xl40s", 2, ROUTE_STAGED},
+        {"8xl40s", 2, ROUTE_PCIE},
+        {"8xl40s", 4, ROUTE_STAGED},
+        {"{gpu: l40s, gpus: 4, pcie: {p2p: true}}", 4, ROUTE_PCIE},
+        {"{gpu: l40s, gpus: 4, pcie: {p2p_level: system}}", 4, ROUTE_PCIE},
+        {"2x4090", 2, ROUTE_STAGED},
+    };
+    static const TransferOp ops[] = {TRANSFER_ALL_REDUCE, TRANSFER_ALL_TO_ALL, TRANSFER_SEND_RECV};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Fabric *fabric = ideal_fabric(*state, cases[i].cluster);
+        for (int op = 0; op < COUNT_OF(ops); op++) {
+            assert_int_equal(footprint_of(*state, fabric, ops[op], 0, 1, cases[i].members).shape.route,
+                             cases[i].route);
+        }
+    }
+}
+
+static void all_cards_share_what_the_host_relays(void **state) {
+    Fabric *fabric = ideal_fabric(*state, "{gpu: 3090, gpus: 8, pcie: {relay_bandwidth: 7 GB/s}}");
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 4), 4 * 1.5 / 7, CLOSE);
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 8), 8 * 1.75 / 7, CLOSE);
+}
+
+static void tcp_depends_on_the_wire_and_the_threads(void **state) {
+    const char *form = "{gpu: a100, nodes: 2, network: {type: ethernet, speed: %d Gb/s, socket_threads: %d}}";
+    Fabric *fabric = ideal_fabric(*state, arena_format(*state, form, 1, 1));
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 8, 2), 1 / 0.125, 1e-3);
+    /* A thread moves 2 GB/s, and so does this wire. */
+    fabric = ideal_fabric(*state, arena_format(*state, form, 16, 1));
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 8, 2), cbrt(2) / 2, CLOSE);
+    fabric = ideal_fabric(*state, arena_format(*state, form, 200, 1));
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 1, 16), 30.0 / 16 / 2, 1e-3);
+    /* Alone on its node, a GPU's one thread both sends and receives, which keeps a core busy. */
+    assert_near(wire(*state, fabric, TRANSFER_ALL_REDUCE, 0, 8, 2), 1, 1e-3);
     Footprint ring = footprint_of(*state, fabric, TRANSFER_ALL_REDUCE, 0, 8, 2);
-    assert_near(load_on(*state, fabric, &ring, "node 1 CPU cores") * GB, 0.5, CLOSE);
+    assert_near(load_on(*state, fabric, &ring, "node 1 CPU cores") * GB, 1, CLOSE);
+    fabric = ideal_fabric(*state, arena_format(*state, form, 200, 4));
+    fabric->network.thread_serial_share = 0.5;
+    assert_near(wire(*state, fabric, TRANSFER_SEND, 0, 8, 2), (0.5 + 0.5 / 4) / 2, 1e-2);
+}
+
+static void another_nic_never_slows_a_ring(void **state) {
+    const char *form = "{gpu: h100-pcie, gpus_per_node: 4, nodes: 2, network: {nics_per_node: %d}}";
+    for (int shift = 16; shift < 30; shift++) {
+        double before_s = INFINITY;
+        for (int nics = 1; nics <= 4; nics++) {
+            Fabric *fabric = real_fabric(*state, arena_format(*state, form, nics));
+            Footprint ring = footprint_of(*state, fabric, TRANSFER_ALL_GATHER, 0, 1, 8);
+            TransferCost cost = transfer_cost(
+                fabric, &ring, (Transfer){.op = TRANSFER_ALL_GATHER, .amount = 1 << shift}, ALGORITHM_AUTO);
+            assert_true(cost.latency_s + cost.transfer_s <= before_s * (1 + CLOSE));
+            before_s = cost.latency_s + cost.transfer_s;
+        }
+    }
 }
 
 static void a_torus_uses_every_axis_and_its_wraparound(void **state) {
@@ -258,7 +339,7 @@ int main(void) {
         arena_test(a_ring_sends_all_but_its_own_share_on_each_pass),
         arena_test(part_of_a_mesh_gets_only_its_own_links),
         arena_test(the_cube_mesh_runs_as_many_rings_as_its_weakest_member_allows),
-        arena_test(bridges_help_only_inside_a_pair),
+        arena_test(bridged_cards_share_their_pcie_slots),
         arena_test(pcie_uplinks_are_shared),
         arena_test(a_group_uses_the_nics_beside_its_members),
         arena_test(oversubscription_slows_what_leaves_a_leaf),
@@ -266,7 +347,12 @@ int main(void) {
         arena_test(a_ring_hides_its_hops_only_with_several_slices_in_flight),
         arena_test(one_gpu_on_each_node_gathers_in_few_hops),
         arena_test(two_nodes_prefer_a_tree_until_its_channels_limit_it),
-        arena_test(tcp_is_bound_by_the_slower_of_wire_and_host),
+        arena_test(a_four_way_bridge_gives_each_peer_a_third),
+        arena_test(counted_nvlinks_set_the_wiring_and_the_rate),
+        arena_test(nccl_copies_directly_only_beneath_a_switch),
+        arena_test(all_cards_share_what_the_host_relays),
+        arena_test(tcp_depends_on_the_wire_and_the_threads),
+        arena_test(another_nic_never_slows_a_ring),
         arena_test(a_torus_uses_every_axis_and_its_wraparound),
         arena_test(trees_and_switches_move_less_or_take_fewer_hops),
         arena_test(small_messages_take_a_quick_protocol_and_few_channels),

@@ -259,8 +259,29 @@ static void no_kernel_beats_the_datasheet(void **state) {
     gsl_rng_free(random);
 }
 
+static void short_types_run_at_their_own_rate_or_else_in_16_bits(void **state) {
+    (void)state;
+    Device device = ideal_device();
+    double half_s = product_s(&device, 12800, 1280, 4096, PRECISION_BF16);
+    assert_near(product_s(&device, 12800, 1280, 4096, PRECISION_FP4), half_s, 1e-9);
+    device.flops.per_s[PRECISION_FP4] = 8e14;
+    device.efficiency.matmul_fp4 = 0.5;
+    assert_near(product_s(&device, 12800, 1280, 4096, PRECISION_FP4), half_s / 4, 1e-9);
+
+    AttentionShape half = {ATTENTION_FLASH3, PRECISION_BF16, 100, 1, 1, 8192, 8192, .head_dim = 128};
+    AttentionShape fp8 = half;
+    fp8.precision = PRECISION_FP8;
+    device.efficiency.fp8_attention_forward = 1.5;
+    half_s = attention_cost(&device, half).seconds - FLOOR_S;
+    assert_near(attention_cost(&device, fp8).seconds - FLOOR_S, half_s, 1e-9);
+    device.efficiency.attention_generation = 3;
+    device.efficiency.flash3 = device.efficiency.flash2;
+    assert_near(attention_cost(&device, fp8).seconds - FLOOR_S, half_s / 1.5, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(short_types_run_at_their_own_rate_or_else_in_16_bits),
         cmocka_unit_test(one_more_tile_costs_a_whole_wave),
         cmocka_unit_test(a_short_inner_dimension_pays_for_setting_up),
         cmocka_unit_test(a_deep_product_is_split_over_idle_units),

@@ -32,7 +32,8 @@ Fabric *ideal_fabric(Arena *arena, const char *cluster) {
                                                 .ring_slice_bytes = 1e18,
                                                 .copy_memory_share = 1e9,
                                                 .pcie_ring_bytes_per_s = 1e15,
-                                                .socket_ring_bytes_per_s = 1e15};
+                                                .socket_ring_bytes_per_s = 1e15,
+                                                .staged_socket_efficiency = 1};
     for (int i = 0; i < catalog.transports.count; i++) {
         Transport *transport = &catalog.transports.items[i];
         transport->efficiency = transport->direct_efficiency = 1;

@@ -19,7 +19,7 @@ static void every_profile_has_every_constant_and_its_own_source(void **state) {
     for (int i = 0; i < profiles->children.count; i++) {
         const Node *profile = profiles->children.items[i];
         Efficiency efficiency;
-        assert_ok(efficiency_load(*state, profile->key, NULL, &efficiency, &error), &error);
+        assert_ok(efficiency_load(*state, profile->key, &efficiency, &error), &error);
         assert_non_null(tree_get(profile, "source"));
         assert_int_equal(keys_write(*state, &efficiency_keys, &efficiency)->children.count,
                          efficiency_keys.count);
@@ -39,17 +39,10 @@ static void a_profile_inherits_only_from_above(void **state) {
     assert_contains(error.message, "test.yaml:3");
 }
 
-static void overrides_win_and_are_checked(void **state) {
+static void an_unknown_profile_is_given_the_nearest(void **state) {
     Efficiency efficiency;
     Error error = {0};
-    assert_ok(efficiency_load(*state, "h100", parse(*state, "kernel_floor: 7 us"), &efficiency, &error),
-              &error);
-    assert_near(efficiency.kernel_floor_s, 7e-6, 1e-12);
-    assert_true(GIVEN(&efficiency, kernel_floor_s));
-    assert_false(GIVEN(&efficiency, memory));
-    assert_false(efficiency_load(*state, "h100", parse(*state, "memory: 1.5"), &efficiency, &error));
-    assert_contains(error.message, "memory");
-    assert_false(efficiency_load(*state, "gaudy2", NULL, &efficiency, &error));
+    assert_false(efficiency_load(*state, "gaudy2", &efficiency, &error));
     assert_contains(error.message, "gaudi2");
 }
 
@@ -57,7 +50,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(every_profile_has_every_constant_and_its_own_source),
         arena_test(a_profile_inherits_only_from_above),
-        arena_test(overrides_win_and_are_checked),
+        arena_test(an_unknown_profile_is_given_the_nearest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
