@@ -111,7 +111,9 @@ static bool choose_board(Arena *arena, const System *system, Cluster *cluster, B
         cluster->interconnect = INTERCONNECT_NVLINK_QUADS;
     }
     if (!wired && cluster->nvlinks > 0 && cluster->gpus_per_node > 1) {
-        cluster->interconnect = cluster_nvlinks_wiring(cluster);
+        if (!cluster_wire_by_nvlinks(cluster, error)) {
+            return false;
+        }
         wired = true;
     }
     int slots = cluster->slots_per_node ? cluster->slots_per_node : cluster->gpus_per_node;

@@ -179,13 +179,20 @@ static int links_to_a_peer(const Cluster *cluster, Interconnect interconnect) {
     return whole ? device_nvlinks(cluster) : 0;
 }
 
-Interconnect cluster_nvlinks_wiring(const Cluster *cluster) {
+bool cluster_wire_by_nvlinks(Cluster *cluster, Error *error) {
+    if (device_nvlinks(cluster) == 0) {
+        return key_error(error, &cluster->origin, "nvlinks", "the %s has no NVLinks; is it the right GPU?",
+                         cluster->gpu.label);
+    }
     bool meshed = cluster->nvlinks <= links_to_a_peer(cluster, INTERCONNECT_NVLINK_MESH);
     if (device_takes_bridge(&cluster->gpu)) {
-        return meshed && cluster->gpu.bridged_cards > 2 ? INTERCONNECT_NVLINK_QUADS
-                                                        : INTERCONNECT_NVLINK_PAIRS;
+        cluster->interconnect =
+            meshed && cluster->gpu.bridged_cards > 2 ? INTERCONNECT_NVLINK_QUADS : INTERCONNECT_NVLINK_PAIRS;
+    } else {
+        cluster->interconnect =
+            meshed && cluster->gpus_per_node <= 4 ? INTERCONNECT_NVLINK_MESH : INTERCONNECT_NVSWITCH;
     }
-    return meshed && cluster->gpus_per_node <= 4 ? INTERCONNECT_NVLINK_MESH : INTERCONNECT_NVSWITCH;
+    return true;
 }
 
 void cluster_apply_nvlinks(Arena *arena, Cluster *cluster, Notes *notes) {

@@ -17,8 +17,8 @@ bool cluster_count_nodes(const Node *node, const char *path, const Device *devic
                          int gpus_per_node, int *nodes, Error *error);
 /* Fills in `pcie`, `network` and `host` from the board, under the keys that were given. */
 bool cluster_fill_node(Arena *arena, const Board *board, Cluster *cluster, Notes *notes, Error *error);
-/* The interconnect on which these GPUs would show `nvlinks` links to a peer. */
-Interconnect cluster_nvlinks_wiring(const Cluster *cluster);
+/* Sets the interconnect on which these GPUs would show `nvlinks` links to a peer. */
+bool cluster_wire_by_nvlinks(Cluster *cluster, Error *error);
 /* Leaves the GPU that share of its peer bandwidth. */
 void cluster_apply_nvlinks(Arena *arena, Cluster *cluster, Notes *notes);
 /* Sets the label, and says what was assumed and which keys have no effect. `system` may be NULL. */
