@@ -1,8 +1,22 @@
 #include "analysis/answer/answer.h"
 
 #include "analysis/answer/input_cure.h"
+#include "analysis/answer/scaling.h"
 #include "analysis/cost/projection.h"
 #include "analysis/search/search.h"
+#include "models/parallel/plan.h"
+
+static void add_tight_plan(Arena *arena, const Search *search, Result *result) {
+    double chosen_per_s = search->samples_per_s > 0 ? search->samples_per_s : result->samples_per_s;
+    result->choice.tight_speedup = 1;
+    if (search->tight.samples_per_s > chosen_per_s * (1 + SEARCH_TOLERANCE)) {
+        Job *job = arena_copy(arena, &result->scenario.job, 1, sizeof *job);
+        plan_apply(&search->tight.plan, job);
+        result->choice.tight_plan = plan_text(arena, job);
+        result->choice.tight_speedup = search->tight.samples_per_s / chosen_per_s;
+        result->choice.tight_headroom = 1 - search->tight.fullness;
+    }
+}
 
 /* Nobody plans for a fault, so the plan is the healthy cluster's. */
 static bool answer_with_faults(Arena *arena, const Scenario *scenario, AnswerOptions options, Result *result,
@@ -33,16 +47,21 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
     }
     Search search = {0};
     if (scenario->impossible.kind == ERROR_NONE && search_is_needed(&scenario->job)) {
-        if (!search_plans(arena, &scenario->job, (SearchOptions){.threads = options.threads}, &search,
-                          error)) {
+        Scenario *asked = arena_copy(arena, scenario, 1, sizeof *asked);
+        SearchOptions searching = {.threads = options.threads, .tries_tight = options.tries_tight};
+        if (!resolve_headroom(arena, &asked->job, error) ||
+            !search_plans(arena, &asked->job, searching, &search, error)) {
             return false;
         }
-        scenario = search_scenario(arena, scenario, &search, 0);
+        scenario = search_scenario(arena, asked, &search, 0);
     }
     if (!result_simulate(arena, scenario, options.recorder, result, error)) {
         return false;
     }
     result->choice = search_choice(&search);
+    if (options.tries_tight && search.fits && scenario->job.kind->has_bounds) {
+        add_tight_plan(arena, &search, result);
+    }
     return result_add_scaling(result, error) && result_add_input_cure(arena, result, error) &&
            result_add_projection(arena, result, error);
 }

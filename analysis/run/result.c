@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/run/bottleneck.h"
+#include "analysis/run/default_headroom.h"
 #include "models/spec/admits.h"
 
 typedef struct {
@@ -173,6 +174,9 @@ static bool measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
     if (job->kind->measure && !job->kind->measure(arena, simulation, &measures, error)) {
         return false;
     }
+    for (int step = 0; step < result->step_times_s.count; step++) {
+        result->step_times_s.items[step] *= measures.step_time_s / result->step_time_s;
+    }
     take_measures(result, &measures);
     if (!result->bottleneck && account_is_traffic(bottleneck_account(result))) {
         result->traffic = bottleneck_traffic(scratch, simulation, bottleneck_account(result));
@@ -212,6 +216,10 @@ static bool simulate(Arena *scratch, void *context, Error *error) {
     return measure(request->arena, scratch, &simulation, request->result, error);
 }
 
+bool resolve_headroom(Arena *arena, Job *job, Error *error) {
+    return job->parallel.headroom >= 0 || default_headroom(arena, &job->parallel.headroom, error);
+}
+
 bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
                      Error *error) {
     if (scenario->impossible.kind != ERROR_NONE) {
@@ -219,49 +227,8 @@ bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *rec
         return false;
     }
     *result = (Result){.scenario = *scenario, .scaling_efficiency = NAN};
-    return arena_with_scratch(simulate, &(Request){arena, recorder, result}, error);
-}
-
-static bool simulate_alone(Arena *scratch, void *context, Error *error) {
-    Result *result = context;
-    Job *job = arena_copy(scratch, &result->scenario.job, 1, sizeof *job);
-    TrainingSpec *training = &job->training;
-    job->cluster.nodes = job->cluster.gpus_per_node = 1;
-    job->cluster.other_gpus.count = 0;
-    job->faults = (FaultsSpec){0};
-    job->parallel =
-        (ParallelSpec){.data = 1, .tensor = 1, .pipeline = 1, .context = 1, .expert = 1, .chunks = 1};
-    job->simulation.jitter = 0;
-    /* Memory is no object, so nothing is traded for it. */
-    training->recompute = RECOMPUTE_NONE;
-    training->offload = OFFLOAD_NONE;
-    training->global_batch =
-        training->micro_batch *
-        (int)fmax(1, round((double)training->global_batch / result->gpus / training->micro_batch));
-    if (job->kind->one_gpu_share) {
-        job->kind->one_gpu_share(job, result->gpus);
-    }
-    Simulation simulation;
-    if (!simulation_prepare(scratch, job, &simulation, error) ||
-        !simulation_fold(scratch, &simulation, error)) {
-        return false;
-    }
-    World *world = &simulation.folding.world;
-    world->steps = world->warmup_steps > 0 || simulation.workforce.random ? world->steps : 1;
-    if (!simulation_run(scratch, &simulation, NULL, error)) {
-        return false;
-    }
-    result->scaling_efficiency =
-        result->samples_per_s / result->gpus / (training->global_batch / simulation_step_s(&simulation));
-    return true;
-}
-
-bool result_add_scaling(Result *result, Error *error) {
-    if (result->gpus == 1) {
-        result->scaling_efficiency = 1;
-        return true;
-    }
-    return arena_with_scratch(simulate_alone, result, error);
+    return resolve_headroom(arena, &result->scenario.job, error) &&
+           arena_with_scratch(simulate, &(Request){arena, recorder, result}, error);
 }
 
 const char *software_sentence(Arena *arena, const Result *result) {

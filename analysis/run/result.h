@@ -76,6 +76,8 @@ typedef struct {
     bool (*close)(void *context, const Simulation *simulation, Error *error);
 } Recorder;
 
+/* Fills in parallel.headroom, unless it is given. */
+bool resolve_headroom(Arena *arena, Job *job, Error *error);
 /* Simulates a scenario whose plan is complete. `recorder` may be NULL. */
 bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
                      Error *error);
@@ -83,8 +85,6 @@ bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *rec
 Measures result_measures(const Result *result);
 /* Adds the variants that its kind explores, if any. */
 bool result_explore(Arena *arena, Result *result, int threads, Error *error);
-/* Simulates one GPU alone with its share of the batch, and compares. */
-bool result_add_scaling(Result *result, Error *error);
 /* "PyTorch, bf16, adam, flash2 attention." */
 const char *software_sentence(Arena *arena, const Result *result);
 /* The healthy GPUs whose work the faults waste. */

@@ -33,12 +33,13 @@ double trial_preparing_work(const Simulation *simulation) {
            WORK_PER_RANK * simulation->workforce.participants.count + WORK_PER_PASS * passes;
 }
 
-static double folding_work(const Workforce *workforce) {
+double trial_folding_work(const Simulation *simulation) {
+    const Workforce *workforce = &simulation->workforce;
     return WORK_PER_LAID_RANK * (double)workforce->participants.count * workforce->families.count;
 }
 
 double trial_running_work(const Simulation *simulation) {
-    return (double)simulation->outcome.events + folding_work(&simulation->workforce);
+    return (double)simulation->outcome.events + trial_folding_work(simulation);
 }
 
 double trial_expected_work(const Simulation *simulation) {
@@ -48,7 +49,7 @@ double trial_expected_work(const Simulation *simulation) {
         ops += workforce->roles.items[r].threads.items[0].step->executed_ops;
     }
     return WORK_PER_OP * ops * (workforce->warmup_steps + simulation->job->simulation.steps) +
-           folding_work(workforce);
+           trial_folding_work(simulation);
 }
 
 double memory_fullness(const MemoryReport *memory) {

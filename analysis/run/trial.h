@@ -9,10 +9,11 @@
 
 /* A copy of the job, set to be simulated that way. */
 Job *trial_job(Arena *arena, const Job *job);
-/* What simulation_prepare took, and what simulation_fold and simulation_run did. */
+/* What simulation_prepare took, what simulation_fold did, and what that and simulation_run did together. */
 double trial_preparing_work(const Simulation *simulation);
+double trial_folding_work(const Simulation *simulation);
 double trial_running_work(const Simulation *simulation);
-/* A guess at the second, for a simulation that is only prepared. */
+/* A guess at the last, for a simulation that is only prepared. */
 double trial_expected_work(const Simulation *simulation);
 /* What a job needs of the fullest GPU or host, over what that has. */
 double memory_fullness(const MemoryReport *memory);

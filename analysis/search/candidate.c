@@ -16,6 +16,8 @@ void plan_apply(const Plan *plan, Job *job) {
     spec->shard_group = plan->shard_group;
     job->training.micro_batch = plan->micro_batch;
     job->training.recompute = (Recompute)plan->recompute;
+    job->rl.actor_gpus = plan->actor_gpus ? plan->actor_gpus : job->rl.actor_gpus;
+    job->inference.tensor = plan->generator_tensor ? plan->generator_tensor : job->inference.tensor;
     if (job->training.accumulation) {
         job->training.global_batch = 0;
     }

@@ -9,12 +9,14 @@ typedef struct {
     int data, tensor, pipeline, context, expert;
     int sequence, context_exchange, schedule, chunks, zero, shard_group;
     int micro_batch, recompute;
+    int actor_gpus, generator_tensor; /* of language-model RL; 0 leaves the job's own */
 } Plan;
 
 typedef struct {
     Plan plan;
-    int samples; /* in a step */
-    int order;   /* of listing, which breaks ties: simpler plans come first */
+    int samples;    /* in a step */
+    int order;      /* of listing, which breaks ties: simpler plans come first */
+    int objections; /* of its stack, to the keys that the job pins */
     Estimate estimate;
 } Candidate;
 

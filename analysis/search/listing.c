@@ -1,5 +1,7 @@
 #include "analysis/search/listing.h"
 
+#include <limits.h>
+
 #include "analysis/search/space.h"
 #include "models/parallel/estimate/estimate.h"
 #include "models/parallel/plan.h"
@@ -32,29 +34,43 @@ typedef struct {
 
 static bool is_valid(Arena *arena, Lister *lister) {
     plan_apply(&lister->plan, lister->trial);
-    return plan_check(arena, lister->trial, cluster_gpus(&lister->trial->cluster), &(Notes){0}, &(Error){0});
+    return plan_check(arena, lister->trial, cluster_gpus(&lister->trial->cluster), NULL, &(Error){0});
 }
 
-/* Returns whether every one is hopeless. */
-static bool list_shardings(Arena *arena, Lister *lister, const StageSplit *split) {
+/* Those that the stack admits, without their estimates. */
+static Candidates shardings_of(Arena *arena, Lister *lister) {
     const Job *job = lister->listing->job;
     Plan plan = lister->plan;
-    bool hopeless = true;
+    Candidates admitted = {0};
     IntList zeros = space_zeros(arena, job, &plan);
     for (int z = 0; z < zeros.count; z++) {
         plan.zero = lister->trial->parallel.zero = zeros.items[z];
         IntList groups = space_shard_groups(arena, job, &plan);
         for (int g = 0; g < groups.count; g++) {
             plan.shard_group = lister->trial->parallel.shard_group = groups.items[g];
-            if (!stack_admits_proposal(job, lister->trial)) {
-                hopeless = false; /* it may admit a larger micro-batch */
-                continue;
+            StackVerdict verdict = stack_judge_proposal(job, lister->trial);
+            if (verdict.passes) {
+                ARRAY_PUSH(arena, &admitted,
+                           (Candidate){plan, lister->trial->training.global_batch,
+                                       .objections = verdict.objections});
             }
-            Candidate candidate = {plan, lister->trial->training.global_batch, 0,
-                                   estimate_plan(arena, lister->trial, split)};
-            hopeless &= candidate.estimate.hopeless;
-            ARRAY_PUSH(lister->times.arena, lister->candidates, candidate);
         }
+    }
+    return admitted;
+}
+
+/* Returns whether every one is hopeless. */
+static bool list_shardings(Arena *arena, Lister *lister, const Profile *profile) {
+    Candidates admitted = shardings_of(arena, lister);
+    StageSplit split = admitted.count > 0 ? estimate_split(arena, lister->trial, profile) : (StageSplit){0};
+    bool hopeless = true;
+    for (int i = 0; i < admitted.count; i++) {
+        Candidate candidate = admitted.items[i];
+        lister->trial->parallel.zero = candidate.plan.zero;
+        lister->trial->parallel.shard_group = candidate.plan.shard_group;
+        candidate.estimate = estimate_plan(arena, lister->trial, &split);
+        hopeless &= candidate.estimate.hopeless;
+        ARRAY_PUSH(lister->times.arena, lister->candidates, candidate);
     }
     return hopeless;
 }
@@ -71,10 +87,10 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
         plan->data = cluster_gpus(&job->cluster) / plan->tensor / plan->context / plan->pipeline;
         plan->chunks = job->parallel.chunks;
         if (lister->hopeless[p] || job->training.global_batch % ((int64_t)plan->data * plan->micro_batch) ||
-            !is_valid(arena, lister)) {
+            !is_valid(arena, lister) || shardings_of(arena, lister).count == 0) {
             continue;
         }
-        if (job_expert_tensor(lister->trial) != expert_tensor) {
+        if (job_expert_tensor(lister->trial) != expert_tensor || job->training.recompute_layers > 0) {
             expert_tensor = job_expert_tensor(lister->trial);
             profile = estimate_profile(arena, lister->trial, &lister->times);
         }
@@ -83,8 +99,7 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
         for (int c = 0; c < chunks.count; c++) {
             plan->chunks = chunks.items[c];
             if (is_valid(arena, lister)) {
-                StageSplit split = estimate_split(arena, lister->trial, &profile);
-                hopeless &= list_shardings(arena, lister, &split);
+                hopeless &= list_shardings(arena, lister, &profile);
             }
         }
         lister->hopeless[p] = hopeless;
@@ -126,6 +141,11 @@ static bool list_split(const WorkItem *item, void *context, Error *error) {
     return true;
 }
 
+/* Only the plans with the least are listed. */
+static int shortcomings(const Job *job, const Candidate *candidate) {
+    return (space_uses_pins(job, &candidate->plan) ? 0 : INT_MAX / 2) + candidate->objections;
+}
+
 bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Candidates *candidates,
                   Error *error) {
     Listing listing = {job,
@@ -141,11 +161,12 @@ bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Cand
         return false;
     }
     *candidates = (Candidates){0};
-    bool any_uses_pins = false;
+    int least = INT_MAX;
     for (int s = 0; s < listing.splits.count; s++) {
         candidates->capacity += listing.lists[s].count;
-        for (int i = 0; i < listing.lists[s].count && !any_uses_pins; i++) {
-            any_uses_pins = space_uses_pins(job, &listing.lists[s].items[i].plan);
+        for (int i = 0; i < listing.lists[s].count && least > 0; i++) {
+            int own = shortcomings(job, &listing.lists[s].items[i]);
+            least = own < least ? own : least;
         }
     }
     candidates->items = ARENA_NEW(arena, Candidate, candidates->capacity);
@@ -153,7 +174,7 @@ bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Cand
         for (int i = 0; i < listing.lists[s].count; i++) {
             Candidate *candidate = &listing.lists[s].items[i];
             candidate->order = candidates->count;
-            if (!any_uses_pins || space_uses_pins(job, &candidate->plan)) {
+            if (shortcomings(job, candidate) == least) {
                 ARRAY_PUSH(arena, candidates, *candidate);
             }
         }

@@ -4,8 +4,9 @@
 
 #include "analysis/search/candidate.h"
 
-/* In the same order at any thread count. Plans that leave a pinned key idle are listed only when all do.
- * Unless `complete`, it leaves out the micro-batches past one that is hopeless. */
+/* In the same order at any thread count. Plans that leave a pinned key idle, or that the stack refuses
+ * because of one, are listed only when all do. Unless `complete`, it leaves out the micro-batches past one
+ * that is hopeless. */
 bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Candidates *candidates,
                   Error *error);
 

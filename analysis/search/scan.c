@@ -5,8 +5,8 @@
 
 #include "sim/base/workers.h"
 
-/* While a scan lacks its least_values, this much of its work may go on items that give none. */
-#define PATIENCE 20
+/* While a scan has no value, it may take this many times its work. */
+#define PATIENCE 4
 
 typedef struct {
     const Scan *scan;
@@ -15,14 +15,21 @@ typedef struct {
     Measurement *measurements;
     bool *arrived;
     int settled;
-    double fruitless_work;
     atomic_bool over;
 } Progress;
 
 static double to_beat(const Progress *progress) {
     const ScanOutcome *outcome = progress->outcome;
     int keep = progress->scan->keep;
-    return outcome->best.count < keep ? INFINITY : outcome->values[outcome->best.items[keep - 1]];
+    double first = progress->scan->to_beat > 0 ? progress->scan->to_beat : INFINITY;
+    return outcome->best.count < keep ? first : outcome->values[outcome->best.items[keep - 1]];
+}
+
+/* It only falls as the scan goes on, so a thread that is ahead never skips what the order would measure. */
+static double limit_of(const Progress *progress, int index) {
+    const Scan *scan = progress->scan;
+    bool tolerates = scan->tolerances && progress->outcome->work >= scan->exact_work;
+    return to_beat(progress) * (tolerates ? 1 - scan->tolerances[index] : 1);
 }
 
 static void rank(Progress *progress, int index, double value) {
@@ -43,26 +50,27 @@ static void settle(Progress *progress, int index) {
     const Scan *scan = progress->scan;
     ScanOutcome *outcome = progress->outcome;
     const Measurement *measurement = &progress->measurements[index];
-    if (scan->bounds[index] >= to_beat(progress)) {
+    double limit = limit_of(progress, index);
+    if (scan->bounds[index] >= limit) {
+        outcome->least_unseen = fmin(outcome->least_unseen, scan->bounds[index]);
         return;
     }
+    outcome->measured[index] = true;
     outcome->work += measurement->bound_work;
-    if (measurement->bound < to_beat(progress)) {
+    if (measurement->bound < limit) {
         outcome->work += measurement->value_work;
         rank(progress, index, measurement->value);
     } else {
-        progress->fruitless_work += measurement->bound_work;
+        outcome->least_unseen = fmin(outcome->least_unseen, measurement->bound);
     }
-    bool has_enough =
-        outcome->valued >= scan->least_values || progress->fruitless_work >= PATIENCE * scan->most_work;
-    atomic_store(&progress->over, outcome->work >= scan->most_work && has_enough);
+    atomic_store(&progress->over, outcome->work >= (outcome->valued > 0 ? 1 : PATIENCE) * scan->most_work);
 }
 
 static bool visit(const WorkItem *item, void *context, Error *error) {
     Progress *progress = context;
     const Scan *scan = progress->scan;
     pthread_mutex_lock(&progress->lock);
-    double limit = to_beat(progress);
+    double limit = limit_of(progress, item->index);
     pthread_mutex_unlock(&progress->lock);
     if (scan->bounds[item->index] < limit) {
         error->kind = ERROR_NONE;
@@ -85,6 +93,7 @@ static bool visit(const WorkItem *item, void *context, Error *error) {
 bool scan_run(Arena *arena, const Scan *scan, ScanOutcome *outcome, Error *error) {
     *outcome = (ScanOutcome){.best = {ARENA_NEW(arena, int, scan->keep), 0, scan->keep},
                              .values = ARENA_NEW(arena, double, scan->count),
+                             .measured = ARENA_NEW(arena, bool, scan->count),
                              .least_unseen = INFINITY};
     for (int i = 0; i < scan->count; i++) {
         outcome->values[i] = INFINITY;

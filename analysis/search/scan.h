@@ -17,20 +17,24 @@ typedef struct {
 typedef struct {
     int count;
     const double *bounds;
+    /* Once `exact_work` is spent, an item must promise to win by its share here. May be NULL. */
+    const double *tolerances;
     /* Leaving an ERROR_SYSTEM in `error` fails the scan; any other error is the item's own. */
     Measurement (*measure)(Arena *scratch, void *context, int index, double to_beat, Error *error);
     void *context;
     int keep;
-    int least_values; /* it goes on for these, within some multiple of its work */
-    double most_work;
+    double to_beat; /* from the start; 0 for nothing */
+    double exact_work;
+    double most_work; /* it goes on for its first value, within some multiple of this */
     int threads;
 } Scan;
 
 typedef struct {
     ARRAY(int) best;     /* indices, the least value first */
     double *values;      /* for each item; INFINITY for one that has none */
-    int valued;          /* how many have one */
-    double least_unseen; /* the least bound among the items that it did not reach; INFINITY for none */
+    bool *measured;      /* for each item, whether at least the first part was taken */
+    int valued;          /* how many have a value */
+    double least_unseen; /* the least bound among the others; INFINITY for none */
     double work;
 } ScanOutcome;
 

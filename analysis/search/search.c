@@ -7,31 +7,28 @@
 #include "analysis/search/listing.h"
 #include "analysis/search/scan.h"
 #include "analysis/search/space.h"
+#include "analysis/search/textbook.h"
 #include "analysis/search/unbounded.h"
-#include "models/parallel/estimate/estimate.h"
-#include "models/parallel/plan.h"
+#include "models/parallel/estimate/rehearsal.h"
 
-#define USUAL_FINALISTS 4
-/* Schedules are followed until this many plans are likely to beat all the rest. */
-#define CONTENDERS 24
-#define MOST_FOLLOWED_PASSES 1e6
-#define WORK_PER_FOLLOWED_PASS 0.15
+/* In the units of trial.h. For a fortieth of a second any gain is worth a simulation; after that, only one
+ * beyond the tolerance. The most is a stop for the rare job whose bounds stay loose. */
+#define EXACT_WORK 2e5
+#define MOST_WORK 1e7
 #define WORK_FOR_LEAST_MEMORY 3e4
-#define WORK_PER_PROFILE 500
-/* Folding a finalist, for each GPU. */
-#define WORK_PER_GPU 10
-/* Below this, the doubt is smaller than any prediction's own error, and goes unsaid. */
-#define NOTABLE_DOUBT 0.02
+#define WORK_PER_REHEARSED_OP 0.1
+/* Folding the usual few finalists, for each GPU. */
+#define WORK_PER_GPU 40
 
 typedef struct {
     Arena *kept;
     const Job *job; /* for trials */
     SearchOptions options;
-    bool trusts_times;
     Candidates all;
     Candidate **queue;
     int queued;
-    Estimate *followed;
+    double most_fullness; /* of those that the scan in hand may choose */
+    double *fullnesses;   /* that it has measured, for each in the queue */
     Search *search;
 } Searcher;
 
@@ -42,7 +39,7 @@ bool search_is_needed(const Job *job) {
 double search_expected_work(Arena *arena, const Job *job) {
     /* It may spend as much again on what it has listed. */
     return 2 * listing_work(arena, job, listing_guess_count(arena, job)) +
-           (double)USUAL_FINALISTS * WORK_PER_GPU * cluster_gpus(&job->cluster);
+           (double)WORK_PER_GPU * cluster_gpus(&job->cluster);
 }
 
 void search_hold_batch(Job *job) {
@@ -95,14 +92,17 @@ static void sort(Arena *arena, Candidate **candidates, int count, SortKey *key) 
     }
 }
 
-static void queue_up(Arena *arena, Searcher *searcher, double most_fullness) {
+/* Those whose fullness may be above `least` and at most `most`. */
+static void queue_up(Arena *arena, Searcher *searcher, double least, double most, SortKey *key) {
     searcher->queue = ARENA_NEW(arena, Candidate *, searcher->all.count);
     searcher->queued = 0;
     for (int i = 0; i < searcher->all.count; i++) {
-        if (searcher->all.items[i].estimate.least_fullness <= most_fullness) {
+        double fullness = searcher->all.items[i].estimate.least_fullness;
+        if (fullness > least && fullness <= most) {
             searcher->queue[searcher->queued++] = &searcher->all.items[i];
         }
     }
+    sort(arena, searcher->queue, searcher->queued, key);
 }
 
 static Scan scan_of(Searcher *searcher, const double *bounds) {
@@ -110,56 +110,8 @@ static Scan scan_of(Searcher *searcher, const double *bounds) {
                   .bounds = bounds,
                   .context = searcher,
                   .keep = 1,
-                  .least_values = 1,
-                  .most_work = searcher->options.most_work,
+                  .most_work = searcher->options.effort * MOST_WORK,
                   .threads = searcher->options.threads};
-}
-
-static Measurement follow_schedule(Arena *scratch, void *context, int index, double to_beat, Error *error) {
-    (void)to_beat;
-    const Searcher *searcher = context;
-    const Candidate *candidate = searcher->queue[index];
-    Estimate *estimate = &searcher->followed[index];
-    *estimate = candidate->estimate;
-    const Plan *plan = &candidate->plan;
-    double passes = 2.0 * candidate->samples / plan->data / plan->micro_batch * plan->pipeline * plan->chunks;
-    double work = 0;
-    if (plan->pipeline > 1 && passes <= MOST_FOLLOWED_PASSES) {
-        Job *job = planned_job(scratch, searcher, &candidate->plan);
-        TransferTimes times = {.arena = scratch, .job = job};
-        if (!plan_check(scratch, job, cluster_gpus(&job->cluster), &(Notes){0}, error) ||
-            !fabric_build(scratch, &job->cluster, &times.fabric, error)) {
-            return (Measurement){.bound = INFINITY};
-        }
-        Profile profile = estimate_profile(scratch, job, &times);
-        StageSplit split = estimate_split(scratch, job, &profile);
-        estimate_follow_schedule(scratch, &split, estimate);
-        work = WORK_PER_PROFILE + WORK_PER_FOLLOWED_PASS * passes;
-    }
-    return (Measurement){.value = estimate->likely_s / candidate->samples, .value_work = work};
-}
-
-/* Sums miss the bubbles that uneven stages cause, so the likeliest plans get a closer look and go first. */
-static bool reorder_contenders(Arena *arena, Searcher *searcher, Error *error) {
-    double *likely = ARENA_NEW(arena, double, searcher->queued);
-    for (int i = 0; i < searcher->queued; i++) {
-        likely[i] = likely_s_per_sample(searcher->queue[i]);
-    }
-    searcher->followed = ARENA_NEW(arena, Estimate, searcher->queued);
-    Scan scan = scan_of(searcher, likely);
-    scan.measure = follow_schedule;
-    scan.keep = CONTENDERS + searcher->options.keep;
-    ScanOutcome outcome;
-    if (!scan_run(arena, &scan, &outcome, error)) {
-        return false;
-    }
-    int count = 0;
-    for (; count < searcher->queued && isfinite(outcome.values[count]); count++) {
-        searcher->queue[count]->estimate = searcher->followed[count];
-    }
-    sort(arena, searcher->queue, count, likely_s_per_sample);
-    searcher->search->work += outcome.work;
-    return true;
 }
 
 static Measurement measure_time(Arena *scratch, void *context, int index, double to_beat, Error *error) {
@@ -169,18 +121,53 @@ static Measurement measure_time(Arena *scratch, void *context, int index, double
     if (!simulation_prepare(scratch, planned_job(scratch, searcher, &candidate->plan), &simulation, error)) {
         return (Measurement){.bound = INFINITY};
     }
-    Measurement measured = {.bound_work = trial_preparing_work(&simulation), .value = INFINITY};
-    if (memory_fullness(&simulation.memory) > 1) {
-        measured.bound = INFINITY;
-    } else if (searcher->trusts_times) {
-        measured.bound = estimate_with_programs(&candidate->estimate, &simulation.workforce, simulation.job) /
-                         candidate->samples;
+    Measurement measured = {
+        .bound = INFINITY, .bound_work = trial_preparing_work(&simulation), .value = INFINITY};
+    searcher->fullnesses[index] = memory_fullness(&simulation.memory);
+    if (searcher->fullnesses[index] > searcher->most_fullness ||
+        !simulation_fold(scratch, &simulation, error)) {
+        return measured;
     }
-    if (measured.bound < to_beat && simulation_finish(scratch, &simulation, error)) {
+    Rehearsal rehearsal = searcher->options.exhaustive
+                              ? (Rehearsal){0}
+                              : rehearse(scratch, &simulation.workforce, &simulation.folding.world);
+    measured.bound = rehearsal.least_s / candidate->samples;
+    measured.bound_work += trial_folding_work(&simulation) + WORK_PER_REHEARSED_OP * rehearsal.ops;
+    if (measured.bound < to_beat && simulation_run(scratch, &simulation, NULL, error)) {
         measured.value = simulation_step_s(&simulation) / candidate->samples;
-        measured.value_work = trial_running_work(&simulation);
+        measured.value_work = (double)simulation.outcome.events;
     }
     return measured;
+}
+
+/* Scans the queue by time. What it learns of the plans' memory is kept for later scans. */
+static bool scan_times(Arena *arena, Searcher *searcher, Scan scan, ScanOutcome *outcome, Error *error) {
+    /* The estimate costs every layer on the cluster's usual GPU, and another kind may be faster. */
+    bool trusts_estimates = !searcher->options.exhaustive && searcher->job->cluster.other_gpus.count == 0;
+    double *bounds = ARENA_NEW(arena, double, searcher->queued);
+    double *tolerances = ARENA_NEW(arena, double, searcher->queued);
+    Textbooks textbooks = textbook_plans(searcher->job);
+    for (int i = 0; i < searcher->queued; i++) {
+        const Candidate *candidate = searcher->queue[i];
+        bounds[i] = trusts_estimates ? candidate->estimate.least_s / candidate->samples : 0;
+        /* Nobody should be able to beat the choice with a plan that they know by heart. */
+        bool exact = scan.to_beat == 0 && textbooks_hold(&textbooks, &candidate->plan);
+        tolerances[i] = exact ? 0 : SEARCH_TOLERANCE;
+    }
+    scan.bounds = bounds;
+    scan.tolerances = tolerances;
+    scan.measure = measure_time;
+    searcher->fullnesses = ARENA_NEW(arena, double, searcher->queued);
+    if (!scan_run(arena, &scan, outcome, error)) {
+        return false;
+    }
+    for (int i = 0; i < searcher->queued; i++) {
+        Estimate *estimate = &searcher->queue[i]->estimate;
+        estimate->least_fullness = outcome->measured[i] ? searcher->fullnesses[i] : estimate->least_fullness;
+    }
+    searcher->search->work += outcome->work;
+    searcher->search->simulated += outcome->valued;
+    return true;
 }
 
 static void take_best(const Searcher *searcher, const ScanOutcome *outcome) {
@@ -191,32 +178,41 @@ static void take_best(const Searcher *searcher, const ScanOutcome *outcome) {
 
 static bool find_fastest(Arena *arena, Searcher *searcher, Error *error) {
     const SearchOptions *options = &searcher->options;
-    queue_up(arena, searcher, options->exhaustive ? INFINITY : 1);
-    sort(arena, searcher->queue, searcher->queued, likely_s_per_sample);
-    if (!options->exhaustive && !reorder_contenders(arena, searcher, error)) {
-        return false;
-    }
-    double *bounds = ARENA_NEW(arena, double, searcher->queued);
-    for (int i = 0; searcher->trusts_times && i < searcher->queued; i++) {
-        bounds[i] = searcher->queue[i]->estimate.least_s / searcher->queue[i]->samples;
-    }
-    Scan scan = scan_of(searcher, bounds);
-    scan.measure = measure_time;
+    searcher->most_fullness = options->ignores_memory ? INFINITY : 1 - searcher->job->parallel.headroom;
+    queue_up(arena, searcher, -1, options->exhaustive ? INFINITY : searcher->most_fullness,
+             likely_s_per_sample);
+    Scan scan = scan_of(searcher, NULL);
     scan.keep = options->keep;
-    scan.least_values = USUAL_FINALISTS + options->keep - 1;
+    scan.exact_work = options->effort * EXACT_WORK;
     ScanOutcome outcome;
-    if (!scan_run(arena, &scan, &outcome, error)) {
+    if (!scan_times(arena, searcher, scan, &outcome, error)) {
         return false;
     }
     take_best(searcher, &outcome);
     Search *search = searcher->search;
-    search->work += outcome.work;
-    search->simulated = outcome.valued;
     search->fits = outcome.best.count > 0;
-    if (search->fits) {
-        double best = outcome.values[outcome.best.items[0]];
-        search->samples_per_s = 1 / best;
-        search->doubt = fmax(0, 1 - outcome.least_unseen / best);
+    double best = search->fits ? outcome.values[outcome.best.items[0]] : INFINITY;
+    search->samples_per_s = 1 / best;
+    search->doubt = outcome.least_unseen < best ? 1 - outcome.least_unseen / best : 0;
+    return true;
+}
+
+/* A plan that the first scan never looked at could not win, whatever its memory. */
+static bool find_tight(Arena *arena, Searcher *searcher, Error *error) {
+    Search *search = searcher->search;
+    queue_up(arena, searcher, searcher->most_fullness, 1, likely_s_per_sample);
+    searcher->most_fullness = 1;
+    Scan scan = scan_of(searcher, NULL);
+    scan.to_beat = 1 / search->samples_per_s;
+    ScanOutcome outcome;
+    if (!scan_times(arena, searcher, scan, &outcome, error)) {
+        return false;
+    }
+    if (outcome.best.count > 0) {
+        int best = outcome.best.items[0];
+        search->tight.plan = searcher->queue[best]->plan;
+        search->tight.samples_per_s = 1 / outcome.values[best];
+        search->tight.fullness = searcher->fullnesses[best];
     }
     return true;
 }
@@ -234,8 +230,7 @@ static Measurement measure_memory(Arena *scratch, void *context, int index, doub
 }
 
 static bool find_smallest(Arena *arena, Searcher *searcher, Error *error) {
-    queue_up(arena, searcher, INFINITY);
-    sort(arena, searcher->queue, searcher->queued, least_fullness);
+    queue_up(arena, searcher, -1, INFINITY, least_fullness);
     double *bounds = ARENA_NEW(arena, double, searcher->queued);
     for (int i = 0; !searcher->options.exhaustive && i < searcher->queued; i++) {
         bounds[i] = searcher->queue[i]->estimate.least_fullness;
@@ -243,9 +238,10 @@ static bool find_smallest(Arena *arena, Searcher *searcher, Error *error) {
     Scan scan = scan_of(searcher, bounds);
     scan.measure = measure_memory;
     Search *search = searcher->search;
-    scan.most_work = search->fits                     ? WORK_FOR_LEAST_MEMORY
-                     : searcher->options.only_fitting ? 1
-                                                      : scan.most_work;
+    bool is_moot = searcher->options.only_fitting && searcher->queued > 0 && bounds[0] > 1;
+    scan.most_work = search->fits ? WORK_FOR_LEAST_MEMORY
+                     : is_moot    ? 1
+                                  : searcher->options.effort * EXACT_WORK;
     ScanOutcome outcome;
     if (!scan_run(arena, &scan, &outcome, error)) {
         return false;
@@ -296,16 +292,17 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
     Job *job = trial_job(scratch, searcher->job);
     search_hold_batch(job);
     searcher->job = job;
-    if (!listing_make(scratch, job, searcher->options.threads, searcher->options.exhaustive, &searcher->all,
+    if (!resolve_headroom(scratch, job, error) ||
+        !listing_make(scratch, job, searcher->options.threads, searcher->options.exhaustive, &searcher->all,
                       error)) {
         return false;
     }
     search->listed = searcher->all.count;
     search->work = listing_work(scratch, job, searcher->all.count);
-    /* A large space has many close contenders, and took long to list anyway. */
-    searcher->options.most_work = fmax(searcher->options.most_work, search->work / 2);
+    const SearchOptions *options = &searcher->options;
     if (!find_fastest(scratch, searcher, error) ||
-        ((!search->fits || searcher->options.least_memory_too) && !find_smallest(scratch, searcher, error))) {
+        ((!search->fits || options->least_memory_too) && !find_smallest(scratch, searcher, error)) ||
+        (search->fits && options->tries_tight && !find_tight(scratch, searcher, error))) {
         return false;
     }
     return search->plans.count > 0 || explain_no_plan(scratch, job, error);
@@ -316,14 +313,9 @@ bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *s
         return search_unbounded(arena, job, options, search, error);
     }
     options.keep = options.keep ? options.keep : 1;
-    options.most_work = options.exhaustive  ? INFINITY
-                        : options.most_work ? options.most_work
-                                            : SEARCH_USUAL_WORK;
+    options.effort = options.exhaustive ? INFINITY : options.effort ? options.effort : 1;
     *search = (Search){0};
-    /* The estimate costs every layer on the cluster's usual GPU, and another kind may be faster. */
-    bool trusts_times = !options.exhaustive && job->cluster.other_gpus.count == 0;
-    Searcher searcher = {
-        .kept = arena, .job = job, .options = options, .trusts_times = trusts_times, .search = search};
+    Searcher searcher = {.kept = arena, .job = job, .options = options, .search = search};
     return arena_with_scratch(run_search, &searcher, error);
 }
 
@@ -358,22 +350,23 @@ Scenario *search_scenario(Arena *arena, const Scenario *scenario, const Search *
                   search->fits ? "fastest fitting" : "smallest");
     } else {
         /* One sentence for every outcome, so that the rows of a study share it. */
-        notes_add(arena, assumptions, NOTE_ASSUMED, "parallel",
-                  "The fastest plan that fits among those that %s offers, or else the leanest (parallel).",
-                  scenario->job.stack.label);
-        if (search->fits && !(search->doubt < NOTABLE_DOUBT)) {
-            notes_add(
-                arena, assumptions, NOTE_APPROXIMATED, "parallel",
-                "Only the likeliest plans were simulated; 'rigsim plan --thorough' rules out the rest.");
-        }
+        notes_add(
+            arena, assumptions, NOTE_ASSUMED, "parallel",
+            "The fastest plan that %s can start and that leaves parallel.headroom free, or else the leanest "
+            "(parallel).",
+            job_trains(&scenario->job) ? scenario->job.stack.label : "the engine");
+    }
+    if (search->fits && search->doubt > SEARCH_TOLERANCE) {
+        notes_add(arena, assumptions, NOTE_APPROXIMATED, "parallel",
+                  "Only the likeliest plans were simulated; 'rigsim plan --thorough' rules out the rest.");
     }
     return planned;
 }
 
 Choice search_choice(const Search *search) {
     return (Choice){.searched = search->listed > 0,
-                    .most_time_missed = search->doubt,
-                    .unfinished = search->doubt > SEARCH_TOLERANCE,
+                    .most_time_missed = search->fits ? search->doubt : 0,
+                    .unfinished = search->fits && search->doubt > SEARCH_TOLERANCE,
                     .listed = search->listed,
                     .simulated = search->simulated,
                     .work = search->work};

@@ -1,5 +1,5 @@
-/* The plan search: lists the plans, drops those that cannot fit, orders the rest by an estimate, and
- * simulates them until lower bounds rule out all the others or its work is spent. */
+/* The plan search: lists the plans, drops those that cannot fit, and takes the rest in the order of an
+ * estimate. Each is simulated unless a lower bound rules it out: first the estimate's, then a rehearsal's. */
 #ifndef ANALYSIS_SEARCH_SEARCH_H
 #define ANALYSIS_SEARCH_SEARCH_H
 
@@ -9,27 +9,33 @@
 
 /* A search has finished when no plan can be faster than its own by more than this share of the step. */
 #define SEARCH_TOLERANCE 0.0195
-/* In the units of trial.h: about a twentieth of a second. */
-#define SEARCH_USUAL_WORK 4e5
 
 /* Starts as {0}. */
 typedef struct {
     int threads;
     int keep;          /* how many plans are wanted; 0 for one */
-    double most_work;  /* 0 for the usual; INFINITY to go on until the best are certain */
+    double effort;     /* a factor on its work; 0 for 1, and INFINITY to go on until the best are certain */
     bool only_fitting; /* when none fits, any small plan will do */
     bool least_memory_too;
-    bool exhaustive; /* simulates every plan and trusts no bound: the oracle for tests */
+    bool tries_tight;    /* it also looks among the plans that fit without the headroom */
+    bool ignores_memory; /* of the hosts too */
+    bool exhaustive;     /* simulates every plan and trusts no bound: the oracle for tests */
 } SearchOptions;
 
 typedef struct {
-    ARRAY(Plan) plans; /* the fastest first; or, when none fits, the one that needs least memory */
+    ARRAY(Plan)
+    plans; /* the fastest first; or, when none has the headroom, the one that needs least memory */
     bool fits;
     double samples_per_s;      /* of the first, in a trial; 0 when it needed none */
     double least_memory_bytes; /* that a plan needs of a GPU, with least_memory_too; otherwise 0 */
     int listed, simulated;
     double doubt; /* no plan that was passed over takes less than 1 - doubt of the first one's time */
     double work;
+    struct {
+        Plan plan;
+        double samples_per_s; /* 0 unless there is one that beats the first */
+        double fullness;
+    } tight;
 } Search;
 
 /* Whether the job leaves anything to choose. */

@@ -15,7 +15,7 @@
 #define USUAL_TOP 5
 #define MOST_TOP 1000
 /* Several times a run's, since choosing is all that this command is for. */
-#define PLAN_WORK (8 * SEARCH_USUAL_WORK)
+#define PLAN_EFFORT 4
 
 typedef struct {
     Search search;
@@ -42,13 +42,14 @@ static bool find_plans(Arena *arena, const Arguments *arguments, Scenario *scena
                        Error *error) {
     SearchOptions options = {.threads = arguments->threads,
                              .keep = USUAL_TOP,
-                             .most_work = arguments_value(arguments, "--thorough") ? INFINITY : PLAN_WORK};
+                             .effort = arguments_value(arguments, "--thorough") ? INFINITY : PLAN_EFFORT};
     if (scenario->impossible.kind != ERROR_NONE) {
         *error = scenario->impossible;
         return false;
     }
     scenario->job.parallel.search = true;
     if (!arguments_int(arena, arguments, "--top", 1, MOST_TOP, &options.keep, error) ||
+        !resolve_headroom(arena, &scenario->job, error) ||
         !search_plans(arena, &scenario->job, options, &plans->search, error)) {
         return false;
     }
@@ -66,6 +67,14 @@ static bool find_plans(Arena *arena, const Arguments *arguments, Scenario *scena
     plans->best = (Study){study.items + others, count, count};
     plans->obvious = (Study){study.items, others, others};
     sort_rows(&plans->best);
+    for (int i = 0; i < count; i++) {
+        StudyPoint *point = &plans->best.items[i];
+        if (point->result) {
+            Result *chosen = arena_copy(arena, point->result, 1, sizeof *chosen);
+            chosen->choice = search_choice(&plans->search);
+            point->result = chosen;
+        }
+    }
     const StudyPoint *first = &plans->best.items[0];
     return first->result || error_input(error, "%s", first->reason ? first->reason : "no plan was simulated");
 }
@@ -81,7 +90,15 @@ static Strings plan_verdict(Arena *arena, const Result *best) {
         strings_add(arena, &verdict, "'rigsim run' shows the changes to the job that would fit.");
         return verdict;
     }
-    strings_add(arena, &verdict, "Fastest for %s on %s: %s.", scenario->job.model.name,
+    if (best->tight && scenario->job.kind->has_bounds) {
+        strings_add(
+            arena, &verdict, "No plan for %s on %s leaves %.2g%% of memory free. The roomiest is: %s.",
+            scenario->job.model.name, scenario->cluster_name, 100 * scenario->job.parallel.headroom, plan);
+        strings_add(arena, &verdict, "--set parallel.headroom=0 ranks the tight plans by speed.");
+        return verdict;
+    }
+    strings_add(arena, &verdict, "%s for %s on %s: %s.",
+                best->choice.unfinished ? "Fastest found" : "Fastest", scenario->job.model.name,
                 scenario->cluster_name, plan);
     strings_add(arena, &verdict, "%s", best->bottleneck);
     return verdict;
@@ -101,7 +118,7 @@ static json_t *plans_json(Arena *arena, const Plans *plans) {
     json_object_set_new(document, "search",
                         json_pack("{si si so}", "plans_considered", plans->search.listed, "plans_simulated",
                                   plans->search.simulated, "most_time_missed",
-                                  number_json(plans->search.doubt)));
+                                  number_json(search_choice(&plans->search).most_time_missed)));
     return document;
 }
 
@@ -120,7 +137,7 @@ static void print_rows(Arena *arena, const Study *rows) {
         table_cell(arena, &table, figures_text(arena, text ? result->tokens_per_s : result->samples_per_s));
         table_format(arena, &table, i ? "%.1f%%" : "-",
                      100 * (1 - result->samples_per_s / best->samples_per_s));
-        table_format(arena, &table, "%.1f/%.0f GiB", result->memory.total_bytes / GIB,
+        table_format(arena, &table, "%.1f/%.0f GiB", result->memory.needed_bytes / GIB,
                      result->memory.capacity_bytes / GIB);
         table_cell(arena, &table, rows->items[i].label);
     }
@@ -128,17 +145,17 @@ static void print_rows(Arena *arena, const Study *rows) {
     table_print(arena, &table);
 }
 
-static void print_plans(Arena *arena, const Plans *plans) {
+static void print_plans(Arena *arena, const Plans *plans, bool details) {
     const Result *best = plans->best.items[0].result;
     const Search *search = &plans->search;
     print_headline(arena, plan_verdict(arena, best), best->memory.fits);
     print_rows(arena, &plans->best);
-    if (search->fits) {
+    if (search->simulated > 0) {
         const char *rest =
             search->doubt > 0
                 ? arena_format(arena, "No other can save more than %.1f%% (--thorough makes sure).",
                                ceil(1000 * search->doubt) / 10)
-                : "The rest do not fit, or cannot beat the first.";
+                : "The rest lack the headroom, or cannot beat the first.";
         print_paragraph(arena, STYLE_FAINT, "  ", "Simulated %d of %d plans. %s", search->simulated,
                         search->listed, search->simulated < search->listed ? rest : "");
     }
@@ -153,7 +170,7 @@ static void print_plans(Arena *arena, const Plans *plans) {
     }
     print_list(arena, "The usual plans, each at its best", &lines);
     print_unanswered(arena, &plans->best);
-    print_study_assumptions(arena, &plans->best, NULL);
+    print_caveats(arena, study_caveats(arena, &plans->best, NULL), details);
 }
 
 static bool write_page(Arena *arena, const Arguments *arguments, const Plans *plans, Error *error) {
@@ -179,7 +196,7 @@ static bool plan(Arena *arena, const Arguments *arguments, Error *error) {
         return false;
     }
     if (!arguments->json && !arguments->csv && !outputs_fill_stdout(arguments)) {
-        print_plans(arena, &plans);
+        print_plans(arena, &plans, arguments->details);
     }
     return true;
 }
@@ -202,10 +219,11 @@ const Command plan_command = {
     .usage = "SCENARIO\n--model MODEL --cluster CLUSTER",
     .description =
         "Searches the degrees of parallelism, the schedule, ZeRO, the micro-batch and recomputation, among "
-        "what the stack offers. Keys that the scenario gives stay as they are, and so does the job itself.",
+        "what the stack can start and what leaves parallel.headroom free. Keys that the scenario gives stay "
+        "as they are, and so does the job itself.",
     .examples = examples,
     .accepts = ACCEPTS_SCENARIO | ACCEPTS_JSON | ACCEPTS_CSV | ACCEPTS_OUTPUT | ACCEPTS_TIMELINES |
-               ACCEPTS_REPORT | ACCEPTS_THREADS,
+               ACCEPTS_REPORT | ACCEPTS_THREADS | ACCEPTS_DETAILS,
     .flags = flags,
     .order = 50,
     .run = plan,

@@ -8,6 +8,12 @@
 #include "cli/text/table.h"
 #include "models/parallel/plan.h"
 
+#define BRIEF_REMEDIES 3
+
+static const char *heading(const Result *result) {
+    return result->memory.fits ? "What would help, each on its own" : "What fits, each on its own";
+}
+
 /* Lines end in a backslash, so that they can be pasted into a shell. */
 static void print_flags(Arena *arena, const char *lead, const Strings *settings) {
     int indent = (int)strlen(lead), column = indent;
@@ -98,6 +104,37 @@ static void print_largest(Arena *arena, const Advice *advice) {
     }
 }
 
+static void print_first_remedies(Arena *arena, const Result *result) {
+    const Advice *advice = result->advice;
+    for (int i = 0; i < advice->remedies.count && i < BRIEF_REMEDIES; i++) {
+        const Remedy *remedy = &advice->remedies.items[i];
+        const char *effect =
+            result->memory.fits ? arena_format(arena, "%.3g× as fast", remedy->speedup)
+            : isfinite(remedy->step_time_s)
+                ? arena_format(arena, "%s a step", units_format(arena, remedy->step_time_s, UNIT_SECONDS))
+                : units_format_memory(arena, remedy->memory.needed_bytes);
+        print_paragraph(arena, STYLE_PLAIN, "  ", "%d. %s: %s%s", i + 1, remedy->label, effect,
+                        remedy->changes == CHANGES_JOB ? "; it changes what is learnt" : "");
+        print_flags(arena, "     ", &remedy->settings);
+    }
+}
+
+void print_advice_briefly(Arena *arena, const Result *result) {
+    const Advice *advice = result->advice;
+    if (!advice || (result->memory.fits && advice->remedies.count == 0)) {
+        return;
+    }
+    int more = advice->remedies.count - BRIEF_REMEDIES;
+    print_paragraph(arena, STYLE_BOLD, "", "\n%s%s", heading(result),
+                    more > 0 ? arena_format(arena, " (%d more with --details)", more) : "");
+    print_first_remedies(arena, result);
+    if (advice->remedies.count == 0) {
+        print_paragraph(arena, STYLE_PLAIN, "  ", "%s",
+                        advice->complete ? "None of the usual changes is enough."
+                                         : "--advice more simulates changes that may help.");
+    }
+}
+
 void print_advice(Arena *arena, const Result *result) {
     const Advice *advice = result->advice;
     if (!advice) {
@@ -105,8 +142,7 @@ void print_advice(Arena *arena, const Result *result) {
     }
     bool fits = result->memory.fits, any = advice->remedies.count > 0;
     if (any || !fits) {
-        print_paragraph(arena, STYLE_BOLD, "", "\n%s",
-                        fits ? "What would help, each on its own" : "What fits, each on its own");
+        print_paragraph(arena, STYLE_BOLD, "", "\n%s", heading(result));
     }
     if (any) {
         print_remedies(arena, result);

@@ -6,5 +6,7 @@
 
 /* Nothing when there is none to give. */
 void print_advice(Arena *arena, const Result *result);
+/* Only the first few remedies. */
+void print_advice_briefly(Arena *arena, const Result *result);
 
 #endif

@@ -1,12 +1,13 @@
 #include "models/parallel/plan.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "models/spec/admits.h"
 #include "models/workloads/workload.h"
 #include "sim/base/text.h"
 
-static bool check_degrees(const ParallelSpec *plan, int gpus, Error *error) {
+bool plan_check_degrees(const ParallelSpec *plan, int gpus, Error *error) {
     double others = (double)plan->tensor * plan->pipeline * plan->context;
     if (others * plan->data != gpus) {
         const char *key = GIVEN(plan, data)    ? "data"
@@ -109,12 +110,14 @@ static void note_idle_keys(Arena *arena, const Job *job, Notes *notes) {
 }
 
 bool plan_check(Arena *arena, Job *job, int gpus, Notes *notes, Error *error) {
-    if (!check_degrees(&job->parallel, gpus, error) || !check_batch(job, error) ||
-        !workload_check(arena, job, notes, error)) {
+    if (!plan_check_degrees(&job->parallel, gpus, error) || !check_batch(job, error) ||
+        !workload_check(arena, job, notes ? notes : &(Notes){0}, error)) {
         return false;
     }
-    note_idle_keys(arena, job, notes);
-    stack_note_refusal(arena, job, notes);
+    if (notes) {
+        note_idle_keys(arena, job, notes);
+        stack_note_refusal(arena, job, notes);
+    }
     return true;
 }
 
@@ -130,6 +133,7 @@ static const char *describe(Arena *arena, const Job *job, bool with_data) {
     if (job->rl.actor_gpus > 0) {
         text_append(arena, &text, arena_format(arena, "actors %d, ", job->rl.actor_gpus));
     }
+    add_degree(arena, &text, "generator tensor", job_trains(job) ? job->inference.tensor : 1);
     add_degree(arena, &text, "data", with_data ? plan->data : 1);
     add_degree(arena, &text, plan->sequence ? "tensor+sequence" : "tensor", plan->tensor);
     add_degree(arena, &text, plan->context_exchange == EXCHANGE_RING ? "context" : "all-to-all context",
@@ -152,7 +156,13 @@ static const char *describe(Arena *arena, const Job *job, bool with_data) {
         text_append(arena, &text,
                     arena_format(arena, "%s recompute, ", recompute_names[job->training.recompute]));
     }
-    text_append(arena, &text, arena_format(arena, "micro-batch %d", job->training.micro_batch));
+    if (!job_trains(job)) {
+        int length = (int)strlen(text_of(&text)) - (int)strlen(", ");
+        return length > 0 ? arena_format(arena, "%.*s", length, text_of(&text)) : "one GPU";
+    }
+    text_append(arena, &text,
+                job->rl.tokens_per_pass ? arena_format(arena, "%d tokens a pass", job->rl.tokens_per_pass)
+                                        : arena_format(arena, "micro-batch %d", job->training.micro_batch));
     return text_of(&text);
 }
 

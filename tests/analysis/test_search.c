@@ -5,7 +5,7 @@
 #include "analysis/run/trial.h"
 #include "analysis/search/listing.h"
 #include "analysis/search/search.h"
-#include "models/parallel/estimate/estimate.h"
+#include "models/parallel/estimate/rehearsal.h"
 #include "models/parallel/plan.h"
 #include "sim/engine/random.h"
 #include "tests/support/job.h"
@@ -20,18 +20,23 @@ static const char *random_scenario(Arena *arena, int seed) {
     const char *memory = PICK(random, "2.5", "3.5", "5", "8", "24");
     const char *nodes =
         PICK(random, "nodes: 1, gpus_per_node: 4", "nodes: 2, gpus_per_node: 2", "nodes: 1, gpus_per_node: 3",
-             "nodes: 4, gpus_per_node: 1", "nodes: 1, gpus_per_node: 1", "nodes: 2, gpus_per_node: 4");
+             "nodes: 4, gpus_per_node: 1", "nodes: 1, gpus_per_node: 1", "nodes: 2, gpus_per_node: 4",
+             "nodes: 2, gpus_per_node: 3");
     const char *network = PICK(random, "type: ethernet, speed: 10 Gb/s", "type: infiniband, speed: 200 Gb/s");
     const char *layers = PICK(random, "3", "4", "7");
     const char *shape =
-        PICK(random, "hidden: 1024, heads: 4", "hidden: 1536, heads: 6, tied_embeddings: true",
-             "hidden: 512, heads: 2, experts: 2, top_k: 1");
+        PICK(random, "hidden: 1024, heads: 4, positions: rotary",
+             "hidden: 1536, heads: 6, tied_embeddings: true", "hidden: 512, heads: 2, experts: 2, top_k: 1");
     const char *batch =
         PICK(random, "global_batch: 12, seq_len: 512", "global_batch: 4, seq_len: 2048",
              "global_batch: 24, seq_len: 256", "accumulation: 3, micro_batch: 2, seq_len: 1024");
-    const char *job = PICK(random, "", "", "", "offload: optimizer", "offload: all", "finetune: lora");
+    const char *job =
+        PICK(random, "", "", "", "offload: optimizer", "offload: all", "finetune: lora",
+             "recompute: full, recompute_layers: 1", "lengths: {mean: 120, deviation: 80, max: 256}",
+             "offload: activations, recompute: full");
     const char *stack = PICK(random, "pytorch", "megatron", "megatron", "deepspeed", "megatron-2021",
-                             "nanotron", "megatron-deepspeed", "xla", "native");
+                             "nanotron", "megatron-deepspeed", "xla", "native", "torchtitan", "transformers",
+                             "transformers, sharding: deepspeed");
     const char *software =
         PICK(random, "", "", "overlap_data: false", "attention: unfused", "overlap_tensor: true");
     const char *pins = PICK(random, "", "", "", "schedule: zero-bubble", "schedule: gpipe", "zero: 3");
@@ -48,10 +53,10 @@ static int case_count(void) {
 }
 
 typedef struct {
-    double step_s, fullness, followed_s;
+    double step_s, fullness, rehearsed_s;
 } Measured;
 
-static Measured measure(const Job *job, const Plan *plan, Estimate estimate) {
+static Measured measure(const Job *job, const Plan *plan) {
     Arena arena = {0};
     Job *planned = trial_job(&arena, job);
     search_hold_batch(planned);
@@ -62,13 +67,8 @@ static Measured measure(const Job *job, const Plan *plan, Estimate estimate) {
                   simulation_fold(&arena, &simulation, &error) &&
                   simulation_run(&arena, &simulation, NULL, &error),
               &error);
-    TransferTimes times = {.arena = &arena, .job = planned, .fabric = simulation.fabric};
-    Profile profile = estimate_profile(&arena, planned, &times);
-    StageSplit split = estimate_split(&arena, planned, &profile);
-    estimate_follow_schedule(&arena, &split, &estimate);
-    Measured measured = {
-        simulation_step_s(&simulation), memory_fullness(&simulation.memory),
-        fmax(estimate.least_s, estimate_with_programs(&estimate, &simulation.workforce, planned))};
+    Measured measured = {simulation_step_s(&simulation), memory_fullness(&simulation.memory),
+                         rehearse(&arena, &simulation.workforce, &simulation.folding.world).least_s};
     arena_free(&arena);
     return measured;
 }
@@ -84,16 +84,16 @@ static void no_plan_beats_its_bounds(void **state) {
         assert_ok(listing_make(*state, job, 1, true, &all, &error), &error);
         for (int i = seed % 3; i < all.count; i += 3) {
             const Candidate *candidate = &all.items[i];
-            Measured measured = measure(job, &candidate->plan, candidate->estimate);
-            if (measured.followed_s > measured.step_s ||
+            Measured measured = measure(job, &candidate->plan);
+            if (fmax(candidate->estimate.least_s, measured.rehearsed_s) > measured.step_s ||
                 candidate->estimate.least_fullness > measured.fullness) {
                 plan_apply(&candidate->plan, job);
-                fail_msg("%s%s: a bound of %g s for %g s, and of %g for a fullness of %g", text,
-                         plan_text(*state, job), measured.followed_s, measured.step_s,
-                         candidate->estimate.least_fullness, measured.fullness);
+                fail_msg("%s%s: bounds of %g and %g s for %g s, and of %g for a fullness of %g", text,
+                         plan_text(*state, job), candidate->estimate.least_s, measured.rehearsed_s,
+                         measured.step_s, candidate->estimate.least_fullness, measured.fullness);
             }
             checked++;
-            tight += measured.followed_s > measured.step_s / 2;
+            tight += measured.rehearsed_s > 0.9 * measured.step_s;
         }
     }
     /* A bound of zero would hold too. */
@@ -101,8 +101,8 @@ static void no_plan_beats_its_bounds(void **state) {
 }
 
 static double score(const Job *job, const Search *search, int rank) {
-    Measured measured = measure(job, &search->plans.items[rank], (Estimate){0});
-    return search->fits ? measured.step_s : measured.fullness;
+    Measured measured = measure(job, &search->plans.items[rank]);
+    return search->samples_per_s > 0 ? measured.step_s : measured.fullness;
 }
 
 static void pruning_finds_what_simulating_everything_finds(void **state) {
@@ -118,9 +118,8 @@ static void pruning_finds_what_simulating_everything_finds(void **state) {
             continue;
         }
         assert_ok(search_plans(*state, job, (SearchOptions){.threads = 1}, &usual, &error), &error);
-        assert_ok(
-            search_plans(*state, job, (SearchOptions){.keep = 3, .most_work = INFINITY}, &three, &error),
-            &error);
+        assert_ok(search_plans(*state, job, (SearchOptions){.keep = 3, .effort = INFINITY}, &three, &error),
+                  &error);
         /* Within its usual work a search may stop early, but then it knows how much it may have missed. */
         double found = score(job, &usual, 0), best = score(job, &all, 0);
         if (usual.fits != all.fits || found * (1 - usual.doubt) > best) {
@@ -149,7 +148,7 @@ static void threads_change_nothing_even_when_the_work_runs_out(void **state) {
     for (int threads = 1; threads <= 8; threads *= 2) {
         Search search;
         Error error;
-        SearchOptions options = {.threads = threads, .keep = 4, .most_work = 1};
+        SearchOptions options = {.threads = threads, .keep = 4, .effort = 1e-4};
         assert_ok(search_plans(*state, job, options, &search, &error), &error);
         first = threads == 1 ? search : first;
         assert_true(search.doubt > 0 && search.doubt == first.doubt && search.work == first.work);

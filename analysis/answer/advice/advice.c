@@ -58,7 +58,8 @@ static bool find_baseline(Advisor *advisor) {
 void result_add_advice(Arena *arena, AdviceRequest request, int threads, const Scenario *asked,
                        Result *result) {
     /* A kind without bounds explores its own remedies for its speed. */
-    if (request.level == ADVICE_NONE || (!asked->job.kind->has_bounds && result->memory.fits)) {
+    if (request.level == ADVICE_NONE || !job_trains(&asked->job) ||
+        (!asked->job.kind->has_bounds && result->memory.fits)) {
         return;
     }
     Advice *advice = ARENA_NEW(arena, Advice, 1);

@@ -7,6 +7,7 @@
 #include "analysis/run/trial.h"
 #include "analysis/search/search.h"
 #include "models/parallel/plan.h"
+#include "models/spec/admits.h"
 
 /* Reading a scenario, with the catalogues that it names. */
 #define WORK_PER_READING 2e4
@@ -27,6 +28,9 @@ void remedy_open_plan(const Advisor *advisor, Remedy *remedy) {
     const Job *asked = advisor->asked;
     if (!asked->parallel.search || GIVEN(&asked->parallel, search)) {
         remedy_set(advisor, remedy, "parallel=auto");
+        if (GIVEN(&asked->parallel, headroom)) {
+            remedy_set(advisor, remedy, "parallel.headroom=%g", asked->parallel.headroom);
+        }
     }
     if (asked->training.micro_batch) {
         remedy_set(advisor, remedy, "training.micro_batch=null");
@@ -101,6 +105,7 @@ static bool choose_plan(Arena *arena, Advisor *advisor, Remedy *remedy, Scenario
                         double *samples_per_s, Error *error) {
     Job *healthy = arena_copy(arena, &(*scenario)->job, 1, sizeof *healthy);
     healthy->faults = (FaultsSpec){0};
+    healthy->parallel.headroom = advisor->planned->parallel.headroom;
     double expected = search_expected_work(arena, healthy);
     SearchOptions options = {
         .threads = advisor->threads, .only_fitting = true, .least_memory_too = !advisor->result->memory.fits};
@@ -136,6 +141,11 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
         return false;
     }
     advisor->work_left -= trial_preparing_work(&simulation);
+    /* What the stack holds against the user's own choices stays theirs; a remedy must add nothing to it. */
+    if (stack_judge_proposal(NULL, simulation.job).objections >
+        stack_judge_proposal(NULL, advisor->planned).objections) {
+        return false;
+    }
     if (simulation.memory.fits && samples_per_s == 0 &&
         advisor_spend(advisor, trial_expected_work(&simulation))) {
         if (!simulation_finish(scratch, &simulation, error)) {

@@ -4,6 +4,7 @@
 #include "analysis/answer/advice/advisor.h"
 #include "analysis/run/bottleneck.h"
 #include "models/spec/admits.h"
+#include "models/spec/sharding.h"
 #include "models/workloads/transformer.h"
 
 #define LARGER_BATCH 4
@@ -58,7 +59,7 @@ static void best_micro_batch(const Advisor *advisor, Remedy *remedy) {
 }
 
 static void overlap_data(const Advisor *advisor, Remedy *remedy) {
-    if (!advisor->planned->software.overlap_data) {
+    if (!job_overlaps_data(advisor->planned)) {
         remedy_set(advisor, remedy, "software.overlap_data=true");
     }
 }

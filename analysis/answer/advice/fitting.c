@@ -96,6 +96,11 @@ static bool try_plans(Advisor *advisor) {
     Remedy best = {.label = "the best plan", .changes = CHANGES_PLAN};
     remedy_open_plan(advisor, &best);
     fits |= try_alone(advisor, best);
+    bool hoards =
+        job->stack.tuning.defers_sharded_reduction && job_micro_batches(job) > 1 && job_stage_ranks(job) > 1;
+    fits |= try_alone(advisor,
+                      remedy_of(advisor, "reduce gradients each micro-batch (sync_each_batch)",
+                                CHANGES_SOFTWARE, hoards, "software.tuning.defers_sharded_reduction=false"));
     Remedy chunked = remedy_of(advisor, "chunked loss", CHANGES_SOFTWARE, could_chunk_loss(advisor),
                                "software.chunked_loss=true");
     if (try_alone(advisor, chunked)) {

@@ -4,6 +4,8 @@
 
 /* For the guess alone: the bytes that casting, packing and summing move for a weight in a micro-batch. */
 #define HANDLING_BYTES 12
+/* Groups that straddle nodes are looked for at this many of the first nodes' ends. */
+#define PROBED_NODES 3
 
 struct StageCosts {
     int index;
@@ -16,21 +18,20 @@ struct StageCosts {
 };
 
 typedef struct {
-    double path_s, kernel_s, crowded_s;
+    double path_s, crowded_s;
 } BlockTime;
 
-static BlockTime time_block(TransferTimes *times, const Workforce *workforce, const Block *block) {
+static BlockTime time_block(TransferTimes *times, const Workforce *workforce, const Block *block, int rank) {
     double clocks_s[STREAM_COUNT] = {0}, signals_s[SIGNAL_LIMIT] = {0};
     BlockTime time = {0};
     for (int i = 0; i < block->ops.count; i++) {
         const Op *op = &block->ops.items[i];
         if (op->code == OP_KERNELS) {
             clocks_s[op->stream] += op->work_ps / PS_PER_S;
-            time.kernel_s += op->work_ps / PS_PER_S;
         } else if (op->code == OP_TRANSFER) {
             const Communicator *communicator = &workforce->communicators.items[op->index / SIDE_COUNT];
             TransferCost cost = transfer_time(times, &workforce->families.items[communicator->family].groups,
-                                              communicator->variants.items[op->amount]);
+                                              rank, communicator->variants.items[op->amount]);
             clocks_s[op->stream] += transfer_total_s(cost);
             time.crowded_s += op->stream == STREAM_COMPUTE ? 0 : cost.transfer_s * cost.sm_share;
         } else if (op->code == OP_SIGNAL) {
@@ -47,7 +48,6 @@ static LayerCosts combined(LayerCosts sum, const LayerCosts *more, double sign) 
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         sum.path_s[pass] += sign * more->path_s[pass];
     }
-    sum.kernel_s += sign * more->kernel_s;
     sum.host_s += sign * more->host_s;
     sum.crowded_s += sign * more->crowded_s;
     sum.saved_bytes += sign * more->saved_bytes;
@@ -58,15 +58,14 @@ static double all_passes_s(const LayerCosts *costs) {
     return costs->path_s[PASS_FORWARD] + costs->path_s[PASS_BACKWARD] + costs->path_s[PASS_WEIGHTS];
 }
 
-static LayerCosts cost_layer(Stage *stage, Profile *profile, int index) {
+static LayerCosts cost_layer(Stage *stage, Profile *profile, int index, int rank) {
     LayerCosts costs = {0};
     for (Pass pass = PASS_FORWARD; pass < PASS_COUNT; pass++) {
         Block caller = {0};
         issue_layer(&stage->issuer, &caller, index, pass);
         const Block *block = caller.ops.items[0].callee;
-        BlockTime time = time_block(profile->times, stage->issuer.workforce, block);
+        BlockTime time = time_block(profile->times, stage->issuer.workforce, block, rank);
         costs.path_s[pass] = time.path_s;
-        costs.kernel_s += time.kernel_s;
         costs.crowded_s += time.crowded_s;
         costs.host_s += block->issue_s;
         costs.saved_bytes += pass == PASS_FORWARD ? block->net.total_bytes : 0;
@@ -75,19 +74,47 @@ static LayerCosts cost_layer(Stage *stage, Profile *profile, int index) {
     return costs;
 }
 
-Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
-    Profile profile = {.times = times, .model = ARENA_NEW(arena, DeviceModel, 1)};
-    *profile.model = device_model(arena, job, &job->cluster.gpu, workload_micro_batch(job));
-    const Network *network = &profile.model->network;
-    profile.before = ARENA_NEW(arena, LayerCosts, network->layers.count + 1);
-    Stage stage = stage_of(arena, placement_of(job, 0, NULL), profile.model);
-    stage.issuer.workforce = ARENA_NEW(arena, Workforce, 1);
+static const LayerCosts *cost_layers(Arena *arena, Stage *stage, Profile *profile, int rank) {
+    const Network *network = &profile->model->network;
+    LayerCosts *before = ARENA_NEW(arena, LayerCosts, network->layers.count + 1);
     LayerCosts costs = {0};
     for (int i = 0; i < network->layers.count; i++) {
         if (i == 0 || network->layers.items[i] != network->layers.items[i - 1]) {
-            costs = cost_layer(&stage, &profile, i);
+            costs = cost_layer(stage, profile, i, rank);
         }
-        profile.before[i + 1] = combined(profile.before[i], &costs, 1);
+        before[i + 1] = combined(before[i], &costs, 1);
+    }
+    return before;
+}
+
+/* Whether a layer's groups lie on some nodes otherwise than on the first. */
+static bool may_straddle(const Job *job) {
+    const ParallelSpec *plan = &job->parallel;
+    int spans[] = {plan->tensor, plan->tensor * plan->context, job_expert_tensor(job) * plan->expert};
+    int per_node = job->cluster.gpus_per_node;
+    bool uneven = false;
+    for (int i = 0; i < COUNT_OF(spans); i++) {
+        uneven |= spans[i] % per_node != 0 && per_node % spans[i] != 0;
+    }
+    return uneven;
+}
+
+Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
+    Profile profile = {.times = times, .model = ARENA_NEW(arena, DeviceModel, 1)};
+    *profile.model = device_model(arena, job, &job->cluster.gpu, workload_micro_batch(job));
+    int end = profile.model->network.layers.count;
+    Stage stage = stage_of(arena, placement_of(job, 0, NULL), profile.model);
+    stage.issuer.workforce = ARENA_NEW(arena, Workforce, 1);
+    profile.before = profile.slow_before = cost_layers(arena, &stage, &profile, 0);
+    for (int node = 1; node < job->cluster.nodes && node <= PROBED_NODES && may_straddle(job); node++) {
+        int rank = node * job->cluster.gpus_per_node - 1;
+        const LayerCosts *probed = cost_layers(arena, &stage, &profile, rank);
+        if (all_passes_s(&probed[end]) < all_passes_s(&profile.before[end])) {
+            profile.before = probed;
+        } else if (all_passes_s(&probed[end]) > all_passes_s(&profile.slow_before[end])) {
+            profile.slow_before = probed;
+            profile.slow_rank = rank;
+        }
     }
     return profile;
 }
@@ -96,9 +123,12 @@ int profile_layers(const Profile *profile) {
     return profile->model->network.layers.count - 2 * profile->model->network.has_ends;
 }
 
-static LayerCosts slot_costs(const StageSplit *split, int slot) {
-    const LayerCosts *before = split->profile->before;
+static LayerCosts slot_costs(const StageSplit *split, const LayerCosts *before, int slot) {
     return combined(before[split->boundaries[slot + 1]], &before[split->boundaries[slot]], -1);
+}
+
+static int slow_stage(const Job *job, const Profile *profile) {
+    return profile->slow_rank / job_stage_ranks(job);
 }
 
 static StageCosts cost_stage(Arena *arena, const Job *job, const StageSplit *split, int index) {
@@ -107,11 +137,13 @@ static StageCosts cost_stage(Arena *arena, const Job *job, const StageSplit *spl
     stage.boundaries = split->boundaries;
     stage.index = index;
     StageCosts costs = {.index = index, .weights = all_layers(&stage)};
+    const Profile *profile = split->profile;
+    const LayerCosts *before = index == slow_stage(job, profile) ? profile->slow_before : profile->before;
     int *opening = ARENA_NEW(arena, int, pipeline.chunks);
     schedule_opening(pipeline, index, opening);
     for (int chunk = 0; chunk < pipeline.chunks; chunk++) {
         int slot = chunk * pipeline.stages + index;
-        LayerCosts own = slot_costs(split, slot);
+        LayerCosts own = slot_costs(split, before, slot);
         costs.costs = combined(costs.costs, &own, 1);
         costs.layers += split->boundaries[slot + 1] - split->boundaries[slot];
         costs.held_bytes += opening[chunk] * own.saved_bytes;
@@ -145,13 +177,13 @@ static double send_s(const Job *job, const StageSplit *split, Groups pairs) {
     double bytes = split->profile->model->network.layers.items[0]->output_bytes / pipeline_send_parts(job);
     Traffic traffic = {
         {.op = TRANSFER_SEND, .amount = bytes}, 1, issue_stretch(job, TRANSFER_SEND, STREAM_SEND_FORWARD)};
-    return transfer_total_s(transfer_time(split->profile->times, &pairs, traffic));
+    return transfer_total_s(transfer_time(split->profile->times, &pairs, 0, traffic));
 }
 
 static void time_sends(const Job *job, StageSplit *split) {
     Placement placement = placement_of(job, 0, NULL);
     Groups pairs = placement_across(&placement, 1);
-    split->mean_send_s = split->slowest_send_s = send_s(job, split, pairs);
+    split->first_send_s = split->mean_send_s = split->slowest_send_s = send_s(job, split, pairs);
     double leaving = placement_leaving_sends(&placement, &pairs);
     if (leaving > 0) {
         split->slowest_send_s = send_s(job, split, pairs);
@@ -161,13 +193,17 @@ static void time_sends(const Job *job, StageSplit *split) {
 
 StageSplit estimate_split(Arena *arena, const Job *job, const Profile *profile) {
     const Network *network = &profile->model->network;
-    StageSplit split = {
-        .profile = profile, .pipeline = pipeline_of(job), .stages = ARENA_NEW(arena, StageCosts, 4)};
+    StageSplit split = {.profile = profile, .pipeline = pipeline_of(job)};
     split.boundaries = schedule_boundaries(arena, split.pipeline, network, job->stack.tuning.balances_stages);
-    int chosen[] = {0, 0, 0, split.pipeline.stages - 1};
+    int chosen[] = {0, 0, 0, split.pipeline.stages - 1, slow_stage(job, profile)};
     find_heaviest(&split, &chosen[1], &chosen[2]);
+    split.stages = ARENA_NEW(arena, StageCosts, COUNT_OF(chosen));
     for (int i = 0; i < COUNT_OF(chosen); i++) {
-        if (i == 0 || chosen[i] > chosen[i - 1]) {
+        int first = 0;
+        while (chosen[first] != chosen[i]) {
+            first++;
+        }
+        if (first == i) {
             split.stages[split.stage_count++] = cost_stage(arena, job, &split, chosen[i]);
         }
     }
@@ -195,7 +231,9 @@ static void bound_memory(const Stage *stage, const StageCosts *costs, Estimate *
     bool held_together =
         pipeline_alternates(stage->pipeline) && stage->pipeline.micro_batches > costs->held_passes;
     double held_bytes = costs->held_bytes + kept_weight_bytes(stage, &costs->weights);
-    double passing_bytes = held_together ? held_bytes + gradient_bytes : fmax(held_bytes, gradient_bytes);
+    double passing_bytes =
+        fmax(held_bytes + (held_together ? accumulated_gradient_bytes(stage, &costs->weights) : 0),
+             gradient_bytes);
     double capacity = capacity_bytes(stage->job);
     estimate->least_fullness =
         fmax(estimate->least_fullness, ESTIMATE_MARGIN * (fixed_bytes + passing_bytes) / capacity);
@@ -210,7 +248,7 @@ typedef struct {
 static void add_transfer(const Stage *stage, const StageSplit *split, Round *round, Groups groups,
                          Transfer transfer) {
     Traffic traffic = {transfer, 1, issue_stretch(stage->job, transfer.op, STREAM_DATA)};
-    TransferCost cost = transfer_time(split->profile->times, &groups, traffic);
+    TransferCost cost = transfer_time(split->profile->times, &groups, 0, traffic);
     round->seconds += cost.transfer_s;
     round->latency_s += cost.latency_s;
     round->sm_share = fmax(round->sm_share, cost.sm_share);
@@ -218,7 +256,7 @@ static void add_transfer(const Stage *stage, const StageSplit *split, Round *rou
 
 /* How often a step gathers the weights and reduces the gradients. */
 typedef struct {
-    double gathers, reductions;
+    double forward_gathers, gathers, reductions;
 } RoundCounts;
 
 static double weight_share(const Stage *stage, const LayerRun *all, int layer) {
@@ -230,12 +268,14 @@ static double weight_share(const Stage *stage, const LayerRun *all, int layer) {
 
 static RoundCounts count_rounds(const Stage *stage, const LayerRun *all) {
     const Sharding *sharding = &stage->sharding;
-    double each = sharding->once_a_step ? 1 : stage->pipeline.micro_batches;
-    RoundCounts counts = {1, sharding->sheds_gradients ? each : 1};
+    double micro_batches = stage->pipeline.micro_batches;
+    RoundCounts counts = {1, 1, sharding->reduces_once ? 1 : micro_batches};
     if (sharding->fetches_weights) {
         const Network *network = &stage->issuer.model->network;
         bool again = !sharding->keeps_fetched && !sharding->once_a_step && network->has_ends;
-        counts.gathers = each * (again ? 2 - weight_share(stage, all, network->layers.count - 1) : 1);
+        counts.forward_gathers = sharding->once_a_step ? 1 : micro_batches;
+        counts.gathers =
+            counts.forward_gathers * (again ? 2 - weight_share(stage, all, network->layers.count - 1) : 1);
     }
     return counts;
 }
@@ -244,19 +284,18 @@ static void time_rounds(const Stage *stage, const StageSplit *split, const Layer
                         Round *reduce) {
     const Job *job = stage->job;
     const Sharding *sharding = &stage->sharding;
-    double reductions = count_rounds(stage, all).reductions;
+    double rounds_to_a_join = sharding->joins_each_pass ? 1 : count_rounds(stage, all).reductions;
     for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
         const Replicas *replicas = &sharding->replicas[kind];
-        double gradient_bytes = all->weights[kind].trained * job_gradient_bytes(job);
-        double weight_bytes = all->weights[kind].trained * job_element_bytes(job) +
-                              (sharding->fetches_weights ? all->weights[kind].frozen_bytes : 0);
+        double gradient_bytes = all->weights[kind].trained * sharding->sent_gradient_bytes;
+        double weight_bytes = gathered_bytes(stage, all, (WeightsKind)kind);
         add_transfer(stage, split, reduce, replicas->within,
                      (Transfer){sharded_reduction(stage), gradient_bytes, 0});
-        Round between = {0}; /* once a step, so each round is charged its share */
+        Round between = {0}; /* each round is charged its share */
         add_transfer(stage, split, &between, replicas->between,
                      (Transfer){TRANSFER_ALL_REDUCE, gradient_bytes / replicas->shards, 0});
-        reduce->seconds += between.seconds / reductions;
-        reduce->latency_s += between.latency_s / reductions;
+        reduce->seconds += between.seconds / rounds_to_a_join;
+        reduce->latency_s += between.latency_s / rounds_to_a_join;
         reduce->sm_share = fmax(reduce->sm_share, between.sm_share);
         if (sharding->fetches_weights || sharding->gathers_in_forward) {
             add_transfer(stage, split, gather, replicas->within,
@@ -277,29 +316,26 @@ static double exposed_s(const Stage *stage, const StageCosts *costs, Round gathe
     double gathers_s = counts.gathers * (gather.seconds + latencies * gather.latency_s);
     double reductions_s = counts.reductions * (reduce.seconds + latencies * reduce.latency_s);
     double passes_s = all_passes_s(&costs->costs), forward_s = costs->costs.path_s[PASS_FORWARD];
-    if (!stage->job->software.overlap_data) {
+    if (!stage->sharding.overlaps) {
         return fmax(0, gathers_s + reductions_s - costs->ramp_s);
     }
     if (pipeline.stages > 1 && !pipeline_alternates(pipeline)) {
         double window_s = fmin(pipeline.micro_batches, 2 * pipeline.stages) * passes_s;
         return fmax(0, fmax(gathers_s, reductions_s) - window_s - costs->ramp_s);
     }
-    double forward_gathers_s = gathers_s / counts.gathers * counts.reductions;
-    forward_gathers_s = fmin(gathers_s, forward_gathers_s);
-    double forward_excess_s = fmax(0, forward_gathers_s - counts.reductions * forward_s);
-    double backward_s = counts.reductions * (passes_s - forward_s);
-    if (counts.gathers > 2 * counts.reductions) {
-        return fmax(0, gathers_s + reductions_s - pipeline.micro_batches * passes_s);
-    }
-    return fmax(0, forward_excess_s + fmax(0, gathers_s - forward_gathers_s + reductions_s - backward_s) -
-                       costs->ramp_s);
+    double gather_s = gathers_s / counts.gathers, reduction_s = reductions_s / counts.reductions;
+    double regather_s = gathers_s / counts.forward_gathers - gather_s, backward_s = passes_s - forward_s;
+    double excess_s = counts.forward_gathers * fmax(0, gather_s - forward_s) +
+                      counts.reductions * fmax(0, regather_s + reduction_s - backward_s) +
+                      fmax(0, counts.forward_gathers - counts.reductions) * fmax(0, regather_s - backward_s);
+    return fmax(0, excess_s - costs->ramp_s);
 }
 
 /* In a pipeline, the first micro-batch waits in the first stage for the weights that were not fetched ahead,
  * and the last chunk's gradients have only their own pass to hide behind. */
 static double likely_stalls_s(const Stage *stage, const StageCosts *costs, Round gather, Round reduce) {
     Pipeline pipeline = stage->pipeline;
-    if (pipeline.stages == 1 || !stage->job->software.overlap_data) {
+    if (pipeline.stages == 1 || !stage->sharding.overlaps) {
         return 0;
     }
     double forward_s = costs->costs.path_s[PASS_FORWARD],
@@ -333,7 +369,7 @@ static double likely_losses_s(const Stage *stage, const StageSplit *split, const
                        counts.reductions * reduce.seconds * reduce.sm_share;
     double edges_s = counts.reductions * (gather.seconds + reduce.seconds) / fmax(costs->layers, 1);
     return pipeline.micro_batches * (each_s - passes_s) + 2 * costs->index * split->mean_send_s +
-           (job->software.overlap_data ? fmin(crowded_s, pipeline.micro_batches * passes_s / 2) : 0) +
+           (stage->sharding.overlaps ? fmin(crowded_s, pipeline.micro_batches * passes_s / 2) : 0) +
            fmax(fmax(edges_s, likely_stalls_s(stage, costs, gather, reduce)),
                 exposed_s(stage, costs, gather, reduce, fmax(costs->layers, 1)));
 }
@@ -344,22 +380,16 @@ static void bound_time(Stage *stage, const StageSplit *split, const StageCosts *
     Block block = {0};
     stage->issuer.workforce = ARENA_NEW(stage->issuer.arena, Workforce, 1);
     optimizer_step(stage, &block, &costs->weights);
-    BlockTime update = time_block(split->profile->times, stage->issuer.workforce, &block);
+    BlockTime update = time_block(split->profile->times, stage->issuer.workforce, &block, 0);
     int micro_batches = stage->pipeline.micro_batches;
     double pipeline_s = micro_batches * all_passes_s(&costs->costs) + costs->ramp_s;
     double least_s = pipeline_s + exposed_s(stage, costs, gather, reduce, 0) + update.path_s;
-    least_s = ESTIMATE_MARGIN * fmax(least_s, micro_batches * costs->costs.host_s);
-    if (least_s > estimate->least_s) {
-        estimate->least_s = least_s;
-        estimate->stage = costs->index;
-        estimate->idle_s =
-            pipeline_s - micro_batches * costs->costs.kernel_s + update.path_s - update.kernel_s;
-    }
+    double sends_s = stage->pipeline.chunks * split->first_send_s;
+    least_s = fmax(least_s, micro_batches * fmax(costs->costs.host_s, sends_s));
+    estimate->least_s = fmax(estimate->least_s, ESTIMATE_MARGIN * least_s);
     estimate->likely_s =
         fmax(estimate->likely_s,
              pipeline_s + likely_losses_s(stage, split, costs, gather, reduce) + update.path_s);
-    estimate->pipeline_s = fmax(estimate->pipeline_s, pipeline_s);
-    estimate->update_s = fmax(estimate->update_s, update.path_s);
 }
 
 Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split) {
@@ -376,79 +406,4 @@ Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split) {
         bound_time(&stage, split, &split->stages[i], &estimate);
     }
     return estimate;
-}
-
-double estimate_with_programs(const Estimate *estimate, const Workforce *workforce, const Job *job) {
-    Placement placement = placement_of(job, 0, NULL);
-    int first_rank = placement_rank(&placement, (RankPlace){.stage = estimate->stage});
-    const Block *step =
-        workforce->roles.items[workforce->participants.items[first_rank].role].threads.items[0].step;
-    double seconds = estimate->idle_s;
-    for (int account = 0; account < ACCOUNT_COUNT; account++) {
-        seconds += step->account_s[account];
-    }
-    return ESTIMATE_MARGIN * seconds;
-}
-
-/* When each slot's forward and backward passes end, by micro-batch; 0 until they have. */
-typedef struct {
-    const StageSplit *split;
-    LayerCosts *slots;
-    double *ends_s;
-    int slot_count;
-} Timetable;
-
-static double *end_of(const Timetable *table, Pass pass, int slot, int micro_batch) {
-    return &table->ends_s[((size_t)micro_batch * 2 + pass) * (size_t)table->slot_count + (size_t)slot];
-}
-
-/* Runs a stage's actions from `*next` on, as far as their inputs have come. */
-static void advance(const Timetable *table, int stage, const Actions *actions, int *next, double *clock_s) {
-    for (; *next < actions->count; ++*next) {
-        Action action = actions->items[*next];
-        int slot = action.chunk * table->split->pipeline.stages + stage;
-        int source = action.pass == PASS_FORWARD ? slot - 1 : slot + 1;
-        if (action.pass != PASS_WEIGHTS && source >= 0 && source < table->slot_count) {
-            double ready_s = *end_of(table, action.pass, source, action.micro_batch);
-            if (ready_s == 0) {
-                return;
-            }
-            *clock_s = fmax(*clock_s, ready_s);
-        }
-        *clock_s += table->slots[slot].path_s[action.pass];
-        if (action.pass != PASS_WEIGHTS) {
-            *end_of(table, action.pass, slot, action.micro_batch) = fmax(*clock_s, 1 / PS_PER_S);
-        }
-    }
-}
-
-void estimate_follow_schedule(Arena *arena, const StageSplit *split, Estimate *estimate) {
-    Pipeline pipeline = split->pipeline;
-    Timetable table = {.split = split, .slot_count = pipeline.stages * pipeline.chunks};
-    table.slots = ARENA_NEW(arena, LayerCosts, table.slot_count);
-    table.ends_s = ARENA_NEW(arena, double, 2 * (size_t)table.slot_count * (size_t)pipeline.micro_batches);
-    for (int slot = 0; slot < table.slot_count; slot++) {
-        table.slots[slot] = slot_costs(split, slot);
-    }
-    Actions *actions = ARENA_NEW(arena, Actions, pipeline.stages);
-    int *next = ARENA_NEW(arena, int, pipeline.stages);
-    double *clocks_s = ARENA_NEW(arena, double, pipeline.stages);
-    for (int stage = 0; stage < pipeline.stages; stage++) {
-        actions[stage].capacity = PASS_COUNT * pipeline.micro_batches * pipeline.chunks;
-        actions[stage].items = ARENA_NEW(arena, Action, actions[stage].capacity);
-        schedule_stage(arena, pipeline, stage, &actions[stage]);
-    }
-    double end_s = 0;
-    for (bool moved = true; moved;) {
-        moved = false;
-        for (int stage = 0; stage < pipeline.stages; stage++) {
-            int before = next[stage];
-            advance(&table, stage, &actions[stage], &next[stage], &clocks_s[stage]);
-            moved |= next[stage] > before;
-            end_s = fmax(end_s, clocks_s[stage]);
-        }
-    }
-    estimate->least_s = fmax(estimate->least_s, ESTIMATE_MARGIN * (end_s + estimate->update_s));
-    estimate->likely_s += fmax(0, end_s - estimate->pipeline_s);
-    estimate->pipeline_s = end_s;
 }

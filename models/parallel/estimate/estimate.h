@@ -11,12 +11,8 @@
 
 /* What is known of a plan before it is simulated. Times are of a step. */
 typedef struct {
-    double least_s;    /* no simulation is faster */
-    double likely_s;   /* only for ordering */
-    double pipeline_s; /* the part of both that the passes take, bubbles included */
-    double update_s;   /* the part that follows them */
-    double idle_s;     /* at least this much of the step, `stage` runs no kernel */
-    int stage;
+    double least_s;        /* no simulation is faster */
+    double likely_s;       /* only for ordering */
     double least_fullness; /* of the fullest GPU's memory: above 1, it cannot fit */
     bool hopeless;         /* nor can it with a larger micro-batch */
 } Estimate;
@@ -27,7 +23,7 @@ typedef struct {
 /* Of some consecutive layers, for one micro-batch. */
 typedef struct {
     double path_s[PASS_COUNT];
-    double kernel_s, host_s;
+    double host_s;
     double crowded_s; /* that kernels lose to the collectives beside them */
     double saved_bytes;
 } LayerCosts;
@@ -36,7 +32,10 @@ typedef struct {
 typedef struct {
     TransferTimes *times;
     DeviceModel *model;
-    LayerCosts *before;   /* for each layer and the end: the sum of the layers before it */
+    /* For each layer and the end, the sum of the layers before it: on the best placed rank, and on one whose
+     * groups straddle nodes worst. */
+    const LayerCosts *before, *slow_before;
+    int slow_rank;
     double turning_bytes; /* that the last layer adds at the start of its backward pass */
 } Profile;
 
@@ -48,7 +47,7 @@ typedef struct {
     const int *boundaries;
     StageCosts *stages; /* the ends, and those likely to be slowest and fullest */
     int stage_count;
-    double mean_send_s, slowest_send_s;
+    double first_send_s, mean_send_s, slowest_send_s;
 } StageSplit;
 
 /* In each function `job` has the plan written out, and has passed plan_check. */
@@ -58,9 +57,5 @@ int profile_layers(const Profile *profile);
 StageSplit estimate_split(Arena *arena, const Job *job, const Profile *profile);
 /* The times are left at 0 when it cannot fit. */
 Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split);
-/* Another lower bound on the time, once the programs are built and every kernel is known. */
-double estimate_with_programs(const Estimate *estimate, const Workforce *workforce, const Job *job);
-/* Tightens the times by following every pass through the schedule. */
-void estimate_follow_schedule(Arena *arena, const StageSplit *split, Estimate *estimate);
 
 #endif

@@ -8,7 +8,8 @@
 /* A cost depends only on the busiest links, so each footprint keeps one of every kind of load. */
 struct GroupLinks {
     TransferOp pattern;
-    int step, size, siblings;
+    int step, size;
+    int group, first_sibling, siblings;
     Footprint alone, together;
 };
 
@@ -33,16 +34,16 @@ static void lay(TransferTimes *times, const Groups *groups, TransferOp op, Group
     int *gpus = ARENA_NEW(times->arena, int, links->size);
     Placement placement = placement_of(times->job, 0, NULL);
     IntList loaded = {0};
-    for (int sibling = 0; sibling < links->siblings; sibling++) {
+    for (int sibling = links->first_sibling; sibling < links->first_sibling + links->siblings; sibling++) {
         groups_members(groups, sibling, gpus);
         for (int i = 0; i < links->size; i++) {
             gpus[i] = placement_gpu(&placement, gpus[i]);
         }
         transfer_footprint(times->arena, times->fabric, op, gpus, links->size, &times->scratch);
-        links->alone.shape = sibling == 0 ? times->scratch.shape : links->alone.shape;
+        links->alone.shape = sibling == links->group ? times->scratch.shape : links->alone.shape;
         for (int i = 0; i < times->scratch.loads.count; i++) {
             LinkLoad load = times->scratch.loads.items[i], *sum = &times->sums[load.link];
-            if (sibling == 0) {
+            if (sibling == links->group) {
                 add_distinct(times, &links->alone, load);
             }
             if (sum->local == 0 && sum->network == 0) {
@@ -57,30 +58,37 @@ static void lay(TransferTimes *times, const Groups *groups, TransferOp op, Group
     }
 }
 
-static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, TransferOp op) {
+static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, int rank, TransferOp op) {
     int per_node = times->job->cluster.gpus_per_node;
-    int siblings = groups->run < per_node ? groups->run : per_node;
+    int in_run = rank % groups->run, group = rank / (groups->run * groups->size) * groups->run + in_run;
+    int earlier = in_run < rank % per_node ? in_run : rank % per_node;
+    int run_left = groups->run - in_run, node_left = per_node - rank % per_node;
+    int siblings = earlier + (run_left < node_left ? run_left : node_left);
     TransferOp pattern = transfer_traits[op].pattern;
     for (int i = 0; i < times->known.count; i++) {
         const GroupLinks *known = times->known.items[i];
         if (known->pattern == pattern && known->step == groups->step && known->size == groups->size &&
-            known->siblings == siblings) {
+            known->group == group && known->siblings == siblings) {
             return known;
         }
     }
     GroupLinks *links = ARENA_NEW(times->arena, GroupLinks, 1);
-    *links =
-        (GroupLinks){.pattern = pattern, .step = groups->step, .size = groups->size, .siblings = siblings};
+    *links = (GroupLinks){.pattern = pattern,
+                          .step = groups->step,
+                          .size = groups->size,
+                          .group = group,
+                          .first_sibling = group - earlier,
+                          .siblings = siblings};
     lay(times, groups, op, links);
     ARRAY_PUSH(times->arena, &times->known, links);
     return links;
 }
 
-TransferCost transfer_time(TransferTimes *times, const Groups *groups, Traffic traffic) {
+TransferCost transfer_time(TransferTimes *times, const Groups *groups, int rank, Traffic traffic) {
     if (traffic.transfer.amount <= 0 || !transfer_is_needed(traffic.transfer.op, groups)) {
         return (TransferCost){0};
     }
-    const GroupLinks *links = links_of(times, groups, traffic.transfer.op);
+    const GroupLinks *links = links_of(times, groups, rank, traffic.transfer.op);
     TransferCost cost =
         traffic_cost(times->fabric, &links->alone, traffic, times->job->stack.tuning.network_time,
                      times->job->software.collective_algorithm);

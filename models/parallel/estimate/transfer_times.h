@@ -1,4 +1,4 @@
-/* What a transfer costs the first group of a family, without laying the whole job on the fabric. */
+/* What a transfer costs one rank, without laying the whole job on the fabric. */
 #ifndef MODELS_PARALLEL_ESTIMATE_TRANSFER_TIMES_H
 #define MODELS_PARALLEL_ESTIMATE_TRANSFER_TIMES_H
 
@@ -17,8 +17,9 @@ typedef struct {
     LinkLoad *sums; /* scratch, for each link */
 } TransferTimes;
 
-/* With its repeats and its stretch, and with the groups that interleave with the first on the same links. */
-TransferCost transfer_time(TransferTimes *times, const Groups *groups, Traffic traffic);
+/* For the group that holds `rank`, which is 0 unless the groups are strided. With its repeats and its
+ * stretch, and with the groups that interleave with that one on the same links. */
+TransferCost transfer_time(TransferTimes *times, const Groups *groups, int rank, Traffic traffic);
 
 static inline double transfer_total_s(TransferCost cost) {
     return cost.latency_s + cost.transfer_s;

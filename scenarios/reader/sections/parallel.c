@@ -9,9 +9,10 @@ static bool read_parallel(Arena *arena, const Node *node, Scenario *scenario, Er
                           node->text);
     }
     /* Without bounds a search is slow, so such a job is data-parallel unless it is told otherwise. */
+    const JobKind *kind = scenario->job.kind;
     bool is_auto = node && (node->kind == NODE_SCALAR || node->kind == NODE_NULL);
     bool states_no_plan = !node || (tree_get(node, "headroom") && node->children.count == 1);
-    parallel->search = states_no_plan ? scenario->job.kind->has_bounds : is_auto;
+    parallel->search = states_no_plan ? kind->has_bounds || kind->searches_by_default : is_auto;
     parallel->origin.node = node;
     return keys_read(arena, &parallel_keys, is_auto ? NULL : node, "parallel", parallel, error);
 }
