@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/catalogue/catalogue.h"
+#include "models/spec/hugging_face/cache.h"
 #include "models/spec/stack/stack.h"
 #include "models/spec/workloads/model.h"
 #include "models/spec/workloads/zoo.h"
@@ -34,7 +35,7 @@ static bool find_model(Arena *arena, const char *typed, Card *card, Error *error
         return false;
     }
     bool is_path = strpbrk(typed, "./") && access(typed, F_OK) == 0;
-    if (!entry.name && !is_path) {
+    if (!entry.name && !is_path && !hub_cache_find(arena, typed)) {
         return true;
     }
     if (strchr(typed, '/') && is_path) {
@@ -55,6 +56,9 @@ static bool find_model(Arena *arena, const char *typed, Card *card, Error *error
     card_setting(arena, card, "hidden");
     card_setting(arena, card, "experts");
     card_setting(arena, card, "max_seq_len");
+    if (model.type == MODEL_CAPTURED) {
+        card_text(arena, card, "inputs", "captured at", model.captured.recording->inputs);
+    }
     card_text(arena, card, "aliases", "also called", card_join(arena, &entry.aliases));
     if (entry.source) {
         strings_add(arena, &card->sources, "%s", entry.source);
@@ -71,9 +75,13 @@ static const ShelfColumn model_columns[] = {
     {"max_seq_len", "context", true},
     {0},
 };
-const Shelf model_shelf = {"models",      "model",
-                           model_columns, "The path of a Hugging Face config.json works as a model too.",
-                           model_names,   find_model};
+const Shelf model_shelf = {
+    "models",
+    "model",
+    model_columns,
+    "The path of a Hugging Face config.json, or of a file from rigsim.capture, works as a model too.",
+    model_names,
+    find_model};
 
 static bool list_stacks(Arena *arena, Strings *names, Error *error) {
     (void)error;

@@ -1,7 +1,8 @@
 source: Gemma 3 report (arXiv 2503.19786), and the configs that Google publishes; the text model alone
 common:
   {type: transformer, activation: geglu, tied_embeddings: true, head_dim: 256, vocab: 262208,
-   max_seq_len: 131072, norms_per_layer: 4, qk_norm: true, sliding_window: 1024, full_attention_every: 6}
+   max_seq_len: 131072, norms_per_layer: 4, qk_norm: true, sliding_window: 1024, full_attention_every: 6,
+   fp32_norm: true}
 models:
   gemma-3-1b:
     {layers: 26, hidden: 1152, heads: 4, kv_heads: 1, ffn: 6912, vocab: 262144, max_seq_len: 32768,

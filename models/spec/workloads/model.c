@@ -1,9 +1,10 @@
 #include "models/spec/workloads/model.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
+#include "models/spec/hugging_face/cache.h"
 #include "models/spec/workloads/hugging_face.h"
 #include "models/spec/workloads/zoo.h"
 #include "sim/base/names.h"
@@ -28,14 +29,24 @@ static bool complete_mlp(Arena *arena, Model *model, Notes *notes, Error *error)
     return mlp_complete(arena, &model->mlp, &model->cnn, notes, error);
 }
 
+static bool complete_captured(Arena *arena, Model *model, Notes *notes, Error *error) {
+    if (!captured_complete(arena, &model->captured, notes, error)) {
+        return false;
+    }
+    model->name =
+        model->name == model_type_names[MODEL_CAPTURED] ? model->captured.recording->name : model->name;
+    return true;
+}
+
 /* Both are indexed by ModelType. */
-const char *const model_type_names[] = {"transformer", "cnn", "mlp", NULL};
+const char *const model_type_names[] = {"transformer", "cnn", "mlp", "captured", NULL};
 static const ModelKind kinds[] = {
     {&transformer_keys, offsetof(Model, transformer), complete_transformer,
      .traits = {FORM_TRANSFORMER, .attends = true, .splittable = true, .adaptable = true}},
     {&cnn_keys, offsetof(Model, cnn), complete_cnn,
      .traits = {FORM_OPERATIONS, .takes_images = true, .convolves = true}},
     {&mlp_keys, offsetof(Model, mlp), complete_mlp, .traits = {FORM_OPERATIONS, .needs_environment = true}},
+    {&captured_keys, offsetof(Model, captured), complete_captured, .traits = {FORM_CAPTURED}},
 };
 _Static_assert(COUNT_OF(model_type_names) == COUNT_OF(kinds) + 1, "every kind of model has a name");
 
@@ -44,8 +55,10 @@ const KeyTable *model_type_keys(ModelType type) {
 }
 
 double model_parameters(const Model *model) {
-    return model_traits(model).form == FORM_TRANSFORMER ? transformer_parameters(&model->transformer)
-                                                        : cnn_parameters(&model->cnn);
+    ModelForm form = model_traits(model).form;
+    return form == FORM_TRANSFORMER ? transformer_parameters(&model->transformer)
+           : form == FORM_CAPTURED  ? model->captured.recording->parameters
+                                    : cnn_parameters(&model->cnn);
 }
 
 ModelTraits model_traits(const Model *model) {
@@ -56,21 +69,13 @@ ModelTraits model_traits(const Model *model) {
         traits.takes_sequences = !traits.takes_images;
         traits.takes_text = spec->vocab > 0;
         traits.needs_environment = spec->features > 0;
+    } else if (traits.form == FORM_CAPTURED) {
+        const Recording *recording = model->captured.recording;
+        traits.takes_images = recording->image_height > 0;
+        traits.attends = recording->attends;
+        traits.convolves = recording->convolution_flops > 0;
     }
     return traits;
-}
-
-static bool refuse_diffusion(const Node *node, const char *key, Error *error) {
-    static const char *const marks[] = {"diffusion", "sdxl", "flux", "unet"};
-    for (const char *c = node->text; *c; c++) {
-        for (int i = 0; i < COUNT_OF(marks); i++) {
-            if (strncasecmp(c, marks[i], strlen(marks[i])) == 0) {
-                return tree_error(error, node, key, "'%s': rigsim does not model diffusion models",
-                                  node->text);
-            }
-        }
-    }
-    return true;
 }
 
 /* A copy that reports its faults at `place`, since the user cannot open the zoo's files. */
@@ -87,15 +92,33 @@ static const Node *written_at(Arena *arena, const Node *node, const Node *place)
 }
 
 static bool refuse_unknown(Arena *arena, const Node *node, const char *path, Error *error) {
-    if (strchr(node->text, '/') || strstr(node->text, ".json")) {
-        return tree_error(
-            error, node, "model",
-            "'%s' is not a file, a folder or a name that rigsim knows. Nothing is downloaded: save "
-            "the model's config.json and give its path",
-            path);
+    const char *slash = strchr(node->text, '/');
+    bool is_path = strstr(node->text, ".json") ||
+                   (slash && (!isalnum((unsigned char)node->text[0]) || strchr(slash + 1, '/')));
+    if (is_path) {
+        return tree_error(error, node, "model", "'%s' is not a file, a folder or a name that rigsim knows",
+                          path);
+    }
+    if (slash) {
+        return tree_unknown(error, node, "model",
+                            "unknown model '%s', which is no folder and not in the Hugging Face cache either "
+                            "(rigsim downloads nothing; 'hf download %s config.json' does); %s",
+                            node->text, node->text, zoo_suggest(arena, slash + 1));
     }
     return tree_unknown(error, node, "model", "unknown model '%s'; %s", node->text,
                         zoo_suggest(arena, node->text));
+}
+
+static bool expand_cached(Arena *arena, const Node *node, const char *path, const Node **mapping,
+                          Notes *notes, Error *error) {
+    if (!hugging_face_load(arena, path, mapping, notes, error)) {
+        return false;
+    }
+    const char *slash = strchr(node->text, '/');
+    *mapping = tree_set(arena, *mapping, "name", tree_scalar(arena, slash ? slash + 1 : node->text, true));
+    notes_add(arena, notes, NOTE_REMARK, "model", "The model '%s' is read from the Hugging Face cache.",
+              node->text);
+    return true;
 }
 
 bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *notes, Error *error) {
@@ -125,9 +148,12 @@ bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *n
         return true;
     }
     if (exists) {
-        return hugging_face_load(arena, path, mapping, notes, error);
+        return captured_recognise(arena, node, mapping) ||
+               hugging_face_load(arena, path, mapping, notes, error);
     }
-    return refuse_diffusion(node, "model", error) && refuse_unknown(arena, node, path, error);
+    const char *cached = hub_cache_find(arena, node->text);
+    return cached ? expand_cached(arena, node, cached, mapping, notes, error)
+                  : refuse_unknown(arena, node, path, error);
 }
 
 static bool merge_base(Arena *arena, const Node **mapping, Notes *notes, Error *error) {
@@ -157,8 +183,7 @@ static bool read_type(Arena *arena, const Node *node, ModelType *type, Error *er
     const char *text = node->kind == NODE_SCALAR ? node->text : "";
     int index = names_find(text, model_type_names, COUNT_OF(kinds));
     if (index < 0) {
-        return (!text[0] || refuse_diffusion(node, "model.type", error)) &&
-               tree_unknown(error, node, "model.type", "unknown type '%s'; %s", text,
+        return tree_unknown(error, node, "model.type", "unknown type '%s'; %s", text,
                             names_suggest(arena, text, model_type_names, COUNT_OF(kinds)));
     }
     *type = (ModelType)index;

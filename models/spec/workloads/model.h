@@ -2,6 +2,7 @@
 #ifndef MODELS_SPEC_WORKLOADS_MODEL_H
 #define MODELS_SPEC_WORKLOADS_MODEL_H
 
+#include "models/spec/captured/captured_spec.h"
 #include "models/spec/workloads/cnn_spec.h"
 #include "models/spec/workloads/mlp_spec.h"
 #include "models/spec/workloads/transformer_spec.h"
@@ -9,7 +10,8 @@
 typedef enum {
     MODEL_TRANSFORMER,
     MODEL_CNN,
-    MODEL_MLP
+    MODEL_MLP,
+    MODEL_CAPTURED
 } ModelType;
 
 typedef struct {
@@ -18,12 +20,14 @@ typedef struct {
     TransformerSpec transformer;
     CnnSpec cnn; /* also what an MLP amounts to */
     MlpSpec mlp;
+    CapturedSpec captured;
 } Model;
 
 /* What a type of model is read into, and so which builder in models/workloads makes its layers. */
 typedef enum {
     FORM_TRANSFORMER, /* Model.transformer */
     FORM_OPERATIONS,  /* the list in Model.cnn */
+    FORM_CAPTURED,    /* the recording in Model.captured */
 } ModelForm;
 
 /* Ask these, not the type. */

@@ -50,6 +50,10 @@ static const Key keys[] = {
     FLAG(qkv_bias, "Whether the query, key and value projections have biases."),
     FLAG(output_bias, "Whether attention's output projection has a bias."),
     FLAG(fp32_loss, "Whether its code casts the logits to fp32 for the loss, as the Llama block's does."),
+    FLAG(capped_logits, "Whether a tanh caps the logits, as in Gemma 2."),
+    FLAG(capped_scores, "Whether a tanh caps attention's scores, as in Gemma 2."),
+    FLAG(fp32_norm, "Whether RMSNorm multiplies by its weight in fp32, as in Gemma."),
+    FLAG(unfused_gelu, "Whether its code works out GELU in several operators, as GPT-2's does."),
     FLAG(mlp_bias, "Whether the feed-forward block has biases."),
     FLAG(tied_embeddings, "Whether the output layer shares the embedding's matrix."),
     FLAG(causal, "Whether a token attends only to those before it."),
@@ -127,9 +131,9 @@ static void complete_block(Arena *arena, TransformerSpec *spec, Notes *notes) {
     DEFAULT(spec, qkv_bias, !gated);
     DEFAULT(spec, output_bias, !gated);
     DEFAULT(spec, mlp_bias, !gated);
-    DEFAULT(spec, fp32_loss, gated);
     DEFAULT(spec, tied_embeddings, !gated && !spec->patch_size && !spec->features);
     DEFAULT(spec, causal, !spec->patch_size);
+    DEFAULT(spec, fp32_loss, gated || spec->causal);
     /* Llama's rule: three matrices as large as GPT's two, rounded up to a multiple of 256. */
     DEFAULT(spec, ffn, gated ? (8 * spec->hidden / 3 + 255) / 256 * 256 : 4 * spec->hidden);
     if (!GIVEN(spec, ffn) && gated) {

@@ -59,6 +59,9 @@ typedef struct {
     bool qkv_bias, output_bias, mlp_bias;
     bool tied_embeddings;
     bool fp32_loss;
+    bool capped_logits, capped_scores; /* by a tanh */
+    bool fp32_norm;                    /* RMSNorm multiplies by its weight in fp32 */
+    bool unfused_gelu;                 /* its code spells out the tanh form, operator by operator */
     bool causal;
     int sliding_window;       /* tokens; 0 for none */
     int full_attention_every; /* every n-th layer ignores the window; 0 for none */
