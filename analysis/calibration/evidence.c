@@ -9,6 +9,8 @@
 #include "analysis/studies/validation.h"
 #include "models/simulation/simulation.h"
 
+#define MOST_GPUS_IN_HOST 16
+
 static bool check_same(const char *file, const char *key, const char *name, const char *first, Error *error) {
     return strcmp(name, first) == 0 ||
            tree_error(error, &(Node){.file = file}, key,
@@ -72,7 +74,9 @@ static const Node *count_node(Arena *arena, int count) {
 /* Narrows the experiment's cluster to the ranks that the table lists. */
 static bool take_part(Arena *arena, const NcclTable *table, Experiment *experiment, Error *error) {
     const Cluster *cluster = &experiment->scenario->job.cluster;
-    if (table->ranks == 0 || (table->ranks == cluster_gpus(cluster) && table->hosts == cluster->nodes)) {
+    /* A rack that is one node to rigsim is several hosts to NCCL. */
+    bool same_hosts = table->hosts == cluster->nodes || (cluster->gpus_per_node > MOST_GPUS_IN_HOST && table->hosts % cluster->nodes == 0);
+    if (table->ranks == 0 || (table->ranks == cluster_gpus(cluster) && same_hosts)) {
         return true;
     }
     int each = table->ranks / table->hosts;
