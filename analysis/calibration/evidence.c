@@ -75,7 +75,8 @@ static const Node *count_node(Arena *arena, int count) {
 static bool take_part(Arena *arena, const NcclTable *table, Experiment *experiment, Error *error) {
     const Cluster *cluster = &experiment->scenario->job.cluster;
     /* A rack that is one node to rigsim is several hosts to NCCL. */
-    bool same_hosts = table->hosts == cluster->nodes || (cluster->gpus_per_node > MOST_GPUS_IN_HOST && table->hosts % cluster->nodes == 0);
+    bool same_hosts = table->hosts == cluster->nodes ||
+                      (cluster->gpus_per_node > MOST_GPUS_IN_HOST && table->hosts % cluster->nodes == 0);
     if (table->ranks == 0 || (table->ranks == cluster_gpus(cluster) && same_hosts)) {
         return true;
     }

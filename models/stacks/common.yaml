@@ -66,6 +66,7 @@ tuning:
   bucket_size: 1 GB
   bucket_size_per_rank: 0 B
   sharded_tensor_time: 20 us # time: 20 us x2
+  prefetched_parameters: 1e12
   sharded_copies: 1 # time: 1 x1.6
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
@@ -98,6 +99,7 @@ tuning:
   library_models: false
   fp32_adapters: false
   fused_adapters: false
+  fused_gates: false
   loops_over_experts: false
   keeps_experts_whole: false
   defers_sharded_reduction: false

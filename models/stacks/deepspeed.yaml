@@ -28,6 +28,7 @@ tuning:
   overlapped_collective_time: 1.288 # time: 1.2 x1.25
   bucket_size: 1 GB
   sharded_tensor_time: 100 us # time: 100 us x2
+  prefetched_parameters: 5e7 # stage3_prefetch_bucket_size
   sharded_copies: 1.134 # time: 1 x1.6
   sharding_buffers: 5.93 GB # memory: 4 GB x2
   update_scratch_bytes: 4

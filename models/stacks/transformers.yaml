@@ -23,6 +23,8 @@ tuning:
   micro_batch_time: 2 ms # time: 2 ms x2
   step_time: 10 ms # time: 10 ms x2
   fragmentation: 0.25 # memory: 0.25 x2
+  prefetched_parameters: 0 # Accelerate leaves FSDP's prefetching off
+  recompute_stops_early: false # reentrant checkpoints, as recipes ask for
   library_models: true
   loops_over_experts: true
   defers_sharded_reduction: true

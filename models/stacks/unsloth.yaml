@@ -16,3 +16,4 @@ offers:
   highest_zero_with_pipeline: 0
 tuning:
   fused_adapters: true
+  fused_gates: true

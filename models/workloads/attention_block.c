@@ -163,7 +163,7 @@ static Pointwise score_work(const LayerBuilder *builder, const AttentionShape *s
         work.forward_launches += 8;
     }
     work.elements = matrices * shape->queries * shape->keys;
-    if (false /*CS*/) {
+    if (spec->capped_scores) {
         work = transformer_capped(builder, work);
     }
     if (shape->dropout) {

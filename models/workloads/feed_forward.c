@@ -14,12 +14,12 @@ static Pointwise activation_work(const LayerBuilder *builder, const TransformerS
             element_bytes(training->precision) < 2) {
             fused.saved_bytes = 2;
         }
-        return builder->kernels->fused_pointwise || builder->job->software.liger
+        return builder->kernels->fused_pointwise || builder->job->stack.tuning.fused_gates
                    ? transformer_in_triton(builder, fused)
                    : (Pointwise){"gated_activation", .forward_bytes = 10,   .backward_bytes = 18,
                                  .saved_bytes = 6,   .forward_launches = 2, .backward_launches = 3};
     }
-    if (false /*UG*/ && builder->library) {
+    if (spec->unfused_gelu && builder->library) {
         /* Written out in Python; autocast takes its cube, and all that follows, to fp32. */
         return builder->autocast
                    ? (Pointwise){"activation",      .forward_bytes = 70,   .backward_bytes = 112,
@@ -34,8 +34,10 @@ static Pointwise activation_work(const LayerBuilder *builder, const TransformerS
 static void activation(LayerBuilder *builder, const TransformerSpec *spec, double elements) {
     Pointwise work = activation_work(builder, spec);
     work.elements = elements;
-    /* The incoming gradient and one for each input; Liger writes those over the inputs. */
-    int gradients = !activation_is_gated(spec->activation) ? 2 : builder->job->software.liger ? 1 : 3;
+    /* The incoming gradient and one for each input; Unsloth writes those over the inputs. */
+    int gradients = !activation_is_gated(spec->activation)   ? 2
+                    : builder->job->stack.tuning.fused_gates ? 1
+                                                             : 3;
     layer_pointwise(builder, work)->scratch_bytes = elements * builder->element_bytes * gradients;
 }
 

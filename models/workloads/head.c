@@ -22,7 +22,7 @@ static void loss(LayerBuilder *builder, double rows, double classes) {
     bool halved =
         builder->job->stack.tuning.loss_follows_model && !spec->fp32_loss && builder->stream_bytes < 4;
     double logits = rows * classes, held = halved ? logits / 2 : logits;
-    if (false /*CL*/) {
+    if (spec->capped_logits) {
         layer_pointwise(builder, transformer_capped(builder, (Pointwise){"cap_logits", .elements = logits}))
             ->pool = POOL_LOGITS;
     }

@@ -1,5 +1,7 @@
 #include "models/workloads/linear.h"
 
+#include <math.h>
+
 #include "models/spec/weights.h"
 #include "models/workloads/adapter.h"
 
@@ -263,6 +265,12 @@ static void count_weights(const Product *product) {
         builder->layer.frozen_tensors += builder->repeats;
     } else {
         layer_weights(builder, kind, weights, 1);
+    }
+    Layer *layer = &builder->layer;
+    layer->largest_parameters = fmax(layer->largest_parameters, weights);
+    if (!linear->plain) {
+        layer->largest_tensor_bytes =
+            fmax(layer->largest_tensor_bytes, elements(product, linear->outputs) * builder->element_bytes);
     }
     if (linear->bias) {
         layer_weights(builder, kind, copies * linear->outputs, 1);

@@ -50,7 +50,7 @@ static Pointwise eager_rms_norm(const LayerBuilder *builder, const TransformerSp
                            .forward_launches = 6,
                            .backward_launches = 12};
     }
-    bool wide = builder->stream_bytes == 4 || spec->activation == ACTIVATION_GEGLU /*FN*/;
+    bool wide = builder->stream_bytes == 4 || spec->fp32_norm;
     if (!builder->frozen) {
         work.backward_bytes += wide ? 16 : 8;
         work.saved_bytes += wide ? 4 : 2;

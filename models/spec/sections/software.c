@@ -40,7 +40,7 @@ static const Key software_rows[] = {
     {KEY("chunked_loss", KEY_BOOL, SoftwareSpec, chunked_loss),
      .help = "Whether the loss is taken in pieces, without holding all the logits."},
     {KEY("liger", KEY_BOOL, SoftwareSpec, liger),
-     .help = "Whether Liger's kernels fuse the output layer with the loss, and norms, gates and rotary "
+     .help = "Whether Liger's kernels fuse the output layer with the loss, and norms and rotary "
              "positions."},
     {KEY("sharding", KEY_CHOICE, SoftwareSpec, sharding), .choices = sharding_library_names,
      .aliases = sharding_aliases,

@@ -143,6 +143,9 @@ static const Key tuning_rows[] = {
              "Buckets grow to this much for each data-parallel rank, to keep a long ring's latency small."),
     QUANTITY(StackTuning, "sharded_tensor_time", sharded_tensor_s, UNIT_SECONDS, 1e-2,
              "The host's time to gather or release one sharded tensor."),
+    NUMBER(StackTuning, "prefetched_parameters", prefetched_parameters, 0, 1e12,
+           "A layer's sharded weights are gathered beside the layer before, unless one matrix has more than "
+           "this."),
     NUMBER(StackTuning, "sharded_copies", sharded_copies, 0, 10,
            "How often gathered weights are copied on the device before they are used."),
     {KEY("host_update_rate", KEY_NUMBER, StackTuning, host_update_bytes_per_s), .unit = UNIT_BYTES_PER_S,
@@ -202,6 +205,8 @@ static const Key tuning_rows[] = {
          "Adapters are stored in fp32 whatever the weights, unless the optimizer is adam-bf16."),
     FLAG(StackTuning, fused_adapters,
          "An adapter without dropout adds into its layer's product and shares its input."),
+    FLAG(StackTuning, fused_gates,
+         "A gated activation is one kernel that works in place, even without a compiler."),
     FLAG(StackTuning, loops_over_experts, "A Python loop runs the experts one by one."),
     FLAG(StackTuning, defers_sharded_reduction,
          "While it accumulates, ZeRO 2 and 3 keep whole gradients and reduce only the last micro-batch's. "
