@@ -11,6 +11,7 @@ allowances:
   unchecked_device: 10% # its kernels were timed, but no whole run
   unchecked_setting: 15%
   unchecked_combination: 12%
+  relayed_cards: 50%    # many cards copy through a host whose rate is not given; servers differ tenfold
   tenfold_size: 15%     # for each factor of ten beyond the largest run
 
 # Those whose matrix products were timed shape by shape, and their twins with other memory.
@@ -20,14 +21,18 @@ timed_devices: [a100-pcie-40gb, a100-pcie-80gb, a100-sxm-40gb, a100-sxm-80gb, a4
 # Runs with the same value of one of these keys form a group, which has an error of its own.
 groups: [cluster.gpu, software.stack, inference.engine]
 
+# torchtitan's published runs are written with the stack whose costs it shares.
+alike:
+  software.stack torchtitan: software.stack pytorch
+
 # Keys of the resolved scenario, alone or together. After "?" the value does not matter, only that it is not 0, 1, false
-# or none. A trait that holds all the keys of an unchecked one above it adds nothing more.
+# or none; after "=" only that value counts. A trait that holds all the keys of an unchecked one above it adds nothing.
 traits:
   - software.stack
   - training.precision
   - training.finetune
   - training.offload
-  - training.objective
+  - training.objective=dpo
   - training.lengths?
   - model.experts?
   - parallel.tensor?
@@ -38,6 +43,8 @@ traits:
   - parallel.schedule
   - cluster.interconnect
   - cluster.network.type
+  - cluster.network.routing=ecmp
+  - cluster.placement=scattered
   - cluster.other_gpus?
   - faults?
   - inference.engine
@@ -45,7 +52,7 @@ traits:
   - inference.weights
   - rl.algorithm
   - software.stack parallel.zero
-  - software.stack parallel.zero software.sharding
+  - software.stack parallel.zero software.sharding=deepspeed
   - software.stack training.finetune
   - software.stack training.offload?
   - software.stack model.experts?

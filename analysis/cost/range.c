@@ -19,7 +19,7 @@ extern const EmbeddedFiles analysis_files;
 typedef struct {
     Origin origin;
     double borrowed_device, untimed_device, unchecked_device;
-    double unchecked_setting, unchecked_combination, tenfold_size;
+    double unchecked_setting, unchecked_combination, relayed_cards, tenfold_size;
 } Allowances;
 
 typedef struct {
@@ -35,6 +35,7 @@ static const Key allowance_rows[] = {
     {KEY("unchecked_device", KEY_NUMBER, Allowances, unchecked_device), .maximum = 1},
     {KEY("unchecked_setting", KEY_NUMBER, Allowances, unchecked_setting), .maximum = 1},
     {KEY("unchecked_combination", KEY_NUMBER, Allowances, unchecked_combination), .maximum = 1},
+    {KEY("relayed_cards", KEY_NUMBER, Allowances, relayed_cards), .maximum = 1},
     {KEY("tenfold_size", KEY_NUMBER, Allowances, tenfold_size), .maximum = 1},
 };
 static const KeyTable allowance_keys = KEY_TABLE(Allowances, allowance_rows);
@@ -105,6 +106,15 @@ static void doubt_cluster(Arena *arena, const Cluster *cluster, const Node *time
     }
 }
 
+static void doubt_relay(Arena *arena, const Notes *notes, double allowance, Range *range) {
+    for (const Note *note = notes->items; note < notes->items + notes->count; note++) {
+        if (note->kind == NOTE_UNCHECKED && strcmp(note->key, "cluster.pcie.relay_bandwidth") == 0) {
+            add_doubt(arena, range, allowance,
+                      "the host may not keep up with the copies between so many cards");
+        }
+    }
+}
+
 static void doubt_traits(Arena *arena, Traits traits, const Checked *checked, const Allowances *allowances,
                          Range *range) {
     Traits doubted = {0};
@@ -157,14 +167,14 @@ bool range_from(Arena *arena, const Node *rules, const Node *errors, const Scena
                      .same_gpu_speed_up_error = checked.same_gpu_speed_up_error,
                      .other_gpu_speed_up_error = checked.other_gpu_speed_up_error};
     const Node *written = scenario_write(arena, scenario);
-    if (!error_of_groups(arena, traits_of(arena, tree_get(rules, "groups"), job, written), &checked,
+    if (!error_of_groups(arena, traits_of(arena, rules, "groups", job, written), &checked,
                          &range->checked_error, error)) {
         return false;
     }
     if (checked.runs > 0) {
         doubt_cluster(arena, &job->cluster, tree_get(rules, "timed_devices"), &checked, &allowances, range);
-        doubt_traits(arena, traits_of(arena, tree_get(rules, "traits"), job, written), &checked, &allowances,
-                     range);
+        doubt_relay(arena, &scenario->notes, allowances.relayed_cards, range);
+        doubt_traits(arena, traits_of(arena, rules, "traits", job, written), &checked, &allowances, range);
     } else {
         add_doubt(arena, range, 0, "no run of this kind was checked");
     }

@@ -26,9 +26,9 @@ static const char *value_text(Arena *arena, const Node *value) {
     return value->text ? value->text : text_joined(arena, parts);
 }
 
-/* NULL when the job has no such part. */
+/* `test` is what follows the key in a pattern. NULL when the job has no such part. */
 static const char *part_name(Arena *arena, const Job *job, const Node *written, const char *key,
-                             bool any_value) {
+                             const char *test) {
     static const char *const off[] = {"0", "1", "false", "none"};
     if (strcmp(key, DEVICE_KEY) == 0) {
         return device_trait_name(arena, &job->cluster.gpu);
@@ -37,32 +37,39 @@ static const char *part_name(Arena *arena, const Job *job, const Node *written, 
     if (!value || is_unused(job, key)) {
         return NULL;
     }
-    if (any_value) {
-        return value->text && names_find(value->text, off, COUNT_OF(off)) >= 0 ? NULL : key;
+    const char *text = value_text(arena, value);
+    if (*test == '?') {
+        return names_find(text, off, COUNT_OF(off)) >= 0 ? NULL : key;
     }
-    return arena_format(arena, "%s %s", key, value_text(arena, value));
+    return *test == '=' && strcmp(test + 1, text) != 0 ? NULL : arena_format(arena, "%s %s", key, text);
 }
 
-static bool trait_of(Arena *arena, const char *pattern, const Job *job, const Node *written, Trait *trait) {
-    for (const char *at = pattern; *at; at += strspn(at, "? ")) {
-        int length = (int)strcspn(at, "? ");
-        const char *key = arena_format(arena, "%.*s", length, at);
-        at += length;
-        const char *part = part_name(arena, job, written, key, *at == '?');
+static bool trait_of(Arena *arena, const char *pattern, const Node *alike, const Job *job,
+                     const Node *written, Trait *trait) {
+    for (const char *at = pattern; *at; at += strspn(at, " ")) {
+        int key_length = (int)strcspn(at, "?= "), length = (int)strcspn(at, " ");
+        const char *key = arena_format(arena, "%.*s", key_length, at);
+        const char *part = part_name(arena, job, written, key,
+                                     arena_format(arena, "%.*s", length - key_length, at + key_length));
         if (!part) {
             return false;
         }
+        const Node *same = tree_get(alike, part);
+        part = same ? same->text : part;
         trait->name = trait->name ? arena_format(arena, "%s with %s", trait->name, part) : part;
         ARRAY_PUSH(arena, &trait->keys, key);
+        at += length;
     }
     return trait->name;
 }
 
-Traits traits_of(Arena *arena, const Node *patterns, const Job *job, const Node *written) {
+Traits traits_of(Arena *arena, const Node *rules, const char *list, const Job *job, const Node *written) {
+    const Node *patterns = tree_get(rules, list);
     Traits traits = {0};
     for (int i = 0; patterns && i < patterns->children.count; i++) {
         Trait trait = {0};
-        if (trait_of(arena, patterns->children.items[i]->text, job, written, &trait)) {
+        if (trait_of(arena, patterns->children.items[i]->text, tree_get(rules, "alike"), job, written,
+                     &trait)) {
             ARRAY_PUSH(arena, &traits, trait);
         }
     }

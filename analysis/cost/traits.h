@@ -11,8 +11,9 @@ typedef struct {
 
 typedef ARRAY(Trait) Traits;
 
-/* The job's trait for each of the list `patterns` that applies to it. `written` is from scenario_write. */
-Traits traits_of(Arena *arena, const Node *patterns, const Job *job, const Node *written);
+/* The job's trait for each pattern in that `list` of the rules that applies to it. `written` is from
+ * scenario_write. */
+Traits traits_of(Arena *arena, const Node *rules, const char *list, const Job *job, const Node *written);
 /* Whether `trait` has all the keys of `part`. */
 bool trait_includes(const Trait *trait, const Trait *part);
 const char *device_trait_name(Arena *arena, const Device *device);

@@ -43,8 +43,8 @@ static Case case_of(Arena *arena, const Node *rules, const MeasuredRun *run) {
                          text_at(arena, written, "training.seq_len"),
                          text_at(arena, written, "training.precision"), text_at(arena, written, "inference")),
         .cluster = text_at(arena, written, "cluster"),
-        .groups = traits_of(arena, tree_get(rules, "groups"), job, written),
-        .traits = traits_of(arena, tree_get(rules, "traits"), job, written),
+        .groups = traits_of(arena, rules, "groups", job, written),
+        .traits = traits_of(arena, rules, "traits", job, written),
         .error = expm1(run->left_out_residual),
     };
 }

@@ -6,10 +6,11 @@
 
 static const char rules[] =
     "allowances: {borrowed_device: 40%, untimed_device: 20%, unchecked_device: 12%, unchecked_setting: 9%,\n"
-    "             unchecked_combination: 12%, tenfold_size: 20%}\n"
+    "             unchecked_combination: 12%, relayed_cards: 40%, tenfold_size: 20%}\n"
     "timed_devices: [a100-sxm-80gb]\n"
     "groups: [cluster.gpu]\n"
-    "traits: [software.stack, 'faults?', software.stack training.finetune]\n";
+    "alike: {software.stack torchtitan: software.stack pytorch}\n"
+    "traits: [software.stack, 'faults?', training.objective=dpo, software.stack training.finetune]\n";
 
 static const char errors[] =
     "{runs: 10, error: 9%, same_gpu_speed_up_error: 3%, other_gpu_speed_up_error: 5%, most_gpus: 8,\n"
@@ -36,7 +37,8 @@ static const char *first_reason(Range range) {
 }
 
 static void a_job_like_the_checked_ones_has_their_error(void **state) {
-    Range range = range_for(*state, "{model: gpt2, cluster: 16xh100}");
+    Range range = range_for(
+        *state, "{model: gpt2, cluster: 16xh100, software: {stack: torchtitan}, training: {objective: sft}}");
     assert_int_equal(range.doubts.count, 0);
     /* A prediction that is 9% too high, and one that is 9% too low. */
     assert_near(range.low * 1.09, 1, 1e-12);
@@ -65,6 +67,9 @@ static void each_difference_widens_it_and_says_why(void **state) {
         {"{model: gpt2, cluster: 8xh100, faults: {slow_gpus: [{speed: 0.5}]}}", "had faults", 0.09 * M_SQRT2},
         {"{model: gpt2, cluster: 8xh100, training: {finetune: lora}}", "pytorch with training.finetune lora",
          0.15},
+        {"{model: gpt2, cluster: 8xh100, training: {objective: dpo}}", "objective dpo", 0.09 * M_SQRT2},
+        {"{model: gpt2, cluster: {gpu: h100, gpus: 4, interconnect: pcie, pcie: {p2p: false}}}",
+         "the host may not", 0.41},
         {"{model: gpt2, cluster: 8xmi300x}", "never timed by shape", hypot(0.09, 0.2)},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {

@@ -4,6 +4,7 @@ Every fitted constant that a number depends on is stated here, so a refit change
 """
 
 import json
+import math
 
 import h5py
 import pytest
@@ -204,3 +205,180 @@ def test_a_checkpoint_of_adapters_holds_one_copy_of_them_and_no_frozen_weights(r
     adapters = 4 * 8 * ((256 + 768) + (256 + 256) + 2 * (256 + 1024))
     # An fp32 copy and Adam's two moments.
     assert result["reliability"]["checkpoint_write_s"] == pytest.approx(12 * adapters / 100e3)
+
+
+def under(stack, software=None, training=None, tuning=None, **changes):
+    """The small model with a stack's own defaults, bf16 weights and two tables."""
+    job = scenario(**{**changes, "model": {"tied_embeddings": False, **changes.get("model", {})}})
+    tuning = {"eager": {"saved_activations": 1}, "host_process_memory": "0 B", **(tuning or {})}
+    job["software"] = {"stack": stack, "compile": False, "tuning": tuning, **(software or {})}
+    job["training"] = {
+        "precision": "bf16",
+        "weights": "bf16",
+        "recompute": "none",
+        **BATCH,
+        **(training or {}),
+    }
+    return job
+
+
+def noted(result):
+    return [note["key"] for note in result["notes_about"]]
+
+
+UNTIED = PARAMETERS + EMBEDDING
+CHECKPOINT = 128 * 256 * 2
+# A pinned buffer is rounded up to a power of two: by 1 / ln 2 on average.
+PINNED = 1 / math.log(2)
+
+
+@pytest.fixture
+def moved(transfers):
+    """The bytes of all rank 0's transfers with a name."""
+    return lambda job, name: sum(size for rank, size in transfers(job, name) if rank == 0)
+
+
+@pytest.mark.parametrize(
+    ("stack", "weights", "tuning", "scattered", "held"),
+    [
+        ("transformers", "bf16", {}, 2, 2),
+        # Mixed precision gathers and scatters in 16 bits.
+        ("transformers", "fp32", {}, 2, 2),
+        ("transformers", "bf16", {"defers_sharded_reduction": False}, 8 * 2, 2 / 4),
+        ("torchtitan", "fp32", {}, 8 * 4, 4 / 4),
+    ],
+)
+def test_the_trainer_keeps_whole_gradients_while_it_accumulates(
+    run, moved, stack, weights, tuning, scattered, held
+):
+    job = under(stack, training={"weights": weights, "seq_len": 2048}, tuning=tuning, data=4, zero=3)
+    assert moved(job, "gradients.reduce_scatter") == scattered * UNTIED
+    assert run(job)["memory"]["parts_bytes"]["gradients"] == held * UNTIED
+
+
+@pytest.mark.parametrize(("stack", "times"), [("torchtitan", 8), ("transformers", 1), ("deepspeed", 1)])
+def test_only_torchtitan_joins_its_shard_groups_for_every_micro_batch(moved, stack, times):
+    job = under(stack, data=4, zero=3, shard_group=2)
+    assert moved(job, "gradients.all_reduce") == times * 2 * UNTIED / 2
+
+
+def test_ddp_keeps_a_second_copy_of_the_gradients(run):
+    def allocated(stack, gpus):
+        return run(under(stack, training={"weights": "fp32"}, data=gpus))["memory"]["allocated_bytes"]
+
+    assert allocated("transformers", 2) - allocated("transformers", 1) == 4 * UNTIED
+    assert allocated("torchtitan", 2) == allocated("torchtitan", 1)
+
+
+@pytest.mark.parametrize(("zero", "default"), [(2, False), (3, True)])
+def test_deepspeed_overlaps_by_default_only_at_stage_3(run, zero, default):
+    def seconds(**software):
+        job = under(
+            "transformers", {"sharding": "deepspeed", **software}, {"seq_len": 16384}, data=2, zero=zero
+        )
+        job["software"]["tuning"]["bucket_size"] = "1 MB"
+        return run(job)["step_time_s"]
+
+    assert seconds() == seconds(overlap_data=default) != seconds(overlap_data=not default)
+
+
+@pytest.mark.parametrize(("weights", "optimizer", "size"), [("bf16", "adam-bf16", 2), ("fp32", "adam", 4)])
+def test_an_unfused_update_adds_a_copy_of_the_second_moment(run, weights, optimizer, size):
+    training = {"weights": weights, "optimizer": optimizer, "seq_len": 8}
+    memory = run(under("pytorch", training=training))["memory"]
+    # Weights, gradients, two moments and the temporary.
+    assert memory["allocated_bytes"] == 5 * size * UNTIED
+
+
+@pytest.mark.parametrize(("accumulation", "pinned"), [(1, 0), (8, 2)])
+def test_zero_2_offload_sums_gradients_on_the_gpu(run, moved, accumulation, pinned):
+    job = under("deepspeed", training={"offload": "optimizer", "accumulation": accumulation}, data=2, zero=2)
+    assert moved(job, "gradients.to_host") == accumulation * 2 * UNTIED / 2
+    assert moved(job, "gradients.to_device") == (accumulation - 1) * 2 * UNTIED / 2
+    assert run(job)["memory"]["host_bytes"] == pytest.approx((16 + pinned * PINNED) * UNTIED)
+
+
+def test_zero_3_offload_pins_weights_and_gradients_and_counts_each_process(run):
+    job = under(
+        "deepspeed", training={"offload": "all"}, tuning={"host_process_memory": "1 GB"}, data=2, zero=3
+    )
+    assert run(job)["memory"]["host_bytes"] == pytest.approx((16 + 4 * PINNED) * UNTIED + 2e9)
+
+
+def test_offloaded_checkpoints_cross_the_link_twice_and_wait_on_the_host(run, moved):
+    job = under("transformers", training={"recompute": "full", "offload": "activations"})
+    assert moved(job, "checkpoint.to_host") == moved(job, "checkpoint.to_device") == 8 * 4 * CHECKPOINT
+    assert run(job)["memory"]["host_bytes"] == pytest.approx(4 * CHECKPOINT * PINNED)
+    # With a large vocabulary the peak is at the loss, when all four have left.
+    memory = [
+        run(under("transformers", training={"recompute": "full", "offload": offload}, model={"vocab": 32768}))
+        for offload in ("none", "activations")
+    ]
+    kept, offloaded = (result["memory"]["parts_bytes"]["activations"] for result in memory)
+    assert kept - offloaded == 4 * CHECKPOINT
+    assert (
+        run(under("transformers", training={"offload": "activations"}))["notes_about"].count(
+            "training.offload"
+        )
+        == 1
+    )
+
+
+@pytest.mark.parametrize(("pipeline", "layers", "checkpoints"), [(1, 1, 1), (1, 3, 3), (1, 9, 4), (2, 1, 1)])
+def test_each_stage_recomputes_only_the_layers_asked_for(transfers, pipeline, layers, checkpoints):
+    training = {"recompute": "full", "recompute_layers": layers, "offload": "activations", "accumulation": 1}
+    copies = transfers(under("megatron", training=training, pipeline=pipeline), "checkpoint.to_host")
+    assert copies == [(rank, CHECKPOINT) for rank in range(pipeline) for _ in range(checkpoints)]
+
+
+def test_dpo_holds_and_gathers_a_reference_unless_adapters_stand_for_it(run, moved):
+    def weights(**training):
+        return run(under("transformers", training=training))["memory"]["parts_bytes"]["weights"]
+
+    assert weights(objective="dpo") == 2 * 2 * UNTIED
+    assert weights(objective="dpo", finetune="lora") == weights(finetune="lora")
+    plain, pairs = (
+        moved(under("transformers", training=training, data=2, zero=3), "weights.all_gather")
+        for training in ({}, {"objective": "dpo"})
+    )
+    assert pairs - plain == 8 * 2 * UNTIED
+
+
+def test_time_follows_the_mean_length_and_memory_the_longest(run):
+    def result(lengths):
+        return run(under("transformers", training={"seq_len": 16384, "lengths": lengths}))
+
+    varied = result({"mean": 8192, "deviation": 4096, "max": 16384})
+    assert varied["step_time_s"] == pytest.approx(result(8192)["step_time_s"], rel=0.001)
+    assert varied["memory"]["allocated_bytes"] == pytest.approx(
+        result(16384)["memory"]["allocated_bytes"], rel=0.001
+    )
+
+
+def test_ranks_that_meet_in_every_pass_wait_for_the_longest_sample(run):
+    def computing(zero):
+        training = {"seq_len": 65536, "lengths": {"mean": 16384, "deviation": 8192, "max": 65536}}
+        return run(under("transformers", training=training, data=8, zero=zero))["breakdown_s"]["compute"]
+
+    # The longest of eight is 1.8 times the mean; over eight micro-batches, 1 + 0.8 / sqrt(8) times. Attention
+    # grows with the square, and the rest in proportion.
+    assert 1.8 / 1.28 < computing(3) / computing(0) < (1.8 / 1.28) ** 2
+
+
+@pytest.mark.parametrize("recompute", ["per-op", "full"])
+def test_recomputing_under_zero_bubble_holds_no_more_than_saving(run, recompute):
+    def result(mode):
+        return run(
+            scenario(training={"recompute": mode}, model={"layers": 8}, pipeline=4, schedule="zero-bubble")
+        )
+
+    recomputed = result(recompute)
+    assert recomputed["memory"]["allocated_bytes"] <= result("none")["memory"]["allocated_bytes"]
+    assert "training.recompute" in noted(recomputed)
+
+
+@pytest.mark.parametrize(("stack", "sent"), [("megatron", 1), ("torchtitan", 1 / 2)])
+def test_tensor_ranks_share_out_the_tokens_of_whole_experts(moved, stack, sent):
+    job = under(stack, model={"experts": 4, "top_k": 1, "balanced_routing": True}, data=2, tensor=2, expert=2)
+    # Split experts need every token on each tensor rank; whole ones share the tokens out.
+    assert moved(job, "dispatch") == sent * 8 * 4 * 2 * CHECKPOINT

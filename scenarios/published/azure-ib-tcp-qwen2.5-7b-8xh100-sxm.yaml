@@ -1,0 +1,17 @@
+# Published as 65274 tokens/s.
+name: qwen2.5-7b on 8× h100-sxm, bf16
+cluster: {gpu: h100-sxm, nodes: 1, gpus_per_node: 8, interconnect: nvswitch}
+model: qwen2.5-7b
+training:
+  seq_len: 2048
+  global_batch: 16
+  micro_batch: 2
+  precision: bf16
+  recompute: full
+  weights: bf16
+  optimizer: adam-bf16
+parallel: {data: 8, zero: 3}
+software: {stack: pytorch, attention: flash2}
+measured:
+  step_time: 0.502007 s
+  source: Jingchao Zhang, InfiniBand and Ethernet on Azure, 2026, github.com/JingchaoZhang/JingchaoZhang.github.io at 3113083
