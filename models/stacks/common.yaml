@@ -71,6 +71,7 @@ tuning:
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
   dequantise_traffic: 2 # time: 2 x1.4
+  checkpoint_fragmentation: 0.2 # an estimate: half a checkpoint is left of a block that holds two or three
   fp8_weight_bytes: 0
   update_scratch_bytes: 0
   communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7
@@ -105,6 +106,7 @@ tuning:
   defers_sharded_reduction: false
   scatters_in_precision: false
   zero2_all_reduces: false
+  keeps_ends_gathered: false
   joins_shard_groups_each_pass: false
   copies_gradient_buckets: false
   sums_host_gradients_on_device: false

@@ -42,5 +42,6 @@ tuning:
   defers_sharded_reduction: false
   scatters_in_precision: false
   zero2_all_reduces: true
+  keeps_ends_gathered: false
   copies_gradient_buckets: false
   sums_host_gradients_on_device: true

@@ -15,3 +15,4 @@ requires:
 tuning:
   joins_shard_groups_each_pass: true
   copies_gradient_buckets: false
+  keeps_ends_gathered: false

@@ -18,7 +18,10 @@ static MemoryReport report_role(const Job *job, const Role *role) {
         report.parts_bytes[pool] = fmax(peak.bytes[pool], 0);
     }
     double fixed_bytes = report.allocated_bytes + report.runtime_bytes;
-    double trapped_bytes = TRAPPED_CACHE_SHARE * report.cached_bytes;
+    /* Checkpoints are cut from the larger blocks that a layer's temporaries freed, and pin what is left. */
+    double checkpoint_bytes = fmin(role->checkpoint_bytes, report.parts_bytes[POOL_ACTIVATIONS]);
+    double trapped_bytes = fmax(TRAPPED_CACHE_SHARE * report.cached_bytes,
+                                job->stack.tuning.checkpoint_fragmentation * checkpoint_bytes);
     report.needed_bytes = fixed_bytes + trapped_bytes;
     report.cached_bytes = fmax(trapped_bytes, fmin(report.cached_bytes, report.capacity_bytes - fixed_bytes));
     report.total_bytes = fixed_bytes + report.cached_bytes;

@@ -34,6 +34,7 @@ typedef struct {
     MemoryUse resident;        /* held on the device between steps */
     double runtime_bytes;      /* on the device, outside the allocator */
     double host_bytes;
+    double checkpoint_bytes; /* the most of its activations that are checkpoints */
 } Role;
 
 typedef struct {

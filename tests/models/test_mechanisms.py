@@ -283,11 +283,13 @@ def test_deepspeed_overlaps_by_default_only_at_stage_3(run, zero, default):
 
 
 @pytest.mark.parametrize(("weights", "optimizer", "size"), [("bf16", "adam-bf16", 2), ("fp32", "adam", 4)])
-def test_an_unfused_update_adds_a_copy_of_the_second_moment(run, weights, optimizer, size):
-    training = {"weights": weights, "optimizer": optimizer, "seq_len": 8}
-    memory = run(under("pytorch", training=training))["memory"]
+def test_an_unfused_update_adds_a_temporary_and_passes(run, transfers, weights, optimizer, size):
+    training = {"weights": weights, "optimizer": optimizer, "seq_len": 8, "fused_optimizer": False}
+    job = under("pytorch", training=training, tuning={"optimizer_traffic": 1})
     # Weights, gradients, two moments and the temporary.
-    assert memory["allocated_bytes"] == 5 * size * UNTIED
+    assert run(job)["memory"]["allocated_bytes"] == 5 * size * UNTIED
+    # Decay 2, the moments 3 + 2 + 3, the root 2, its scale 2 and offset 2, and the step 4.
+    assert transfers(job, "update") == [(0, pytest.approx(20 * size * UNTIED))]
 
 
 @pytest.mark.parametrize(("accumulation", "pinned"), [(1, 0), (8, 2)])
@@ -316,12 +318,7 @@ def test_offloaded_checkpoints_cross_the_link_twice_and_wait_on_the_host(run, mo
     ]
     kept, offloaded = (result["memory"]["parts_bytes"]["activations"] for result in memory)
     assert kept - offloaded == 4 * CHECKPOINT
-    assert (
-        run(under("transformers", training={"offload": "activations"}))["notes_about"].count(
-            "training.offload"
-        )
-        == 1
-    )
+    assert "training.offload" in noted(run(under("transformers", training={"offload": "activations"})))
 
 
 @pytest.mark.parametrize(("pipeline", "layers", "checkpoints"), [(1, 1, 1), (1, 3, 3), (1, 9, 4), (2, 1, 1)])
@@ -382,3 +379,25 @@ def test_tensor_ranks_share_out_the_tokens_of_whole_experts(moved, stack, sent):
     job = under(stack, model={"experts": 4, "top_k": 1, "balanced_routing": True}, data=2, tensor=2, expert=2)
     # Split experts need every token on each tensor rank; whole ones share the tokens out.
     assert moved(job, "dispatch") == sent * 8 * 4 * 2 * CHECKPOINT
+
+
+def test_fsdps_outer_unit_keeps_both_tables_through_the_backward_pass(run, moved):
+    def job(keeps):
+        training = {"recompute": "full", "seq_len": 4096, "accumulation": 1}
+        tuning = {"keeps_ends_gathered": keeps}
+        return under("transformers", training=training, tuning=tuning, model={"ffn": 8192}, data=2, zero=3)
+
+    # At the peak, in a layer's backward pass: the embedding, and the head with its norm and their gradients.
+    kept, freed = (run(job(keeps))["memory"]["allocated_bytes"] for keeps in (True, False))
+    assert kept - freed == 2 * EMBEDDING + 4 * (EMBEDDING + 2 * 256)
+    assert moved(job(False), "weights.all_gather") - moved(job(True), "weights.all_gather") == 2 * EMBEDDING
+
+
+def test_checkpoints_trap_part_of_the_blocks_that_they_are_cut_from(run):
+    def trapped(**training):
+        tuning = {"fragmentation": 0, "checkpoint_fragmentation": 0.25, "runtime_memory": "0 B"}
+        memory = run(under("transformers", training={"seq_len": 4096, **training}, tuning=tuning))["memory"]
+        return memory["needed_bytes"] - memory["allocated_bytes"]
+
+    assert trapped(recompute="full") == 0.25 * 4 * (4096 * 256 * 2)
+    assert trapped(recompute="none") == trapped(recompute="full", offload="activations") == 0

@@ -9,6 +9,8 @@
 #define TENSORS_PER_LAUNCH 32
 /* Norm, clipping, update and clearing of the gradients. */
 #define UPDATE_PASSES 4
+/* AdamW's eight separate operators read and write 20 values for a parameter, and the fused one 7. */
+#define UNFUSED_EXTRA_ACCESSES 13
 /* PyTorch rounds each pinned buffer up to a power of two, which on average adds this factor. */
 #define PINNED_ROUNDING (1 / M_LN2)
 
@@ -35,11 +37,11 @@ static void update_on_host(Stage *stage, Block *block, double bytes) {
                               .account = ACCOUNT_OFFLOAD, .phase = PHASE_OPTIMIZER});
 }
 
-/* PyTorch's own optimizers keep no master weights, so one that does is fused. */
-static double update_scratch_bytes(const Job *job) {
-    const StackTuning *tuning = &job->stack.tuning;
+/* The temporary of an update that is not fused. PyTorch's own optimizers keep no master weights, so one that
+ * does is fused. */
+static double root_bytes(const Job *job) {
     OptimizerTraits state = state_of(job);
-    return tuning->update_scratch_bytes + (tuning->foreach_update && !state.master ? state.root_bytes : 0);
+    return job->training.fused_optimizer || state.master ? 0 : state.root_bytes;
 }
 
 void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
@@ -47,15 +49,17 @@ void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
     const StackTuning *tuning = &job->stack.tuning;
     double parameters = shard_parameters(stage, all);
     int launches = UPDATE_PASSES * (1 + all->tensors / TENSORS_PER_LAUNCH);
+    double unfused_bytes = parameters * UNFUSED_EXTRA_ACCESSES * root_bytes(job);
     double stored_bytes = stored_gradient_bytes(stage, all);
     if (job->training.offload == OFFLOAD_NONE) {
-        double scratch_bytes = parameters * update_scratch_bytes(job);
+        double scratch_bytes = parameters * (tuning->update_scratch_bytes + root_bytes(job));
         block_allocate(block, POOL_BUFFERS, scratch_bytes);
         issue_streaming(&stage->issuer, block, "update", PHASE_OPTIMIZER,
-                        parameters * update_bytes(stage) * tuning->optimizer_traffic, launches);
+                        parameters * update_bytes(stage) * tuning->optimizer_traffic + unfused_bytes,
+                        launches);
         block_allocate(block, POOL_BUFFERS, -scratch_bytes);
     } else {
-        update_on_host(stage, block, parameters * update_bytes(stage));
+        update_on_host(stage, block, parameters * update_bytes(stage) + unfused_bytes);
     }
     if (tuning->persistent_gradients) {
         issue_streaming(&stage->issuer, block, "clear_gradients", PHASE_OPTIMIZER, stored_bytes, 1);

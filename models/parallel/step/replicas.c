@@ -168,10 +168,16 @@ static LayerRuns runs_of(const Stage *stage, ChunkPass chunk_pass) {
     return runs;
 }
 
+static bool is_kept_end(const Stage *stage, const LayerRun *run) {
+    const Network *network = &stage->issuer.model->network;
+    return stage->sharding.keeps_ends && network->has_ends &&
+           (run->end == 1 || run->end == network->layers.count);
+}
+
 /* The last layer's backward pass, if it has one, follows at once, so its weights stay. */
 static bool stays_fetched(const Stage *stage, const LayerRun *run) {
     const Sharding *sharding = &stage->sharding;
-    return sharding->keeps_fetched || sharding->once_a_step ||
+    return sharding->keeps_fetched || sharding->once_a_step || is_kept_end(stage, run) ||
            (run->end == stage->issuer.model->network.layers.count && stage->issuer.model->shape.backward);
 }
 
@@ -289,15 +295,22 @@ static bool has_traffic(const Stage *stage) {
     return traffic_account(stage) == ACCOUNT_DATA || stage->job->training.offload != OFFLOAD_NONE;
 }
 
-/* `in_flight_bytes` is the buffer of the run before, whose reduction goes on beside this one. */
+/* Buffers that outlast their run in a backward pass. */
+typedef struct {
+    double in_flight_bytes; /* the gradients of the run before, whose reduction goes on beside this one */
+    double ends_bytes;
+} Lingering;
+
 static void gradient_run(Stage *stage, Block *block, const LayerRun *run, ChunkPass chunk_pass,
-                         double *in_flight_bytes) {
+                         Lingering *lingering) {
     const Sharding *sharding = &stage->sharding;
     double passing_bytes = allocate_gradients(stage, block, run, chunk_pass);
     accumulate(stage, block, run, chunk_pass);
-    block_allocate(block, POOL_BUFFERS, -cast_bytes(stage, run->multiplied) - *in_flight_bytes);
-    *in_flight_bytes = passing_bytes;
-    if (sharding->fetches_weights && (chunk_pass.last || !sharding->once_a_step)) {
+    block_allocate(block, POOL_BUFFERS, -cast_bytes(stage, run->multiplied) - lingering->in_flight_bytes);
+    lingering->in_flight_bytes = is_kept_end(stage, run) ? 0 : passing_bytes;
+    if (is_kept_end(stage, run)) {
+        lingering->ends_bytes += passing_bytes + whole_weight_bytes(stage, run);
+    } else if (sharding->fetches_weights && (chunk_pass.last || !sharding->once_a_step)) {
         block_allocate(block, POOL_BUFFERS, -whole_weight_bytes(stage, run));
     }
     bool due =
@@ -326,7 +339,7 @@ static void backward_pass(Stage *stage, Block *block, ChunkPass chunk_pass) {
     bool makes_gradients =
         chunk_pass.pass ==
         (schedule_traits[stage->pipeline.schedule].splits_backward ? PASS_WEIGHTS : PASS_BACKWARD);
-    double in_flight_bytes = 0;
+    Lingering lingering = {0};
     for (int r = 0; r < runs.count; r++) {
         const LayerRun *run = &runs.items[r];
         fetch(stage, block, &runs, r, chunk_pass);
@@ -337,13 +350,13 @@ static void backward_pass(Stage *stage, Block *block, ChunkPass chunk_pass) {
             issue_layer(&stage->issuer, block, i, chunk_pass.pass);
         }
         if (makes_gradients) {
-            gradient_run(stage, block, run, chunk_pass, &in_flight_bytes);
+            gradient_run(stage, block, run, chunk_pass, &lingering);
         }
     }
     if (!stage->sharding.reduces_once && has_traffic(stage)) {
         await_reductions(stage, block);
     }
-    block_allocate(block, POOL_BUFFERS, -in_flight_bytes);
+    block_allocate(block, POOL_BUFFERS, -lingering.in_flight_bytes - lingering.ends_bytes);
 }
 
 void replicas_pass(Stage *stage, Block *block, ChunkPass chunk_pass) {
@@ -354,7 +367,7 @@ void replicas_reference_pass(const Stage *stage, Block *block, int chunk) {
     Stage frozen = *stage;
     frozen.issuer.model = stage->issuer.model->reference;
     if (frozen.issuer.model) {
-        frozen.sharding.keeps_fetched = frozen.sharding.once_a_step = false;
+        frozen.sharding.keeps_fetched = frozen.sharding.keeps_ends = frozen.sharding.once_a_step = false;
         frozen.sharding.gathers_in_forward = frozen.sharding.casts_weights = false;
         forward_pass(&frozen, block, (ChunkPass){.pass = PASS_FORWARD, .chunk = chunk});
     }

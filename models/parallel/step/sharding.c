@@ -13,6 +13,7 @@ static void decide_weights(const Job *job, int zero, Sharding *sharding) {
      */
     sharding->keeps_fetched = zero == 2 && tuning->zero2_shards_weights && offload != OFFLOAD_ALL;
     sharding->fetches_weights = zero == 3 || offload == OFFLOAD_ALL || sharding->keeps_fetched;
+    sharding->keeps_ends = sharding->fetches_weights && tuning->keeps_ends_gathered && !sharding->once_a_step;
     sharding->gathers_in_forward =
         zero > 0 && !sharding->fetches_weights && tuning->overlaps_weight_gather && sharding->overlaps;
     sharding->casts_weights = job_casts_trained(job) && !sharding->fetches_weights;

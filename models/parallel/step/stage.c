@@ -237,6 +237,8 @@ Role stage_role(Stage *stage) {
     optimizer_resident(stage, &all, &role);
     if (stage->job->training.offloads_activations) {
         role_pin(&role, waiting_checkpoint_bytes(*stage));
+    } else {
+        role.checkpoint_bytes = waiting_checkpoint_bytes(*stage);
     }
     role.host_bytes += role.host_bytes > 0 ? tuning->host_process_bytes : 0;
     return role;

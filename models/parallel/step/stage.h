@@ -12,6 +12,7 @@ typedef struct {
     Replicas replicas[WEIGHTS_KINDS];
     bool fetches_weights; /* a rank keeps no whole weights, and fetches each layer's when it needs them */
     bool keeps_fetched;   /* from a layer's forward pass until its backward pass */
+    bool keeps_ends; /* the embedding and the head stay, with their gradients, until the backward pass ends */
     bool sheds_gradients; /* a rank keeps no whole gradients, and passes each layer's on when they are made */
     bool once_a_step;     /* in a pipeline, weights are fetched for the first micro-batch only */
     bool reduces_once;    /* gradients are reduced for the last micro-batch only */

@@ -160,6 +160,7 @@ static void size_for_longest(Stage stage, DeviceModels *models, Role *role) {
     step->peak = fullest.threads.items[0].step->peak;
     role->threads.items[0].step = step;
     role->host_bytes = fullest.host_bytes;
+    role->checkpoint_bytes = fullest.checkpoint_bytes;
 }
 
 void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce *workforce, Notes *notes) {

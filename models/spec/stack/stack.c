@@ -161,6 +161,8 @@ static const Key tuning_rows[] = {
              "Device memory for the buffers of each group of ranks that a GPU belongs to."),
     NUMBER(StackTuning, "fragmentation", fragmentation, 0, 2,
            "Memory that the allocator caches, over the peak of tensors that come and go."),
+    NUMBER(StackTuning, "checkpoint_fragmentation", checkpoint_fragmentation, 0, 1,
+           "Cached memory that checkpoints keep the allocator from giving back, over their own size."),
     QUANTITY(StackTuning, "runtime_memory", runtime_bytes, UNIT_BYTES, 1e11,
              "Device memory for the driver's context and the libraries' workspaces."),
     QUANTITY(StackTuning, "host_process_memory", host_process_bytes, UNIT_BYTES, 1e11,
@@ -213,6 +215,9 @@ static const Key tuning_rows[] = {
          "False stands for the Trainer's sync_each_batch."),
     FLAG(StackTuning, scatters_in_precision,
          "ZeRO 2 and 3 send fp32 gradients in the 16 bits of training.precision."),
+    FLAG(StackTuning, keeps_ends_gathered,
+         "ZeRO 3 keeps the embedding and the head whole until the backward pass ends, as FSDP's outer unit "
+         "does."),
     FLAG(StackTuning, zero2_all_reduces, "ZeRO 2 all-reduces each bucket instead of scattering it."),
     FLAG(StackTuning, joins_shard_groups_each_pass,
          "Hybrid sharding sums its groups' gradients for every micro-batch, not only the last."),

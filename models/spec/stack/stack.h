@@ -51,7 +51,8 @@ typedef struct {
     double network_time, pipeline_time, long_softmax_traffic, expert_load_spread;
     double sharded_tensor_s, sharded_copies, host_update_bytes_per_s;
     double bucket_bytes, bucket_bytes_per_rank;
-    double fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes, update_scratch_bytes;
+    double fragmentation, checkpoint_fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes,
+        update_scratch_bytes;
     double fp8_weight_bytes, host_process_bytes;
     bool fused_projections, pads_vocabulary, fused_accumulation, keeps_dummy_gradients, persistent_gradients,
         recompute_stops_early, loss_follows_model, softmax_needs_four_heads;
@@ -62,7 +63,7 @@ typedef struct {
     bool autocasts, library_models, fp32_adapters, fused_adapters, fused_gates, loops_over_experts,
         keeps_experts_whole;
     bool defers_sharded_reduction, scatters_in_precision, zero2_all_reduces, joins_shard_groups_each_pass;
-    bool copies_gradient_buckets, foreach_update, sums_host_gradients_on_device;
+    bool keeps_ends_gathered, copies_gradient_buckets, foreach_update, sums_host_gradients_on_device;
     ConvolutionTuning convolution;
 } StackTuning;
 

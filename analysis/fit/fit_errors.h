@@ -1,1 +1,0 @@
-#include "analysis/fit/left_out.h"
