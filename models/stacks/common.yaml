@@ -72,6 +72,7 @@ tuning:
   sharding_buffers: 0 B
   dequantise_traffic: 2 # time: 2 x1.4
   checkpoint_fragmentation: 0.2 # an estimate: half a checkpoint is left of a block that holds two or three
+  outgrown_logits: 2 # an estimate: ms-swift's runs reserve 1.1 to 2.6
   fp8_weight_bytes: 0
   update_scratch_bytes: 0
   communicator_memory: 0.4 GiB # memory: 0.4 GiB x1.7

@@ -49,6 +49,7 @@ tuning:
   communicator_memory: 0.3902 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0
   checkpoint_fragmentation: 0
+  outgrown_logits: 0
   runtime_memory: 0.5945 GiB # memory: 0.6 GiB x1.3
   host_process_memory: 0.5 GiB # an estimate
   fused_projections: true

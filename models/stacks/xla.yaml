@@ -43,6 +43,7 @@ tuning:
   sharded_copies: 0
   fragmentation: 0.02 # memory: 0.02 x2
   checkpoint_fragmentation: 0
+  outgrown_logits: 0
   recompute_stops_early: true
   casts_master_weights: true
   zero2_shards_weights: true

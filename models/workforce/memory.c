@@ -22,6 +22,10 @@ static MemoryReport report_role(const Job *job, const Role *role) {
     double checkpoint_bytes = fmin(role->checkpoint_bytes, report.parts_bytes[POOL_ACTIVATIONS]);
     double trapped_bytes = fmax(TRAPPED_CACHE_SHARE * report.cached_bytes,
                                 job->stack.tuning.checkpoint_fragmentation * checkpoint_bytes);
+    /* Each batch longer than those before needs new blocks for its logits, and the old ones stay cached. */
+    if (job->training.lengths.deviation > 0 && !job->training.packing) {
+        report.cached_bytes += job->stack.tuning.outgrown_logits * report.parts_bytes[POOL_LOGITS];
+    }
     report.needed_bytes = fixed_bytes + trapped_bytes;
     report.cached_bytes = fmax(trapped_bytes, fmin(report.cached_bytes, report.capacity_bytes - fixed_bytes));
     report.total_bytes = fixed_bytes + report.cached_bytes;

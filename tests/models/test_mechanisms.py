@@ -401,3 +401,34 @@ def test_checkpoints_trap_part_of_the_blocks_that_they_are_cut_from(run):
 
     assert trapped(recompute="full") == 0.25 * 4 * (4096 * 256 * 2)
     assert trapped(recompute="none") == trapped(recompute="full", offload="activations") == 0
+
+
+def test_shorter_batches_leave_cache_that_the_allocator_can_give_back(run):
+    def memory(outgrown):
+        training = {"seq_len": 4096, "lengths": {"mean": 512, "deviation": 256}}
+        job = under(
+            "transformers", training=training, tuning={"outgrown_logits": outgrown}, model={"vocab": 32768}
+        )
+        return run(job)["memory"]
+
+    tidy, littered = memory(0), memory(2)
+    assert littered["total_bytes"] - tidy["total_bytes"] == pytest.approx(2 * tidy["parts_bytes"]["logits"])
+    assert littered["needed_bytes"] == tidy["needed_bytes"] < tidy["total_bytes"] < littered["total_bytes"]
+
+
+@pytest.mark.parametrize(("limit", "hidden"), [(256 * 1024, True), (256 * 1024 - 1, False)])
+def test_only_tensors_that_fit_the_prefetch_bucket_are_gathered_ahead(record, limit, hidden):
+    training = {"seq_len": 65536, "accumulation": 1}
+    job = under("deepspeed", training=training, tuning={"prefetched_parameters": limit}, data=2, zero=3)
+    with record(job) as file:
+        rows = file["timeline"]
+        names, kinds = rows["name"].attrs["labels"], rows["kind"].attrs["labels"]
+        columns = (rows[column][:].tolist() for column in ("name", "kind", "rank", "start_s", "end_s"))
+        own = [
+            (names[name], kinds[kind], *span)
+            for name, kind, rank, *span in zip(*columns, strict=True)
+            if rank == 0
+        ]
+    gathers = [start for name, kind, start, _ in own if name == "weights.all_gather" and kind != "wait"]
+    kernels = [(start, end) for _, kind, start, end in own if kind == "kernel"]
+    assert any(start + 1e-9 < at + 1e-6 < end for at in gathers for start, end in kernels) == hidden

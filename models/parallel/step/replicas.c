@@ -200,20 +200,26 @@ void replicas_prefetch(Stage *stage, Block *block, int chunk) {
     }
 }
 
-/* Each run's weights are fetched while the run before it computes. */
+/* Whether a run's weights are fetched while the run before it computes. */
+static bool is_prefetched(const Stage *stage, const LayerRun *run) {
+    return stage->sharding.overlaps &&
+           (!stage->sharding.fetches_weights ||
+            run->largest_parameters <= stage->job->stack.tuning.prefetched_parameters);
+}
+
 static void fetch(Stage *stage, Block *block, const LayerRuns *runs, int index, ChunkPass chunk_pass) {
     Phase phase = chunk_pass.pass == PASS_FORWARD ? PHASE_FORWARD : PHASE_BACKWARD;
-    bool ahead = stage->sharding.overlaps;
     bool needed = needs_fetch(stage, &runs->items[index], chunk_pass);
     if (needed) {
-        if (!ahead || (index == 0 && !fetches_across_chunks(stage))) {
+        if (index == 0 ? !fetches_across_chunks(stage) : !is_prefetched(stage, &runs->items[index])) {
             start_fetch(stage, block, &runs->items[index], phase);
         }
         finish_fetch(stage, block, &runs->items[index], phase);
     }
     if (index + 1 == runs->count && needed) {
         replicas_prefetch(stage, block, chunk_pass.chunk + 1);
-    } else if (ahead && index + 1 < runs->count && needs_fetch(stage, &runs->items[index + 1], chunk_pass)) {
+    } else if (index + 1 < runs->count && is_prefetched(stage, &runs->items[index + 1]) &&
+               needs_fetch(stage, &runs->items[index + 1], chunk_pass)) {
         start_fetch(stage, block, &runs->items[index + 1], phase);
     }
 }

@@ -83,6 +83,7 @@ void layer_run_extend(const Stage *stage, LayerRun *run, int first, int end) {
         run->multiplied += trained - looked_up + (full ? layer->tied_parameters : 0);
         run->recomputed += layer->checkpoint_bytes > 0 ? trained : 0;
         run->checkpoint_bytes += layer->checkpoint_bytes;
+        run->largest_parameters = fmax(run->largest_parameters, layer->largest_parameters);
         run->fp8_parameters += layer->fp8_parameters;
         run->tensors += layer->tensors;
         run->frozen_tensors += layer->frozen_tensors;

@@ -47,6 +47,7 @@ typedef struct {
     double multiplied,
         recomputed; /* trained parameters that products read, and those in checkpointed layers */
     double checkpoint_bytes;
+    double largest_parameters; /* of one tensor */
     int tensors, frozen_tensors;
 } LayerRun;
 

@@ -163,6 +163,8 @@ static const Key tuning_rows[] = {
            "Memory that the allocator caches, over the peak of tensors that come and go."),
     NUMBER(StackTuning, "checkpoint_fragmentation", checkpoint_fragmentation, 0, 1,
            "Cached memory that checkpoints keep the allocator from giving back, over their own size."),
+    NUMBER(StackTuning, "outgrown_logits", outgrown_logits, 0, 10,
+           "Cached memory that shorter batches leave when lengths vary, over the longest batch's logits."),
     QUANTITY(StackTuning, "runtime_memory", runtime_bytes, UNIT_BYTES, 1e11,
              "Device memory for the driver's context and the libraries' workspaces."),
     QUANTITY(StackTuning, "host_process_memory", host_process_bytes, UNIT_BYTES, 1e11,

@@ -51,8 +51,8 @@ typedef struct {
     double network_time, pipeline_time, long_softmax_traffic, expert_load_spread;
     double sharded_tensor_s, sharded_copies, host_update_bytes_per_s;
     double bucket_bytes, bucket_bytes_per_rank;
-    double fragmentation, checkpoint_fragmentation, runtime_bytes, communicator_bytes, sharding_buffer_bytes,
-        update_scratch_bytes;
+    double fragmentation, checkpoint_fragmentation, outgrown_logits, runtime_bytes, communicator_bytes,
+        sharding_buffer_bytes, update_scratch_bytes;
     double fp8_weight_bytes, host_process_bytes;
     bool fused_projections, pads_vocabulary, fused_accumulation, keeps_dummy_gradients, persistent_gradients,
         recompute_stops_early, loss_follows_model, softmax_needs_four_heads;
