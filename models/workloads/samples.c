@@ -55,7 +55,7 @@ static double grouped_length(const Job *job, const Lengths *lengths, double samp
 BatchShape samples_largest_batch(const Job *job, double draws) {
     const TrainingSpec *training = &job->training;
     BatchShape batch = {.sequences = training->micro_batch * samples_sequences_each(job), .backward = true};
-    if (!model_traits(&job->model).attends) {
+    if (model_traits(&job->model).form != FORM_TRANSFORMER) {
         return batch;
     }
     Lengths lengths = cut_lengths(job);

@@ -65,7 +65,7 @@ static void test_a_forward_pass_keeps_recomputes_and_drops_nothing(void **state)
         Totals sum = totals(layer, NULL);
         Totals trained = totals(layer_of(*state, plain, workload_micro_batch(plain), index), NULL);
         assert_int_equal(layer->backward.count, 0);
-        assert_true(sum.held_bytes == 0 && sum.peak_bytes == trained.held_bytes);
+        assert_true(sum.held_bytes == 0 && sum.peak_bytes == trained.peak_bytes);
         assert_true(sum.flops == trained.flops && sum.kernel_bytes == trained.kernel_bytes);
     }
 }

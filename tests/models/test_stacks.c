@@ -38,8 +38,9 @@ static void an_incomplete_or_circular_stack_is_refused(void **state) {
 }
 
 static Job *job_of(Arena *arena, const char *software, const char *parallel) {
-    const char *text = arena_format(arena, "{model: gpt2, cluster: 8xa100, software: {%s}, parallel: {%s}}",
-                                    software, parallel);
+    const char *text = arena_format(
+        arena, "{model: gpt2, cluster: 8xa100, training: {micro_batch: 1}, software: {%s}, parallel: {%s}}",
+        software, parallel);
     return &scenario_of(arena, text)->job;
 }
 
@@ -56,6 +57,13 @@ static void a_scenarios_flag_sets_its_other_half_unless_that_is_given(void **sta
              ->stack.tuning;
     assert_true(apart->fused_projections && apart->casts_master_weights);
     assert_false(apart->pads_vocabulary || apart->zero2_shards_weights);
+}
+
+static void deepspeed_sharding_keeps_the_trainers_name_and_offers(void **state) {
+    const Stack *stack = &job_of(*state, "stack: huggingface, sharding: deepspeed", "zero: 2")->stack;
+    assert_string_equal(stack->name, "transformers");
+    assert_true(stack->offers.tensor && stack->tuning.zero2_all_reduces && stack->tuning.library_models);
+    assert_false(job_of(*state, "stack: transformers", "zero: 2")->stack.tuning.zero2_all_reduces);
 }
 
 static void a_refusal_names_the_key_at_fault(void **state) {
@@ -90,6 +98,7 @@ int main(void) {
         arena_test(a_stack_states_only_what_differs_from_its_base),
         arena_test(an_incomplete_or_circular_stack_is_refused),
         arena_test(a_scenarios_flag_sets_its_other_half_unless_that_is_given),
+        arena_test(deepspeed_sharding_keeps_the_trainers_name_and_offers),
         arena_test(a_refusal_names_the_key_at_fault),
         arena_test(a_proposal_may_keep_what_the_user_chose),
     };
