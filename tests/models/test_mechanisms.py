@@ -385,7 +385,9 @@ def test_fsdps_outer_unit_keeps_both_tables_through_the_backward_pass(run, moved
     def job(keeps):
         training = {"recompute": "full", "seq_len": 4096, "accumulation": 1}
         tuning = {"keeps_ends_gathered": keeps}
-        return under("transformers", training=training, tuning=tuning, model={"ffn": 8192}, data=2, zero=3)
+        return under(
+            "transformers", {"overlap_data": False}, training, tuning, model={"ffn": 8192}, data=2, zero=3
+        )
 
     # At the peak, in a layer's backward pass: the embedding, and the head with its norm and their gradients.
     kept, freed = (run(job(keeps))["memory"]["allocated_bytes"] for keeps in (True, False))
@@ -423,12 +425,15 @@ def test_only_tensors_that_fit_the_prefetch_bucket_are_gathered_ahead(record, li
     with record(job) as file:
         rows = file["timeline"]
         names, kinds = rows["name"].attrs["labels"], rows["kind"].attrs["labels"]
-        columns = (rows[column][:].tolist() for column in ("name", "kind", "rank", "start_s", "end_s"))
+        columns = (rows[column][:].tolist() for column in ("name", "kind", "rank", "start_s", "duration_s"))
         own = [
             (names[name], kinds[kind], *span)
             for name, kind, rank, *span in zip(*columns, strict=True)
             if rank == 0
         ]
     gathers = [start for name, kind, start, _ in own if name == "weights.all_gather" and kind != "wait"]
-    kernels = [(start, end) for _, kind, start, end in own if kind == "kernel"]
-    assert any(start + 1e-9 < at + 1e-6 < end for at in gathers for start, end in kernels) == hidden
+    forward = 1 + 4 + 1
+    kernels = [(start, start + span) for _, kind, start, span in own if kind == "kernel"]
+    assert (
+        any(start < at + 1e-6 < end for at in sorted(gathers)[:forward] for start, end in kernels) == hidden
+    )
