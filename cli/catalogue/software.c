@@ -41,6 +41,7 @@ static bool find_model(Arena *arena, const char *typed, Card *card, Error *error
     if (strchr(typed, '/') && is_path) {
         entry = (ZooEntry){0};
     }
+    notes_extend(arena, &card->notes, &entry.notes);
     if (!model_read(arena, entry.name ? entry.mapping : tree_scalar(arena, typed, true), &model, &card->notes,
                     error)) {
         return false;

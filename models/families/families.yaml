@@ -26,6 +26,7 @@ qwen:
   base: [decoder]
   terms: {dense_width: intermediate_size / 2}
   keys: {qkv_bias: true}
+molmo: {base: [qwen], terms: {senses: true}, keys: {qkv_bias: qkv_bias}}
 qwen2:
   base: [decoder]
   also: [qwen2_vl, qwen2_vl_text, qwen2_5_vl, qwen2_5_vl_text, qwen2_5_omni_text, mimo]
@@ -269,6 +270,7 @@ t5:
     layers: task != 'EncoderModel' and num_decoder_layers or num_hidden_layers
     encoder_layers: task != 'EncoderModel' and num_hidden_layers
     causal: task != 'EncoderModel'
+    tied_embeddings: tie_word_embeddings != false
     head_dim: head_dim
     relative_buckets: relative_attention_num_buckets
     norm: rms

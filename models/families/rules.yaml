@@ -73,10 +73,11 @@ parts:
       one_score: ('Reward' in task) or task == 'MultipleChoice'
       scores: task == 'SequenceClassification' or one_score
       method: quantization_config.quant_algo or quantization_config.quant_method
+      one_format: len(quantization_config.config_groups) == 1 and quantization_config.config_groups[0]['weights'] or null
       bits:
-        quantization_config.bits or quantization_config.config_groups[0]['weights']['num_bits']
+        quantization_config.bits or one_format['num_bits']
         or quantization_config.load_in_4bit and 4 or quantization_config.load_in_8bit and 8
-      floats: quantization_config.config_groups[0]['weights']['type'] == 'float'
+      floats: one_format['type'] == 'float'
       fp4: ('fp4' in method) or 'FP4' in method or floats and bits == 4
       fp8: ('fp8' in method) or 'FP8' in method or floats and bits == 8
       nested: outer.text_config or outer.language_config or outer.llm_config or outer.thinker_config

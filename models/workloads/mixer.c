@@ -24,6 +24,8 @@ void mixer_tokens(LayerBuilder *builder, const Shard *shard, const LayerShape *l
         heads.value_dim = layer->value_dim;
         Shard own = *shard;
         own.spec = &heads;
+        own.lacks_values = layer->kv_projections < 2;
+        own.lacks_keys = layer->kv_projections < 1;
         transformer_attention(builder, &own, (Mask){layer->causal, layer->window});
     }
     if (layer->recurs) {

@@ -6,4 +6,4 @@ models:
   llama-2-70b: {layers: 80, hidden: 8192, heads: 64, kv_heads: 8, ffn: 28672}
   tinyllama-1.1b:
     {layers: 22, hidden: 2048, heads: 32, kv_heads: 4, ffn: 5632, max_seq_len: 2048,
-     aliases: [tinyllama, tinyllama-1.1b-v1.0], source: Zhang et al. 2024 (arXiv 2401.02385)}
+     aliases: [tinyllama, tinyllama-1.1b-v1.0, tinyllama-v1.1], source: Zhang et al. 2024 (arXiv 2401.02385)}

@@ -14,3 +14,5 @@ models:
   qwen3-235b-a22b:
     {layers: 94, hidden: 4096, heads: 64, kv_heads: 4, ffn: 1536, experts: 128, top_k: 8,
      aliases: [qwen3-235b]}
+  qwen3-coder-480b-a35b:
+    {layers: 62, hidden: 6144, heads: 96, ffn: 2560, experts: 160, top_k: 8, max_seq_len: 262144}

@@ -142,7 +142,7 @@ static void put_pattern(Translation *translation, const char *key, const char *p
     } else if (dense && !pattern[dense + strspn(pattern + dense, "E")]) {
         put(translation, "dense_layers", arena_format(arena, "%zu", dense), false);
     } else if (unit[1] || !strchr("AWFE", unit[0])) {
-        put(translation, key, unit, true);
+        put(translation, key, 2 * strlen(unit) <= strlen(pattern) ? unit : pattern, true);
     }
 }
 

@@ -144,8 +144,8 @@ bool model_expand(Arena *arena, const Node *node, const Node **mapping, Notes *n
             notes_add(arena, notes, NOTE_REMARK, "model",
                       "The model '%s' is taken as the built-in %s, not as a path.", node->text, entry.name);
         }
-        *mapping = written_at(arena, entry.mapping, node);
-        return true;
+        notes_extend(arena, notes, &entry.notes);
+        return model_flatten(arena, written_at(arena, entry.mapping, node), mapping, notes, error);
     }
     if (exists) {
         return captured_recognise(arena, node, mapping) ||

@@ -8,6 +8,8 @@
 
 extern const EmbeddedFiles models_files;
 
+#define MOST_VARIANT_PARTS 4
+
 static const char zoo_folder[] = "models/zoo/";
 
 static bool is_separator(char c) {
@@ -50,13 +52,12 @@ static bool same_name(const char *known, const char *name) {
 
 /* A scan is far cheaper than parsing, and rules out all files but one. */
 static bool mentions(const char *text, const char *name) {
-    for (const char *c = text; *c; c++) {
-        const char *end = *c == ' ' || *c == '[' ? skip_name(c + 1, name) : NULL;
+    const char *start = name;
+    int first = next_character(&start, 0); /* the zoo's names are in lower case */
+    for (const char *c = strchr(text + 1, first); c && *c; c = strchr(c + 1, first)) {
+        const char *end = c[-1] == ' ' || c[-1] == '[' ? skip_name(c, name) : NULL;
         if (end && !is_name_character(*end)) {
             return true;
-        }
-        while (c[0] == ' ' && c[1] == ' ') {
-            c++;
         }
     }
     return false;
@@ -82,8 +83,19 @@ static ZooEntry make_entry(Arena *arena, const Node *family, const Node *model) 
     }
     Node *label = tree_new(arena, NODE_MAP);
     tree_add(arena, label, "name", tree_scalar(arena, entry.name, true));
-    const Node *own = tree_set(arena, tree_set(arena, model, "aliases", NULL), "source", NULL);
-    entry.mapping = tree_merge(arena, tree_merge(arena, label, tree_get(family, "common")), own);
+    entry.mapping = tree_merge(arena, tree_merge(arena, label, tree_get(family, "common")), model);
+    const Node *note = tree_get(entry.mapping, "note"), *multimodal = tree_get(entry.mapping, "multimodal");
+    if (multimodal && strcmp(multimodal->text, "true") == 0) {
+        notes_add(arena, &entry.notes, NOTE_APPROXIMATED, "model",
+                  "Only the text model is counted and simulated, not the vision or audio parts.");
+    }
+    if (note) {
+        notes_add(arena, &entry.notes, NOTE_APPROXIMATED, "model", "%s", note->text);
+    }
+    static const char *const remarks[] = {"aliases", "source", "note", "multimodal"};
+    for (int i = 0; i < COUNT_OF(remarks); i++) {
+        entry.mapping = tree_set(arena, entry.mapping, remarks[i], NULL);
+    }
     return entry;
 }
 
@@ -118,13 +130,24 @@ static bool find_exactly(Arena *arena, const char *name, ZooEntry *entry, Error 
     return true;
 }
 
-/* `name` without a part that marks another training of the same shape, or NULL when it has none. */
-static const char *without_variant(Arena *arena, const char *name) {
-    static const char *const variants[] = {"-instruct", "-chat", "-it", "-pt", "-hf", "-base", "-deduped"};
+/* Parts of a name that mark another training of the same shape, or another format of the same weights. */
+static const struct {
+    const char *part, *quantised;
+} variants[] = {
+    {"-instruct", NULL},    {"-chat", NULL},      {"-it", NULL},         {"-pt", NULL},
+    {"-hf", NULL},          {"-base", NULL},      {"-deduped", NULL},    {"-thinking", NULL},
+    {"-think", NULL},       {"-sft", NULL},       {"-linearized", NULL}, {"-unsloth", NULL},
+    {"-bnb-4bit", "int4"},  {"-bnb-nf4", "int4"}, {"-awq", "int4"},      {"-gptq-int4", "int4"},
+    {"-gptq-int8", "int8"}, {"-fp8", "fp8"},      {"-nvfp4", "fp4"},     {"-bf16", "none"},
+};
+
+/* `name` without its first such part, or NULL when it has none. */
+static const char *without_variant(Arena *arena, const char *name, const char **quantised) {
     for (const char *c = name; *c; c++) {
         for (int i = 0; i < COUNT_OF(variants); i++) {
-            size_t length = strlen(variants[i]);
-            if (strncasecmp(c, variants[i], length) == 0 && (c[length] == '\0' || c[length] == '-')) {
+            size_t length = strlen(variants[i].part);
+            if (strncasecmp(c, variants[i].part, length) == 0 && (c[length] == '\0' || c[length] == '-')) {
+                *quantised = *quantised ? *quantised : variants[i].quantised;
                 return arena_format(arena, "%.*s%s", (int)(c - name), name, c + length);
             }
         }
@@ -134,15 +157,21 @@ static const char *without_variant(Arena *arena, const char *name) {
 
 bool zoo_find(Arena *arena, const char *name, ZooEntry *entry, Error *error) {
     *entry = (ZooEntry){0};
-    const char *slash = strchr(name, '/');
+    const char *slash = strchr(name, '/'), *quantised = NULL;
     if (slash && isalnum((unsigned char)name[0])) {
         name = slash + 1;
     }
-    for (int tries = 0; name && !entry->name && tries < 3; tries++) {
+    for (int parts = 0; name && parts <= MOST_VARIANT_PARTS; parts++) {
         if (!find_exactly(arena, name, entry, error)) {
             return false;
         }
-        name = without_variant(arena, name);
+        if (entry->name) {
+            entry->mapping =
+                quantised ? tree_set(arena, entry->mapping, "quantised", tree_scalar(arena, quantised, false))
+                          : entry->mapping;
+            break;
+        }
+        name = without_variant(arena, name, &quantised);
     }
     return true;
 }

@@ -3,7 +3,8 @@
  *     source: where the shapes are published
  *     common: {keys that every entry shares}
  *     models:
- *       NAME: {its own keys, aliases: [other names], source: its own}
+ *       NAME: {its own keys, aliases: [other names], source: its own, note: what is approximated,
+ *              multimodal: true when the keys describe only its text model}
  */
 #ifndef MODELS_SPEC_WORKLOADS_ZOO_H
 #define MODELS_SPEC_WORKLOADS_ZOO_H
@@ -14,12 +15,13 @@ typedef struct {
     const char *name;
     Strings aliases;
     const char *source;
+    Notes notes;
     const Node *mapping; /* for model_read */
 } ZooEntry;
 
 typedef ARRAY(ZooEntry) ZooEntries;
 
-/* Ignores letter case, separators, and a Hub name's owner and endings such as -Instruct.
+/* Ignores letter case, separators, and a Hub name's owner and endings such as -Instruct or -AWQ.
  * `entry->name` is NULL when there is no such model. */
 bool zoo_find(Arena *arena, const char *name, ZooEntry *entry, Error *error);
 /* Every model, family by family. */
