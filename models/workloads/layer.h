@@ -73,10 +73,9 @@ typedef struct {
     Weights weights[WEIGHTS_KINDS];
     int tensors; /* trained ones */
     int frozen_tensors;
-    double largest_parameters;   /* in one of its matrices */
-    double largest_tensor_bytes; /* among the results of its products, logits apart */
-    double checkpoint_bytes;     /* the input that it keeps to recompute itself; 0 when it does not */
-    double fp8_parameters;       /* those that are also cast to FP8 */
+    double largest_parameters; /* in one of its matrices */
+    double checkpoint_bytes;   /* the input that it keeps to recompute itself; 0 when it does not */
+    double fp8_parameters;     /* those that are also cast to FP8 */
     double tied_parameters; /* the first layer's weights, which it uses too and must copy on another stage */
     bool looked_up;         /* its gradient comes from no matrix product, so none can accumulate it */
     double output_bytes;    /* that the next layer reads, on this rank */

@@ -266,12 +266,7 @@ static void count_weights(const Product *product) {
     } else {
         layer_weights(builder, kind, weights, 1);
     }
-    Layer *layer = &builder->layer;
-    layer->largest_parameters = fmax(layer->largest_parameters, weights);
-    if (!linear->plain) {
-        layer->largest_tensor_bytes =
-            fmax(layer->largest_tensor_bytes, elements(product, linear->outputs) * builder->element_bytes);
-    }
+    builder->layer.largest_parameters = fmax(builder->layer.largest_parameters, weights);
     if (linear->bias) {
         layer_weights(builder, kind, copies * linear->outputs, 1);
     }

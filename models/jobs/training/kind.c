@@ -124,6 +124,10 @@ static bool build(Arena *arena, Job *job, Workforce *workforce, Notes *notes, Er
     if (!plan_check(arena, job, cluster_gpus(&job->cluster), notes, error)) {
         return false;
     }
+    if (job->training.recompute_layers > 0 && job->training.recompute != RECOMPUTE_FULL) {
+        notes_add(arena, notes, NOTE_NO_EFFECT, "training.recompute_layers",
+                  "training.recompute_layers has no effect unless training.recompute is full.");
+    }
     feeder_build(arena, job, workforce, notes);
     return true;
 }

@@ -63,7 +63,7 @@ typedef struct {
     bool autocasts, library_models, fp32_adapters, fused_adapters, fused_gates, loops_over_experts,
         keeps_experts_whole;
     bool defers_sharded_reduction, scatters_in_precision, zero2_all_reduces, joins_shard_groups_each_pass;
-    bool keeps_ends_gathered, copies_gradient_buckets, foreach_update, sums_host_gradients_on_device;
+    bool keeps_ends_gathered, copies_gradient_buckets, sums_host_gradients_on_device;
     ConvolutionTuning convolution;
 } StackTuning;
 

@@ -60,7 +60,6 @@ static bool resolve_types(Job *job, Error *error) {
     DEFAULT_TO(training, fused_optimizer,
                stack->defaults.fused_optimizer == FUSED_ALWAYS ||
                    (stack->defaults.fused_optimizer == FUSED_UNLESS_NAMED && !GIVEN(training, optimizer)));
-    job->stack.tuning.foreach_update = !training->fused_optimizer;
     training->fp32_adapters = !full && training->optimizer != OPTIMIZER_ADAM_BF16 &&
                               (training->weights == STORAGE_FP32 ||
                                (stack->tuning.fp32_adapters && (master || stack->tuning.library_models)));
