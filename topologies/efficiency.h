@@ -24,7 +24,8 @@ typedef struct {
     double speed_spread;    /* between GPUs of one kind */
     double kernel_floor_s;
     double memory; /* share of the datasheet's bandwidth */
-    double knee;   /* exponent of the norm that joins arithmetic time and memory time */
+    double eager_unit_bytes_per_s;
+    double knee; /* exponent of the norm that joins arithmetic time and memory time */
 
     double matmul_fp32, matmul_tf32, matmul_16bit, matmul_fp8, matmul_fp4; /* shares of the datasheet */
     double setup_depth, fp32_setup_depth; /* starting and finishing a tile, in steps along k */

@@ -95,6 +95,7 @@ bool board_sold_with(Arena *arena, const Device *device, int gpus, bool *sold, E
         return false;
     }
     int fewest = fitting.sold_from ? fitting.sold_from : fitting.slots;
-    *sold = (!fitting.rack_part && gpus >= fewest && gpus <= fitting.slots) || gpus % usual.slots == 0;
+    *sold = (!fitting.rack_part && gpus >= fewest && gpus <= fitting.slots) ||
+            (usual.slots > 0 && gpus % usual.slots == 0);
     return true;
 }

@@ -132,7 +132,8 @@ static double send_uplink_share(Fabric *fabric, int from_node, int to_node, bool
     if (fabric->per_node[LINK_LEAF_OUT] == 0) {
         return 0;
     }
-    int stride = abs(to_node - from_node);
+    /* A send from the last nodes round to the first is one more of the shorter kind. */
+    int stride = (int)fmin(abs(to_node - from_node), fabric->nodes - abs(to_node - from_node));
     double share = changes_rail || uplinks_leaf(fabric, from_node) != uplinks_leaf(fabric, to_node);
     double senders = changes_rail ? 1 : fmin(1, (double)stride / fabric->nodes_per_leaf);
     if (fabric->drawn_leaf && !changes_rail) {

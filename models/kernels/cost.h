@@ -44,6 +44,8 @@ KernelCost matmul_cost(const Device *device, MatmulShape shape);
 KernelCost attention_cost(const Device *device, AttentionShape shape);
 /* A kernel that only streams `bytes`, reads and writes together. */
 KernelCost memory_cost(const Device *device, double bytes);
+/* The same in a generic kernel, whose index arithmetic can keep the compute units from filling the memory. */
+KernelCost eager_memory_cost(const Device *device, double bytes);
 
 /* The datasheet rate at which `precision` runs: that of the type standing in, if the device lacks it. */
 double datasheet_flops_per_s(const Device *device, Precision precision);

@@ -83,3 +83,12 @@ KernelCost memory_cost(const Device *device, double bytes) {
         .occupancy = fmin(1, fmax(1, bytes / unit_bytes) / fmax(1, device->compute_units)),
     };
 }
+
+KernelCost eager_memory_cost(const Device *device, double bytes) {
+    SustainedRates rates = sustained_rates(device);
+    double units_bytes_per_s = fmax(1, device->compute_units) * device->efficiency.eager_unit_bytes_per_s /
+                               (1 + power_slowdown(device));
+    KernelCost work = memory_cost(device, bytes);
+    work.seconds = bytes / units_bytes_per_s;
+    return roofline_join(device, rates, work);
+}

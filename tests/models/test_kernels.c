@@ -279,8 +279,18 @@ static void short_types_run_at_their_own_rate_or_else_in_16_bits(void **state) {
     assert_near(attention_cost(&device, fp8).seconds - FLOOR_S, half_s / 1.5, 1e-9);
 }
 
+static void eager_kernels_are_also_bound_by_the_units(void **state) {
+    (void)state;
+    Device device = ideal_device();
+    device.efficiency.eager_unit_bytes_per_s = 1e10;
+    assert_near(eager_memory_cost(&device, 3e12).seconds, FLOOR_S + 3, 1e-9);
+    device.memory_bytes_per_s = 0.75e12;
+    assert_near(eager_memory_cost(&device, 3e12).seconds, FLOOR_S + 5, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(eager_kernels_are_also_bound_by_the_units),
         cmocka_unit_test(short_types_run_at_their_own_rate_or_else_in_16_bits),
         cmocka_unit_test(one_more_tile_costs_a_whole_wave),
         cmocka_unit_test(a_short_inner_dimension_pays_for_setting_up),

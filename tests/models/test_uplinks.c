@@ -59,6 +59,8 @@ static void a_scattered_ring_leaves_its_leaf_at_most_hops(void **state) {
     assert_in_range(most_leaving(fabric), 24, 30);
     assert_near(wire_s(*state, fabric, TRANSFER_BROADCAST), most_leaving(fabric) / (4.0 * NIC_GB_PER_S),
                 1e-5);
+    Footprint closing = footprint_of(*state, fabric, TRANSFER_SEND, NODES - 1, 1 - NODES, 2);
+    assert_near(load_on(*state, fabric, &closing, "leaf 0 uplink in"), most_leaving(fabric) / 32.0, 1e-5);
 }
 
 static void an_exchange_among_all_nodes_ignores_their_order(void **state) {

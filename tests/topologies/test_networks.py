@@ -90,3 +90,11 @@ def test_a_cut_list_of_devices_is_not_taken_for_the_whole(rigsim, tmp_path, text
 def test_a_rank_beyond_the_cluster_is_refused(rigsim, tmp_path):
     (tmp_path / "log.txt").write_text(log([31], 1, "sendrecv_perf"))
     assert rigsim.error("calibrate", "log.txt", "--cluster=16xa100")["line"] == 3
+
+
+def test_the_seed_draws_the_order(rigsim):
+    times = [
+        step_s(rigsim, "scattered", "adaptive", f"--set=simulation.seed={seed}") for seed in (1, 1, 2, 3, 4)
+    ]
+    assert times[0] == times[1]
+    assert len(set(times)) > 1

@@ -1207,7 +1207,7 @@ rtx-6000-ada:
   host_link: pcie4-x16
   pcie_p2p: true
   power: 300 W
-  profile: l40s
+  profile: rtx-6000-ada
   boards: [workstation-2, server-4, server-8]
   price: 6800
   price_date: 2022
@@ -1684,10 +1684,10 @@ m2-ultra:
   flops: {fp32: 27 TFLOP/s, fp16: 27 TFLOP/s, bf16: 27 TFLOP/s}
   unified_memory: true
   power: 180 W
-  profile: v100
+  profile: apple
   borrowed: true
   boards: [mac-m2-ultra]
-  remark: The largest configuration. Rates are the M3 Ultra's for each core, and no source gives them.
+  remark: The largest configuration. Rates are scaled from the M3 Ultra by cores.
   caveat: The GPU of an M2 Ultra is taken to get three quarters of its 192 GiB, as macOS allows by default.
   sources: [m3-ultra]
   unverified: [memory, memory_type, memory_bandwidth, compute_units, fp32, fp16, bf16, power]
@@ -1703,7 +1703,7 @@ m3-max:
   flops: {fp32: 14.2 TFLOP/s, fp16: 14.2 TFLOP/s, bf16: 14.2 TFLOP/s}
   unified_memory: true
   power: 90 W
-  profile: v100
+  profile: apple
   borrowed: true
   boards: [macbook]
   price: 5000
@@ -1724,7 +1724,7 @@ m3-ultra:
   flops: {fp32: 28.4 TFLOP/s, fp16: 28.4 TFLOP/s, bf16: 28.4 TFLOP/s}
   unified_memory: true
   power: 180 W
-  profile: v100
+  profile: apple
   borrowed: true
   boards: [mac-studio]
   price: 9500
@@ -1744,7 +1744,7 @@ m4:
   flops: {fp32: 4.6 TFLOP/s, fp16: 4.6 TFLOP/s, bf16: 4.6 TFLOP/s}
   unified_memory: true
   power: 22 W
-  profile: v100
+  profile: apple
   borrowed: true
   boards: [mac-m4]
   price: 1600
@@ -1764,7 +1764,7 @@ m4-pro:
   flops: {fp32: 9.2 TFLOP/s, fp16: 9.2 TFLOP/s, bf16: 9.2 TFLOP/s}
   unified_memory: true
   power: 45 W
-  profile: v100
+  profile: apple
   borrowed: true
   boards: [mac-m4-pro]
   price: 2600
@@ -1784,7 +1784,7 @@ m4-max:
   flops: {fp32: 18.4 TFLOP/s, fp16: 18.4 TFLOP/s, bf16: 18.4 TFLOP/s}
   unified_memory: true
   power: 100 W
-  profile: v100
+  profile: apple
   borrowed: true
   boards: [mac-m4-max]
   price: 5000

@@ -13,6 +13,7 @@ defaults:
   speed_spread: 0.0113 # time: 0.01 x1.3
   kernel_floor: 2 us # prior
   memory: 0.86 # prior
+  eager_unit_bandwidth: 20 GB/s # time: 20 GB/s x1.3
   knee: 2.5 # prior
   matmul_fp32: 0.85 # prior
   matmul_tf32: 0.8 # prior
@@ -214,6 +215,11 @@ l40s:
   flash2_softmax_share: 0.1282 # fitted
   attention_tail: 0.3446 # fitted
 
+rtx-6000-ada:
+  inherits: l40s
+  source: The L40S's die on 50 W less; shapes as on the L40S.
+  sustained_clock: 0.85 # time: 0.85 x1.15
+
 rtx-4090:
   inherits: l40s
   source: Best product in mag-/gpu_benchmark; shapes as on the L40S, which has the same die.
@@ -360,7 +366,7 @@ b200:
   matmul_tf32: 0.58 # prior
   matmul_16bit: 0.6047 # fitted
   matmul_fp8: 0.578 # fitted
-  matmul_fp4: 0.55 # prior: the shares for 16 and 8 bits, continued
+  matmul_fp4: 0.55 # time: 0.55 x1.12
   setup_depth: 54.15 # fitted
   small_tile_cost: 0.1131 # fitted
   wave_rounding: 0.449 # fitted
@@ -417,6 +423,7 @@ mi355x:
 gaudi2:
   inherits: defaults
   source: Best published product of 419 TFLOP/s in bf16. No timings by shape.
+  eager_unit_bandwidth: 100 TB/s # prior: its units are not SMs
   sustained_clock: 0.9667 # time: 0.95 x1.1
   kernel_floor: 3 us # prior
   memory: 0.82 # prior
@@ -436,6 +443,7 @@ gaudi2:
 tpu-v6e:
   inherits: defaults
   source: Estimates for a systolic array of 256 by 256. No kernel timings.
+  eager_unit_bandwidth: 100 TB/s # prior: its units are not SMs
   sustained_clock: 0.9647 # time: 0.95 x1.1
   kernel_floor: 1 us # prior
   memory: 0.82 # prior
@@ -451,9 +459,16 @@ tpu-v6e:
   flash2_backward: 0.3 # prior
   flash2_softmax_share: 0.7 # prior: small heads leave the array part empty
 
+apple:
+  inherits: v100
+  source: Best published products of 65 to 80% of the rating; shapes as on the V100. No timings by shape.
+  sustained_clock: 0.845 # prior
+  eager_unit_bandwidth: 100 TB/s # prior: its units are not SMs
+
 cpu:
   inherits: defaults
   source: Estimates from best published products on server processors. No timings by shape.
+  eager_unit_bandwidth: 100 TB/s # prior: its units are not SMs
   sustained_clock: 1 # prior
   clock_headroom: 0 # prior
   kernel_floor: 5 us # prior
