@@ -50,7 +50,7 @@ static bool uses_tensor_cores(const Device *device, Precision precision) {
 }
 
 static double window(const ConvolutionShape *shape) {
-    return (double)shape->kernel_height * shape->kernel_width;
+    return fmax(1, shape->kernel_depth) * shape->kernel_height * shape->kernel_width;
 }
 
 static double tensor_bytes(const ConvolutionShape *shape) {
@@ -71,13 +71,35 @@ static double uncached_bytes(const Device *device, const ConvolutionTuning *tuni
     return bytes * (1 - tuning->cache_reuse * device->cache_bytes / fmax(1, bytes + device->cache_bytes));
 }
 
-KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes,
-                             double steps) {
+/* A kernel that streams `bytes`, and spends `steps` scalar instructions on finding and using them. */
+static KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes,
+                                    double steps) {
     SustainedRates rates = sustained_rates(device);
     KernelCost work = memory_cost(device, bytes);
     work.bytes = uncached_bytes(device, tuning, bytes);
     work.seconds = steps / steps_per_s(device, rates);
     return roofline_join(device, rates, work);
+}
+
+KernelCost streaming_cost(const Device *device, const ConvolutionTuning *tuning, Streaming traffic) {
+    const struct {
+        double traffic, steps;
+    } eager[] = {
+        [ACCESS_FLAT] = {1, 0},
+        [ACCESS_STRIDED] = {1, traffic.values * tuning->indexing_steps},
+        [ACCESS_INDEXED] = {1, traffic.values * tuning->indexing_steps},
+        [ACCESS_ROWS] = {1, 0},
+        [ACCESS_NCHW_NORM] = {tuning->nchw_norm_traffic, traffic.values * tuning->nchw_norm_steps},
+        [ACCESS_NHWC_NORM] = {tuning->nhwc_norm_traffic, 0},
+    };
+    KernelCost cost = traffic.fused
+                          ? image_stream_cost(device, tuning, traffic.bytes * tuning->fused_traffic, 0)
+                          : image_stream_cost(device, tuning, traffic.bytes * eager[traffic.access].traffic,
+                                              eager[traffic.access].steps);
+    double memory_s = cost.memory_bound * cost.seconds;
+    cost.seconds += (traffic.launches - 1) * device->efficiency.kernel_floor_s;
+    cost.memory_bound = memory_s < cost.seconds ? memory_s / cost.seconds : 1;
+    return cost;
 }
 
 /* The product that the pass amounts to when each window is laid out as a row. */
@@ -113,8 +135,7 @@ static ConvolutionCost dense_cost(const Device *device, const ConvolutionTuning 
     work.seconds *= tensor_cores ? tuning->tensor_time : tuning->fp32_time;
     /* Winograd's transforms pay off only when many channels share them. */
     bool wide = shape->groups == 1 && fmin(shape->inputs, shape->outputs) >= NARROWEST_GROUP;
-    if (!tensor_cores && wide && shape->kernel_height == 3 && shape->kernel_width == 3 &&
-        shape->stride == 1) {
+    if (!tensor_cores && wide && shape->kernel_height == 3 && window(shape) == 9 && shape->stride == 1) {
         work.seconds /= tuning->winograd_gain;
     }
     double reread = fmax(0, window(shape) * shape->output_pixels - shape->input_pixels) * shape->inputs;
@@ -131,6 +152,15 @@ static ConvolutionCost dense_cost(const Device *device, const ConvolutionTuning 
 
 ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *tuning,
                                  ConvolutionShape shape, ConvolutionPass pass) {
+    if (shape.transposed) { /* it is an ordinary convolution's input gradient, and the other way round */
+        ConvolutionShape own = shape;
+        shape.input_pixels = own.output_pixels;
+        shape.output_pixels = own.input_pixels;
+        shape.inputs = own.outputs;
+        shape.outputs = own.inputs;
+        pass =
+            pass == CONVOLUTION_WEIGHT_GRADIENT ? pass : (ConvolutionPass)(CONVOLUTION_INPUT_GRADIENT - pass);
+    }
     double multiply_adds = shape.output_pixels * weights(&shape);
     ConvolutionCost cost = {0};
     if (is_depthwise(&shape)) {

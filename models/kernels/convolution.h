@@ -31,6 +31,8 @@ typedef struct {
     int kernel_height, kernel_width, stride;
     Precision precision;
     bool channels_last;
+    int kernel_depth; /* of a 3D one; otherwise 0 or 1 */
+    bool transposed;  /* each input pixel spreads over a window of the output */
 } ConvolutionShape;
 
 typedef struct {
@@ -41,8 +43,25 @@ typedef struct {
 /* By the fastest method that the precision allows, as a library's autotuner would choose. */
 ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *tuning,
                                  ConvolutionShape shape, ConvolutionPass pass);
-/* A kernel that streams `bytes`, and spends `steps` scalar instructions on finding and using them. */
-KernelCost image_stream_cost(const Device *device, const ConvolutionTuning *tuning, double bytes,
-                             double steps);
+
+/* How a memory-bound kernel walks its tensors. */
+typedef enum {
+    ACCESS_FLAT,    /* in wide loads, from one end to the other */
+    ACCESS_STRIDED, /* value by value, as when an operand is broadcast or permuted */
+    ACCESS_INDEXED, /* value by value at places that it works out, as pooling does */
+    ACCESS_ROWS,    /* a block of threads for each row, however short */
+    ACCESS_NCHW_NORM,
+    ACCESS_NHWC_NORM,
+} Access;
+
+typedef struct {
+    Access access;
+    double bytes, values; /* read and written, over all its passes */
+    double rows;
+    int launches; /* with none, a neighbouring kernel moves the bytes */
+    bool fused;   /* a compiler wrote it, and made any access flat */
+} Streaming;
+
+KernelCost streaming_cost(const Device *device, const ConvolutionTuning *tuning, Streaming traffic);
 
 #endif

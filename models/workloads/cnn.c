@@ -36,10 +36,10 @@ typedef struct {
     Passes forward, backward, fused_forward, fused_backward;
     bool saves_input, saves_output;
     double mask_bytes; /* saved for each element of the output */
-} Streaming;
+} OperationPasses;
 
 /* Each row: forward, backward, and both again when fused, as {input, output, launches}. */
-static const Streaming streaming[CNN_KINDS] = {
+static const OperationPasses streaming[CNN_KINDS] = {
     /* Statistics, then the result; sums of the gradient, then the gradient. The third launch counts batches.
      */
     [CNN_BATCH_NORM] = {{2, 1, 3}, {3, 2, 2}, {2, 1, 2}, {3, 2, 2}, .saves_input = true},
@@ -83,35 +83,12 @@ static double save(CnnBuilder *cnn, int tensor) {
     return saved ? 0 : tensor_bytes(cnn, tensor);
 }
 
-/* How a memory-bound kernel walks its tensors. */
-typedef enum {
-    ACCESS_FLAT,    /* in wide loads, from one end to the other */
-    ACCESS_INDEXED, /* value by value, as pooling and broadcasting do */
-    ACCESS_NCHW_NORM,
-    ACCESS_NHWC_NORM,
-} Access;
-
-/* With no launches, the bytes are moved by a neighbouring kernel. */
 static void stream(CnnBuilder *cnn, const char *name, Access access, double bytes, int launches) {
-    const ConvolutionTuning *tuning = cnn->tuning;
-    const Device *device = cnn->builder.device;
-    const struct {
-        double traffic, steps;
-    } eager[] = {
-        [ACCESS_FLAT] = {1, 0},
-        [ACCESS_INDEXED] = {1, tuning->indexing_steps},
-        [ACCESS_NCHW_NORM] = {tuning->nchw_norm_traffic, tuning->nchw_norm_steps},
-        [ACCESS_NHWC_NORM] = {tuning->nhwc_norm_traffic, 0},
-    };
+    Streaming traffic = {access, bytes, bytes / cnn->builder.element_bytes, .launches = launches,
+                         .fused = cnn->fused};
     if (bytes > 0) {
-        KernelCost cost = cnn->fused
-                              ? image_stream_cost(device, tuning, bytes * tuning->fused_traffic, 0)
-                              : image_stream_cost(device, tuning, bytes * eager[access].traffic,
-                                                  bytes / cnn->builder.element_bytes * eager[access].steps);
-        double memory_s = cost.memory_bound * cost.seconds;
-        cost.seconds += (launches - 1) * device->efficiency.kernel_floor_s;
-        cost.memory_bound = fmin(1, memory_s / cost.seconds);
-        layer_kernel(&cnn->builder, name, cost, launches);
+        layer_kernel(&cnn->builder, name, streaming_cost(cnn->builder.device, cnn->tuning, traffic),
+                     launches);
     }
 }
 
@@ -141,7 +118,7 @@ static void communicate(CnnBuilder *cnn, TransferOp op, double bytes) {
 }
 
 static void add_streaming(CnnBuilder *cnn, const CnnOperation *operation, int output) {
-    const Streaming *work = &streaming[operation->kind];
+    const OperationPasses *work = &streaming[operation->kind];
     double input_bytes = shard_bytes(cnn, operation->in);
     double output_bytes = shard_bytes(cnn, operation->out);
     double mask_bytes = output_bytes / cnn->builder.element_bytes *
@@ -183,7 +160,7 @@ static Product split_product(const CnnBuilder *cnn, const CnnOperation *operatio
                   cnn->samples * operation->out.height * operation->out.width, operation->in.channels,
                   operation->out.channels, operation->groups, linear ? 1 : operation->kernel_height,
                   linear ? 1 : operation->kernel_width, operation->stride, cnn->builder.precision,
-                  linear || cnn->tensors[operation->inputs.items[0]].channels_last},
+                  linear || cnn->tensors[operation->inputs.items[0]].channels_last, .kernel_depth = 1},
     };
     ConvolutionShape *shape = &product.shape;
     if (shape->groups >= cnn->ranks) {
@@ -321,6 +298,15 @@ static const Layer *build_layer(CnnBuilder *cnn) {
                         last ? 0 : tensor_bytes(cnn, cnn->end));
 }
 
+Network cnn_blank_network(Arena *arena, const Job *job, const Device **device) {
+    /* So much of a CNN's time is memory-bound that a GPU keeps the clock of its benchmarks. */
+    Device *cool = arena_copy(arena, *device, 1, sizeof **device);
+    cool->efficiency.sustained_clock = 1;
+    *device = cool;
+    return (Network){
+        .uneven = true, .keeps_clock = true, .speed_spread = job->stack.tuning.convolution.autotuning_spread};
+}
+
 Network cnn_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
     const CnnSpec *spec = &job->model.cnn;
     CnnBuilder cnn = {.spec = spec,
@@ -330,16 +316,13 @@ Network cnn_network(Arena *arena, const Job *job, const Device *device, BatchSha
                       .ranks = job->parallel.tensor,
                       .fused = job->software.compile};
     cnn.tensors[0].channels_last = job->software.layout == LAYOUT_NHWC || cnn_layout_is_chosen(job);
-    /* So much of a CNN's time is memory-bound that a GPU keeps the clock of its benchmarks. */
-    Device *cool = arena_copy(arena, device, 1, sizeof *device);
-    cool->efficiency.sustained_clock = 1;
-    Network network = {.uneven = true, .keeps_clock = true, .speed_spread = cnn.tuning->autotuning_spread};
+    Network network = cnn_blank_network(arena, job, &device);
     while (cnn.end < spec->operations.count) {
         cnn.first = cnn.end++;
         while (cnn.end < spec->operations.count && !spec->operations.items[cnn.end].layer_name) {
             cnn.end++;
         }
-        cnn.builder = layer_begin(arena, job, cool, batch);
+        cnn.builder = layer_begin(arena, job, device, batch);
         ARRAY_PUSH(arena, &network.layers, build_layer(&cnn));
     }
     return network;

@@ -12,6 +12,8 @@ static inline bool cnn_layout_is_chosen(const Job *job) {
 
 /* Whether the plan can split this model, and whether the job's settings make sense for it. */
 bool cnn_check(Arena *arena, const Job *job, Notes *notes, Error *error);
+/* With no layers yet. `device` becomes the one to cost them on. */
+Network cnn_blank_network(Arena *arena, const Job *job, const Device **device);
 Network cnn_network(Arena *arena, const Job *job, const Device *device, BatchShape batch);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "models/workloads/cnn.h"
+#include "models/workloads/graph.h"
 #include "models/workloads/samples.h"
 #include "models/workloads/transformer.h"
 
@@ -29,6 +30,17 @@ static ModelFigures cnn_figures(const Job *job) {
                           .input_bytes_per_sample = 4 * image_elements(job->model.cnn.input)};
 }
 
+static ModelFigures captured_figures(const Job *job) {
+    const Recording *recording = job->model.captured.recording;
+    double flops = recording->forward_flops;
+    return (ModelFigures){.parameters = recording->parameters,
+                          .active_parameters = recording->parameters,
+                          .forward_flops_per_sample = flops,
+                          .passes = flops > 0 ? 1 + recording->backward_flops / flops : 0,
+                          .tokens_per_sample = recording->tokens,
+                          .input_bytes_per_sample = 4 * recording->input_values};
+}
+
 static const struct {
     ModelFigures (*figures)(const Job *job);
     bool (*check)(Arena *arena, const Job *job, Notes *notes, Error *error);
@@ -36,6 +48,7 @@ static const struct {
 } builders[] = {
     [FORM_TRANSFORMER] = {transformer_figures, transformer_check, transformer_network},
     [FORM_OPERATIONS] = {cnn_figures, cnn_check, cnn_network},
+    [FORM_CAPTURED] = {captured_figures, captured_check, graph_network},
 };
 
 ModelFigures workload_figures(const Job *job) {

@@ -9,7 +9,8 @@ typedef struct {
     double parameters;
     double active_parameters; /* that one token visits */
     double forward_flops_per_sample;
-    int tokens_per_sample;         /* 0 when its samples are not text */
+    double passes;         /* training's FLOPs over those, where the model has counted them; otherwise 0 */
+    int tokens_per_sample; /* 0 when its samples are not text */
     double input_bytes_per_sample; /* as the model reads it: fp32 pixels, or 8-byte tokens */
 } ModelFigures;
 

@@ -20,7 +20,7 @@ static Device device_of(Arena *arena, const char *name) {
 
 static void a_pointwise_convolution_is_a_matrix_product(void **state) {
     Device device = device_of(*state, "a100");
-    ConvolutionShape shape = {50000, 50000, 256, 512, 1, 1, 1, 1, PRECISION_FP16, true};
+    ConvolutionShape shape = {50000, 50000, 256, 512, 1, 1, 1, 1, PRECISION_FP16, .channels_last = true};
     const MatmulShape products[] = {{1, 50000, 512, 256, PRECISION_FP16, 0, false},
                                     {1, 50000, 256, 512, PRECISION_FP16, 0, false},
                                     {1, 512, 256, 50000, PRECISION_FP16, 0, true}};
@@ -33,7 +33,7 @@ static void a_pointwise_convolution_is_a_matrix_product(void **state) {
 
 static void only_tensor_cores_need_transposes(void **state) {
     Device device = device_of(*state, "a100");
-    ConvolutionShape shape = {40000, 10000, 64, 128, 1, 3, 3, 2, PRECISION_FP16, false};
+    ConvolutionShape shape = {40000, 10000, 64, 128, 1, 3, 3, 2, PRECISION_FP16, .channels_last = false};
     ConvolutionCost cost = convolution_cost(&device, &plain, shape, CONVOLUTION_FORWARD);
     assert_near(cost.transposes.bytes, 2 * 2 * (40000 * 64 + 10000 * 128), 0);
     assert_near(cost.product.flops, 2.0 * 10000 * 9 * 64 * 128, 0);
@@ -43,7 +43,7 @@ static void only_tensor_cores_need_transposes(void **state) {
 
 static void narrow_groups_cost_as_much_as_groups_of_32(void **state) {
     Device device = device_of(*state, "v100");
-    ConvolutionShape narrow = {4e5, 4e5, 128, 128, 32, 3, 3, 1, PRECISION_FP32, false};
+    ConvolutionShape narrow = {4e5, 4e5, 128, 128, 32, 3, 3, 1, PRECISION_FP32, .channels_last = false};
     ConvolutionShape wide = narrow;
     wide.groups = 4;
     KernelCost few = convolution_cost(&device, &plain, narrow, CONVOLUTION_FORWARD).product;
@@ -58,7 +58,7 @@ static void a_depthwise_convolution_is_bound_by_the_instruction_rate(void **stat
         const char *name;
         double steps_per_s;
     } gpus[] = {{"a100", 108 * 64 * 1.41e9}, {"rtx-3090", 82 * 64 * 1.695e9}, {"h100", 132 * 64 * 1.98e9}};
-    ConvolutionShape shape = {1e6, 1e6, 96, 96, 96, 7, 7, 1, PRECISION_FP16, true};
+    ConvolutionShape shape = {1e6, 1e6, 96, 96, 96, 7, 7, 1, PRECISION_FP16, .channels_last = true};
     for (int i = 0; i < COUNT_OF(gpus); i++) {
         Device device = device_of(*state, gpus[i].name);
         assert_near(convolution_cost(&device, &plain, shape, CONVOLUTION_FORWARD).product.seconds,

@@ -8,16 +8,20 @@ Every figure comes from the `rigsim` program; this package holds no model of its
 """
 
 from . import plot
+from .capture import CapturedModel, CaptureError, capture
 from .errors import InputError, RigsimError, RigsimWarning
 from .program import compare, plan, run, scale, sweep
 from .result import Result, open
 
 __version__ = "1.0.0"
 __all__ = [
+    "CaptureError",
+    "CapturedModel",
     "InputError",
     "Result",
     "RigsimError",
     "RigsimWarning",
+    "capture",
     "compare",
     "open",
     "plan",

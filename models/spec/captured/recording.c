@@ -29,7 +29,7 @@ typedef struct {
 #define FLAG {0, 1, true}
 #define EXTENT {0, LIMIT_EXTENT, false}
 #define WINDOW {1, LIMIT_WINDOW, true}
-#define CHANNELS {1, LIMIT_COUNT, false}
+#define CHANNELS {1e-9, LIMIT_COUNT, false}
 #define BYTES {0, RECORDING_LIMIT_NUMBER, false}
 /* clang-format on */
 static const Bounds matmul_bounds[MATMUL_SIZES] = {WIDTH, EXTENT, EXTENT, EXTENT, EXTENT, FLAG};
@@ -156,7 +156,7 @@ static bool read_operator(Reader *reader, const json_t *row) {
             return false;
         }
     }
-    RecordedOperator read = {(RecordedKind)index, kept_text(reader, name), sizes};
+    RecordedOperator read = {(RecordedKind)index, kept_text(reader, name), sizes, count};
     ARRAY_PUSH(reader->arena, &reader->operators, read);
     Strings *unknown = &reader->recording->unknown;
     if (index == RECORDED_UNKNOWN && unknown->count < MOST_NAMED_UNKNOWN) {

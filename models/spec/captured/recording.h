@@ -92,6 +92,7 @@ typedef struct {
     RecordedKind kind;
     const char *name; /* PyTorch's */
     const Amount *sizes;
+    int size_count;
 } RecordedOperator;
 
 typedef struct {
