@@ -4,8 +4,11 @@
 #include <sys/stat.h>
 
 #include "cli/arguments/command.h"
+#include "scenarios/import/import.h"
+#include "scenarios/reader/imported/questions.h"
 #include "scenarios/reader/scenario.h"
 #include "sim/base/output_file.h"
+#include "sim/document/foreign_text.h"
 
 static bool ends_with(const char *text, const char *ending) {
     size_t length = strlen(text);
@@ -77,10 +80,26 @@ bool arguments_check_outputs(const Arguments *arguments, const Strings *inputs, 
     return true;
 }
 
-static bool apply_flags(Arena *arena, const Arguments *arguments, const Strings *clusters,
+/* The GPUs that a command counted give way to a whole cluster; a model's head stays on a new model. */
+static void make_way(Arena *arena, bool has_model, bool has_cluster, const Node **document) {
+    const Node *cluster = tree_get(*document, "cluster");
+    int counts =
+        !!tree_get(cluster, "nodes") + !!tree_get(cluster, "gpus_per_node") + !!tree_get(cluster, "gpus");
+    if (has_cluster && counts && counts == cluster->children.count) {
+        *document = tree_set(arena, *document, "cluster", NULL);
+    }
+    if (has_model && tree_find(*document, "model.head")) {
+        *document = tree_set(arena, *document, "model.base", NULL);
+    }
+}
+
+static bool apply_flags(Arena *arena, const Arguments *arguments, const Strings *clusters, bool is_imported,
                         const Node **document, Error *error) {
     const char *typed_model = arguments_value(arguments, "--model");
     const Node *model = NULL;
+    if (is_imported || tree_get(*document, imported_key.name)) {
+        make_way(arena, typed_model != NULL, clusters->count > 0, document);
+    }
     if (typed_model && (!arguments_read_name(arena, "--model", typed_model, &model, error) ||
                         !scenario_set(arena, document, "model", model, error))) {
         return false;
@@ -106,36 +125,99 @@ static bool apply_flags(Arena *arena, const Arguments *arguments, const Strings 
     return true;
 }
 
-bool arguments_document(Arena *arena, const Arguments *arguments, const Node **document, Error *error) {
-    bool takes_clusters = arguments->command->accepts & ACCEPTS_CLUSTERS;
-    const char *path = NULL;
-    Strings clusters = arguments_values(arena, arguments, "--cluster");
-    for (int i = 0; i < arguments->operands.count; i++) {
-        const char *word = arguments->operands.items[i];
-        if (takes_clusters && !names_a_file(word)) {
-            ARRAY_PUSH(arena, &clusters, word);
-        } else if (!path) {
-            path = word;
-        } else if (takes_clusters) {
-            return error_input(
-                error, "'%.200s' is a second scenario; list the clusters under 'clusters' in one", word);
+/* Batches that follow from the GPUs are worked out for the first cluster. */
+static bool finish_import(Arena *arena, const Arguments *arguments, const Strings *clusters, Import *import,
+                          Error *error) {
+    const char *named[][3] = {{"--model", "model", arguments_value(arguments, "--model")},
+                              {"--cluster", "cluster", clusters->count ? clusters->items[0] : NULL}};
+    for (int i = 0; i < COUNT_OF(named); i++) {
+        const Node *value = NULL;
+        if (named[i][2] && (!arguments_read_name(arena, named[i][0], named[i][2], &value, error) ||
+                            !import_override(arena, import, named[i][1], value, error))) {
+            return false;
         }
     }
+    return import_finish(arena, import, error);
+}
+
+static bool is_scenario(const Node *document) {
+    for (int i = 0; i < document->children.count; i++) {
+        if (import_matches(document->children.items[i]->key,
+                           "cluster clusters training parallel software imported workloads")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A scenario, or other programs' files. Whatever parses as a mapping is tried as a scenario first, since
+ * standard input can be read only once. */
+static bool load_files(Arena *arena, Strings paths, const Node **document, Import *import, Error *error) {
+    const char *path = paths.items[0];
+    ImportInputs inputs = {0};
+    struct stat status;
+    bool loaded = scenario_load(arena, path, document, error), recognised = false;
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    Error first = *error;
+    if (loaded ? is_scenario(*document) : !is_file || !error_is_users(error)) {
+        paths.count = 0;
+    }
+    for (int i = 0; i < paths.count; i++) {
+        ImportInput input = {.file = paths.items[i], .tree = i == 0 && !is_file ? *document : NULL};
+        if (!input.tree && !foreign_load(arena, input.file, &input.text, error)) {
+            *error = i ? *error : first;
+            return false;
+        }
+        ARRAY_PUSH(arena, &inputs, input);
+    }
+    bool read = import_read(arena, inputs, (Strings){0}, import, &recognised, error);
+    if (recognised || import->sources.count ||
+        (!loaded && import_matches(path, "*.sh *.slurm *.sbatch") && !read)) {
+        return read;
+    }
+    *import = (Import){0};
+    *error = first;
+    return loaded;
+}
+
+bool arguments_document(Arena *arena, const Arguments *arguments, const Node **document, Error *error) {
+    bool takes_clusters = arguments->command->accepts & ACCEPTS_CLUSTERS;
+    Strings paths = {0}, clusters = arguments_values(arena, arguments, "--cluster");
+    for (int i = 0; i < arguments->operands.count; i++) {
+        const char *word = arguments->operands.items[i];
+        Strings *list = takes_clusters && !names_a_file(word) ? &clusters : &paths;
+        ARRAY_PUSH(arena, list, word);
+    }
     bool may_choose = takes_clusters && arguments_value(arguments, "--model"); /* from the catalogue */
-    if (!path && clusters.count == 0 && !arguments_value(arguments, "--set") && !may_choose) {
+    if (!paths.count && clusters.count == 0 && !arguments_value(arguments, "--set") && !may_choose) {
         return error_input(error, "give a scenario file, or the job in flags, as in '%s'",
                            arguments->command->examples[0]);
     }
+    Import import = {0};
     *document = tree_new(arena, NODE_MAP);
-    if (path && !scenario_load(arena, path, document, error)) {
+    if (paths.count && !load_files(arena, paths, document, &import, error)) {
         return false;
     }
-    /* Flags may replace everything that a file gave, and it is an input all the same. */
-    Strings loaded = scenario_inputs(arena, *document);
-    if (path && strcmp(path, "-") != 0) {
-        ARRAY_PUSH(arena, &loaded, path);
+    if (!import.document && paths.count > 1) {
+        return takes_clusters
+                   ? error_input(error,
+                                 "'%.200s' is a second scenario; list the clusters under 'clusters' in one",
+                                 paths.items[1])
+                   : error_input(error, "'%.200s' is a second scenario; %s takes one", paths.items[1],
+                                 arguments->name);
     }
-    if (!apply_flags(arena, arguments, &clusters, document, error)) {
+    if (import.document && !finish_import(arena, arguments, &clusters, &import, error)) {
+        return false;
+    }
+    *document = import.document ? import.document : *document;
+    /* Flags may replace everything that a file gave, and it is an input all the same. */
+    Strings loaded = import.document ? import.files : scenario_inputs(arena, *document);
+    for (int i = 0; i < paths.count; i++) {
+        if (strcmp(paths.items[i], "-") != 0) {
+            ARRAY_PUSH(arena, &loaded, paths.items[i]);
+        }
+    }
+    if (!apply_flags(arena, arguments, &clusters, import.document != NULL, document, error)) {
         return false;
     }
     Strings inputs = scenario_inputs(arena, *document);

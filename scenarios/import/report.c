@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "scenarios/import/import.h"
+#include "scenarios/reader/imported/questions.h"
 #include "sim/base/text.h"
 
 #define COLUMNS 100
@@ -54,13 +55,13 @@ static void add_list(Report *report, const char *heading, const Strings *items) 
     }
 }
 
-const char *import_report(Arena *arena, const Import *import, const char *prefix) {
-    Report report = {.arena = arena, .prefix = prefix};
+const char *import_report(Arena *arena, const Import *import) {
+    Report report = {.arena = arena, .prefix = ""};
     Strings questions = {0};
     for (int i = 0; i < import->questions.count; i++) {
         const Question *question = &import->questions.items[i];
-        strings_add(arena, &questions, strchr(question->key, '.') ? "--set %s=%s: %s" : "--%s %s: %s",
-                    question->key, question->example, question->reason);
+        strings_add(arena, &questions, "%s: %s", imported_answer(arena, question->key, question->example),
+                    question->reason);
     }
     add_list(&report,
              "Still to give, to rigsim import or rigsim run (the values are only examples):", &questions);
@@ -69,12 +70,38 @@ const char *import_report(Arena *arena, const Import *import, const char *prefix
     return text_of(&report.text);
 }
 
+static const Node *text_node(Arena *arena, const char *text) {
+    return tree_scalar(arena, on_one_line(arena, text), true);
+}
+
+const Node *import_caveats(Arena *arena, const Import *import) {
+    Node *questions = tree_new(arena, NODE_LIST), *unmodelled = tree_new(arena, NODE_LIST);
+    for (int i = 0; i < import->questions.count; i++) {
+        const Question *question = &import->questions.items[i];
+        Node *entry = tree_new(arena, NODE_MAP);
+        tree_add(arena, entry, "key", text_node(arena, question->key));
+        tree_add(arena, entry, "text", text_node(arena, question->reason));
+        if (question->is_assumed) {
+            tree_add(arena, entry, "assumed", text_node(arena, question->example));
+        }
+        if (question->stops) {
+            tree_add(arena, entry, "stops", tree_scalar(arena, "true", false));
+        }
+        tree_add(arena, questions, NULL, entry);
+    }
+    for (int i = 0; i < import->unmodelled.count; i++) {
+        tree_add(arena, unmodelled, NULL, text_node(arena, import->unmodelled.items[i]));
+    }
+    const Node *caveats = questions->children.count ? tree_set(arena, NULL, "questions", questions) : NULL;
+    return unmodelled->children.count ? tree_set(arena, caveats, "not_modelled", unmodelled) : caveats;
+}
+
 const char *import_yaml(Arena *arena, const Import *import) {
     Report report = {.arena = arena, .prefix = "# "};
     add_paragraph(&report, "", arena_format(arena, "Imported from %s.", text_joined(arena, import->sources)));
     text_append(arena, &report.text, tree_to_yaml(arena, import->document));
     text_append(arena, &report.text, "\n");
-    text_append(arena, &report.text, import_report(arena, import, "# "));
+    add_list(&report, "Notes:", &import->remarks);
     if (import->harmless.count) {
         add_paragraph(&report, "", "Left out, since they do not change a step's time or memory:");
         add_paragraph(&report, "  ", text_joined(arena, import->harmless));

@@ -1,4 +1,4 @@
-/* rigsim import: a DeepSpeed config, a Megatron-LM command or a topology matrix, or several of them set
+/* rigsim import: a recipe, a config, a command, a log or a topology matrix, or several of them set
  * apart by form feeds. What it prints must be YAML that holds the imported keys. */
 #include <string.h>
 
@@ -18,21 +18,23 @@ bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {
     }
     const char *text = foreign_tidy(decoded);
     Import import = {0};
+    ImportInputs inputs = {0};
     do {
         size_t length = strcspn(text, "\f");
-        if (!import_read(arena, IMPORT_DETECT, "input", arena_format(arena, "%.*s", (int)length, text),
-                         &import, error)) {
-            return false;
-        }
+        ARRAY_PUSH(arena, &inputs,
+                   (ImportInput){.file = "input", .text = arena_format(arena, "%.*s", (int)length, text)});
         text += length + (text[length] != '\0');
     } while (*text);
+    if (!import_read(arena, inputs, (Strings){0}, &import, NULL, error)) {
+        return false;
+    }
     /* Answers bring in the catalogue, which is slow, so only some inputs get them. */
     if (size % 8 == 0 &&
         (!answer(arena, &import, "cluster", "16xa100", error) ||
          (!tree_get(import.document, "model") && !answer(arena, &import, "model", "gpt2", error)))) {
         return false;
     }
-    if (!import_finish(arena, &import, error)) {
+    if (!import_finish(arena, &import, error) || !import_check(arena, &import, error)) {
         return false;
     }
     const char *yaml = import_yaml(arena, &import);
