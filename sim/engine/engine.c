@@ -3,8 +3,6 @@
 
 #include <assert.h>
 
-#include "sim/engine/random.h"
-
 static int stream_count(const Thread *thread) {
     return thread->step->streams > 0 ? thread->step->streams : 1;
 }
@@ -23,7 +21,11 @@ static void create_hosts(Engine *engine) {
         host->index = t;
         host->frames = ARENA_NEW(engine->arena, Frame, host->thread->step->depth + 1);
         host->streams = &engine->streams[task];
-        host->random = random_stream(engine->arena, world->seed, (uint64_t)t);
+        host->channels = host->thread->channels;
+        host->stretch = 1 + host->thread->slowdown;
+        host->background = host->thread->background;
+        host->streams[MAIN_STREAM].is_main = true;
+        random_start(&host->random, world->seed, (uint64_t)t);
         for (int s = 0; s < stream_count(host->thread); s++) {
             host->streams[s].host = host;
             host->streams[s].device = host->thread->device;
@@ -38,6 +40,7 @@ static void create_hosts(Engine *engine) {
 static void create(Engine *engine) {
     Arena *arena = engine->arena;
     const World *world = engine->world;
+    engine->paths.arena = arena;
     create_hosts(engine);
     int tasks = engine->stream_count + world->channels.count;
     engine->queue = queue_new(arena, tasks);
@@ -65,12 +68,12 @@ void engine_end_step(Engine *engine, Host *host) {
         engine->outcome->step_ends_ps[recorded] = engine->now_ps;
     }
     if (recorded == 0) {
-        engine->warmup_path = engine->cause;
+        path_assign(&engine->paths, &engine->warmup_path, &engine->cause);
     }
     if (recorded == world->steps) {
         for (int account = 0; account < ACCOUNT_LIMIT; account++) {
             engine->outcome->critical_path.seconds[account] =
-                clock_to_s(engine->cause.ps[account] - engine->warmup_path.ps[account]);
+                clock_to_s(path_ps(&engine->cause, account) - path_ps(&engine->warmup_path, account));
         }
         engine->finished = true;
     }
@@ -154,7 +157,8 @@ static void gather(const Engine *engine) {
     }
     for (int t = 0; t < world->threads.count; t++) {
         for (int account = 0; account < ACCOUNT_LIMIT; account++) {
-            engine->outcome->thread_accounts[t].seconds[account] /= PS_PER_S; /* summed as picoseconds */
+            engine->outcome->thread_accounts[t].seconds[account] =
+                (double)engine->hosts[t].account_ps[account] / PS_PER_S;
         }
     }
 }

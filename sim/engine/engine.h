@@ -11,6 +11,7 @@
 #include "sim/engine/share.h"
 
 #define LAUNCH_QUEUE_DEPTH 1024
+#define LAUNCH_QUEUE_RESUME 960 /* a host that found the queue full goes on once it is shorter than this */
 #define ENGINE_LIMIT_OPS 2e9
 #define NO_DEVICE (-1)
 

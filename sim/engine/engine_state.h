@@ -4,31 +4,32 @@
 #define SIM_ENGINE_ENGINE_STATE_H
 
 #include "sim/engine/engine.h"
+#include "sim/engine/path.h"
 #include "sim/engine/queue.h"
+#include "sim/engine/random.h"
 
 typedef struct Host Host;
 typedef struct Stream Stream;
-
-/* Time along a chain of tasks, by account. It adds up to the time at which the chain ends. */
-typedef struct {
-    Picoseconds ps[ACCOUNT_LIMIT];
-} Path;
 
 typedef struct {
     Stream *stream; /* NULL when it was never signalled */
     long count;     /* reached when the stream has done this many entries */
 } Mark;
 
-/* An op that has been issued. */
-typedef struct {
-    const Op *op;
-    Picoseconds ready_ps;
-    union {
-        double memory_bytes;
-        Mark awaited; /* OP_AWAIT */
+/* An op that has been issued. An OP_AWAIT takes a second place in the ring, for what it awaits. */
+typedef union {
+    struct {
+        const Op *op;
+        Picoseconds ready_ps;
     };
-    int layer, micro_batch;
+    Mark awaited;
 } Entry;
+
+/* What only an observer wants to know of an entry. */
+typedef struct {
+    double memory_bytes;
+    int layer, micro_batch;
+} EntryLabel;
 
 /* Work that goes on at a speed which others can change. */
 typedef struct {
@@ -50,26 +51,28 @@ typedef struct {
     long count;
 } Awaiter;
 
+/* With thousands of ranks, speed is the count of cache lines that an event touches. So what every event reads
+ * comes first, here and in a Host, and some of it is copied from the Thread. */
 struct Stream {
     Host *host;
     Entry *entries; /* a ring whose size is a power of two */
-    long size, issued, done;
-    StreamState state;
-    int task;
-    const Op
-        *running; /* the head's, once started. This and the next save following pointers to cold memory */
-    int device;
-    bool runnable;          /* it is in the engine's list */
-    Picoseconds started_ps; /* of the present or last task */
-    Picoseconds finished_task_start_ps;
+    long issued, done;
+    int size, task, device;
+    unsigned char state; /* a StreamState */
+    bool runnable;       /* it is in the engine's list */
+    bool is_main;
+    const Op *running;        /* the head's, once started */
     Picoseconds accounted_ps; /* up to here its time has an account */
+    Picoseconds started_ps;   /* of the present or last task */
+    Picoseconds finished_task_start_ps;
     Progress progress;
-    Stream *next_waiter; /* among those in a meeting, or at a counter */
-    Awaiter awaiters;    /* for this stream, the soonest first */
-    Awaiter next_awaiter;
-    Stream *next_running; /* among the kernels of a device */
-    Demand demands[2];
     Path path;
+    Stream *next_waiter;  /* among those in a meeting, or at a counter */
+    Stream *next_running; /* among the kernels of a device */
+    Awaiter awaiters;     /* for this stream, the soonest first */
+    Awaiter next_awaiter;
+    EntryLabel *labels; /* beside the entries; NULL without an observer of spans */
+    Demand demands[2];
 };
 
 typedef struct {
@@ -79,17 +82,21 @@ typedef struct {
 } Frame;
 
 struct Host {
-    const Thread *thread;
-    int index;
-    Frame *frames;
-    int depth;
-    int issued_steps, done_steps;
-    int queued_launches;
-    Picoseconds clock_ps;
+    RandomStream random;
     const Op *waiting_op; /* its OP_HOST_AWAIT, or NULL */
+    const int *channels;
+    double stretch; /* of its kernels */
+    int queued_launches, done_steps;
+    bool background;
+    bool blocked; /* by its launch queue */
+    int index;
+    Picoseconds account_ps[ACCOUNT_LIMIT]; /* of its main stream, in the recorded steps */
+    const Thread *thread;
+    Frame *frames;
+    int depth, issued_steps;
+    Picoseconds clock_ps;
     double memory_bytes;
     Stream *streams;
-    gsl_rng *random;
     Mark signals[SIGNAL_LIMIT];
 };
 
@@ -118,6 +125,15 @@ typedef struct {
     Stream *waiters;
 } Counter;
 
+#define RING_SIZES 32
+#define SPREAD_SLOTS 256
+
+/* Remembers how much jitter moves one op, which ranks share. */
+typedef struct {
+    const Op *op;
+    double sigma;
+} KernelSpread;
+
 typedef struct {
     Arena *arena;
     const World *world;
@@ -133,6 +149,9 @@ typedef struct {
     DeviceState *devices;
     Counter *counters;
     ARRAY(Stream *) runnable;
+    PathPool paths;
+    Entry *spare_rings[RING_SIZES]; /* by the logarithm of their size: one that a stream has outgrown */
+    KernelSpread spreads[SPREAD_SLOTS];
     Path cause; /* what led to the present event */
     int foreground_threads;
     int *step_arrivals; /* for each step, the threads that have ended it */
@@ -147,6 +166,10 @@ static inline bool mark_reached(Mark mark) {
 
 static inline Entry *stream_head(const Stream *stream) {
     return &stream->entries[stream->done & (stream->size - 1)];
+}
+
+static inline int entry_places(const Op *op) {
+    return 1 + (op->code == OP_AWAIT);
 }
 
 static inline void stream_wake(Engine *engine, Stream *stream) {

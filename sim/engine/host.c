@@ -33,32 +33,41 @@ void host_start(Host *host) {
 }
 
 static void grow(Engine *engine, Stream *stream) {
-    long size = stream->size ? 2 * stream->size : 4;
-    Entry *entries = ARENA_NEW(engine->arena, Entry, size);
+    int size = stream->size ? 2 * stream->size : 4;
+    Entry **spare = &engine->spare_rings[__builtin_ctz((unsigned)size)];
+    Entry *entries = *spare ? *spare : ARENA_NEW(engine->arena, Entry, size);
+    EntryLabel *labels = engine->observer.span ? ARENA_NEW(engine->arena, EntryLabel, size) : NULL;
     for (long i = stream->done; i < stream->issued; i++) {
         entries[i & (size - 1)] = stream->entries[i & (stream->size - 1)];
+        if (labels) {
+            labels[i & (size - 1)] = stream->labels[i & (stream->size - 1)];
+        }
     }
+    spare[0] = NULL;
+    spare[-1] = stream->entries;
     stream->entries = entries;
+    stream->labels = labels;
     stream->size = size;
 }
 
-static Entry *enqueue(Engine *engine, Host *host, const Op *op) {
+static void enqueue(Engine *engine, Host *host, const Op *op) {
     Stream *stream = &host->streams[op->stream];
-    if (stream->issued - stream->done == stream->size) {
+    if (stream->issued - stream->done + entry_places(op) > stream->size) {
         grow(engine, stream);
     }
     if (stream->issued == stream->done) {
         stream_wake(engine, stream);
     }
-    Entry *entry = &stream->entries[stream->issued++ & (stream->size - 1)];
-    __builtin_prefetch(&stream->entries[(stream->issued + 1) & (stream->size - 1)], 1);
-    entry->op = op;
-    entry->ready_ps = host->clock_ps + op->lead_ps;
-    entry->memory_bytes = host->memory_bytes;
-    entry->layer = host->frames[host->depth].layer;
-    entry->micro_batch = host->frames[host->depth].micro_batch;
+    long place = stream->issued++ & (stream->size - 1);
+    stream->entries[place] = (Entry){{op, host->clock_ps + op->lead_ps}};
+    if (stream->labels) {
+        const Frame *frame = &host->frames[host->depth];
+        stream->labels[place] = (EntryLabel){host->memory_bytes, frame->layer, frame->micro_batch};
+    }
+    if (op->code == OP_AWAIT) {
+        stream->entries[stream->issued++ & (stream->size - 1)].awaited = host->signals[op->index];
+    }
     host->queued_launches += op->launches;
-    return entry;
 }
 
 static void issue(Engine *engine, Host *host, const Op *op) {
@@ -67,8 +76,8 @@ static void issue(Engine *engine, Host *host, const Op *op) {
     switch (op->code) {
     case OP_HOST:
         if (op->variation) {
-            issue_ps =
-                clock_round((double)issue_ps * op->variation->draw(op->variation->parameters, host->random));
+            issue_ps = clock_round((double)issue_ps *
+                                   op->variation->draw(op->variation->parameters, &host->random.generator));
         }
         break;
     case OP_SIGNAL:
@@ -76,7 +85,7 @@ static void issue(Engine *engine, Host *host, const Op *op) {
         break;
     case OP_AWAIT:
         if (!mark_reached(host->signals[op->index])) {
-            enqueue(engine, host, op)->awaited = host->signals[op->index];
+            enqueue(engine, host, op);
         }
         break;
     case OP_HOST_AWAIT:
@@ -132,4 +141,5 @@ void host_issue(Engine *engine, Host *host) {
             issue(engine, host, frame->next++);
         }
     }
+    host->blocked = host->queued_launches >= LAUNCH_QUEUE_DEPTH;
 }

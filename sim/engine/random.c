@@ -25,19 +25,27 @@ static double next_fraction(void *state) {
 static const gsl_rng_type split_mix = {"splitmix64", 0xffffffffUL, 0, sizeof(uint64_t), set_seed,
                                        next_integer, next_fraction};
 
-gsl_rng *random_stream(Arena *arena, uint64_t seed, uint64_t entity) {
-    struct Stream {
-        gsl_rng generator;
-        uint64_t state;
-    } *stream = ARENA_NEW(arena, struct Stream, 1);
+void random_start(RandomStream *stream, uint64_t seed, uint64_t entity) {
     stream->state = random_mix(random_mix(seed + 1) + entity);
     stream->generator = (gsl_rng){&split_mix, &stream->state};
+}
+
+gsl_rng *random_stream(Arena *arena, uint64_t seed, uint64_t entity) {
+    RandomStream *stream = ARENA_NEW(arena, RandomStream, 1);
+    random_start(stream, seed, entity);
     return &stream->generator;
 }
 
+double random_sigma(double variation) {
+    return sqrt(log1p(variation * variation));
+}
+
+double random_factor_of_sigma(gsl_rng *stream, double sigma) {
+    return exp(gsl_ran_gaussian_ziggurat(stream, sigma) - sigma * sigma / 2);
+}
+
 double random_factor(gsl_rng *stream, double variation) {
-    double variance = log1p(variation * variation);
-    return exp(gsl_ran_gaussian_ziggurat(stream, sqrt(variance)) - variance / 2);
+    return random_factor_of_sigma(stream, random_sigma(variation));
 }
 
 double random_expected_maximum(double count) {

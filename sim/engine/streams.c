@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "sim/engine/engine_state.h"
-#include "sim/engine/random.h"
 
 /* However many transfers run, a device keeps this much for its kernels. */
 #define LEAST_UNRESERVED 0.1
@@ -11,7 +10,7 @@
 /* The step that is being recorded, or -1. A background thread follows the others' steps, not its own. */
 static int recorded_step(const Engine *engine, const Host *host) {
     const World *world = engine->world;
-    int step = (host->thread->background ? engine->ended_steps : host->done_steps) - world->warmup_steps;
+    int step = (host->background ? engine->ended_steps : host->done_steps) - world->warmup_steps;
     return step < world->steps ? step : world->steps - 1;
 }
 
@@ -22,40 +21,59 @@ static bool is_measured(const Engine *engine, const Host *host) {
                                     : recorded_step(engine, host) >= 0;
 }
 
-static void book(Engine *engine, Stream *stream, Span span) {
+static void report_span(const Engine *engine, const Stream *stream, Span span) {
     const Host *host = stream->host;
-    span.start_ps = stream->accounted_ps;
-    stream->accounted_ps = span.end_ps;
-    span.step = recorded_step(engine, host);
+    EntryLabel label = stream->done < stream->issued ? stream->labels[stream->done & (stream->size - 1)]
+                                                     : (EntryLabel){0, NO_LABEL, NO_LABEL};
+    span.thread = host->index;
     span.stream = (int)(stream - host->streams);
-    if (span.step < 0 || (span.stream != MAIN_STREAM && !span.op)) {
+    span.step = recorded_step(engine, host);
+    span.layer = label.layer;
+    span.micro_batch = label.micro_batch;
+    span.memory_bytes = span.op ? label.memory_bytes : 0;
+    engine->observer.span(engine->observer.context, &span);
+}
+
+/* Gives the stream's time up to `end_ps` to an account. `op` is NULL for a wait, `meeting` for all but a
+ * transfer. */
+static inline void book(Engine *engine, Stream *stream, Picoseconds end_ps, int account, const Op *op,
+                        const Meeting *meeting) {
+    Picoseconds start_ps = stream->accounted_ps;
+    stream->accounted_ps = end_ps;
+    if ((!stream->is_main && !op) || recorded_step(engine, stream->host) < 0) {
         return;
     }
-    if (span.stream == MAIN_STREAM) {
-        engine->outcome->thread_accounts[host->index].seconds[span.account] +=
-            (double)(span.end_ps - span.start_ps);
+    if (stream->is_main) {
+        stream->host->account_ps[account] += end_ps - start_ps;
     }
     if (engine->observer.span) {
-        bool queued = stream->done < stream->issued;
-        span.thread = host->index;
-        span.layer = queued ? stream_head(stream)->layer : NO_LABEL;
-        span.micro_batch = queued ? stream_head(stream)->micro_batch : NO_LABEL;
-        span.memory_bytes = span.op ? stream_head(stream)->memory_bytes : 0;
-        engine->observer.span(engine->observer.context, &span);
+        report_span(engine, stream,
+                    (Span){.account = account,
+                           .op = op,
+                           .flow = meeting ? meeting->flow : NULL,
+                           .channel = meeting ? (int)(meeting - engine->meetings) : 0,
+                           .start_ps = start_ps,
+                           .end_ps = end_ps});
+    }
+}
+
+static inline void book_wait(Engine *engine, Stream *stream, Picoseconds until_ps, int account) {
+    if (until_ps > stream->accounted_ps) {
+        book(engine, stream, until_ps, account, NULL, NULL);
     }
 }
 
 void stream_account_wait(Engine *engine, Stream *stream, Picoseconds until_ps, int account) {
-    if (until_ps > stream->accounted_ps) {
-        book(engine, stream, (Span){.account = account, .end_ps = until_ps});
-    }
+    book_wait(engine, stream, until_ps, account);
 }
 
 static void finish_entry(Engine *engine, Stream *stream) {
-    stream->host->queued_launches -= stream_head(stream)->op->launches;
-    stream->done++;
+    Host *host = stream->host;
+    const Op *op = stream_head(stream)->op;
+    host->queued_launches -= op->launches;
+    stream->done += entry_places(op);
     /* With many ranks the rings do not fit the cache, and these entries were written long ago. */
-    __builtin_prefetch(&stream->entries[(stream->done + 2) & (stream->size - 1)]);
+    __builtin_prefetch(&stream->entries[(stream->done + 4) & (stream->size - 1)]);
     stream->finished_task_start_ps = stream->started_ps;
     stream->state = STREAM_IDLE;
     while (stream->awaiters.stream && stream->done >= stream->awaiters.count) {
@@ -64,7 +82,16 @@ static void finish_entry(Engine *engine, Stream *stream) {
         waiter->state = STREAM_IDLE;
         stream_wake(engine, waiter);
     }
-    host_issue(engine, stream->host);
+    if (!host->blocked || host->queued_launches < LAUNCH_QUEUE_RESUME) {
+        host_issue(engine, host);
+    }
+}
+
+/* Its owner has no more use for it, so a swap saves counting users. */
+static void take_over_path(Engine *engine, Path *path) {
+    Path cause = *path;
+    *path = engine->cause;
+    engine->cause = cause;
 }
 
 static void set_speed(Engine *engine, int task, Progress *progress, double speed) {
@@ -98,21 +125,26 @@ static void share_device(Engine *engine, Stream *stream) {
     share_add(engine->share, stream->task, stream->demands, 2);
 }
 
-static double drawn_work_ps(const Engine *engine, const Host *host, const Op *op, double work_ps) {
+static double drawn_work_ps(Engine *engine, Host *host, const Op *op, double work_ps) {
     if (op->variation) {
-        work_ps *= op->variation->draw(op->variation->parameters, host->random);
+        work_ps *= op->variation->draw(op->variation->parameters, &host->random.generator);
     }
     if (engine->world->jitter > 0 && op->work_ps > 0) {
-        /* The kernels vary independently, so their sum varies less than each. */
-        work_ps *= random_factor(host->random, engine->world->jitter * sqrt(op->work_squares) / op->work_ps);
+        KernelSpread *spread = &engine->spreads[(uintptr_t)op / sizeof *op % SPREAD_SLOTS];
+        if (spread->op != op) {
+            /* The kernels vary independently, so their sum varies less than each. */
+            *spread = (KernelSpread){
+                op, random_sigma(engine->world->jitter * sqrt(op->work_squares) / op->work_ps)};
+        }
+        work_ps *= random_factor_of_sigma(&host->random.generator, spread->sigma);
     }
     return work_ps;
 }
 
 static void start_kernels(Engine *engine, Stream *stream, const Op *op) {
     stream->running = op;
-    const Host *host = stream->host;
-    assert(host->thread->device != NO_DEVICE);
+    Host *host = stream->host;
+    assert(stream->device != NO_DEVICE);
     DeviceState *device = &engine->devices[stream->device];
     if (!device->running) {
         device->busy_since_ps = engine->now_ps;
@@ -128,8 +160,8 @@ static void start_kernels(Engine *engine, Stream *stream, const Op *op) {
     device->running = stream;
     stream->state = STREAM_RUNNING;
     stream->started_ps = engine->now_ps;
-    stream->path = engine->cause;
-    double work_ps = drawn_work_ps(engine, host, op, op->work_ps * (1 + host->thread->slowdown));
+    path_assign(&engine->paths, &stream->path, &engine->cause);
+    double work_ps = drawn_work_ps(engine, host, op, op->work_ps * host->stretch);
     stream->progress = (Progress){.left_ps = work_ps, .updated_ps = engine->now_ps};
     set_kernel_speed(engine, stream);
 }
@@ -151,13 +183,13 @@ static void finish_kernels(Engine *engine, Stream *stream) {
         engine->outcome->device_busy_s[index] += clock_to_s(engine->now_ps - device->busy_since_ps);
     }
     device->busy_since_ps = engine->now_ps;
-    stream->path.ps[op->account] += engine->now_ps - stream->started_ps;
-    book(engine, stream, (Span){.account = op->account, .op = op, .end_ps = engine->now_ps});
+    path_add(&engine->paths, &stream->path, op->account, engine->now_ps - stream->started_ps);
+    book(engine, stream, engine->now_ps, op->account, op, NULL);
     finish_entry(engine, stream);
 }
 
 static void arrive(Engine *engine, Stream *stream, const Entry *entry) {
-    int index = stream->host->thread->channels[entry->op->index];
+    int index = stream->host->channels[entry->op->index];
     const Channel *channel = &engine->world->channels.items[index];
     Meeting *meeting = &engine->meetings[index];
     assert(meeting->arrivals < channel->members && entry->op->amount < channel->variant_count);
@@ -166,12 +198,12 @@ static void arrive(Engine *engine, Stream *stream, const Entry *entry) {
     stream->next_waiter = meeting->arrived;
     meeting->arrived = stream;
     meeting->start_ps = clock_later(meeting->start_ps, clock_later(entry->ready_ps, engine->now_ps));
-    stream_account_wait(engine, stream, clock_later(entry->ready_ps, engine->now_ps),
-                        engine->world->host_account);
+    book_wait(engine, stream, clock_later(entry->ready_ps, engine->now_ps), engine->world->host_account);
     if (++meeting->arrivals == channel->members) {
         meeting->flow = &channel->variants[entry->op->amount];
-        meeting->path = engine->cause;
-        meeting->path.ps[engine->world->host_account] += meeting->start_ps - engine->now_ps;
+        path_assign(&engine->paths, &meeting->path, &engine->cause);
+        path_add(&engine->paths, &meeting->path, engine->world->host_account,
+                 meeting->start_ps - engine->now_ps);
         queue_schedule(&engine->queue, engine->stream_count + index,
                        meeting->start_ps + meeting->flow->latency_ps);
     }
@@ -226,21 +258,17 @@ static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
     if (is_measured(engine, member->host)) {
         meeting->full_speed_s[op->amount] += meeting->work_ps / PS_PER_S;
     }
-    engine->cause = meeting->path;
-    engine->cause.ps[op->account] += engine->now_ps - meeting->start_ps;
+    take_over_path(engine, &meeting->path);
+    path_add(&engine->paths, &engine->cause, op->account, engine->now_ps - meeting->start_ps);
+    path_settle(&engine->paths, &engine->cause);
     meeting->arrived = NULL;
     meeting->arrivals = 0;
     meeting->working = false;
     for (; member; member = member->next_waiter) {
         op = member->running;
         member->started_ps = meeting->start_ps;
-        stream_account_wait(engine, member, meeting->start_ps, op->wait_account);
-        book(engine, member,
-             (Span){.account = op->account,
-                    .op = op,
-                    .flow = meeting->flow,
-                    .channel = channel,
-                    .end_ps = engine->now_ps});
+        book_wait(engine, member, meeting->start_ps, op->wait_account);
+        book(engine, member, engine->now_ps, op->account, op, meeting);
         finish_entry(engine, member);
         stream_wake(engine, member);
     }
@@ -266,21 +294,22 @@ void task_rate_changed(Engine *engine, int task) {
 }
 
 static void await(Engine *engine, Stream *stream, const Entry *entry) {
-    Stream *awaited = entry->awaited.stream;
-    if (!mark_reached(entry->awaited)) {
+    Mark mark = stream->entries[(stream->done + 1) & (stream->size - 1)].awaited;
+    Stream *awaited = mark.stream;
+    if (!mark_reached(mark)) {
         stream->state = STREAM_WAITING;
         Awaiter *link = &awaited->awaiters;
-        while (link->stream && link->count < entry->awaited.count) {
+        while (link->stream && link->count < mark.count) {
             link = &link->stream->next_awaiter;
         }
         stream->next_awaiter = *link;
-        *link = (Awaiter){stream, entry->awaited.count};
+        *link = (Awaiter){stream, mark.count};
         return;
     }
     Picoseconds issued_ps = clock_earlier(entry->ready_ps, engine->now_ps);
-    stream_account_wait(engine, stream, issued_ps, engine->world->host_account);
-    stream_account_wait(engine, stream, awaited->finished_task_start_ps, entry->op->wait_account);
-    stream_account_wait(engine, stream, engine->now_ps, entry->op->account);
+    book_wait(engine, stream, issued_ps, engine->world->host_account);
+    book_wait(engine, stream, awaited->finished_task_start_ps, entry->op->wait_account);
+    book_wait(engine, stream, engine->now_ps, entry->op->account);
     finish_entry(engine, stream);
 }
 
@@ -308,7 +337,7 @@ static void post(Engine *engine, Stream *stream, const Op *op) {
         const Op *taking = stream_head(waiter)->op;
         counter->waiters = waiter->next_waiter;
         counter->value -= taking->amount;
-        stream_account_wait(engine, waiter, engine->now_ps, taking->account);
+        book_wait(engine, waiter, engine->now_ps, taking->account);
         finish_entry(engine, waiter);
         stream_wake(engine, waiter);
     }
@@ -317,7 +346,7 @@ static void post(Engine *engine, Stream *stream, const Op *op) {
 
 /* Runs an entry that the host has issued by now. */
 static void start_entry(Engine *engine, Stream *stream, const Op *op) {
-    stream_account_wait(engine, stream, engine->now_ps, engine->world->host_account);
+    book_wait(engine, stream, engine->now_ps, engine->world->host_account);
     if (op->code == OP_KERNELS) {
         start_kernels(engine, stream, op);
     } else if (op->code == OP_TAKE) {
@@ -342,8 +371,9 @@ void stream_advance(Engine *engine, Stream *stream) {
             start_entry(engine, stream, entry->op);
         } else {
             stream->state = STREAM_DELAYED;
-            stream->path = engine->cause;
-            stream->path.ps[engine->world->host_account] += entry->ready_ps - engine->now_ps;
+            path_assign(&engine->paths, &stream->path, &engine->cause);
+            path_add(&engine->paths, &stream->path, engine->world->host_account,
+                     entry->ready_ps - engine->now_ps);
             queue_schedule(&engine->queue, stream->task, entry->ready_ps);
         }
     }
@@ -353,7 +383,7 @@ void stream_event(Engine *engine, Stream *stream) {
     if (stream->state == STREAM_RUNNING) {
         finish_kernels(engine, stream);
     }
-    engine->cause = stream->path;
+    take_over_path(engine, &stream->path);
     stream->state = STREAM_IDLE;
     stream_wake(engine, stream);
 }
