@@ -22,6 +22,9 @@ static void create_hosts(Engine *engine) {
         host->frames = ARENA_NEW(engine->arena, Frame, host->thread->step->depth + 1);
         host->streams = &engine->streams[task];
         host->channels = host->thread->channels;
+        host->cohort = world->jitter > 0 && host->thread->members > 1
+                           ? cohort_new(engine->arena, host->thread->members)
+                           : NULL;
         host->stretch = 1 + host->thread->slowdown;
         host->background = host->thread->background;
         host->streams[MAIN_STREAM].is_main = true;

@@ -40,6 +40,7 @@ typedef struct {
     const int *counters; /* by the program's index */
     double slowdown;     /* its kernels take this much longer: 0.25 for a quarter */
     double resident_bytes;
+    int members;     /* more than one make it a cohort (cohort.h) */
     bool background; /* it feeds the others, and goes on until they finish */
     bool runs_ahead; /* a background thread whose step does the work for one of theirs, but earlier */
 } Thread;
@@ -75,8 +76,9 @@ typedef struct {
     ARRAY(int) counters; /* their starting values */
     int resources, devices;
     int warmup_steps, steps;
-    int host_account; /* where the time goes in which a stream waits for its host */
-    double jitter;    /* the coefficient of variation of each kernel's time */
+    int host_account;   /* where the time goes in which a stream waits for its host */
+    int cohort_account; /* where the time goes in which a cohort's members wait for each other */
+    double jitter;      /* the coefficient of variation of each kernel's time */
     uint64_t seed;
 } World;
 

@@ -3,10 +3,10 @@
 #ifndef SIM_ENGINE_ENGINE_STATE_H
 #define SIM_ENGINE_ENGINE_STATE_H
 
+#include "sim/engine/cohort.h"
 #include "sim/engine/engine.h"
 #include "sim/engine/path.h"
 #include "sim/engine/queue.h"
-#include "sim/engine/random.h"
 
 typedef struct Host Host;
 typedef struct Stream Stream;
@@ -84,6 +84,7 @@ typedef struct {
 struct Host {
     RandomStream random;
     const Op *waiting_op; /* its OP_HOST_AWAIT, or NULL */
+    Cohort *cohort;       /* NULL for a thread that is one member, or has no jitter */
     const int *channels;
     double stretch; /* of its kernels */
     int queued_launches, done_steps;

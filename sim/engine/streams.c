@@ -87,6 +87,29 @@ static void finish_entry(Engine *engine, Stream *stream) {
     }
 }
 
+/* Leads are kept on the main stream only. */
+static Cohort *cohort_of(const Stream *stream) {
+    return stream->is_main ? stream->host->cohort : NULL;
+}
+
+static void hold_members(const Engine *engine, const Stream *stream, Picoseconds until_ps) {
+    if (cohort_of(stream)) {
+        cohort_hold(stream->host->cohort, (double)(engine->now_ps - until_ps));
+    }
+}
+
+/* A cohort's task lasts as long as its last member's, and the others spend the difference waiting. */
+static void book_members_wait(Engine *engine, const Stream *stream, int account) {
+    Host *host = stream->host;
+    if (cohort_of(stream) && recorded_step(engine, host) >= 0) {
+        Picoseconds waited_ps = (Picoseconds)host->cohort->waited_ps;
+        host->account_ps[account] -= waited_ps;
+        host->account_ps[engine->world->cohort_account] += waited_ps;
+        engine->outcome->device_busy_s[stream->device] -= clock_to_s(waited_ps);
+        host->cohort->waited_ps = 0;
+    }
+}
+
 /* Its owner has no more use for it, so a swap saves counting users. */
 static void take_over_path(Engine *engine, Path *path) {
     Path cause = *path;
@@ -125,7 +148,8 @@ static void share_device(Engine *engine, Stream *stream) {
     share_add(engine->share, stream->task, stream->demands, 2);
 }
 
-static double drawn_work_ps(Engine *engine, Host *host, const Op *op, double work_ps) {
+static double drawn_work_ps(Engine *engine, const Stream *stream, const Op *op, double work_ps) {
+    Host *host = stream->host;
     if (op->variation) {
         work_ps *= op->variation->draw(op->variation->parameters, &host->random.generator);
     }
@@ -136,7 +160,9 @@ static double drawn_work_ps(Engine *engine, Host *host, const Op *op, double wor
             *spread = (KernelSpread){
                 op, random_sigma(engine->world->jitter * sqrt(op->work_squares) / op->work_ps)};
         }
-        work_ps *= random_factor_of_sigma(&host->random.generator, spread->sigma);
+        work_ps = cohort_of(stream)
+                      ? cohort_work_ps(host->cohort, &host->random.generator, work_ps, spread->sigma)
+                      : work_ps * random_factor_of_sigma(&host->random.generator, spread->sigma);
     }
     return work_ps;
 }
@@ -158,10 +184,11 @@ static void start_kernels(Engine *engine, Stream *stream, const Op *op) {
     }
     stream->next_running = device->running;
     device->running = stream;
+    hold_members(engine, stream, stream_head(stream)->ready_ps);
     stream->state = STREAM_RUNNING;
     stream->started_ps = engine->now_ps;
     path_assign(&engine->paths, &stream->path, &engine->cause);
-    double work_ps = drawn_work_ps(engine, host, op, op->work_ps * host->stretch);
+    double work_ps = drawn_work_ps(engine, stream, op, op->work_ps * host->stretch);
     stream->progress = (Progress){.left_ps = work_ps, .updated_ps = engine->now_ps};
     set_kernel_speed(engine, stream);
 }
@@ -185,6 +212,7 @@ static void finish_kernels(Engine *engine, Stream *stream) {
     device->busy_since_ps = engine->now_ps;
     path_add(&engine->paths, &stream->path, op->account, engine->now_ps - stream->started_ps);
     book(engine, stream, engine->now_ps, op->account, op, NULL);
+    book_members_wait(engine, stream, op->account);
     finish_entry(engine, stream);
 }
 
@@ -242,7 +270,7 @@ void meeting_report_traffic(const Engine *engine, const Meeting *meeting) {
 static void start_transfer(Engine *engine, Meeting *meeting, int task) {
     const Stream *last = meeting->arrived;
     meeting->working = true;
-    meeting->work_ps = drawn_work_ps(engine, last->host, last->running, meeting->flow->work_ps);
+    meeting->work_ps = drawn_work_ps(engine, last, last->running, meeting->flow->work_ps);
     meeting->progress = (Progress){.left_ps = meeting->work_ps, .updated_ps = engine->now_ps};
     share_add(engine->share, task, meeting->flow->demands, meeting->flow->demand_count);
     set_speed(engine, task, &meeting->progress, 1);
@@ -267,6 +295,7 @@ static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
     for (; member; member = member->next_waiter) {
         op = member->running;
         member->started_ps = meeting->start_ps;
+        hold_members(engine, member, engine->now_ps);
         book_wait(engine, member, meeting->start_ps, op->wait_account);
         book(engine, member, engine->now_ps, op->account, op, meeting);
         finish_entry(engine, member);
@@ -306,6 +335,7 @@ static void await(Engine *engine, Stream *stream, const Entry *entry) {
         *link = (Awaiter){stream, mark.count};
         return;
     }
+    hold_members(engine, stream, clock_earlier(awaited->accounted_ps, engine->now_ps));
     Picoseconds issued_ps = clock_earlier(entry->ready_ps, engine->now_ps);
     book_wait(engine, stream, issued_ps, engine->world->host_account);
     book_wait(engine, stream, awaited->finished_task_start_ps, entry->op->wait_account);
