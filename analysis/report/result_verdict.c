@@ -5,7 +5,6 @@
 #include "analysis/answer/advice/advice.h"
 #include "analysis/cost/projection.h"
 #include "models/parallel/plan.h"
-#include "models/workloads/transformer.h"
 #include "sim/base/text.h"
 
 /* Below this, a difference between two simulations is rounding. */
@@ -30,14 +29,10 @@ const char *weak_evidence_text(Arena *arena, const Range *range) {
 }
 
 const char *scaling_remark(Arena *arena, const Result *result) {
-    if (!(round(100 * result->scaling_efficiency) > 100)) {
+    if (!(round(100 * result->scaling_efficiency) > 100) || !result->scenario.job.kind->shared_work) {
         return NULL;
     }
     const Job *job = &result->scenario.job;
-    if (job->parallel.tensor > 1 && transformer_needs_padding(job)) {
-        return "Scaling passes 100% because splitting the layers also pads the vocabulary to a size that "
-               "suits the GPU.";
-    }
     return arena_format(arena, "Scaling passes 100%% because one GPU alone %s.", job->kind->shared_work);
 }
 

@@ -57,7 +57,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
         print_summary(arena, result);
         print_measured(arena, result);
         print_panels(arena, result);
-        print_advice(arena, result);
+        print_advice_briefly(arena, result);
     }
     print_caveats(arena, result_caveats(arena, result), arguments->details);
     return true;

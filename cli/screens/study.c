@@ -1,6 +1,5 @@
 #include "cli/screens/study.h"
 
-#include "cli/screens/result.h"
 #include "cli/text/print.h"
 
 void print_unanswered(Arena *arena, const Study *study) {
@@ -52,8 +51,4 @@ Caveats study_caveats(Arena *arena, const Study *study, const Notes *more) {
     }
     notes_extend(arena, &assumptions, more);
     return (Caveats){assumptions, notes};
-}
-
-void print_study_assumptions(Arena *arena, const Study *study, const Notes *more) {
-    print_caveats(arena, study_caveats(arena, study, more), true);
 }

@@ -8,6 +8,5 @@
 void print_unanswered(Arena *arena, const Study *study);
 /* The assumptions and the notes of all points, each once. `more` may be NULL. */
 Caveats study_caveats(Arena *arena, const Study *study, const Notes *more);
-void print_study_assumptions(Arena *arena, const Study *study, const Notes *more);
 
 #endif

@@ -41,10 +41,11 @@ def test_the_resolved_scenario_gives_the_same_answer(rigsim):
         assert again[field] == first[field]
 
 
-def test_scaling_efficiency_is_against_one_gpu_with_its_share(rigsim):
+def test_scaling_efficiency_is_against_one_gpu_on_the_whole_job(rigsim):
     eight = rigsim.json("run", "-", stdin=job(parallel={}, training={"global_batch": 64, "micro_batch": 2}))
-    one = rigsim.json("run", "-", stdin=job(1, parallel={}, training={"global_batch": 8, "micro_batch": 2}))
-    assert eight["scaling_efficiency"] == pytest.approx(one["step_time_s"] / eight["step_time_s"])
+    one = rigsim.json("run", "-", stdin=job(1, parallel={}, training={"global_batch": 64, "micro_batch": 2}))
+    ratio = one["step_time_s"] / 8 / eight["step_time_s"]
+    assert eight["scaling_efficiency"] == pytest.approx(ratio * one["scaling_efficiency"])
 
 
 @pytest.mark.parametrize(
@@ -137,3 +138,21 @@ def test_a_nic_that_tcp_cannot_fill_gets_a_note(rigsim, speed, bound):
 
 def test_a_block_scalar_loses_its_last_line_break(rigsim):
     assert rigsim.json("run", "-", stdin="cluster: 1xa100\nmodel: >\n  gpt2\n")["model"]["name"] == "gpt2"
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("plan", [{"tensor": 8, "pipeline": 2, "sequence": True}, {"tensor": 4, "zero": 1}])
+def test_cohorts_agree_with_every_rank_simulated_alone(rigsim, plan):
+    def answer(**simulation):
+        scenario = {"model": {"base": "llama-3.1-8b", "layers": 4}, "cluster": "512xh100", "parallel": plan}
+        scenario |= {"training": {"global_batch": 256, "micro_batch": 1}, "software": {"stack": "megatron"}}
+        return rigsim.json(
+            "run", "-", "--advice=none", stdin=json.dumps(scenario | {"simulation": simulation})
+        )
+
+    calm, cohorts, plain = answer(), answer(jitter=0.2, steps=4), answer(jitter=0.2, steps=4, fold=False)
+    ranks = [result["engine"]["simulated_ranks"] for result in (cohorts, plain)]
+    assert ranks == [512 // plan["tensor"], 512]
+    lost_s = [result["step_time_s"] - calm["step_time_s"] for result in (cohorts, plain)]
+    assert lost_s[0] == pytest.approx(lost_s[1], rel=0.15) and lost_s[1] > 0.02 * calm["step_time_s"]
+    assert cohorts["breakdown_s"]["compute"] == pytest.approx(plain["breakdown_s"]["compute"], rel=0.02)

@@ -36,17 +36,6 @@ def test_the_verdict_groups_its_digits(rigsim):
     assert int(shown.replace(",", "")) == pytest.approx(answer["tokens_per_s"], rel=0.005)
 
 
-def test_scaling_above_100_percent_is_explained(rigsim):
-    """A step of few tokens is in large part the update of the weights, which the GPUs share."""
-    job = ["--model=llama-3.1-8b", "--set=training.global_batch=8", "--set=parallel={zero: 2}"]
-    answer = rigsim.json("run", *job, "--cluster=8xh100")
-    assert answer["scaling_efficiency"] > 1.01
-    explanation = answer["verdict"][-1]
-    assert "100%" in explanation
-    assert flowed(rigsim, "compare", *job, "8xh100", "8xh200").count(explanation) == 1
-    assert explanation not in flowed(rigsim, "run", *job, "--cluster=8x3090")
-
-
 def test_a_grid_lists_long_plans_beneath(rigsim):
     command = ["sweep", "--model=llama-3.2-3b", "--cluster=16xa100"]
     command += ["--vary=cluster.network.speed=10Gb/s,400Gb/s", "--vary=cluster.network.nics_per_node=1,8"]
@@ -78,13 +67,6 @@ def test_wiring_that_one_gpu_never_uses_does_not_widen_its_range(rigsim):
     for cluster, widened in (("2xmi300x", True), ("1xmi300x", False)):
         causes = rigsim.json("run", "--model=gpt2", *FIXED, "--cluster", cluster)["range"]["widened_because"]
         assert any("cluster.interconnect" in cause for cause in causes) == widened
-
-
-def test_scaling_above_100_percent_can_come_from_padding(rigsim):
-    job = ["--model=gpt2", "--cluster=2xh100", "--set=model.layers=2", "--set=parallel={tensor: 2}"]
-    answer = rigsim.json("run", *job)
-    assert answer["scaling_efficiency"] > 1.01
-    assert rigsim.json("run", *job, "--set=model.vocab=50432")["scaling_efficiency"] < 1
 
 
 def test_a_sweep_does_not_race_text_against_images(rigsim):

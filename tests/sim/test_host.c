@@ -64,9 +64,9 @@ static void the_host_leads_by_no_more_than_its_queue(void **state) {
     block_call(*state, step, &one, (Loop){3000, NO_LABEL, 0, NO_LABEL, 0});
     add_host_time(*state, step, 2000);
     add_work(*state, step, 0, 1);
-    /* The pause begins when 1,023 kernels are left, and so they hide only that much of it. */
-    assert_ms(world_record(*state, &world).outcome.step_ends_ps[1],
-              3000 - (LAUNCH_QUEUE_DEPTH - 1) + 2000 + 1);
+    /* The host issues 1,024 at once, and then 65 whenever 65 have run. The other 1,976 take 31 such bursts,
+     * so the pause begins at 31 × 65 ms, and the kernels that are left hide only part of it. */
+    assert_ms(world_record(*state, &world).outcome.step_ends_ps[1], 31 * 65 + 2000 + 1);
 }
 
 static void a_signal_orders_two_streams(void **state) {
