@@ -1,4 +1,5 @@
 /* Whole training steps against answers worked out independently. */
+#include "models/workforce/validate.h"
 #include "tests/support/job.h"
 
 /* 24 layers, with a vocabulary so small that the two ends cost nothing. */
@@ -172,6 +173,34 @@ static void test_a_slow_host_sets_the_pace(void **state) {
     assert_contains(result->bottleneck, "CPU");
 }
 
+/* Each step must free what it allocates, and every member of a group issue the same transfers. */
+static void test_fine_tuning_combines_with_any_sharding(void **state) {
+    static const char *const stacks[] = {"pytorch", "transformers", "torchtitan", "deepspeed", "megatron"};
+    static const char *const plans[] = {"zero: 0", "zero: 2", "zero: 3, shard_group: 2",
+                                        "zero: 3, pipeline: 2, chunks: 2",
+                                        "zero: 1, pipeline: 2, schedule: zero-bubble"};
+    static const char *const trainings[] = {
+        "objective: dpo, weights: fp32, recompute: full, recompute_layers: 1, accumulation: 1",
+        "objective: dpo, finetune: qlora, recompute: full, offload: [all, activations], accumulation: 4",
+        "lengths: {mean: 64, deviation: 32}, recompute: per-op, offload: [optimizer, activations], "
+        "accumulation: 4"};
+    const char *text =
+        "cluster: 4xa100\nmodel: {layers: 4, hidden: 256, heads: 4, vocab: 512, tied_embeddings: true}\n"
+        "software: {stack: %s}\nparallel: {%s}\ntraining: {seq_len: 128, micro_batch: 1, %s}\n";
+    for (int s = 0; s < COUNT_OF(stacks); s++) {
+        for (int p = 0; p < COUNT_OF(plans); p++) {
+            for (int t = 0; t < COUNT_OF(trainings); t++) {
+                Simulation *simulation =
+                    prepared_of(*state, arena_format(*state, text, stacks[s], plans[p], trainings[t]));
+                Error error = {0};
+                assert_ok(workforce_validate(*state, &simulation->workforce, &error) &&
+                              simulation_finish(*state, simulation, &error),
+                          &error);
+            }
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(test_bubbles_follow_the_published_formulas),
@@ -184,6 +213,7 @@ int main(void) {
         arena_test(test_weights_are_gathered_ahead_of_their_chunk),
         arena_test(test_a_slow_link_stays_full_beside_kernels),
         arena_test(test_a_slow_host_sets_the_pace),
+        arena_test(test_fine_tuning_combines_with_any_sharding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
