@@ -437,3 +437,18 @@ def test_only_tensors_that_fit_the_prefetch_bucket_are_gathered_ahead(record, li
     assert (
         any(start < at + 1e-6 < end for at in sorted(gathers)[:forward] for start, end in kernels) == hidden
     )
+
+
+@pytest.mark.parametrize(
+    ("stack", "memory", "warned"), [("pytorch", 80, True), ("pytorch", 200, False), ("torchtitan", 80, False)]
+)
+def test_a_plan_that_the_trainers_default_would_overflow_says_so(run, stack, memory, warned):
+    # Whole gradients of 70 billion parameters take 131 GiB, against 8 for a shard, beside about 45 in use.
+    job = {
+        "cluster": {"gpu": {"base": "h100", "memory": f"{memory} GiB"}, "gpus": 32},
+        "model": "llama-3.1-70b",
+        "software": {"stack": stack},
+        "training": {"seq_len": 2048, "micro_batch": 1, "accumulation": 2, "recompute": "full"},
+        "parallel": {"data": 32, "zero": 3},
+    }
+    assert ("parallel.zero" in noted(run(job))) == warned

@@ -126,6 +126,27 @@ static void note_recomputation(const Stage *stage, Notes *notes) {
     }
 }
 
+/* The general stack reduces as torchtitan does, but its plans may be run with the Trainer too. */
+static void note_deferring(const Stage *stage, const Role *role, Notes *notes) {
+    const Job *job = stage->job;
+    const Sharding *sharding = &stage->sharding;
+    const bool *launchers = job->stack.requirements.launchers;
+    if (!launchers[LAUNCHER_TRAINER] || !launchers[LAUNCHER_TORCHTITAN] || sharding->reduces_once ||
+        sharding->replicas[WEIGHTS_DENSE].shards == 1 || stage->pipeline.micro_batches == 1) {
+        return;
+    }
+    LayerRun all = all_layers(stage);
+    double more_bytes = all.trained * job_element_bytes(job) - stored_gradient_bytes(stage, &all);
+    double free_bytes = role->device->memory_bytes - role_peak(role).total_bytes - role->runtime_bytes;
+    if (free_bytes > 0 && more_bytes > free_bytes) {
+        notes_add(
+            stage->issuer.arena, notes, NOTE_REMARK, "parallel.zero",
+            "Under Hugging Face's Trainer this plan needs sync_each_batch: its default keeps %s more of "
+            "gradients on each GPU. software.stack: transformers plans for that.",
+            units_format(stage->issuer.arena, more_bytes, UNIT_BYTES));
+    }
+}
+
 /* The micro-batch that sets the pace when lengths vary. Ranks that meet in every pass wait for the largest
  * each time; those that meet once a step even out over its micro-batches. */
 static BatchShape pacing_batch(const Stage *stage) {
@@ -196,6 +217,7 @@ void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce
                 if (setup.classes.count == 0 && job->training.lengths.deviation > 0) {
                     size_for_longest(stage, &longest_models, &built);
                 }
+                note_deferring(&stage, &built, notes);
                 ARRAY_PUSH(arena, &workforce->roles, built);
             }
             ARRAY_PUSH(arena, &workforce->participants, (Participant){.role = role, .gpu = gpu});
