@@ -158,7 +158,9 @@ static bool measure(Arena *arena, Arena *scratch, const Simulation *simulation, 
     result->samples_per_s = job->training.global_batch / result->step_time_s;
     result->tokens_per_s = result->samples_per_s * result->model.tokens_per_sample;
     /* The backward pass is twice the forward one, or once when only adapters are trained. */
-    double passes = job->training.finetune == FINETUNE_FULL ? 3 : 2;
+    double passes = result->model.passes > 0                  ? result->model.passes
+                    : job->training.finetune == FINETUNE_FULL ? 3
+                                                              : 2;
     result->mfu =
         passes * result->model.forward_flops_per_sample * result->samples_per_s / cluster_flops_per_s(job);
     result->memory = simulation->memory;

@@ -17,6 +17,7 @@ typedef struct {
     int samples;    /* in a step */
     int order;      /* of listing, which breaks ties: simpler plans come first */
     int objections; /* of its stack, to the keys that the job pins */
+    bool rehearsed; /* its estimate has been tightened */
     Estimate estimate;
 } Candidate;
 

@@ -1,6 +1,7 @@
 #include "analysis/search/listing.h"
 
 #include <limits.h>
+#include <math.h>
 
 #include "analysis/search/space.h"
 #include "models/parallel/estimate/estimate.h"
@@ -12,6 +13,9 @@
 #define WORK_PER_SPLIT 1200 /* for each recomputation, with the few micro-batches that may fit */
 #define USUAL_MICRO_BATCHES 4
 #define USUAL_LAYERS 64
+/* A plan this much slower than a roomy one of the same split is not worth a fine estimate. */
+#define OF_INTEREST 1.1
+#define ROOMY 0.9
 
 typedef struct {
     const Job *job;
@@ -29,6 +33,7 @@ typedef struct {
     TransferTimes times;
     Plan plan;
     IntList pipelines;
+    double best_s;  /* for a sample: the best guess so far among the plans that may well fit */
     bool *hopeless; /* for each of them, from this micro-batch on */
 } Lister;
 
@@ -68,7 +73,12 @@ static bool list_shardings(Arena *arena, Lister *lister, const Profile *profile)
         Candidate candidate = admitted.items[i];
         lister->trial->parallel.zero = candidate.plan.zero;
         lister->trial->parallel.shard_group = candidate.plan.shard_group;
-        candidate.estimate = estimate_plan(arena, lister->trial, &split);
+        candidate.estimate =
+            estimate_plan(arena, lister->trial, &split, OF_INTEREST * lister->best_s * candidate.samples);
+        if (!lister->listing->complete &&
+            candidate.estimate.least_fullness < ROOMY * (1 - lister->trial->parallel.headroom)) {
+            lister->best_s = fmin(lister->best_s, candidate.estimate.likely_s / candidate.samples);
+        }
         hopeless &= candidate.estimate.hopeless;
         ARRAY_PUSH(lister->times.arena, lister->candidates, candidate);
     }
@@ -113,6 +123,7 @@ static bool list_split(const WorkItem *item, void *context, Error *error) {
     Candidates candidates = {0};
     Lister lister = {.listing = listing,
                      .candidates = &candidates,
+                     .best_s = INFINITY,
                      .trial = arena_copy(item->scratch, job, 1, sizeof *job),
                      .times = {.arena = item->scratch, .job = job},
                      .plan = listing->splits.items[item->index]};

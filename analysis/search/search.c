@@ -16,6 +16,7 @@
 #define EXACT_WORK 2e5
 #define MOST_WORK 1e7
 #define WORK_FOR_LEAST_MEMORY 3e4
+#define LIKELY_OVER_REHEARSED 1.01
 #define WORK_PER_REHEARSED_OP 0.1
 /* Folding the usual few finalists, for each GPU. */
 #define WORK_PER_GPU 40
@@ -28,7 +29,8 @@ typedef struct {
     Candidate **queue;
     int queued;
     double most_fullness; /* of those that the scan in hand may choose */
-    double *fullnesses;   /* that it has measured, for each in the queue */
+    Estimate *findings;   /* of that scan, for each in the queue */
+    bool only_rehearses;
     Search *search;
 } Searcher;
 
@@ -123,24 +125,30 @@ static Measurement measure_time(Arena *scratch, void *context, int index, double
     }
     Measurement measured = {
         .bound = INFINITY, .bound_work = trial_preparing_work(&simulation), .value = INFINITY};
-    searcher->fullnesses[index] = memory_fullness(&simulation.memory);
-    if (searcher->fullnesses[index] > searcher->most_fullness ||
-        !simulation_fold(scratch, &simulation, error)) {
+    Estimate *found = &searcher->findings[index];
+    *found = candidate->estimate;
+    found->least_fullness = memory_fullness(&simulation.memory);
+    if (found->least_fullness > searcher->most_fullness || !simulation_fold(scratch, &simulation, error)) {
         return measured;
     }
-    Rehearsal rehearsal = searcher->options.exhaustive
-                              ? (Rehearsal){0}
-                              : rehearse(scratch, &simulation.workforce, &simulation.folding.world);
-    measured.bound = rehearsal.least_s / candidate->samples;
-    measured.bound_work += trial_folding_work(&simulation) + WORK_PER_REHEARSED_OP * rehearsal.ops;
-    if (measured.bound < to_beat && simulation_run(scratch, &simulation, NULL, error)) {
+    measured.bound_work += trial_folding_work(&simulation);
+    if (!candidate->rehearsed && !searcher->options.exhaustive) {
+        Rehearsal rehearsal = rehearse(scratch, &simulation.workforce, &simulation.folding.world);
+        found->least_s = rehearsal.least_s;
+        found->likely_s = rehearsal.least_s * LIKELY_OVER_REHEARSED;
+        measured.bound_work += WORK_PER_REHEARSED_OP * rehearsal.ops;
+    }
+    measured.bound = searcher->options.exhaustive ? 0 : found->least_s / candidate->samples;
+    if (searcher->only_rehearses) {
+        measured.value = measured.bound;
+    } else if (measured.bound < to_beat && simulation_run(scratch, &simulation, NULL, error)) {
         measured.value = simulation_step_s(&simulation) / candidate->samples;
         measured.value_work = (double)simulation.outcome.events;
     }
     return measured;
 }
 
-/* Scans the queue by time. What it learns of the plans' memory is kept for later scans. */
+/* Scans the queue by time. What it learns of the plans is kept for later scans. */
 static bool scan_times(Arena *arena, Searcher *searcher, Scan scan, ScanOutcome *outcome, Error *error) {
     /* The estimate costs every layer on the cluster's usual GPU, and another kind may be faster. */
     bool trusts_estimates = !searcher->options.exhaustive && searcher->job->cluster.other_gpus.count == 0;
@@ -149,25 +157,49 @@ static bool scan_times(Arena *arena, Searcher *searcher, Scan scan, ScanOutcome 
     Textbooks textbooks = textbook_plans(searcher->job);
     for (int i = 0; i < searcher->queued; i++) {
         const Candidate *candidate = searcher->queue[i];
-        bounds[i] = trusts_estimates ? candidate->estimate.least_s / candidate->samples : 0;
+        bounds[i] =
+            trusts_estimates || candidate->rehearsed ? candidate->estimate.least_s / candidate->samples : 0;
+        if (candidate->estimate.least_fullness > searcher->most_fullness && !searcher->options.exhaustive) {
+            bounds[i] = INFINITY;
+        }
         /* Nobody should be able to beat the choice with a plan that they know by heart. */
-        bool exact = scan.to_beat == 0 && textbooks_hold(&textbooks, &candidate->plan);
+        bool exact =
+            scan.to_beat == 0 && !searcher->only_rehearses && textbooks_hold(&textbooks, &candidate->plan);
         tolerances[i] = exact ? 0 : SEARCH_TOLERANCE;
     }
     scan.bounds = bounds;
     scan.tolerances = tolerances;
     scan.measure = measure_time;
-    searcher->fullnesses = ARENA_NEW(arena, double, searcher->queued);
+    searcher->findings = ARENA_NEW(arena, Estimate, searcher->queued);
     if (!scan_run(arena, &scan, outcome, error)) {
         return false;
     }
     for (int i = 0; i < searcher->queued; i++) {
-        Estimate *estimate = &searcher->queue[i]->estimate;
-        estimate->least_fullness = outcome->measured[i] ? searcher->fullnesses[i] : estimate->least_fullness;
+        Candidate *candidate = searcher->queue[i];
+        if (outcome->measured[i] && searcher->findings[i].least_fullness > 0) {
+            candidate->estimate = searcher->findings[i];
+            candidate->rehearsed |= candidate->estimate.least_fullness <= searcher->most_fullness;
+        }
     }
     searcher->search->work += outcome->work;
-    searcher->search->simulated += outcome->valued;
+    searcher->search->simulated += searcher->only_rehearses ? 0 : outcome->valued;
     return true;
+}
+
+/* Pipelines are dear to simulate and hard to guess, so the likeliest are rehearsed and put in order first. */
+static bool find_in_queue(Arena *arena, Searcher *searcher, Scan scan, ScanOutcome *outcome, Error *error) {
+    if (searcher->queued > 1 && searcher->queue[0]->plan.pipeline > 1 && !searcher->options.exhaustive) {
+        Scan rehearsals = scan;
+        rehearsals.exact_work = 0;
+        rehearsals.most_work /= 2;
+        searcher->only_rehearses = true;
+        if (!scan_times(arena, searcher, rehearsals, outcome, error)) {
+            return false;
+        }
+        searcher->only_rehearses = false;
+        sort(arena, searcher->queue, searcher->queued, likely_s_per_sample);
+    }
+    return scan_times(arena, searcher, scan, outcome, error);
 }
 
 static void take_best(const Searcher *searcher, const ScanOutcome *outcome) {
@@ -185,7 +217,7 @@ static bool find_fastest(Arena *arena, Searcher *searcher, Error *error) {
     scan.keep = options->keep;
     scan.exact_work = options->effort * EXACT_WORK;
     ScanOutcome outcome;
-    if (!scan_times(arena, searcher, scan, &outcome, error)) {
+    if (!find_in_queue(arena, searcher, scan, &outcome, error)) {
         return false;
     }
     take_best(searcher, &outcome);
@@ -205,14 +237,14 @@ static bool find_tight(Arena *arena, Searcher *searcher, Error *error) {
     Scan scan = scan_of(searcher, NULL);
     scan.to_beat = 1 / search->samples_per_s;
     ScanOutcome outcome;
-    if (!scan_times(arena, searcher, scan, &outcome, error)) {
+    if (!find_in_queue(arena, searcher, scan, &outcome, error)) {
         return false;
     }
     if (outcome.best.count > 0) {
         int best = outcome.best.items[0];
         search->tight.plan = searcher->queue[best]->plan;
         search->tight.samples_per_s = 1 / outcome.values[best];
-        search->tight.fullness = searcher->fullnesses[best];
+        search->tight.fullness = searcher->findings[best].least_fullness;
     }
     return true;
 }

@@ -58,7 +58,7 @@ static IntList contexts(Arena *arena, const Job *job) {
     int least_tokens = few || GIVEN(&job->parallel, context_exchange) || GIVEN(&job->parallel, data)
                            ? LEAST_CONTEXT_TOKENS
                            : USUAL_CONTEXT_TOKENS;
-    if (PINNED(job, context) || !job->stack.offers.context || tokens < least_tokens) {
+    if (PINNED(job, context) || !job->stack.offers.context || !is_splittable(job) || tokens < least_tokens) {
         return only(arena, job->parallel.context);
     }
     return divisors(arena, tokens, tokens / least_tokens);
@@ -107,7 +107,8 @@ IntList space_recomputes(Arena *arena, const Job *job) {
     IntList values = only(arena, (int)job->training.recompute);
     if (job->parallel.search && !GIVEN(&job->training, recompute)) {
         /* A fused attention kernel keeps no scores, so there is nothing to save. */
-        if (job->stack.offers.selective_recompute && job->software.attention == ATTENTION_UNFUSED) {
+        if (job->stack.offers.selective_recompute && model_traits(&job->model).attends &&
+            job->software.attention == ATTENTION_UNFUSED) {
             ARRAY_PUSH(arena, &values, RECOMPUTE_SELECTIVE);
         }
         if (job->stack.offers.per_op_recompute) {
@@ -143,7 +144,8 @@ IntList space_pipelines(Arena *arena, const Job *job, const Plan *plan) {
     int ranks = job_training_gpus(job) / plan->tensor / plan->context;
     bool zero_forbids =
         job->parallel.zero > offers->highest_zero_with_pipeline && job->parallel.zero <= offers->highest_zero;
-    IntList all = PINNED(job, pipeline) || !offers->pipeline || zero_forbids
+    IntList all = PINNED(job, pipeline) || !offers->pipeline || zero_forbids ||
+                          model_traits(&job->model).form == FORM_CAPTURED
                       ? only(arena, job->parallel.pipeline)
                       : divisors(arena, ranks, ranks);
     IntList values = {0};

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "models/parallel/estimate/estimate.h"
+#include "models/parallel/estimate/overlap.h"
+#include "models/parallel/estimate/profile.h"
 
 /* All times are picoseconds. */
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
 } Actor;
 
 typedef struct {
+    const Flow *variants;
     double *lasts;       /* for each variant */
     double *uses;        /* likewise, by all members together */
     double first_start;  /* of any of its transfers */
@@ -96,9 +98,20 @@ static Clocks pass_alone(const Rehearser *rehearser, const Actor *actor, const B
     for (int i = 0; i < SIGNAL_LIMIT; i++) {
         clocks.signals[i] = -INFINITY;
     }
+    Overlap overlap = {0};
+    double *main_stream = &clocks.streams[STREAM_COMPUTE];
     for (const Op *op = block->ops.items; op < block->ops.items + block->ops.count; op++) {
-        bool moves = op->code == OP_TRANSFER;
-        pass(&clocks, op, moves ? ready_time(&clocks, op) + lasts(channel_of(rehearser, actor, op), op) : 0);
+        const Rendezvous *channel = op->code == OP_TRANSFER ? channel_of(rehearser, actor, op) : NULL;
+        pass(&clocks, op, channel ? ready_time(&clocks, op) + lasts(channel, op) : 0);
+        if (channel && op->stream == STREAM_MODEL && !op->variation) {
+            const Flow *flow = &channel->variants[op->amount];
+            overlap_transfer(&overlap, *main_stream, lasts(channel, op) - (double)flow->latency_ps,
+                             flow->arithmetic_share, flow->memory_share);
+        } else if (op->code == OP_KERNELS && !op->variation) {
+            overlap_kernels(&overlap, op, op->work_ps);
+        } else if (op->code == OP_AWAIT && op->stream == STREAM_COMPUTE) {
+            *main_stream = overlap_join(&overlap, *main_stream);
+        }
     }
     return clocks;
 }
@@ -262,7 +275,8 @@ static double busiest_link_end(const Rehearser *rehearser) {
 }
 
 static Rendezvous open_channel(Arena *arena, const Channel *channel) {
-    Rendezvous opened = {.lasts = ARENA_NEW(arena, double, channel->variant_count),
+    Rendezvous opened = {.variants = channel->variants,
+                         .lasts = ARENA_NEW(arena, double, channel->variant_count),
                          .uses = ARENA_NEW(arena, double, channel->variant_count)};
     for (int v = 0; v < channel->variant_count; v++) {
         /* A folded flow stands for all the groups that cross a link together, so it may overfill it. */

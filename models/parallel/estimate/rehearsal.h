@@ -2,8 +2,8 @@
  * of its cost.
  *
  * Each op starts as soon as its host, its stream and its peers allow, and runs as if it were alone. So the
- * bound knows bubbles, sends, slow groups and the host, and only leaves out that tasks slow each other. Nor
- * can a step be shorter than its busiest link's traffic. */
+ * bound knows bubbles, sends, slow groups and the host, and leaves out only how tasks of different layers
+ * slow each other. Nor can a step be shorter than its busiest link's traffic. */
 #ifndef MODELS_PARALLEL_ESTIMATE_REHEARSAL_H
 #define MODELS_PARALLEL_ESTIMATE_REHEARSAL_H
 

@@ -98,5 +98,6 @@ TransferCost transfer_time(TransferTimes *times, const Groups *groups, int rank,
     }
     cost.transfer_s *= crowding * traffic.times;
     cost.latency_s *= traffic.times;
+    cost.memory_bytes *= traffic.times;
     return cost;
 }
