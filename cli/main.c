@@ -7,8 +7,10 @@
 #endif
 
 #include "cli/arguments/help.h"
+#include "cli/arguments/output_flags.h"
 #include "cli/outputs/signals.h"
 #include "cli/text/print.h"
+#include "cli/text/progress.h"
 #include "sim/base/names.h"
 #include "sim/base/text.h"
 
@@ -90,6 +92,9 @@ static bool dispatch(Arena *arena, void *context, Error *error) {
         help_print_command(arena, named);
         return true;
     }
+    if (!outputs_fill_stdout(&arguments)) {
+        progress_begin();
+    }
     return named->command->run(arena, &arguments, error);
 }
 
@@ -131,6 +136,7 @@ int main(int argc, char **argv) {
     CommandLine line = {(const char *const *)argv + 1, argc > 0 ? argc - 1 : 0};
     Error error = {0};
     bool answered = arena_with_scratch(dispatch, &line, &error) && print_finish(&error);
+    progress_end();
     if (!answered) {
         output_remove_pending(signals_pending_outputs());
         fflush(stdout);

@@ -13,6 +13,7 @@
 #include "cli/screens/projection.h"
 #include "cli/screens/result.h"
 #include "cli/text/print.h"
+#include "cli/text/progress.h"
 
 static void warn_of_cuts(Arena *arena, const Timeline *trace) {
     if (trace->cut_ranks) {
@@ -46,6 +47,20 @@ static bool write_page(Arena *arena, const Result *result, const Slices *slices,
     return written;
 }
 
+/* A Recorder that shows the run's progress. Its context is the one that writes the timelines, or NULL. */
+static bool open_run(void *context, const Simulation *simulation, Observer *observer, Error *error) {
+    const Recorder *writer = context;
+    bool opened = !writer || writer->open(writer->context, simulation, observer, error);
+    observer->thousandths = progress_thousandths();
+    return opened;
+}
+
+static bool close_run(void *context, const Simulation *simulation, Error *error) {
+    const Recorder *writer = context;
+    atomic_store(progress_thousandths(), 0);
+    return !writer || writer->close(writer->context, simulation, error);
+}
+
 bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, AdviceRequest advice,
                     Timelines timelines, Result *result, Error *error) {
     TimelineFilter filter;
@@ -71,10 +86,10 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
                                                           scenario->cluster_name);
         trace = timelines_add(arena, &timelines, filter, trace_sink(arena, json, title));
     }
-    Recorder recorder = timelines_recorder(&timelines);
-    AnswerOptions options = {.threads = arguments->threads,
-                             .tries_tight = advice.level != ADVICE_NONE,
-                             .recorder = timelines.count ? &recorder : NULL};
+    Recorder writer = timelines_recorder(&timelines);
+    Recorder recorder = {timelines.count ? &writer : NULL, open_run, close_run};
+    AnswerOptions options = {
+        .threads = arguments->threads, .tries_tight = advice.level != ADVICE_NONE, .recorder = &recorder};
     if (!answer_scenario(arena, scenario, options, result, error) ||
         !result_explore(arena, result, arguments->threads, error)) {
         return false;

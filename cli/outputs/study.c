@@ -2,25 +2,12 @@
 
 #include "cli/outputs/outputs.h"
 #include "cli/outputs/signals.h"
-
-#define BAR_COLUMNS 40
-
-static void draw_progress(void *context, int finished, int total) {
-    (void)context;
-    fputs("\r\033[K", stderr);
-    if (finished < total) {
-        for (long column = 0; column < BAR_COLUMNS; column++) {
-            fputs(column * total < (long)finished * BAR_COLUMNS ? "█" : "░", stderr);
-        }
-        fprintf(stderr, " %d of %d", finished, total);
-    }
-    fflush(stderr);
-}
+#include "cli/text/progress.h"
 
 Workers study_workers(const Arguments *arguments) {
     return (Workers){.threads = arguments->threads,
                      .stop = signals_defer_interruption(),
-                     .progress = print_is_decorated(stderr) ? draw_progress : NULL};
+                     .progress = print_is_decorated(stderr) ? progress_count : NULL};
 }
 
 bool run_study(Arena *arena, const Arguments *arguments, Study *study, Error *error) {

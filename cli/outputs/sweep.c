@@ -9,6 +9,7 @@
 #include "cli/outputs/signals.h"
 #include "cli/outputs/study.h"
 #include "cli/screens/sweep.h"
+#include "cli/text/progress.h"
 #include "sim/base/names.h"
 
 /* The rows were turned into text on the threads that simulated them; each gets a line. */
@@ -166,6 +167,7 @@ bool output_sweep(Arena *arena, const Arguments *arguments, SweepAnswer *answer,
     Error unreported = {0};
     bool reported = output_sweep_page(arena, arguments, answer, &unreported);
     bool printed = true;
+    progress_end();
     if (arguments->json) {
         printed = write_json(stdout, answer, error);
     } else if (arguments->csv) {

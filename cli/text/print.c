@@ -8,6 +8,7 @@
 
 #include <utf8proc.h>
 
+#include "cli/text/progress.h"
 #include "sim/base/text.h"
 
 bool print_is_decorated(FILE *stream) {
@@ -88,6 +89,7 @@ Strings print_wrap(Arena *arena, const char *text, int columns) {
 }
 
 void print_paragraph_to(Arena *arena, FILE *stream, Style style, const char *lead, const char *text) {
+    progress_end();
     int indent = print_width(lead);
     Strings lines = print_wrap(arena, text, SCREEN_COLUMNS - indent);
     for (int i = 0; i < lines.count; i++) {
@@ -114,6 +116,7 @@ void print_warning(Arena *arena, const char *format, ...) {
 }
 
 bool print_json(json_t *document, Error *error) {
+    progress_end();
     char *text = text_of_json(document, JSON_INDENT(2) | JSON_ENCODE_ANY);
     json_decref(document);
     if (!text) {

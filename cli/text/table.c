@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/text/progress.h"
+
 #define GAP 2
 
 void table_column(Arena *arena, Table *table, Alignment alignment, const char *heading) {
@@ -149,6 +151,7 @@ static void print_row(Arena *arena, const Table *table, const int *widths, int r
 }
 
 void table_print(Arena *arena, const Table *table) {
+    progress_end();
     const int *widths = column_widths(arena, table);
     bool headed = false;
     for (int column = 0; column < table->columns.count; column++) {
@@ -178,6 +181,7 @@ static void print_csv_cell(const char *text) {
 }
 
 void table_print_csv(Arena *arena, const Table *table) {
+    progress_end();
     for (int row = -1; row < row_count(table); row++) {
         for (int column = 0; column < table->columns.count; column++) {
             const char *text = cell_at(table, row, column);

@@ -2,6 +2,9 @@
 #include "sim/engine/engine_state.h"
 
 #include <assert.h>
+#include <math.h>
+
+#define EVENTS_BETWEEN_REPORTS 65536
 
 static int stream_count(const Thread *thread) {
     return thread->step->streams > 0 ? thread->step->streams : 1;
@@ -108,7 +111,18 @@ static void advance_runnable(Engine *engine) {
     engine->runnable.count = 0;
 }
 
+/* The threads wait for each other, so the first stands for all. */
+static void report_progress(const Engine *engine) {
+    const World *world = engine->world;
+    double ops = world->threads.items[0].step->executed_ops * (world->warmup_steps + world->steps);
+    if (engine->observer.thousandths) {
+        atomic_store(engine->observer.thousandths,
+                     (int)fmin(1000, 1000 * (double)engine->hosts[0].issued_ops / ops));
+    }
+}
+
 static bool run_events(Engine *engine, Error *error) {
+    long most_events = engine->world->most_events ? engine->world->most_events : ENGINE_LIMIT_EVENTS;
     for (advance_runnable(engine); !engine->finished; advance_runnable(engine)) {
         if (queue_next_ps(&engine->queue) > engine->now_ps) {
             /* All that happens at one instant shares one solve. */
@@ -132,9 +146,12 @@ static bool run_events(Engine *engine, Error *error) {
             engine->observer.rates(engine->observer.context, engine->share, engine->now_ps, event.time_ps);
         }
         engine->now_ps = event.time_ps;
-        if (++engine->outcome->events > (long)(2 * ENGINE_LIMIT_OPS)) {
+        if (++engine->outcome->events > most_events) {
             return error_input(error, "the simulation passed rigsim's limit of %.0g events",
-                               2 * ENGINE_LIMIT_OPS);
+                               (double)most_events);
+        }
+        if (engine->outcome->events % EVENTS_BETWEEN_REPORTS == 0) {
+            report_progress(engine);
         }
         if (event.task < engine->stream_count) {
             stream_event(engine, &engine->streams[event.task]);

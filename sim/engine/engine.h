@@ -8,11 +8,14 @@
 #define SIM_ENGINE_ENGINE_H
 
 #include "sim/engine/program.h"
+
 #include "sim/engine/share.h"
+#include <stdatomic.h>
 
 #define LAUNCH_QUEUE_DEPTH 1024
 #define LAUNCH_QUEUE_RESUME 960 /* a host that found the queue full goes on once it is shorter than this */
 #define ENGINE_LIMIT_OPS 2e9
+#define ENGINE_LIMIT_EVENTS 4000000000L
 #define NO_DEVICE (-1)
 
 /* A latency, then work that draws on resources. */
@@ -68,6 +71,7 @@ typedef struct {
                     Picoseconds end_ps);
     /* The rates that hold between two events. */
     void (*rates)(void *context, const Share *share, Picoseconds start_ps, Picoseconds end_ps);
+    atomic_int *thousandths; /* of the run that is done, for another thread to show; or NULL */
 } Observer;
 
 typedef struct {
@@ -80,6 +84,7 @@ typedef struct {
     int cohort_account; /* where the time goes in which a cohort's members wait for each other */
     double jitter;      /* the coefficient of variation of each kernel's time */
     uint64_t seed;
+    long most_events; /* 0 for ENGINE_LIMIT_EVENTS */
 } World;
 
 typedef struct {

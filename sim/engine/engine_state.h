@@ -95,6 +95,7 @@ struct Host {
     const Thread *thread;
     Frame *frames;
     int depth, issued_steps;
+    long issued_ops;
     Picoseconds clock_ps;
     double memory_bytes;
     Stream *streams;

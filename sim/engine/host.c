@@ -72,6 +72,7 @@ static void enqueue(Engine *engine, Host *host, const Op *op) {
 
 static void issue(Engine *engine, Host *host, const Op *op) {
     Picoseconds issue_ps = op->issue_ps;
+    host->issued_ops++;
     host->memory_bytes += op->allocate_bytes;
     switch (op->code) {
     case OP_HOST:

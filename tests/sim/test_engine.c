@@ -209,6 +209,36 @@ static void times_past_the_clock_are_refused(void **state) {
     }
 }
 
+static void a_run_stops_at_its_limit_of_events(void **state) {
+    Block one = {0};
+    add_work(*state, &one, 0, 1);
+    World world = world_of_one_step();
+    block_call(*state, world_thread(*state, &world, 0), &one, (Loop){100, NO_LABEL, 0, NO_LABEL, 0});
+    world.most_events = 100; /* the end of each kernel */
+    assert_int_equal(world_record(*state, &world).outcome.events, 100);
+    world.most_events = 99;
+    assert_int_equal(failure_of(*state, &world).kind, ERROR_INPUT);
+}
+
+static bool take_a_mebibyte(Arena *arena, void *context, Error *error) {
+    (void)context;
+    (void)error;
+    return arena_alloc(arena, 1 << 20, 1) != NULL;
+}
+
+static void an_arena_stops_at_its_limit_as_rigsims_own_failure(void **state) {
+    (void)state;
+    Arena arena = {.held_bytes = ARENA_LIMIT_BYTES - (40 << 20)};
+    Error error = {0};
+    int taken = 0;
+    while (taken < 100 && arena_guard(&arena, take_a_mebibyte, NULL, &error)) {
+        taken++;
+    }
+    assert_in_range(taken, 20, 40);
+    assert_int_equal(error.kind, ERROR_SYSTEM);
+    arena_free(&arena);
+}
+
 static void too_much_work_is_refused_before_it_starts(void **state) {
     Block one = {0};
     add_work(*state, &one, 0, 1e-6);
@@ -231,6 +261,8 @@ int main(void) {
         arena_test(jitter_keeps_the_mean_and_averages_out_over_kernels),
         arena_test(a_deadlock_names_who_waits),
         arena_test(times_past_the_clock_are_refused),
+        arena_test(a_run_stops_at_its_limit_of_events),
+        arena_test(an_arena_stops_at_its_limit_as_rigsims_own_failure),
         arena_test(too_much_work_is_refused_before_it_starts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
