@@ -1,8 +1,8 @@
-#include "analysis/fit/fit_rl.h"
-
+/* Fits the costs of an actor-learner loop's own code to published runs. */
 #include "analysis/fit/left_out.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
+#include "fit_commands.h"
 
 #define MARK "time"
 

@@ -1,11 +1,11 @@
-#include "analysis/fit/fit_runs.h"
-
+/* Fits the stacks' constants, and those of devices that no kernel timing determines, to transformer runs. */
 #include <math.h>
 #include <string.h>
 
 #include "analysis/fit/left_out.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
+#include "fit_commands.h"
 #include "models/simulation/simulation.h"
 
 /* A rough run is fitted to only where no core run is on the same kind of device. */

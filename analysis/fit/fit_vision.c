@@ -1,10 +1,10 @@
-#include "analysis/fit/fit_vision.h"
-
+/* Fits the constants of convolutional networks and of data loaders to measured training runs. */
 #include <string.h>
 
 #include "analysis/fit/left_out.h"
 #include "analysis/fit/records.h"
 #include "analysis/fit/run_fit.h"
+#include "fit_commands.h"
 #include "models/simulation/simulation.h"
 
 #define MARK "time"

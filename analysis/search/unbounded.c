@@ -15,7 +15,8 @@
 typedef struct {
     Plan plan;
     int order;
-    double step_s;   /* INFINITY when it does not fit */
+    double step_s; /* or what else its kind ranks by; INFINITY when it lacks the headroom */
+    bool fits;
     double fullness; /* INFINITY when the plan is impossible */
 } TriedPlan;
 
@@ -36,18 +37,24 @@ static bool attempt(Arena *scratch, void *context, Error *error) {
     plan_apply(&tried->plan, job);
     Simulation simulation;
     tried->step_s = tried->fullness = INFINITY;
+    tried->fits = false;
     if (!simulation_prepare(scratch, job, &simulation, error)) {
         return error_is_users(error);
     }
-    if (!stack_admits_proposal(attempt->search->job, job)) {
+    if (job_trains(job) && !stack_admits_proposal(attempt->search->job, job)) {
         return true;
     }
     tried->plan.micro_batch = job->training.micro_batch;
     tried->fullness = memory_fullness(&simulation.memory);
+    tried->fits = simulation.memory.fits;
+    bool roomy = tried->fits && tried->fullness <= 1 - job->parallel.headroom;
     bool has_rivals = attempt->search->plans.count > 1 || tried->plan.pipeline > 1;
-    if (!simulation.memory.fits || !has_rivals) {
-        tried->step_s = simulation.memory.fits ? 0 : INFINITY;
+    if (!roomy || !has_rivals) {
+        tried->step_s = roomy ? 0 : INFINITY;
         return true;
+    }
+    if (job->kind->rank_s) {
+        return job->kind->rank_s(scratch, &simulation, &tried->step_s, error);
     }
     job->kind->expose_plan(job);
     return simulate_step_s(scratch, job, &tried->step_s, error);
@@ -85,8 +92,7 @@ static bool choose_micro_batch(const WorkItem *item, void *context, Error *error
     }
 }
 
-static void list_pipelines(Arena *arena, PlainSearch *search, Plan plan) {
-    const Job *job = search->job;
+static void list_pipelines(Arena *arena, PlainSearch *search, const Job *job, Plan plan) {
     IntList pipelines = space_pipelines(arena, job, &plan);
     for (int p = 0; p < pipelines.count; p++) {
         plan.pipeline = pipelines.items[p];
@@ -99,8 +105,7 @@ static void list_pipelines(Arena *arena, PlainSearch *search, Plan plan) {
     }
 }
 
-static void list_plans(Arena *arena, PlainSearch *search) {
-    const Job *job = search->job;
+static void list_plans(Arena *arena, PlainSearch *search, const Job *job) {
     Splits splits = space_splits(arena, job);
     IntList recomputes = space_recomputes(arena, job);
     for (int r = 0; r < recomputes.count; r++) {
@@ -111,7 +116,25 @@ static void list_plans(Arena *arena, PlainSearch *search) {
             plan.shard_group = job->parallel.shard_group;
             plan.micro_batch = job->training.micro_batch;
             plan.recompute = recomputes.items[r];
-            list_pipelines(arena, search, plan);
+            plan.actor_gpus = job->rl.actor_gpus;
+            plan.generator_tensor = job->inference.tensor;
+            list_pipelines(arena, search, job, plan);
+        }
+    }
+}
+
+/* A job that does not train has no more to choose than its kind's variants. */
+static void list_variants(Arena *arena, PlainSearch *search) {
+    Job *own = arena_copy(arena, search->job, 1, sizeof *own);
+    Jobs variants = own->kind->variants ? own->kind->variants(arena, own) : (Jobs){own, 1, 1};
+    for (const Job *job = variants.items; job < variants.items + variants.count; job++) {
+        const ParallelSpec *laid = &job->parallel;
+        if (job_trains(job)) {
+            list_plans(arena, search, job);
+        } else {
+            Plan plan = {laid->data,   laid->tensor, laid->pipeline,  1,
+                         laid->expert, .chunks = 1,  .micro_batch = 1};
+            ARRAY_PUSH(arena, &search->plans, (TriedPlan){plan, .order = search->plans.count});
         }
     }
 }
@@ -125,6 +148,9 @@ static int better_first(const void *a, const void *b) {
     if (rank_of(first) != rank_of(second)) {
         return rank_of(first) < rank_of(second) ? -1 : 1;
     }
+    if (first->fits != second->fits) {
+        return first->fits ? -1 : 1;
+    }
     if (isinf(first->step_s) && first->fullness != second->fullness) {
         return first->fullness < second->fullness ? -1 : 1;
     }
@@ -133,7 +159,9 @@ static int better_first(const void *a, const void *b) {
 
 static Job *steady_job(Arena *arena, const Job *job) {
     Job *steady = trial_job(arena, job);
-    steady->kind->calm(steady);
+    if (steady->kind->calm) {
+        steady->kind->calm(steady);
+    }
     steady->simulation.steps = 1;
     return steady;
 }
@@ -141,7 +169,7 @@ static Job *steady_job(Arena *arena, const Job *job) {
 bool search_unbounded(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error) {
     Job *steady = steady_job(arena, job);
     PlainSearch own = {.job = steady};
-    list_plans(arena, &own);
+    list_variants(arena, &own);
     if (!workers_run(arena, &(Workers){.threads = options.threads}, own.plans.count, choose_micro_batch, &own,
                      NULL, error)) {
         return false;
@@ -156,10 +184,11 @@ bool search_unbounded(Arena *arena, const Job *job, SearchOptions options, Searc
         return simulation_prepare(arena, steady, &simulation, error) &&
                key_impossible(error, &job->parallel.origin, "search",
                               "%s offers no plan with these keys; write the plan out in full",
-                              job->stack.label);
+                              job_trains(job) ? job->stack.label : "The engine");
     }
-    *search = (Search){.fits = isfinite(plans[0].step_s), .listed = own.plans.count};
-    search->samples_per_s = plans[0].step_s > 0 ? job->training.global_batch / plans[0].step_s : 0;
+    *search = (Search){.fits = plans[0].fits, .listed = own.plans.count};
+    search->samples_per_s =
+        plans[0].step_s > 0 && job_trains(job) ? job->training.global_batch / plans[0].step_s : 0;
     for (int i = 0; i < own.plans.count; i++) {
         search->simulated += isfinite(plans[i].step_s);
         if (i == 0 || (i < options.keep && isfinite(plans[i].step_s))) {

@@ -79,9 +79,12 @@ static inline int job_stage_ranks(const Job *job) {
     return job->parallel.tensor * job->parallel.context * job->parallel.data;
 }
 
-/* Experts are split by tensor parallelism too, unless expert parallelism needs those ranks. */
+/* Experts are split by tensor parallelism too, unless expert parallelism keeps them whole or needs those
+ * ranks. */
 static inline int job_expert_tensor(const Job *job) {
-    return job->parallel.context * job->parallel.data % job->parallel.expert == 0 ? job->parallel.tensor : 1;
+    const ParallelSpec *plan = &job->parallel;
+    bool whole = plan->expert > 1 && job->stack.tuning.keeps_experts_whole;
+    return !whole && plan->context * plan->data % plan->expert == 0 ? plan->tensor : 1;
 }
 
 #endif

@@ -18,8 +18,9 @@ typedef struct {
     const Node *(*write)(Arena *arena, const Scenario *scenario);
 } Section;
 
-extern const Section software_section, rl_section, training_section, input_section, parallel_section,
-    simulation_section, faults_section, reliability_section, economics_section, measured_section;
+extern const Section software_section, inference_section, rl_section, training_section, input_section,
+    parallel_section, simulation_section, faults_section, reliability_section, economics_section,
+    measured_section;
 
 /* All but `name`, `include`, `cluster`, `clusters` and `model`. */
 extern const Section *const scenario_sections[];

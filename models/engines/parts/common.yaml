@@ -1,0 +1,62 @@
+# What inference engines have in common. An engine's file states what differs, and
+# models/spec/inference/engine.c says what each key means.
+#
+# `rigsim-fit serving` rewrites each number marked `time`, and `rigsim-fit grpo` each marked `rl`, in the file that
+# states it. The mark gives the estimate that it is pulled towards, and the factor by which that may be off.
+formats: [bf16, fp16, fp8, fp4, int8, int4]
+batching: chunked
+pool: of-all
+attention: flash3
+memory_fraction: 0.9
+reserved_output: 0
+runtime_memory: 0.6 GiB
+communicator_memory: 0.6 GiB
+activation_share: 1
+block_tokens: 16
+piece_tokens: 0
+graph_tokens: 512
+generates: true
+splits_tensors: true
+overlaps_stages: true
+shares_prefixes: true
+cuda_graphs: true
+overlaps_host: false
+fused: true
+own_attention: false
+fp16_sums: false
+table_on_host: false
+times:
+  matmul_time: 1.046 # time: 1 x1.1
+  narrow_matmul_time: 1.094 # time: 1.1 x1.2
+  weight_read_time: 0.9795 # time: 1 x1.1
+  unit_bandwidth: 135 GB/s # time: 60 GB/s x1.5
+  unpacking_bytes: 0.3 # an estimate: Marlin widens weights in registers
+  attention_time: 1.376 # time: 1 x1.25
+  score_bytes: 20 # time: 20 x1.6
+  cache_read_time: 1.015 # time: 1.1 x1.15
+  unfused_cache_time: 1 # time: 1 x1.6
+  pointwise_traffic: 0.6494 # time: 1 x1.4
+  logit_bytes: 17.33 # time: 20 x2
+  kernel_time: 1.804 us # time: 3 us x1.7
+  collective_time: 1.023 # time: 1 x1.25
+  small_all_reduce_latency: 0.2969 # time: 0.5 x1.6
+  launch_time: 30 us # time: 30 us x2
+  eager_launch_time: 80 us # rl: 80 us x1.6
+  collective_launch_time: 40 us # an estimate: the floor outside graphs is 20 to 70 us
+  iteration_time: 500 us # time: 500 us x2
+  request_time: 19.48 us # time: 20 us x2
+  front_time: 7.66 ms # time: 8 ms x2
+  prompt_token_time: 2.891 us # time: 3 us x2
+rl: # as in verl and NeMo RL
+  waking_time: 3 s # rl: 3 s x2
+  phase_time: 300 ms # rl: 300 ms x2
+  response_time: 1 ms # rl: 1 ms x2
+  request_time: 30 us # rl: 30 us x2
+  adapter_launches: 6 # rl: 6 x2
+  handover_tensor_time: 500 us # rl: 500 us x3
+  handover_rate: 20 GB/s # rl: 20 GB/s x2
+  parking_rate: 8 GB/s # rl: 8 GB/s x2
+  pass_time: 10 ms # rl: 10 ms x2
+  learner_time: 1.1 # rl: 1.1 x1.15
+  logit_bytes: 40 # rl: 40 x2
+  packing_share: 0.95 # an estimate: first fit, longest first
