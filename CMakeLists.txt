@@ -38,12 +38,7 @@ if(RIGSIM_SANITIZE_THREADS)
   add_link_options(-fsanitize=thread)
 endif()
 
-find_package(GSL REQUIRED)
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+include(cmake/libraries.cmake)
 include(cmake/folders.cmake)
 
 # Each folder may use only those before it.

@@ -14,6 +14,10 @@ foreach(example IN LISTS examples)
   install(FILES ${example} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
 endforeach()
 
+# What pyproject.toml adds to the Python package.
+install(TARGETS rigsim DESTINATION rigsim/bin COMPONENT wheel EXCLUDE_FROM_ALL)
+install(FILES analysis/python/rigsim_command.py DESTINATION . COMPONENT wheel EXCLUDE_FROM_ALL)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_PACKAGE_CONTACT "The rigsim maintainers")

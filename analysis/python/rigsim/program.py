@@ -27,8 +27,11 @@ _BAD_INPUT = 2
 
 def _find_program() -> str:
     named = os.environ.get("RIGSIM")
-    beside_source = Path(__file__).parent / "../../../build/rigsim"
-    found = shutil.which(named) if named else shutil.which("rigsim") or shutil.which(beside_source)
+    bundled, beside_source = (
+        Path(__file__).parent / path for path in ("bin/rigsim", "../../../build/rigsim")
+    )
+    places = [named] if named else [str(bundled), "rigsim", str(beside_source)]
+    found = next(filter(None, map(shutil.which, places)), None)
     if not found:
         problem = (
             f"RIGSIM is {named}, which is not a program" if named else "the rigsim program is not on PATH"

@@ -1,0 +1,18 @@
+# rigsim_require(FOUND NAME DEBIAN_PACKAGE) reports a missing library and goes on, so that one run names them all.
+function(rigsim_require found name package)
+  if(NOT ${found})
+    message(SEND_ERROR "rigsim needs ${name}, which was not found. On Debian and Ubuntu: apt-get install ${package}")
+  endif()
+endfunction()
+
+find_package(Threads REQUIRED)
+find_package(GSL)
+rigsim_require(GSL_FOUND GSL libgsl-dev)
+find_package(PkgConfig)
+rigsim_require(PKG_CONFIG_FOUND pkg-config pkg-config)
+pkg_check_modules(YAML IMPORTED_TARGET yaml-0.1)
+rigsim_require(YAML_FOUND libyaml libyaml-dev)
+pkg_check_modules(JANSSON IMPORTED_TARGET jansson)
+rigsim_require(JANSSON_FOUND Jansson libjansson-dev)
+pkg_check_modules(UTF8PROC IMPORTED_TARGET libutf8proc)
+rigsim_require(UTF8PROC_FOUND utf8proc libutf8proc-dev)
