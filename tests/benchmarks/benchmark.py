@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Times whole rigsim processes against other simulators, and prints the tables of docs/performance.md.
+"""Times rigsim against its first release and other simulators, and prints the tables of docs/performance.md.
 
-SimGrid runs here, through tests/simgrid/harness.cpp. The other peers' times are recorded ones, unless their
-commands are given. Run it on an idle machine, after tests/run.sh has built everything.
+The release is built from git history. SimGrid runs here, through tests/simgrid/harness.cpp. The other peers'
+times are recorded ones, unless their commands are given. Run it on an idle machine, after tests/run.sh.
 """
 
 import argparse
@@ -10,13 +10,16 @@ import json
 import os
 import shlex
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+RELEASE = "4cce257"
 ENOUGH_S = 3.0
 MOST_REPEATS = 31
 GIB = 2**30
@@ -27,6 +30,7 @@ Scenario = dict[str, object]
 @dataclass
 class Timing:
     seconds: float
+    processor_s: float
     megabytes: float
 
 
@@ -45,6 +49,9 @@ class Job:
     arguments: list[str]
     scenario: Scenario
     peers: list[Peer]
+    over_release: float = (
+        1 / 1.2
+    )  # how many times faster than the release it should be; 0 if that lacks the job
 
 
 def training(
@@ -93,6 +100,19 @@ def jobs() -> list[Job]:
     plan_70b = {"tensor": 8, "pipeline": 4, "sequence": True, "zero": 1}
     large = training(128, "llama-3.1-70b", 512, 4096, plan_70b)
     plan_405b = {**plan_70b, "pipeline": 16, "chunks": 4}
+    load = {
+        "weights": "fp8",
+        "prompt_tokens": 1024,
+        "output_tokens": 1024,
+        "concurrency": 32,
+        "requests": 320,
+    }
+    service: Scenario = {
+        "model": "llama-3.1-70b",
+        "cluster": "4xh100",
+        "parallel": {"tensor": 4},
+        "inference": load,
+    }
 
     def simumax(target: float) -> list[Peer]:
         return [Peer("SimuMax, 70B timeline", 82, target, "simumax")]
@@ -122,7 +142,59 @@ def jobs() -> list[Job]:
             ["run"],
             {**large, "simulation": {"steps": 1, "jitter": 0.02}},
             simumax(15),
+            4,
         ),
+        Job("Serving 70B to 32 clients", ["run"], service, [Peer("aiconfigurator", 6.7, 300)], 0),
+    ]
+
+
+def questions() -> list[Job]:
+    """Those that no peer answers."""
+
+    def megatron(model: str, cluster: str | None, **training: object) -> Scenario:
+        return {"model": model, "cluster": cluster, "software": {"stack": "megatron"}, "training": training}
+
+    noisy = megatron("llama-3.1-70b", "1024xh100", global_batch=2048) | {
+        "simulation": {"jitter": 0.05, "steps": 1}
+    }
+    experts = megatron("deepseek-v3", "4xgb200-nvl72", global_batch=2304)
+    deadline = megatron("llama-3.1-405b", None, global_batch=2048, tokens=15e12)
+    grid = ["--vary=cluster.network.speed=25Gb/s..800Gb/s:x2", "--vary=cluster.nodes=4..32:x2"]
+    grid += ["--vary=software.stack=pytorch,megatron"]
+    plan = {"tensor": 8, "pipeline": 16, "chunks": 4, "sequence": True, "zero": 1}
+    largest = training(2048, "llama-3.1-405b", 2048, 8192, plan, simulation={"jitter": 0.02, "steps": 1})
+    day = {
+        "prompt_tokens": {"mean": 1000, "deviation": 800, "max": 8000},
+        "output_tokens": {"mean": 250, "deviation": 200, "max": 2000},
+        "request_rate": 11.6,
+        "requests": 1000000,
+    }
+    service: Scenario = {
+        "model": "llama-3.1-8b",
+        "cluster": "2xh100",
+        "parallel": {"data": 2},
+        "inference": day,
+    }
+    return [
+        Job("70B on 1,024 GPUs, planned, jitter", ["run"], noisy, [], 8),
+        Job("Best plan for DeepSeek-V3 on 288 GPUs", ["plan"], experts, [], 3),
+        Job("Cheapest for 405B within 90 days", ["compare", "--deadline=90d"], deadline, [], 10),
+        Job(
+            "A sweep of 48 planned points",
+            ["sweep", *grid],
+            {"model": "llama-3.1-70b", "cluster": "8xdgx-h100"},
+            [],
+            4,
+        ),
+        Job("405B on 16,384 GPUs, jitter", ["run"], largest, [], 0),
+        Job(
+            "405B on 1,048,576 GPUs, planned",
+            ["run"],
+            megatron("llama-3.1-405b", "1048576xh100", global_batch=65536),
+            [],
+            0,
+        ),
+        Job("A day of serving: a million requests", ["run"], service, [], 0),
     ]
 
 
@@ -133,7 +205,7 @@ def run_once(command: list[str]) -> Timing:
     seconds = time.perf_counter() - started
     if status != 0:
         sys.exit(f"failed: {shlex.join(command)}")
-    return Timing(seconds, usage.ru_maxrss * 1024 / 1e6)
+    return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
 def measure(command: list[str]) -> Timing:
@@ -141,15 +213,17 @@ def measure(command: list[str]) -> Timing:
     runs = [run_once(command)]
     while sum(run.seconds for run in runs) < ENOUGH_S and len(runs) < MOST_REPEATS:
         runs.append(run_once(command))
-    return Timing(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
+    return Timing(
+        statistics.median(run.seconds for run in runs),
+        statistics.median(run.processor_s for run in runs),
+        max(run.megabytes for run in runs),
+    )
 
 
-def time_rigsim(
-    options: argparse.Namespace, arguments: list[str], scenario: Scenario, threads: int = 1
-) -> Timing:
+def time_rigsim(program: Path, arguments: list[str], scenario: Scenario, threads: int = 1) -> Timing:
     Path("job.json").write_text(json.dumps(scenario))
     threading = [] if arguments[0] == "collective" else ["--threads", str(threads)]
-    return measure([str(options.rigsim), arguments[0], "job.json", *arguments[1:], *threading])
+    return measure([str(program), arguments[0], "job.json", *arguments[1:], *threading])
 
 
 def time_text(seconds: float) -> str:
@@ -164,9 +238,9 @@ def time_peer(options: argparse.Namespace, peer: Peer) -> tuple[float, str]:
 
 
 def print_peers(options: argparse.Namespace) -> None:
-    print("| Job | rigsim | Memory | Peer | Its time | Faster by | Target |\n|---|---|---|---|---|---|---|")
+    print("\n| Job | rigsim | Memory | Peer | Its time | Faster by | Target |\n|---|---|---|---|---|---|---|")
     for job in jobs():
-        ours = time_rigsim(options, job.arguments, job.scenario)
+        ours = time_rigsim(options.rigsim, job.arguments, job.scenario)
         cells = f"{job.label} | {time_text(ours.seconds)} | {ours.megabytes:.0f} MB"
         for peer in job.peers:
             seconds, origin = time_peer(options, peer)
@@ -176,16 +250,47 @@ def print_peers(options: argparse.Namespace) -> None:
             cells = " | | "
 
 
+def build_release() -> Path:
+    source = BUILD / f"release-{RELEASE}"
+    if not (source / "CMakeLists.txt").exists():
+        source.mkdir(exist_ok=True)
+        archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], check=True, stdout=subprocess.PIPE)
+        subprocess.run(["tar", "-xC", source], input=archive.stdout, check=True)
+    subprocess.run([source / "run.sh", "--version"], check=True, stdout=subprocess.DEVNULL)
+    return source / "build" / "rigsim"
+
+
+def print_release(options: argparse.Namespace) -> None:
+    release = options.release or build_release()
+    print("\n| Job | Processor time | Memory | The release | Faster by | Target |\n|---|---|---|---|---|---|")
+    for job in questions() + jobs():
+        ours = time_rigsim(options.rigsim, job.arguments, job.scenario)
+        cells = " | |"
+        if job.over_release:
+            theirs_s = time_rigsim(release, job.arguments, job.scenario).processor_s
+            ratio = theirs_s / ours.processor_s
+            target = f"{job.over_release:.2g}×{'' if ratio >= job.over_release else ', missed'}"
+            cells = f"{time_text(theirs_s)} | {ratio:.2f}× | {target}"
+        print(
+            f"| {job.label} | {time_text(ours.processor_s)} | {ours.megabytes:.0f} MB | {cells} |", flush=True
+        )
+
+
 def print_growth(options: argparse.Namespace) -> None:
     def timing(
-        nodes: int = 8, layers: int = 16, micro_batches: int = 8, steps: int = 1, fold: bool = False
+        nodes: int = 8,
+        layers: int = 16,
+        micro_batches: int = 8,
+        steps: int = 1,
+        fold: bool = False,
+        jitter: float = 0,
     ) -> Timing:
         parallel = {"tensor": 4, "pipeline": 2}
-        simulation = {"fold": fold, "steps": steps}
+        simulation = {"fold": fold, "steps": steps, "jitter": jitter}
         job = training(
             nodes, small_llama(layers), nodes * micro_batches, 2048, parallel, simulation=simulation
         )
-        return time_rigsim(options, ["run", "--advice", "none"], job)
+        return time_rigsim(options.rigsim, ["run", "--advice", "none"], job)
 
     base = timing(nodes=16)
     print("\n| Unfolded, from 128 ranks, 16 layers and 8 micro-batches | Time | Memory |\n|---|---|---|")
@@ -195,6 +300,10 @@ def print_growth(options: argparse.Namespace) -> None:
         ("Ten times the micro-batches", base, timing(nodes=16, micro_batches=80)),
         ("Ten times the steps", base, timing(nodes=16, steps=10)),
         ("From 512 ranks to 5,120", timing(nodes=64), timing(nodes=640)),
+        (
+            "From 1,024 to 10,240 with jitter, in cohorts",
+            *(timing(n, fold=True, jitter=0.02) for n in (128, 1280)),
+        ),
     ):
         time_ratio, memory_ratio = after.seconds / before.seconds, after.megabytes / before.megabytes
         print(f"| {label} | {time_ratio:.1f}× | {memory_ratio:.1f}× |")
@@ -218,7 +327,7 @@ def print_threads(options: argparse.Namespace) -> None:
         ("The plan for 530B on 5,120 GPUs", ["plan"], plan_search()),
         ("The same, best 50 and `--thorough`", ["plan", "--thorough", "--top", "50"], plan_search()),
     ):
-        one, two = (time_rigsim(options, arguments, scenario, threads).seconds for threads in (1, 2))
+        one, two = (time_rigsim(options.rigsim, arguments, scenario, threads).seconds for threads in (1, 2))
         print(f"| {label} | {time_text(one)} | {time_text(two)} | {one / two:.2f}× |")
 
 
@@ -231,12 +340,19 @@ def main() -> None:
     parser.add_argument("--simgrid", type=resolved, default=BUILD / "tests" / "simgrid" / "simgrid-harness")
     for option in sorted({peer.option for job in jobs() for peer in job.peers} - {""}):
         parser.add_argument("--" + option.replace("_", "-"), metavar="COMMAND", help="with absolute paths")
+    parser.add_argument("--release", type=resolved, help=f"a build of {RELEASE}; by default one is made")
+    tables = {
+        "release": print_release,
+        "peers": print_peers,
+        "growth": print_growth,
+        "threads": print_threads,
+    }
+    parser.add_argument("--table", choices=tables, action="append", help="only these")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        print_peers(options)
-        print_growth(options)
-        print_threads(options)
+        for name in options.table or tables:
+            tables[name](options)
 
 
 if __name__ == "__main__":

@@ -118,8 +118,17 @@ bool comparison_start(Arena *arena, Workloads workloads, const Scenarios *scenar
     return true;
 }
 
+static bool is_same_card(const Device *a, const Device *b) {
+    return a->name && b->name && strcmp(a->name, b->name) == 0;
+}
+
 void comparison_judge(Arena *arena, Comparison *comparison) {
     comparison->offers = offers_of(arena, &comparison->study, &comparison->workloads);
+    const StudyPoint *rows = comparison->study.items; /* a catalogue's are sorted, the best first */
+    for (int row = 1; comparison->of_catalogue && row < comparison->study.count; row++) {
+        comparison->offers.items[row].is_leaders_kin =
+            is_same_card(&rows[row].scenario->job.cluster.gpu, &rows[0].scenario->job.cluster.gpu);
+    }
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         comparison->leads[measure] = offers_lead(arena, &comparison->offers, comparison->limits, measure);
     }

@@ -9,8 +9,7 @@ Offer offer_of_point(const StudyPoint *point) {
                    point->scenario ? &point->scenario->economics : NULL,
                    result && result->choice.unfinished ? result->choice.most_time_missed : 0,
                    result && result_shortfall(result),
-                   point,
-                   NULL};
+                   .points = point};
 }
 
 static void add_workload(JobProjection *sum, const JobProjection *own, double share) {
@@ -153,7 +152,7 @@ Lead offers_lead(Arena *arena, const Offers *offers, Limits limits, Measure meas
         lead.error = offers_error(best, other);
         double slower = measure_at(best, measure, 1 + lead.error, 1);
 
-        if (slower >= measure_at(other, measure, 1 - other->most_time_missed, 1)) {
+        if (!other->is_leaders_kin && slower >= measure_at(other, measure, 1 - other->most_time_missed, 1)) {
             lead.rival = ranked.items[place];
             lead.unfinished = slower < value;
         }

@@ -42,6 +42,7 @@ typedef struct {
     const EconomicsSpec *economics;
     double most_time_missed;  /* by an unfinished plan search */
     bool falls_short;         /* it cannot keep up with a workload, as another offer can */
+    bool is_leaders_kin;      /* the catalogue's leading card again, in another size or box: no rival */
     const StudyPoint *points; /* one for each workload */
     const Workloads *mix;     /* NULL for one job */
 } Offer;

@@ -225,8 +225,8 @@ static void add_within_limits(Arena *arena, const Comparison *comparison, String
     }
     if (projection->time_high_s > comparison->limits.deadline_s) {
         int safe = cheapest_safe_offer(arena, comparison);
-        strings_add(arena, verdict, "The slow end of the range of %s, %s, misses the deadline%s.", best,
-                    time_text(arena, projection->time_high_s),
+        strings_add(arena, verdict, "At the slow end of its range, %s takes %s and misses the deadline%s.",
+                    best, time_text(arena, projection->time_high_s),
                     safe == NO_ROW
                         ? ""
                         : arena_format(arena, "; %s is safer, at %s", offer_label(comparison, safe),
