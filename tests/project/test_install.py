@@ -1,4 +1,4 @@
-"""Installing the last commit, from a clone. One test, because it costs a build."""
+"""Installing from source. One test installs the last commit in every way, because it costs a build."""
 
 import json
 import os
@@ -56,3 +56,16 @@ def test_installed_copies_work_with_the_source_gone(root, tmp_path):
         assert json.loads(call(prefix / "bin/rigsim", *MAIN_JOB, "--json", cwd=tmp_path)) == answer
         for file in INSTALLED:
             assert (prefix / file).stat().st_size > 0
+
+
+def test_a_build_names_every_library_that_it_lacks(root, tmp_path):
+    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("GSL", "HDF5")]
+    result = subprocess.run(
+        ["cmake", "-S", root, "-B", tmp_path, "-DRIGSIM_TESTS=OFF", *hidden],
+        env={**os.environ, "PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode != 0
+    named = set(re.findall(r"lib\w+-dev", result.stderr))
+    assert named == {"libgsl-dev", "libhdf5-dev", "libyaml-dev", "libjansson-dev", "libutf8proc-dev"}

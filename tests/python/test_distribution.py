@@ -54,6 +54,14 @@ def test_pip_installs_it(tmp_path, publish):
     assert (site / "rigsim/py.typed").exists()
 
 
+def test_both_packages_ask_for_the_same():
+    def requirements(folder):
+        text = (folder / "pyproject.toml").read_text()
+        return re.findall(r"^(?:requires-python|dependencies|optional-dependencies) = .*", text, re.MULTILINE)
+
+    assert len(requirements(ROOT)) == 3 and requirements(ROOT) == requirements(ROOT / PACKAGE)
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("analysis/notebooks/*.ipynb")), ids=lambda path: path.stem)
 def test_notebook(path, tmp_path, monkeypatch):
     notebook = nbformat.read(path, as_version=4)
