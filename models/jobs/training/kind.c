@@ -3,6 +3,7 @@
 #include "models/jobs/training/feeder.h"
 #include "models/parallel/plan.h"
 #include "models/simulation/kind.h"
+#include "models/spec/captured_job.h"
 
 #define DEFAULT_SEQ_LEN 4096
 /* Four times the largest batches in use, which hold some 64 million tokens. */
@@ -109,12 +110,17 @@ static bool check_model(Arena *arena, const Job *job, const Node *model, Notes *
 static bool resolve(Arena *arena, Job *job, const Node *model, Notes *assumptions, Notes *notes,
                     Error *error) {
     bool images = model_traits(&job->model).takes_images;
-    if (!check_model(arena, job, model, notes, error) ||
-        (images && !resolve_images(arena, job, notes, error))) {
+    if (!check_model(arena, job, model, notes, error)) {
         return false;
     }
-    if (!images) {
+    if (model_traits(&job->model).form == FORM_CAPTURED) {
+        if (!captured_resolve(arena, job, assumptions, notes, error)) {
+            return false;
+        }
+    } else if (!images) {
         resolve_sequences(arena, job, assumptions, notes);
+    } else if (!resolve_images(arena, job, notes, error)) {
+        return false;
     }
     return check_batch(job, error) &&
            input_resolve(arena, &job->input, images, &job->cluster.host, assumptions, notes, error);

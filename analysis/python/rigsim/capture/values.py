@@ -92,7 +92,7 @@ class Write:
         for moment, value in zip(self.results, operands(self.operator(*args, **kwargs)), strict=True):
             raw = torch.zeros(moment.storage.size_bytes, dtype=torch.uint8, device=CPU)
             moment.within(raw).copy_(value)
-            moment.storage.contents[1] = raw
+            moment.storage.contents[moment.version + 1] = raw
 
 
 def _now(value: Any) -> Any:
