@@ -153,6 +153,7 @@ static void add_threads(Folder *folder) {
             .channels = folder->ports + (size_t)s * (size_t)workforce->communicators.count * SIDE_COUNT,
             .counters = add_counters(folder),
             .slowdown = participant->slowdown,
+            .members = folding->simulated.items[s].count,
         };
         for (int t = 0; t < role->threads.count; t++) {
             thread.step = role->threads.items[t].step;
@@ -196,5 +197,6 @@ Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric,
     folding->world.devices = folding->simulated.count;
     folding->world.warmup_steps = workforce->warmup_steps;
     folding->world.host_account = ACCOUNT_HOST;
+    folding->world.cohort_account = ACCOUNT_TENSOR;
     return *folding;
 }

@@ -130,8 +130,8 @@ static void first_classes(Refinement *refinement, const Workforce *workforce, co
     Symmetry *symmetry = refinement->symmetry;
     for (int p = 0; p < workforce->participants.count; p++) {
         const Participant *participant = &workforce->participants.items[p];
-        refinement->participants[p] =
-            mix((Signature)participant->role, bits_of(&participant->slowdown, sizeof(double)));
+        refinement->participants[p] = mix(mix((Signature)participant->role, (Signature)participant->cohort),
+                                          bits_of(&participant->slowdown, sizeof(double)));
     }
     split(&refinement->table, &symmetry->participants, refinement->participants);
     for (int link = 0; link < symmetry->links.count; link++) {

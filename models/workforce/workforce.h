@@ -41,6 +41,7 @@ typedef struct {
     int role;
     int gpu; /* its place in the cluster */
     double slowdown;
+    int cohort; /* only participants of one cohort may be simulated as one */
 } Participant;
 
 /* A transfer repeated `times`, which may be a fraction, and `stretch` times slower than a benchmark of it. */
