@@ -139,11 +139,10 @@ static void note_deferring(const Stage *stage, const Role *role, Notes *notes) {
     double more_bytes = all.trained * job_element_bytes(job) - stored_gradient_bytes(stage, &all);
     double free_bytes = role->device->memory_bytes - role_peak(role).total_bytes - role->runtime_bytes;
     if (free_bytes > 0 && more_bytes > free_bytes) {
-        notes_add(
-            stage->issuer.arena, notes, NOTE_REMARK, "parallel.zero",
-            "Under Hugging Face's Trainer this plan needs sync_each_batch: its default keeps %s more of "
-            "gradients on each GPU. software.stack: transformers plans for that.",
-            units_format(stage->issuer.arena, more_bytes, UNIT_BYTES));
+        notes_add(stage->issuer.arena, notes, NOTE_WARNING, "parallel.zero",
+                  "Under Hugging Face's Trainer this plan fits only with sync_each_batch; software.stack: "
+                  "transformers "
+                  "plans for its defaults.");
     }
 }
 
