@@ -14,9 +14,8 @@
 /* In the units of trial.h. For a fortieth of a second any gain is worth a simulation; after that, only one
  * beyond the tolerance. The most is a stop for the rare job whose bounds stay loose. */
 #define EXACT_WORK 2e5
-#define MOST_WORK 1e7
+#define MOST_WORK 3e7
 #define WORK_FOR_LEAST_MEMORY 3e4
-#define LIKELY_OVER_REHEARSED 1.01
 #define WORK_PER_REHEARSED_OP 0.1
 /* Folding the usual few finalists, for each GPU. */
 #define WORK_PER_GPU 40
@@ -135,7 +134,7 @@ static Measurement measure_time(Arena *scratch, void *context, int index, double
     if (!candidate->rehearsed && !searcher->options.exhaustive) {
         Rehearsal rehearsal = rehearse(scratch, &simulation.workforce, &simulation.folding.world);
         found->least_s = rehearsal.least_s;
-        found->likely_s = rehearsal.least_s * LIKELY_OVER_REHEARSED;
+        found->likely_s = rehearsal.likely_s;
         measured.bound_work += WORK_PER_REHEARSED_OP * rehearsal.ops;
     }
     measured.bound = searcher->options.exhaustive ? 0 : found->least_s / candidate->samples;

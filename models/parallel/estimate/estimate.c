@@ -37,10 +37,15 @@ typedef struct {
     double seconds, latency_s, sm_share;
 } Round;
 
+/* Where stages and nodes do not end together, each stage's groups lie differently. */
+static int first_rank(const Stage *stage) {
+    return stages_straddle(stage->job) ? stage->index * job_stage_ranks(stage->job) : 0;
+}
+
 static void add_transfer(const Stage *stage, const StageSplit *split, Round *round, Groups groups,
                          Transfer transfer) {
     Traffic traffic = {transfer, 1, issue_stretch(stage->job, transfer.op, STREAM_DATA)};
-    TransferCost cost = transfer_time(split->profile->times, &groups, 0, traffic);
+    TransferCost cost = transfer_time(split->profile->times, &groups, first_rank(stage), traffic);
     round->seconds += cost.transfer_s;
     round->latency_s += cost.latency_s;
     round->sm_share = fmax(round->sm_share, cost.sm_share);
@@ -109,13 +114,13 @@ static double exposed_s(const Stage *stage, const StageCosts *costs, Round gathe
     RoundCounts counts = count_rounds(stage, &costs->weights);
     double gathers_s = counts.gathers * (gather.seconds + latencies * gather.latency_s);
     double reductions_s = counts.reductions * (reduce.seconds + latencies * reduce.latency_s);
-    double passes_s = all_passes_s(&costs->costs), forward_s = costs->costs.path_s[PASS_FORWARD];
+    /* Under interleaving, a whole round of micro-batches runs while the later chunks' traffic does. */
+    int round = pipeline.chunks == 1 ? 1 : pipeline.stages + pipeline.micro_batches % pipeline.stages;
+    double beside = fmin(round, pipeline.micro_batches);
+    double passes_s = beside * all_passes_s(&costs->costs),
+           forward_s = beside * costs->costs.path_s[PASS_FORWARD];
     if (!stage->sharding.overlaps) {
         return fmax(0, gathers_s + reductions_s - costs->ramp_s);
-    }
-    if (pipeline.stages > 1 && !pipeline_alternates(pipeline)) {
-        double window_s = fmin(pipeline.micro_batches, 2 * pipeline.stages) * passes_s;
-        return fmax(0, fmax(gathers_s, reductions_s) - window_s - costs->ramp_s);
     }
     double gather_s = gathers_s / counts.gathers, reduction_s = reductions_s / counts.reductions;
     double regather_s = gathers_s / counts.forward_gathers - gather_s, backward_s = passes_s - forward_s;
@@ -156,8 +161,8 @@ static double likely_losses_s(const Stage *stage, const StageSplit *split, const
     double host_s = costs->costs.host_s + 2 * pipeline.chunks * tuning->micro_batch_s;
     bool hides_sends = pipeline_receives_early(job);
     double sends_s = 2 * pipeline.chunks * split->mean_send_s;
-    double each_s = fmax(passes_s + handling_s + (hides_sends || pipeline.micro_batches == 1 ? 0 : sends_s),
-                         fmax(host_s, pipeline.chunks * split->slowest_send_s));
+    double each_s = passes_s + handling_s + (hides_sends || pipeline.micro_batches == 1 ? 0 : sends_s);
+    each_s = fmax(host_s, estimate_contended(each_s, split->sending_s));
     double crowded_s = counts.gathers * gather.seconds * gather.sm_share +
                        counts.reductions * reduce.seconds * reduce.sm_share;
     double ends_s = counts.reductions * (gather.seconds + reduce.seconds) / fmax(costs->layers, 1);
@@ -167,21 +172,38 @@ static double likely_losses_s(const Stage *stage, const StageSplit *split, const
                 exposed_s(stage, costs, gather, reduce, fmax(costs->layers, 1)));
 }
 
+typedef struct {
+    double opening_s, closing_s;
+} Edges;
+
 /* Before a pipeline's first pass can end, the first slot's weights must be gathered, and after its last has
  * begun, that slot's gradients are still to be reduced. Nothing at all runs beside the first layer's. */
-static double edges_s(Stage *stage, const StageSplit *split) {
-    Pipeline pipeline = stage->pipeline;
-    if (pipeline.stages == 1 || !stage->sharding.overlaps ||
-        schedule_traits[pipeline.schedule].splits_backward) {
-        return 0;
+static Edges time_edges(Stage *stage, const StageSplit *split) {
+    if (stage->pipeline.stages == 1) {
+        return (Edges){0};
     }
+    stage->index = 0;
     Round layer_gather = {0}, layer_reduce = {0}, slot_gather = {0}, slot_reduce = {0};
     LayerRun layer = layer_run(stage, 0, 1), slot = layer_run(stage, 0, split->boundaries[1]);
     time_rounds(stage, split, &layer, &layer_gather, &layer_reduce);
     time_rounds(stage, split, &slot, &slot_gather, &slot_reduce);
     const double *passes_s = split->profile->slow_before[split->boundaries[1]].path_s;
-    return fmax(layer_gather.seconds + layer_gather.latency_s, slot_gather.seconds - passes_s[PASS_FORWARD]) +
-           fmax(layer_reduce.seconds + layer_reduce.latency_s, slot_reduce.seconds - passes_s[PASS_BACKWARD]);
+    Pass last = schedule_traits[stage->pipeline.schedule].splits_backward ? PASS_WEIGHTS : PASS_BACKWARD;
+    return (Edges){
+        fmax(layer_gather.seconds + layer_gather.latency_s, slot_gather.seconds - passes_s[PASS_FORWARD]),
+        fmax(layer_reduce.seconds + layer_reduce.latency_s, slot_reduce.seconds - passes_s[last])};
+}
+
+/* One micro-batch through every slot and back, and then the others out of the first slot. */
+static double round_trip_s(const StageSplit *split) {
+    Pipeline pipeline = split->pipeline;
+    const LayerCosts *all = &split->profile->before[split->boundaries[pipeline.stages * pipeline.chunks]];
+    const LayerCosts *first = &split->profile->before[split->boundaries[1]];
+    double sends_s = pipeline.chunks * (pipeline.stages - 1) * split->mean_send_s +
+                     (pipeline.chunks - 1) * split->first_send_s;
+    return all->path_s[PASS_FORWARD] + all->path_s[PASS_BACKWARD] + 2 * sends_s +
+           (pipeline.micro_batches - 1) * first->path_s[PASS_BACKWARD] +
+           pipeline.micro_batches * first->path_s[PASS_WEIGHTS];
 }
 
 /* From the first pass to the last, with the sends that this stage must wait for. */
@@ -196,21 +218,23 @@ static double passes_span_s(const Job *job, const StageSplit *split, const Stage
     return pipeline.micro_batches * all_passes_s(&costs->costs) + costs->ramp_s + sends * split->first_send_s;
 }
 
-static void bound_time(Stage *stage, const StageSplit *split, const StageCosts *costs, double at_edges_s,
+static void bound_time(Stage *stage, const StageSplit *split, const StageCosts *costs, Edges edges,
                        Estimate *estimate) {
     Round gather = {0}, reduce = {0};
     time_rounds(stage, split, &costs->weights, &gather, &reduce);
     Block block = {0};
     stage->issuer.workforce = ARENA_NEW(stage->issuer.arena, Workforce, 1);
     optimizer_step(stage, &block, &costs->weights);
-    double update_s = block_path_s(split->profile->times, stage->issuer.workforce, &block, 0);
+    double update_s = block_path_s(split->profile->times, stage->issuer.workforce, &block, first_rank(stage));
     int micro_batches = stage->pipeline.micro_batches;
     double passes_s = micro_batches * all_passes_s(&costs->costs) + costs->ramp_s;
-    double least_s = update_s + fmax(passes_s + exposed_s(stage, costs, gather, reduce, 0),
-                                     passes_span_s(stage->job, split, costs) + at_edges_s);
-    double sends_s = stage->pipeline.chunks * split->first_send_s;
-    least_s =
-        fmax(least_s, micro_batches * fmax(costs->costs.host_s, sends_s)) + stage->job->stack.tuning.step_s;
+    /* A later stage's weight passes may run while the first stage reduces. */
+    bool closes = costs->index == 0 || !schedule_traits[stage->pipeline.schedule].splits_backward;
+    double span_s = fmax(passes_span_s(stage->job, split, costs) + (closes ? edges.closing_s : 0),
+                         round_trip_s(split) + edges.closing_s);
+    double least_s =
+        update_s + fmax(passes_s + exposed_s(stage, costs, gather, reduce, 0), edges.opening_s + span_s);
+    least_s = fmax(least_s, micro_batches * costs->costs.host_s) + stage->job->stack.tuning.step_s;
     estimate->least_s = fmax(estimate->least_s, ESTIMATE_MARGIN * least_s);
     estimate->likely_s = fmax(fmax(estimate->likely_s, least_s),
                               passes_s + likely_losses_s(stage, split, costs, gather, reduce) + update_s);
@@ -227,14 +251,16 @@ Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split, do
         estimate.least_s =
             fmax(estimate.least_s, ESTIMATE_MARGIN * passes_span_s(job, split, &split->stages[i]));
     }
+    estimate.least_s =
+        fmax(estimate.least_s, ESTIMATE_MARGIN * split->pipeline.micro_batches * split->sending_s);
     estimate.likely_s = estimate.least_s;
     if (estimate.least_fullness > 1 || estimate.least_s > of_interest_s) {
         return estimate;
     }
-    double at_edges_s = edges_s(&stage, split);
+    Edges edges = time_edges(&stage, split);
     for (int i = 0; i < split->stage_count; i++) {
         stage.index = split->stages[i].index;
-        bound_time(&stage, split, &split->stages[i], at_edges_s, &estimate);
+        bound_time(&stage, split, &split->stages[i], edges, &estimate);
     }
     return estimate;
 }

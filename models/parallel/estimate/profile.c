@@ -58,6 +58,15 @@ static LayerCosts cost_layer(Stage *stage, Profile *profile, int index, int rank
         costs.saved_bytes += pass == PASS_FORWARD ? block->net.total_bytes : 0;
         profile->turning_bytes = pass == PASS_BACKWARD ? block->peak.total_bytes : profile->turning_bytes;
     }
+    if (profile->model->reference) {
+        Issuer frozen = stage->issuer;
+        frozen.model = profile->model->reference;
+        Block caller = {0};
+        issue_layer(&frozen, &caller, index, PASS_FORWARD);
+        costs.path_s[PASS_FORWARD] +=
+            block_path_s(profile->times, frozen.workforce, caller.ops.items[0].callee, rank);
+        costs.host_s += caller.issue_s;
+    }
     return costs;
 }
 
@@ -164,26 +173,46 @@ static void find_heaviest(const StageSplit *split, int *first, int *last) {
 }
 
 /* Of the smallest tensor that any stage hands on. */
-static double send_s(const Job *job, const StageSplit *split, Groups pairs) {
+static Traffic send_traffic(const Job *job, const StageSplit *split) {
+    const Network *network = &split->profile->model->network;
     double bytes = INFINITY;
     for (int slot = 1; slot < split->pipeline.stages * split->pipeline.chunks; slot++) {
-        bytes = fmin(bytes,
-                     split->profile->model->network.layers.items[split->boundaries[slot] - 1]->output_bytes);
+        bytes = fmin(bytes, network->layers.items[split->boundaries[slot] - 1]->output_bytes);
     }
-    bytes /= pipeline_send_parts(job);
-    Traffic traffic = {
-        {.op = TRANSFER_SEND, .amount = bytes}, 1, issue_stretch(job, TRANSFER_SEND, STREAM_SEND_FORWARD)};
+    return (Traffic){{.op = TRANSFER_SEND, .amount = bytes / pipeline_send_parts(job)},
+                     1,
+                     issue_stretch(job, TRANSFER_SEND, STREAM_SEND_FORWARD)};
+}
+
+/* The sends that cross the end of the first `gpus`, where those hold more than a stage; otherwise 0. */
+static double leaving_send_s(const Job *job, const StageSplit *split, Traffic traffic, int gpus) {
+    int ranks = job_stage_ranks(job), all = ranks * split->pipeline.stages;
+    if (gpus <= ranks || gpus + ranks > all) {
+        return 0;
+    }
+    int together = gpus % ranks == 0 ? ranks : 1;
+    Groups pairs = groups_paired(0, all, gpus - together, together, ranks, true);
     return transfer_total_s(transfer_time(split->profile->times, &pairs, 0, traffic));
 }
 
 static void time_sends(const Job *job, StageSplit *split) {
+    const Cluster *cluster = &job->cluster;
+    Pipeline pipeline = split->pipeline;
     Placement placement = placement_of(job, 0, NULL);
+    Traffic traffic = send_traffic(job, split);
     Groups pairs = placement_across(&placement, 1);
-    split->first_send_s = split->mean_send_s = split->slowest_send_s = send_s(job, split, pairs);
-    double leaving = placement_leaving_sends(&placement, &pairs);
-    if (leaving > 0) {
-        split->slowest_send_s = send_s(job, split, pairs);
-        split->mean_send_s += leaving * (split->slowest_send_s - split->mean_send_s);
+    split->first_send_s = transfer_total_s(transfer_time(split->profile->times, &pairs, 0, traffic));
+    double node_s = leaving_send_s(job, split, traffic, cluster->gpus_per_node);
+    double leaf_s =
+        leaving_send_s(job, split, traffic, cluster->gpus_per_node * cluster->network.nodes_per_leaf);
+    double leaving = fmin(1, (cluster->nodes - 1.0) / (pipeline.stages - 1));
+    split->mean_send_s = split->first_send_s + leaving * fmax(0, node_s - split->first_send_s);
+    split->sending_s = pipeline.chunks * fmax(split->first_send_s, fmax(node_s, leaf_s));
+    /* A stage that fills whole nodes sends forwards and backwards over the same links. */
+    if (job_stage_ranks(job) % cluster->gpus_per_node == 0) {
+        int sends = 2 * pipeline.chunks - (pipeline.stages == 2);
+        split->sending_s =
+            fmax(split->sending_s, sends * transfer_link_s(split->profile->times, &pairs, traffic));
     }
 }
 
@@ -191,7 +220,8 @@ StageSplit estimate_split(Arena *arena, const Job *job, const Profile *profile) 
     const Network *network = &profile->model->network;
     StageSplit split = {.profile = profile, .pipeline = pipeline_of(job)};
     split.boundaries = schedule_boundaries(arena, split.pipeline, network, job->stack.tuning.balances_stages);
-    int chosen[] = {0, 0, 0, split.pipeline.stages - 1, slow_stage(job, profile)};
+    int straddling = stages_straddle(job) ? (job->cluster.gpus_per_node - 1) / job_stage_ranks(job) : 0;
+    int chosen[] = {0, 0, 0, split.pipeline.stages - 1, slow_stage(job, profile), straddling};
     find_heaviest(&split, &chosen[1], &chosen[2]);
     split.stages = ARENA_NEW(arena, StageCosts, COUNT_OF(chosen));
     for (int i = 0; i < COUNT_OF(chosen); i++) {

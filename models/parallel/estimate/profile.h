@@ -5,11 +5,15 @@
 #ifndef MODELS_PARALLEL_ESTIMATE_PROFILE_H
 #define MODELS_PARALLEL_ESTIMATE_PROFILE_H
 
+#include <math.h>
+
 #include "models/parallel/estimate/transfer_times.h"
 #include "models/parallel/step/stage.h"
 
 /* A bound is lowered by this factor, since the engine rounds times to picoseconds and loads to floats. */
 #define ESTIMATE_MARGIN (1 - 1e-5)
+/* For guesses alone, which only order the plans. */
+#define CONTENTION 0.4
 
 /* Of some consecutive layers, for one micro-batch. */
 typedef struct {
@@ -47,7 +51,9 @@ typedef struct {
     const int *boundaries;
     StageCosts *stages; /* the ends, and those likely to be slowest and fullest */
     int stage_count;
-    double first_send_s, mean_send_s, slowest_send_s;
+    double first_send_s; /* from the first stage, which is the quickest */
+    double mean_send_s;
+    double sending_s; /* that some stream or link needs for the sends of one micro-batch */
 } StageSplit;
 
 /* In each function `job` has the plan written out, and has passed plan_check. */
@@ -57,6 +63,17 @@ int profile_layers(const Profile *profile);
 StageSplit estimate_split(Arena *arena, const Job *job, const Profile *profile);
 /* The longest path through a block without calls, on `rank`. */
 double block_path_s(TransferTimes *times, const Workforce *workforce, const Block *block, int rank);
+
+static inline bool stages_straddle(const Job *job) {
+    int ranks = job_stage_ranks(job), per_node = job->cluster.gpus_per_node;
+    return ranks % per_node != 0 && per_node % ranks != 0;
+}
+
+/* A guess at work that takes `path` when nothing is in its way, and keeps its busiest link for `link`. */
+static inline double estimate_contended(double path, double link) {
+    double most = fmax(path, link);
+    return most > 0 ? most + CONTENTION * fmin(path, link) * link / most : 0;
+}
 
 static inline double all_passes_s(const LayerCosts *costs) {
     return costs->path_s[PASS_FORWARD] + costs->path_s[PASS_BACKWARD] + costs->path_s[PASS_WEIGHTS];

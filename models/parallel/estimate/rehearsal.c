@@ -298,7 +298,8 @@ Rehearsal rehearse(Arena *arena, const Workforce *workforce, const World *world)
     ARRAY(Actor) actors = {0};
     for (int t = 0; t < world->threads.count; t++) {
         const Thread *thread = &world->threads.items[t];
-        if (!thread->background) {
+        /* A thread that feeds the others must do a step's work in each step too. */
+        if (!thread->background || thread->runs_ahead) {
             Actor actor = {.thread = thread, .places = ARENA_NEW(arena, Place, thread->step->depth + 1)};
             actor.places[0].block = thread->step;
             ARRAY_PUSH(arena, &actors, actor);
@@ -315,5 +316,7 @@ Rehearsal rehearse(Arena *arena, const Workforce *workforce, const World *world)
         end = later(end, actors.items[a].clocks.streams[STREAM_COMPUTE]);
         count_layers_traffic(&rehearser, &actors.items[a]);
     }
-    return (Rehearsal){ESTIMATE_MARGIN * later(end, busiest_link_end(&rehearser)) / PS_PER_S, rehearser.ops};
+    double link_end = busiest_link_end(&rehearser);
+    return (Rehearsal){ESTIMATE_MARGIN * later(end, link_end) / PS_PER_S,
+                       estimate_contended(end, link_end) / PS_PER_S, rehearser.ops};
 }

@@ -11,7 +11,8 @@
 
 typedef struct {
     double least_s;
-    double ops; /* that it walked */
+    double likely_s; /* only for ordering */
+    double ops;      /* that it walked */
 } Rehearsal;
 
 /* For a training step, which starts with every rank idle. */

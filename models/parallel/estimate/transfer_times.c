@@ -8,7 +8,7 @@
 /* A cost depends only on the busiest links, so each footprint keeps one of every kind of load. */
 struct GroupLinks {
     TransferOp pattern;
-    int step, size;
+    int step, size, offset;
     int group, first_sibling, siblings;
     Footprint alone, together;
 };
@@ -59,16 +59,19 @@ static void lay(TransferTimes *times, const Groups *groups, TransferOp op, Group
 }
 
 static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, int rank, TransferOp op) {
-    int per_node = times->job->cluster.gpus_per_node;
+    /* Groups meet on a node's links, and on its leaf's uplinks where those are scarce. */
+    const Cluster *cluster = &times->job->cluster;
+    bool scarce = cluster->network.oversubscription > 1 && cluster->network.nodes_per_leaf > 0;
+    int near = cluster->gpus_per_node * (scarce ? cluster->network.nodes_per_leaf : 1);
     int in_run = rank % groups->run, group = rank / (groups->run * groups->size) * groups->run + in_run;
-    int earlier = in_run < rank % per_node ? in_run : rank % per_node;
-    int run_left = groups->run - in_run, node_left = per_node - rank % per_node;
-    int siblings = earlier + (run_left < node_left ? run_left : node_left);
+    int earlier = in_run < rank % near ? in_run : rank % near;
+    int run_left = groups->run - in_run, near_left = near - rank % near;
+    int siblings = earlier + (run_left < near_left ? run_left : near_left);
     TransferOp pattern = transfer_traits[op].pattern;
     for (int i = 0; i < times->known.count; i++) {
         const GroupLinks *known = times->known.items[i];
         if (known->pattern == pattern && known->step == groups->step && known->size == groups->size &&
-            known->group == group && known->siblings == siblings) {
+            known->group == group && known->offset == groups->offset && known->siblings == siblings) {
             return known;
         }
     }
@@ -76,6 +79,7 @@ static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, in
     *links = (GroupLinks){.pattern = pattern,
                           .step = groups->step,
                           .size = groups->size,
+                          .offset = groups->offset,
                           .group = group,
                           .first_sibling = group - earlier,
                           .siblings = siblings};
@@ -84,7 +88,10 @@ static const GroupLinks *links_of(TransferTimes *times, const Groups *groups, in
     return links;
 }
 
-TransferCost transfer_time(TransferTimes *times, const Groups *groups, int rank, Traffic traffic) {
+/* Of one of its `times`, alone. `busiest` receives the share that the siblings take of their fullest link. */
+static TransferCost cost_alone(TransferTimes *times, const Groups *groups, int rank, Traffic traffic,
+                               double *busiest) {
+    *busiest = 0;
     if (traffic.transfer.amount <= 0 || !transfer_is_needed(traffic.transfer.op, groups)) {
         return (TransferCost){0};
     }
@@ -92,12 +99,23 @@ TransferCost transfer_time(TransferTimes *times, const Groups *groups, int rank,
     TransferCost cost =
         traffic_cost(times->fabric, &links->alone, traffic, times->job->stack.tuning.network_time,
                      times->job->software.collective_algorithm);
-    double crowding = 1;
     for (int i = 0; i < links->together.loads.count; i++) {
-        crowding = fmax(crowding, transfer_demand(times->fabric, links->together.loads.items[i], &cost));
+        *busiest = fmax(*busiest, transfer_demand(times->fabric, links->together.loads.items[i], &cost));
     }
-    cost.transfer_s *= crowding * traffic.times;
+    return cost;
+}
+
+TransferCost transfer_time(TransferTimes *times, const Groups *groups, int rank, Traffic traffic) {
+    double busiest = 0;
+    TransferCost cost = cost_alone(times, groups, rank, traffic, &busiest);
+    cost.transfer_s *= fmax(busiest, 1) * traffic.times;
     cost.latency_s *= traffic.times;
     cost.memory_bytes *= traffic.times;
     return cost;
+}
+
+double transfer_link_s(TransferTimes *times, const Groups *groups, Traffic traffic) {
+    double busiest = 0;
+    TransferCost cost = cost_alone(times, groups, 0, traffic, &busiest);
+    return busiest * cost.transfer_s * traffic.times;
 }

@@ -20,6 +20,8 @@ typedef struct {
 /* For the group that holds `rank`, which is 0 unless the groups are strided. With its repeats and its
  * stretch, and with the groups that interleave with that one on the same links. */
 TransferCost transfer_time(TransferTimes *times, const Groups *groups, int rank, Traffic traffic);
+/* The time for which the first group and those that interleave with it would fill their busiest link. */
+double transfer_link_s(TransferTimes *times, const Groups *groups, Traffic traffic);
 
 static inline double transfer_total_s(TransferCost cost) {
     return cost.latency_s + cost.transfer_s;
