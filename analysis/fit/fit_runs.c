@@ -10,7 +10,8 @@
 
 /* A rough run is fitted to only where no core run is on the same kind of device. */
 #define ROUGH_WEIGHT 0.3
-/* A job that ran should be predicted to leave this much of the device free. */
+/* A job that ran should be predicted to leave this much of the device free, and one that did not to lack as
+ * much. */
 #define FIT_MARGIN 0.02
 
 typedef struct {
@@ -46,6 +47,14 @@ static bool predict_overflow(Arena *scratch, Job *job, double *ratio, Error *err
     MemoryReport memory;
     bool prepared = prepared_memory(scratch, job, &memory, error);
     *ratio = prepared ? fmax(1, memory.needed_bytes / memory.capacity_bytes / (1 - FIT_MARGIN)) : 0;
+    return prepared;
+}
+
+/* 1 while the job overflows with a margin, and less as it fits. */
+static bool predict_room(Arena *scratch, Job *job, double *ratio, Error *error) {
+    MemoryReport memory;
+    bool prepared = prepared_memory(scratch, job, &memory, error);
+    *ratio = prepared ? fmin(1, memory.needed_bytes / memory.capacity_bytes / (1 + FIT_MARGIN)) : 0;
     return prepared;
 }
 
@@ -94,21 +103,22 @@ static bool add_time(Arena *arena, Fitting *fitting, const Node *row, Error *err
 
 static bool add_memory(Arena *arena, Fitting *fitting, const Node *row, Error *error) {
     const char *kind = record_text(row, "measured.memory_kind");
-    bool only_ran = !*kind;
-    if (strcmp(record_text(row, "trust"), "core") != 0 ||
-        strcmp(record_text(row, "measured.fits"), "true") != 0) {
+    const char *fits = record_text(row, "measured.fits");
+    bool only_verdict = !*kind;
+    if (strcmp(record_text(row, "trust"), "core") != 0 || !*fits) {
         return true;
     }
     MeasuredRun run;
-    RunPrediction *predict = only_ran                         ? predict_overflow
+    RunPrediction *predict = strcmp(fits, "true") != 0        ? predict_room
+                             : only_verdict                   ? predict_overflow
                              : strcmp(kind, "allocated") == 0 ? predict_allocated
                                                               : predict_total;
-    if (!run_fit_read(arena, row, only_ran ? NULL : "measured.peak_memory_gib", predict, &run, error)) {
+    if (!run_fit_read(arena, row, only_verdict ? NULL : "measured.peak_memory_gib", predict, &run, error)) {
         return false;
     }
-    /* A job that only says that it ran has no error to report. */
-    run.measured = only_ran ? 1 : run.measured;
-    run.core = !only_ran;
+    /* A job that only says whether it ran has no error to report. */
+    run.measured = only_verdict ? 1 : run.measured;
+    run.core = !only_verdict;
     run.weight = predict == predict_total ? 0.5 : 2; /* the allocator's cache is the least certain part */
     ARRAY_PUSH(arena, &fitting->memory.runs, run);
     return bind_stack(arena, fitting, &fitting->memory, "memory", run.job, error);

@@ -204,6 +204,10 @@ Layer *layer_finish(LayerBuilder *builder, const char *name, double input_bytes,
     } else {
         save(builder, layer, recompute == RECOMPUTE_SELECTIVE);
     }
+    /* The gradient of its output, and the output itself where all of the layer was run again. */
+    bool reruns_all = recompute == RECOMPUTE_FULL && !builder->job->stack.tuning.recompute_stops_early;
+    double passing_bytes = input_bytes > 0 ? output_bytes * (1 + reruns_all) : 0;
+    allocate(builder, &layer->backward, POOL_ACTIVATIONS, passing_bytes);
     for (int i = builder->entries.count - 1; i >= 0; i--) {
         const LayerEntry *entry = &builder->entries.items[i];
         if (recompute == RECOMPUTE_SELECTIVE && entry->attention_core) {
@@ -214,5 +218,6 @@ Layer *layer_finish(LayerBuilder *builder, const char *name, double input_bytes,
         append(builder, &layer->backward, &entry->backward, PHASE_BACKWARD);
         allocate(builder, &layer->backward, entry->pool, -entry->scratch_bytes - entry->saved_bytes);
     }
+    allocate(builder, &layer->backward, POOL_ACTIVATIONS, -passing_bytes);
     return layer;
 }
