@@ -10,6 +10,8 @@
 
 /* A rough run is fitted to only where no core run is on the same kind of device. */
 #define ROUGH_WEIGHT 0.3
+/* Of the sweep of layouts, one run in so many is fitted to. Neighbours there say much the same. */
+#define SWEEP_STRIDE 4
 /* A job that ran should be predicted to leave this much of the device free, and one that did not to lack as
  * much. */
 #define FIT_MARGIN 0.02
@@ -158,6 +160,9 @@ static bool load(Arena *arena, const char *reference_dir, const char *source_dir
                 !add_memory(arena, fitting, rows->children.items[i], error)) {
                 return false;
             }
+        }
+        for (int i = fitting->varied_runs; f == 2 && i < fitting->time.runs.count; i++) {
+            fitting->time.runs.items[i].weight *= i % SWEEP_STRIDE == 0;
         }
         fitting->varied_runs = f < 2 ? fitting->time.runs.count : fitting->varied_runs;
     }

@@ -14,7 +14,8 @@
 #define NUDGE 0.04         /* of a constant's logarithm, to measure an exponent */
 #define LONGEST_MOVE 1.6   /* the factor within which one set of exponents is trusted */
 #define SETTLED_GAIN 0.01  /* of the loss, in a round */
-#define MOST_ROUNDS 12
+#define MOST_ROUNDS 6
+#define SLIGHT_EXPONENT 0.03 /* one below this is measured only once */
 #define FULL_WEIGHT_RUNS 12
 #define SHARED_ERROR 0.6 /* the runs of one source err together, so more of them add less and less */
 
@@ -103,7 +104,7 @@ bool run_fit_bind(Arena *arena, RunFit *fit, ConstantsFile *file, const char *ma
             return false;
         }
     }
-    /* An exponent that is not 0 yet means that it is still worth measuring. */
+    /* Its first exponent only has to be large enough to be measured. */
     ARRAY_PUSH(arena, &fit->runs.items[fit->runs.count - 1].bindings, (RunBinding){index, field, 1});
     return true;
 }
@@ -175,6 +176,7 @@ typedef struct {
     const double *values;
     const char *source; /* when not NULL, only its runs are predicted, as left out */
     bool with_exponents;
+    bool reports; /* core runs are predicted even if they have no weight */
 } Evaluation;
 
 typedef struct {
@@ -198,6 +200,9 @@ static bool evaluate_run(const WorkItem *item, void *context, Error *error) {
     if (evaluation->source && strcmp(evaluation->source, run->source) != 0) {
         return true;
     }
+    if (run->weight == 0 && !(evaluation->reports && run->core)) {
+        return true;
+    }
     for (int b = 0; b < run->bindings.count; b++) {
         *run->bindings.items[b].field = evaluation->values[run->bindings.items[b].constant];
     }
@@ -211,7 +216,7 @@ static bool evaluate_run(const WorkItem *item, void *context, Error *error) {
         double value = *binding->field;
         double nudge =
             value * exp(NUDGE) > evaluation->fit->constants.items[binding->constant].maximum ? -NUDGE : NUDGE;
-        if (binding->exponent != 0) {
+        if (fabs(binding->exponent) >= SLIGHT_EXPONENT) {
             *binding->field = value * exp(nudge);
             if (!arena_with_scratch(try_run, &trial, error)) {
                 return false;
@@ -306,14 +311,14 @@ static double *present_values(Arena *arena, const RunFit *fit) {
 /* Steps as long as one set of exponents leads downhill, and gives the share of the loss that this removed. */
 static bool descend(Arena *arena, RunFit *fit, double *gain, Error *error) {
     double *values = present_values(arena, fit);
-    if (!evaluate(arena, (Evaluation){fit, values, NULL, true}, error)) {
+    if (!evaluate(arena, (Evaluation){fit, values, .with_exponents = true}, error)) {
         return false;
     }
     double first_loss = loss_of(fit, values), loss = first_loss, reach = LONGEST_MOVE;
     for (int step = 0; step < 3; step++) {
         double *trial = NULL;
         if (!solve_power_laws(arena, fit, NULL, reach, &trial, error) ||
-            !evaluate(arena, (Evaluation){fit, trial, NULL, false}, error)) {
+            !evaluate(arena, (Evaluation){fit, .values = trial}, error)) {
             return false;
         }
         if (loss_of(fit, trial) < loss) {
@@ -322,7 +327,7 @@ static bool descend(Arena *arena, RunFit *fit, double *gain, Error *error) {
             for (int c = 0; c < fit->constants.count; c++) {
                 fit->constants.items[c].value = values[c];
             }
-        } else if (!evaluate(arena, (Evaluation){fit, values, NULL, false}, error)) {
+        } else if (!evaluate(arena, (Evaluation){fit, .values = values}, error)) {
             return false;
         } else {
             reach = cbrt(reach);
@@ -349,12 +354,15 @@ bool run_fit_converge(Arena *arena, RunFit *fit, Error *error) {
             return false;
         }
     }
+    if (!evaluate(arena, (Evaluation){fit, present_values(arena, fit), .reports = true}, error)) {
+        return false;
+    }
     /* The constants without a source come from the power laws; its runs are then simulated with them. */
     Strings sources = core_sources(arena, fit);
     for (int i = 0; i < sources.count; i++) {
         double *values = NULL;
         if (!solve_power_laws(arena, fit, sources.items[i], 1e3, &values, error) ||
-            !evaluate(arena, (Evaluation){fit, values, sources.items[i], false}, error)) {
+            !evaluate(arena, (Evaluation){fit, values, sources.items[i], .reports = true}, error)) {
             return false;
         }
     }

@@ -13,7 +13,7 @@ defaults:
   speed_spread: 0.0113 # time: 0.01 x1.3
   kernel_floor: 2 us # prior
   memory: 0.86 # prior
-  eager_unit_bandwidth: 20 GB/s # time: 20 GB/s x1.3
+  eager_unit_bandwidth: 30 GB/s # time: 30 GB/s x1.3
   knee: 2.5 # prior
   matmul_fp32: 0.85 # prior
   matmul_tf32: 0.8 # prior
