@@ -1,3 +1,4 @@
-# No fit has written this yet.
-runs: 0
-shortfall: 10%
+# Written by rigsim-fit. The 90th percentile of 1 - predicted / measured memory, with each
+# run's source left out of the fit.
+runs: 126
+shortfall: 17.2%

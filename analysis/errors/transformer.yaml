@@ -1,33 +1,46 @@
-# Provisional: scaled from fitted errors until the next fit rewrites this file.
-runs: 231
-sources: 15
+# Written by rigsim-fit. An error is the 90th percentile of |predicted / measured - 1|,
+# with each run's source left out of the fit. A speed-up is between two clusters.
+runs: 321
+sources: 20
 most_gpus: 3072
-error: 17.4%
-same_gpu_speed_up_error: 16.8%
-other_gpu_speed_up_error: 16.8%
+error: 20.1%
+same_gpu_speed_up_error: 13.8%
+other_gpu_speed_up_error: 23.2%
 groups:
-  cluster.gpu a100-sxm-40gb: {runs: 20, sources: 1, error: 18.6%}
-  cluster.gpu a100-sxm-80gb: {runs: 65, sources: 7, error: 18.4%}
-  cluster.gpu b200: {runs: 24, sources: 2, error: 19.1%}
-  cluster.gpu h100-sxm: {runs: 87, sources: 7, error: 16.1%}
-  cluster.gpu rtx-4090: {runs: 10, sources: 3, error: 12.9%}
-  cluster.gpu rtx-pro-6000: {runs: 10, sources: 1, error: 9.7%}
-  cluster.gpu v100-sxm-16gb: {runs: 15, sources: 1, error: 22.5%}
-  software.stack deepspeed: {runs: 4, sources: 1, error: 2.7%}
-  software.stack megatron: {runs: 54, sources: 4, error: 16.2%}
-  software.stack megatron-2021: {runs: 28, sources: 3, error: 20.8%}
-  software.stack megatron-deepspeed: {runs: 19, sources: 1, error: 41.8%}
-  software.stack nanotron: {runs: 11, sources: 1, error: 2.5%}
-  software.stack native: {runs: 30, sources: 2, error: 9.2%}
-  software.stack pytorch: {runs: 81, sources: 4, error: 16.8%}
-  software.stack xla: {runs: 4, sources: 1, error: 8.6%}
+  cluster.gpu a100-pcie-40gb: {runs: 1, sources: 1, error: 20.3%}
+  cluster.gpu a100-sxm-40gb: {runs: 20, sources: 1, error: 17.0%}
+  cluster.gpu a100-sxm-80gb: {runs: 108, sources: 9, error: 16.3%}
+  cluster.gpu a40: {runs: 4, sources: 1, error: 19.4%}
+  cluster.gpu b200: {runs: 32, sources: 4, error: 20.6%}
+  cluster.gpu b300: {runs: 4, sources: 1, error: 23.9%}
+  cluster.gpu h100-sxm: {runs: 96, sources: 9, error: 18.0%}
+  cluster.gpu h200-sxm: {runs: 5, sources: 1, error: 15.9%}
+  cluster.gpu mi300x: {runs: 1, sources: 1, error: 10.8%}
+  cluster.gpu mi325x: {runs: 1, sources: 1, error: 23.7%}
+  cluster.gpu rtx-3090: {runs: 3, sources: 1, error: 24.2%}
+  cluster.gpu rtx-4090: {runs: 10, sources: 3, error: 15.9%}
+  cluster.gpu rtx-6000-ada: {runs: 4, sources: 1, error: 27.2%}
+  cluster.gpu rtx-a6000: {runs: 7, sources: 1, error: 21.5%}
+  cluster.gpu rtx-pro-6000: {runs: 10, sources: 1, error: 24.0%}
+  cluster.gpu v100-sxm-16gb: {runs: 15, sources: 1, error: 32.4%}
+  software.stack deepspeed: {runs: 4, sources: 1, error: 6.9%}
+  software.stack megatron: {runs: 71, sources: 5, error: 20.4%}
+  software.stack megatron-2021: {runs: 28, sources: 3, error: 18.1%}
+  software.stack megatron-deepspeed: {runs: 19, sources: 1, error: 31.9%}
+  software.stack nanotron: {runs: 11, sources: 1, error: 9.3%}
+  software.stack native: {runs: 30, sources: 2, error: 22.3%}
+  software.stack pytorch: {runs: 111, sources: 6, error: 20.1%}
+  software.stack transformers: {runs: 43, sources: 2, error: 16.8%}
+  software.stack xla: {runs: 4, sources: 1, error: 6.6%}
 traits:
   - cluster.interconnect nvlink-cube
   - cluster.interconnect nvlink-cube with parallel.tensor
   - cluster.interconnect nvswitch
   - cluster.interconnect nvswitch with parallel.tensor
   - cluster.interconnect pcie
+  - cluster.interconnect xgmi
   - cluster.network.type efa
+  - cluster.network.type ethernet
   - cluster.network.type infiniband
   - cluster.network.type omnipath
   - cluster.network.type roce
@@ -47,6 +60,7 @@ traits:
   - software.stack megatron with parallel.tensor
   - software.stack megatron with parallel.zero 1
   - software.stack megatron with training.finetune full
+  - software.stack megatron with training.finetune lora
   - software.stack megatron-2021
   - software.stack megatron-2021 with parallel.pipeline
   - software.stack megatron-2021 with parallel.tensor
@@ -76,13 +90,22 @@ traits:
   - software.stack pytorch with training.finetune full
   - software.stack pytorch with training.finetune lora
   - software.stack pytorch with training.finetune qlora
+  - software.stack transformers
+  - software.stack transformers with parallel.zero 0
+  - software.stack transformers with parallel.zero 3
+  - software.stack transformers with parallel.zero 3 with software.sharding deepspeed
+  - software.stack transformers with training.finetune full
+  - software.stack transformers with training.finetune lora
+  - software.stack transformers with training.finetune qlora
   - software.stack xla
   - software.stack xla with parallel.zero 3
   - software.stack xla with training.finetune full
   - training.finetune full
   - training.finetune lora
   - training.finetune qlora
+  - training.lengths
   - training.offload none
   - training.precision bf16
   - training.precision fp16
+  - training.precision fp4
   - training.precision fp8

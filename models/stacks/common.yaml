@@ -43,7 +43,7 @@ tuning:
     saved_activations: 1 # memory: 1 x1.06
     fp8_cast_bytes: 10 # time: 10 x1.5
     loss_saved_bytes: 4 # memory: 4 x1.25
-    chunked_loss_bytes: 2 # memory: 2 x1.3
+    chunked_loss_bytes: 4.738 # memory: 2 x1.3
     fused_pointwise: false
     fused_rotary: false
     fused_softmax: false
@@ -70,8 +70,8 @@ tuning:
   sharded_copies: 1 # time: 1 x1.6
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
-  dequantise_traffic: 2 # time: 2 x1.4
-  checkpoint_fragmentation: 0.2 # memory: 0.2 x1.5
+  dequantise_traffic: 3.261 # time: 2 x1.4
+  checkpoint_fragmentation: 0.4069 # memory: 0.2 x1.5
   outgrown_logits: 2 # an estimate: ms-swift's runs reserve 1.1 to 2.6
   fp8_weight_bytes: 0
   update_scratch_bytes: 0

@@ -22,18 +22,18 @@ requires:
   started_by_trainer: false
   only_1f1b: true
 tuning:
-  collective_launch_time: 200.5 us # time: 200 us x2
-  optimizer_traffic: 3.441 # time: 3 x1.5
-  collective_time: 1.069 # time: 1.05 x1.12
-  overlapped_collective_time: 1.288 # time: 1.2 x1.25
+  collective_launch_time: 200.7 us # time: 200 us x2
+  optimizer_traffic: 4.226 # time: 3 x1.5
+  collective_time: 1.005 # time: 1.05 x1.12
+  overlapped_collective_time: 1.008 # time: 1.2 x1.25
   bucket_size: 1 GB
   sharded_tensor_time: 100 us # time: 100 us x2
   prefetched_parameters: 5e7 # stage3_prefetch_bucket_size
-  sharded_copies: 1.134 # time: 1 x1.6
-  sharding_buffers: 5.93 GB # memory: 4 GB x2
+  sharded_copies: 0.9157 # time: 1 x1.6
+  sharding_buffers: 5.627 GB # memory: 4 GB x2
   update_scratch_bytes: 4
-  fragmentation: 0.3781 # memory: 0.3 x2
-  runtime_memory: 2.042 GiB # memory: 2 GiB x1.3
+  fragmentation: 0.3863 # memory: 0.3 x2
+  runtime_memory: 2.31 GiB # memory: 2 GiB x1.3
   persistent_gradients: true
   casts_master_weights: false
   zero2_shards_weights: false

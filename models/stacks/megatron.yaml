@@ -25,12 +25,12 @@ requires:
   only_1f1b: true
 tuning:
   eager:
-    launch_time: 19.41 us # time: 20 us x2
-    pointwise_traffic: 0.8263 # time: 1 x1.25
-    saved_activations: 0.9421 # memory: 1 x1.06
-    fp8_cast_bytes: 3.027 # time: 4 x1.5
-    loss_traffic_bytes: 24.36 # time: 24 x1.4
-    loss_peak_bytes: 6.377 # memory: 6 x1.25
+    launch_time: 19.44 us # time: 20 us x2
+    pointwise_traffic: 0.7843 # time: 1 x1.25
+    saved_activations: 0.9181 # memory: 1 x1.06
+    fp8_cast_bytes: 3.047 # time: 4 x1.5
+    loss_traffic_bytes: 24.42 # time: 24 x1.4
+    loss_peak_bytes: 6.382 # memory: 6 x1.25
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
@@ -39,24 +39,24 @@ tuning:
     loss_traffic_bytes: 12 # time: 12 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 4 # memory: 4 x1.25
-  collective_launch_time: 60.23 us # time: 60 us x2
-  micro_batch_time: 324.1 us # time: 300 us x3
-  step_time: 6.228 ms # time: 5 ms x1.6
-  matmul_time: 1.037 # time: 1 x1.05
-  optimizer_traffic: 2.815 # time: 1.6 x1.5
-  collective_time: 1.135 # time: 1.05 x1.12
-  overlapped_collective_time: 1.386 # time: 1.2 x1.25
-  tensor_overlap_share: 0.8542 # time: 0.8 x1.1
+  collective_launch_time: 60.24 us # time: 60 us x2
+  micro_batch_time: 326.2 us # time: 300 us x3
+  step_time: 6.355 ms # time: 5 ms x1.6
+  matmul_time: 1.06 # time: 1 x1.05
+  optimizer_traffic: 2.715 # time: 1.6 x1.5
+  collective_time: 1.184 # time: 1.05 x1.12
+  overlapped_collective_time: 1.515 # time: 1.2 x1.25
+  tensor_overlap_share: 0.8484 # time: 0.8 x1.1
   network_time: 0.95 # time: 1.15 x1.25
-  pipeline_time: 0.9863 # time: 1 x1.6
+  pipeline_time: 0.9794 # time: 1 x1.6
   long_softmax_traffic: 2 # time: 2 x1.5
   bucket_size: 160 MB
   bucket_size_per_rank: 4 MB
   sharded_copies: 0
-  fp8_weight_bytes: 0.8111 # memory: 1.5 x2
-  communicator_memory: 0.3847 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.5444 # memory: 0.1 x2
-  runtime_memory: 1.053 GiB # memory: 1 GiB x1.3
+  fp8_weight_bytes: 0.4545 # memory: 1.5 x2
+  communicator_memory: 0.3424 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.579 # memory: 0.1 x2
+  runtime_memory: 1.008 GiB # memory: 1 GiB x1.3
   fused_projections: true
   pads_vocabulary: true
   fused_accumulation: true

@@ -20,21 +20,21 @@ offers:
 tuning:
   eager:
     launch_time: 20.09 us # time: 20 us x2
-    pointwise_traffic: 1.17 # time: 1 x1.25
-    loss_traffic_bytes: 84.01 # time: 50 x1.4
+    pointwise_traffic: 1.139 # time: 1 x1.25
+    loss_traffic_bytes: 71.56 # time: 50 x1.4
     loss_peak_bytes: 10 # memory: 10 x1.25
     fused_rotary: true
   compiled:
     launch_time: 6 us # time: 6 us x2
     loss_peak_bytes: 10 # memory: 10 x1.25
-  collective_launch_time: 80.69 us # time: 80 us x2
-  micro_batch_time: 2.587 ms # time: 1 ms x3
-  step_time: 5.387 ms # time: 5 ms x1.6
-  matmul_time: 1.051 # time: 1 x1.05
-  optimizer_traffic: 2.525 # time: 2.5 x1.5
-  collective_time: 1.066 # time: 1.05 x1.12
-  overlapped_collective_time: 1.149 # time: 1.2 x1.25
-  network_time: 1.234 # time: 1.15 x1.25
+  collective_launch_time: 80.72 us # time: 80 us x2
+  micro_batch_time: 2.71 ms # time: 1 ms x3
+  step_time: 5.296 ms # time: 5 ms x1.6
+  matmul_time: 1.04 # time: 1 x1.05
+  optimizer_traffic: 2.474 # time: 2.5 x1.5
+  collective_time: 1.064 # time: 1.05 x1.12
+  overlapped_collective_time: 1.145 # time: 1.2 x1.25
+  network_time: 1.219 # time: 1.15 x1.25
   pipeline_time: 1.007 # time: 1 x1.6
   bucket_size: 25 MiB
   fragmentation: 0.1 # memory: 0.1 x2

@@ -27,30 +27,30 @@ tuning:
     fused_softmax: true
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 0.9406 # time: 1 x1.25
-    saved_activations: 0.9574 # memory: 1 x1.06
-    fp8_cast_bytes: 5.333 # time: 5 x1.5
-    loss_traffic_bytes: 5.698 # time: 6 x1.4
+    pointwise_traffic: 1.039 # time: 1 x1.25
+    saved_activations: 0.9586 # memory: 1 x1.06
+    fp8_cast_bytes: 5.24 # time: 5 x1.5
+    loss_traffic_bytes: 6.224 # time: 6 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
   collective_launch_time: 10 us # time: 10 us x2
   micro_batch_time: 20.04 us # time: 20 us x3
-  step_time: 1.021 ms # time: 1 ms x1.6
-  matmul_time: 0.9817 # time: 1 x1.05
-  optimizer_traffic: 1.198 # time: 1.2 x1.5
+  step_time: 1.017 ms # time: 1 ms x1.6
+  matmul_time: 1.014 # time: 1 x1.05
+  optimizer_traffic: 1.199 # time: 1.2 x1.5
   collective_time: 1.037 # time: 1.05 x1.12
-  overlapped_collective_time: 1.193 # time: 1.2 x1.25
+  overlapped_collective_time: 1.192 # time: 1.2 x1.25
   network_time: 1.15 # time: 1.15 x1.25
   bucket_size: 25 MiB
   sharded_tensor_time: 0 s
   sharded_copies: 0
-  fp8_weight_bytes: 0.905 # memory: 1.5 x2
-  communicator_memory: 0.3902 GiB # memory: 0.4 GiB x1.7
+  fp8_weight_bytes: 0.8597 # memory: 1.5 x2
+  communicator_memory: 0.3905 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0
   checkpoint_fragmentation: 0
   outgrown_logits: 0
-  runtime_memory: 0.5945 GiB # memory: 0.6 GiB x1.3
+  runtime_memory: 0.5946 GiB # memory: 0.6 GiB x1.3
   host_process_memory: 0.5 GiB # an estimate
   fused_projections: true
   pads_vocabulary: true

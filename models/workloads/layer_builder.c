@@ -80,8 +80,10 @@ void layer_matmul(LayerBuilder *builder, const char *name, MatmulShape shape) {
 void layer_stream(LayerBuilder *builder, const char *name, double bytes, int launches) {
     if (launches > 0) {
         /* A convolutional network's kernels are cuDNN's, and have constants of their own. */
-        bool eager = !builder->kernels->fused_pointwise && model_traits(&builder->job->model).form != FORM_OPERATIONS;
-        KernelCost cost = (eager ? eager_memory_cost : memory_cost)(builder->device, bytes * builder->kernels->pointwise_traffic / launches);
+        bool eager =
+            !builder->kernels->fused_pointwise && model_traits(&builder->job->model).form != FORM_OPERATIONS;
+        KernelCost cost = (eager ? eager_memory_cost : memory_cost)(
+            builder->device, bytes * builder->kernels->pointwise_traffic / launches);
         cost.seconds *= launches;
         cost.bytes *= launches;
         layer_kernel(builder, name, cost, launches);

@@ -179,6 +179,7 @@ static const Layer *embedding_layer(LayerBuilder builder, const Shard *shard) {
                         .bytes = bytes};
         layer_weights(&builder, WEIGHTS_DENSE, table, 1);
         builder.layer.looked_up = true;
+        builder.layer.largest_parameters = table;
         if (builder.library) {
             /* The Trainer reads the last loss, and the model its mask. */
             layer_host_sync(&builder, "read_mask");
