@@ -115,9 +115,11 @@ static const char *choose(Translation *translation, const Node *rule) {
     }
     if (!translation->scope.failed) {
         decisive = decisive ? decisive : translation->config->text_model;
-        tree_error_set(
-            translation->scope.error, ERROR_INPUT, decisive, decisive->key,
-            "rigsim does not model what this asks for; write the nearest shape as a mapping under 'model:'");
+        tree_error_set(translation->scope.error, ERROR_INPUT, decisive, decisive->key,
+                       "rigsim does not model %s; write the nearest shape as a mapping under 'model:'",
+                       decisive->kind == NODE_SCALAR
+                           ? arena_format(translation->scope.arena, "'%.60s' here", decisive->text)
+                           : "all that is in it");
     }
     translation->scope.failed = true;
     return NULL;
