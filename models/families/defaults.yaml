@@ -1,5 +1,5 @@
 # What Transformers 5.27 assumes for the keys that a config leaves out, by model_type; false and 0 go without saying.
-# A type that is not listed has the defaults of its family in families.yaml.
+# A type that is not listed has the defaults of its family in families.yaml. Each row is `TYPE: {...}`, flat.
 llama: {vocab_size: 32000, hidden_size: 4096, intermediate_size: 11008, num_hidden_layers: 32,
   num_attention_heads: 32, max_position_embeddings: 2048}
 olmo: {vocab_size: 50304, hidden_size: 4096, intermediate_size: 11008, num_hidden_layers: 32, num_attention_heads: 32,

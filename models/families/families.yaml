@@ -64,7 +64,9 @@ gemma3n_text:
   keys:
     shared_kv_layers: num_kv_shared_layers or null
     layer_embedding: hidden_size_per_layer_input
-    other_weights: (2 * laurel_rank + 2) * hidden_size + 2 * (altup_num_inputs - 1) * hidden_size * hidden_size / num_hidden_layers
+    other_weights:
+      (2 * laurel_rank + 2) * hidden_size + 2 * (altup_num_inputs - 1) * hidden_size * hidden_size /
+      num_hidden_layers
   notes:
     The weights of AltUp and LAuReL are counted, but their work is not simulated.: true
 gemma4_text:
@@ -239,7 +241,9 @@ opt: {base: [gpt]}
 falcon:
   base: [gpt]
   keys:
-    kv_heads: new_decoder_architecture and num_key_value_heads or not new_decoder_architecture and multi_query and 1 or null
+    kv_heads:
+      new_decoder_architecture and num_key_value_heads or not new_decoder_architecture and multi_query and 1 or
+      null
     norms_per_layer: parallel_attn and (num_ln_in_parallel_attn or new_decoder_architecture and 2 or 1) or 2
     positions: {none: alibi, rotary: true}
     qkv_bias: bias

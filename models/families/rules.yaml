@@ -7,6 +7,7 @@
 #   each_layer  a pattern: {letter: condition}, tried for each `layer` from 0; the result is then a term
 #   terms       names for formulas and lists
 #   needs       the keys that may not be null
+#   classes     those of its classes that are not named after it
 #   notes, refusals    a sentence: its condition
 #
 # Formulas read as Python's: or, and, not, == != < > >= in, + - * % and / (rounding down), x[i], len(x), 'text'.
@@ -69,11 +70,14 @@ parts:
     base: [block]
     needs: [layers, hidden, heads, vocab]
     terms:
-      embeds: task == 'SentenceEmbedding' or (task == 'Model' or task == 'EncoderModel') and not auto_map.AutoModelForCausalLM
+      embeds:
+        task == 'SentenceEmbedding' or (task == 'Model' or task == 'EncoderModel') and not
+        auto_map.AutoModelForCausalLM
       one_score: ('Reward' in task) or task == 'MultipleChoice'
       scores: task == 'SequenceClassification' or one_score
       method: quantization_config.quant_algo or quantization_config.quant_method
-      one_format: len(quantization_config.config_groups) == 1 and quantization_config.config_groups[0]['weights'] or null
+      one_format:
+        len(quantization_config.config_groups) == 1 and quantization_config.config_groups[0]['weights'] or null
       bits:
         quantization_config.bits or one_format['num_bits']
         or quantization_config.load_in_4bit and 4 or quantization_config.load_in_8bit and 8

@@ -180,7 +180,7 @@ static bool apply_count(Translation *translation, const Key *key, const Node *va
             return false;
         }
         put(translation, key->name, arena_format(scope->arena, "%d", count), false);
-    } else if (formula_is_true(value) || (value && key->minimum == 0 && strcmp(value->text, "0") == 0)) {
+    } else if (value && (formula_is_true(value) || (key->minimum == 0 && strcmp(value->text, "0") == 0))) {
         put(translation, key->name, value->text, false);
     }
     if (!tree_get(translation->mapping, key->name) &&
@@ -350,12 +350,21 @@ static bool apply_rules(Translation *translation, Notes *notes) {
     return remark(translation, tree_get(translation->rules, "notes"), notes);
 }
 
+/* Parsing all of the rows would take as long as the rest of reading a config. */
+static bool load_defaults(Arena *arena, const char *type, const char *family, const Node **defaults,
+                          Error *error) {
+    const char *text = embedded_find(&models_files, DEFAULTS_FILE)->text;
+    const char *row = strstr(text, arena_format(arena, "\n%s: {", type));
+    row = row ? row : strstr(text, arena_format(arena, "\n%s: {", family));
+    const char *start = row ? strchr(row, '{') : "{}";
+    return tree_parse(arena, DEFAULTS_FILE, start, strcspn(start, "}") + 1, defaults, error);
+}
+
 bool family_translate(Arena *arena, const Config *config, const KeyTable *keys, const Node **mapping,
                       Notes *notes, Error *error) {
-    const Node *file = NULL, *families = NULL, *defaults = NULL;
+    const Node *file = NULL, *families = NULL;
     if (!tree_load_embedded(arena, &models_files, RULES_FILE, &file, error) ||
-        !tree_load_embedded(arena, &models_files, FAMILIES_FILE, &families, error) ||
-        !tree_load_embedded(arena, &models_files, DEFAULTS_FILE, &defaults, error)) {
+        !tree_load_embedded(arena, &models_files, FAMILIES_FILE, &families, error)) {
         return false;
     }
     const char *type = NULL;
@@ -367,10 +376,10 @@ bool family_translate(Arena *arena, const Config *config, const KeyTable *keys, 
         .keys = keys,
         .synonyms = tree_get(file, "synonyms"),
         .rules = with_bases(arena, rows, family ? family : tree_get(rows, UNKNOWN_FAMILY)),
-        .defaults = family ? tree_get(defaults, tree_get(defaults, type) ? type : family->key) : NULL,
         .mapping = tree_new(arena, NODE_MAP),
     };
-    if (!apply_rules(&translation, notes)) {
+    if ((family && !load_defaults(arena, type, family->key, &translation.defaults, error)) ||
+        !apply_rules(&translation, notes)) {
         return false;
     }
     if (!family) {

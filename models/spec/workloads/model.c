@@ -46,7 +46,7 @@ static const ModelKind kinds[] = {
     {&cnn_keys, offsetof(Model, cnn), complete_cnn,
      .traits = {FORM_OPERATIONS, .takes_images = true, .convolves = true}},
     {&mlp_keys, offsetof(Model, mlp), complete_mlp, .traits = {FORM_OPERATIONS, .needs_environment = true}},
-    {&captured_keys, offsetof(Model, captured), complete_captured, .traits = {FORM_CAPTURED}},
+    {&captured_keys, offsetof(Model, captured), complete_captured, .traits = {.form = FORM_CAPTURED}},
 };
 _Static_assert(COUNT_OF(model_type_names) == COUNT_OF(kinds) + 1, "every kind of model has a name");
 

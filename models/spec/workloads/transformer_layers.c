@@ -9,11 +9,11 @@
 #define STATE_BYTES 4
 #define CONVOLVED_BYTES 2
 
-static char letter(const char *pattern, int index) {
+static int letter(const char *pattern, int index) {
     return pattern[(size_t)index % strlen(pattern)];
 }
 
-static char mixer(const TransformerSpec *spec, int index) {
+static int mixer(const TransformerSpec *spec, int index) {
     if (spec->mixers) {
         return letter(spec->mixers, index);
     }
@@ -21,7 +21,7 @@ static char mixer(const TransformerSpec *spec, int index) {
     return spec->sliding_window && !sees_all ? 'W' : 'A';
 }
 
-static char feed_forward(const TransformerSpec *spec, int index) {
+static int feed_forward(const TransformerSpec *spec, int index) {
     if (spec->feed_forwards) {
         return letter(spec->feed_forwards, index);
     }
@@ -30,7 +30,7 @@ static char feed_forward(const TransformerSpec *spec, int index) {
 
 LayerShape transformer_layer(const TransformerSpec *spec, int index) {
     int own = index - spec->encoder_layers;
-    char mixes = own < 0 ? 'A' : mixer(spec, own), feeds = feed_forward(spec, index);
+    int mixes = own < 0 ? 'A' : mixer(spec, own), feeds = feed_forward(spec, index);
     bool full = mixes != 'W', wide = full && spec->full_head_dim;
     bool borrows = own > 0 && own >= spec->layers - spec->shared_kv_layers;
     bool halved = mixes == '-' || feeds == '-';
