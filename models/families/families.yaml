@@ -258,13 +258,14 @@ bert:
     pooler: not (predicts or task == 'QuestionAnswering' or task == 'TokenClassification')
     masked_lm_head: predicts or task == 'PreTraining'
     causal: is_decoder
+    fp32_loss: is_decoder
   refusals:
     only "absolute" is modelled for BERT: position_embedding_type != 'absolute' and position_embedding_type
 distilbert: {base: [bert], keys: {ffn: hidden_dim, pooler: scores}}
 modernbert:
   base: [decoder]
   terms: {window: local_attention, slides: layer % (global_attn_every_n_layers or 3)}
-  keys: {norm: layer, causal: false, pooler: scores, masked_lm_head: task == 'MaskedLM'}
+  keys: {norm: layer, causal: false, fp32_loss: false, pooler: scores, masked_lm_head: task == 'MaskedLM'}
 t5:
   base: [text]
   terms:

@@ -147,6 +147,7 @@ parts:
       causal: is_causal != false
       norm: rms
       positions: rotary
+      fp32_loss: true
       qkv_bias: attention_bias
       output_bias: attention_bias
       mlp_bias: mlp_bias
@@ -230,7 +231,7 @@ parts:
     each_layer: {feed_forwards: {F: false, E: false, D: false, "-": true}}
     keys: {heads: 8, head_dim: 64, ffn: null, positions: none}
 
-  gpt: {base: [text], terms: {gated: false}}
+  gpt: {base: [text], terms: {gated: false}, keys: {fp32_loss: true}}
 
   unknown:
     base: [decoder, experts, latent, delta]

@@ -2,7 +2,7 @@ source: The configs that NVIDIA publishes, without the multi-token-prediction la
 common:
   {type: transformer, activation: relu, norm: rms, positions: none, qkv_bias: false, output_bias: false,
    mlp_bias: false, tied_embeddings: false, head_dim: 128, recurrence: mamba2, state_head_dim: 64,
-   state_groups: 8, vocab: 131072}
+   state_groups: 8, vocab: 131072, fp32_loss: true}
 models:
   nemotron-h-56b:
     {layers: 118, hidden: 8192, heads: 64, kv_heads: 8, ffn: 32768, state_heads: 256, state_dim: 256,

@@ -1,6 +1,6 @@
 source: Biderman et al. 2023 (arXiv 2304.01373), table 1, and the configs that EleutherAI publishes
 common:
-  {type: transformer, activation: gelu, positions: rotary, tied_embeddings: false, vocab: 50304,
+  {type: transformer, activation: gelu, fp32_loss: true, positions: rotary, tied_embeddings: false, vocab: 50304,
    max_seq_len: 2048}
 models:
   pythia-70m: {layers: 6, hidden: 512, heads: 8}

@@ -97,7 +97,7 @@ def test_the_resolved_scenario_gives_the_same_answer(rigsim, answer):
         ("h100-sxm", "h100-smx", "unknown-name", "cluster.gpu", 4),
         ("gpt2", "llama-3.1", "unknown-name", "model", 2),
         ("gpt2", "missing/config.json", "input", "model", 2),
-        ("gpt2", "stable-diffusion-xl", "input", "model", 2),
+        ("gpt2", "no-such-owner/no-such-model", "unknown-name", "model", 2),
         ("nodes: 2", "nodes: 0", "input", "cluster.nodes", 5),
         ("seq_len: 1000", "seq_len: -1", "input", "training.seq_len", 11),
         ("seq_len: 1000", "seq_len:", "input", "training.seq_len", 11),

@@ -133,7 +133,7 @@ static void complete_block(Arena *arena, TransformerSpec *spec, Notes *notes) {
     DEFAULT(spec, mlp_bias, !gated);
     DEFAULT(spec, tied_embeddings, !gated && !spec->patch_size && !spec->features);
     DEFAULT(spec, causal, !spec->patch_size);
-    DEFAULT(spec, fp32_loss, gated || spec->causal);
+    DEFAULT(spec, fp32_loss, gated);
     /* Llama's rule: three matrices as large as GPT's two, rounded up to a multiple of 256. */
     DEFAULT(spec, ffn, gated ? (8 * spec->hidden / 3 + 255) / 256 * 256 : 4 * spec->hidden);
     if (!GIVEN(spec, ffn) && gated) {
