@@ -1,5 +1,6 @@
 #include "models/simulation/simulation.h"
 
+#include "models/parallel/placement.h"
 #include "models/simulation/kind.h"
 #include "models/workforce/validate.h"
 
@@ -18,6 +19,30 @@ bool simulation_prepare(Arena *arena, Job *job, Simulation *simulation, Error *e
     if (!job->kind->prepare) {
         simulation->memory = memory_report(arena, job, &simulation->workforce);
     }
+    return true;
+}
+
+/* With jitter, fewer ranks than this are quick enough one by one, and each keeps a row in the timeline. */
+#define LEAST_RANKS_FOR_COHORTS 512
+
+/* The ranks of a tensor group meet every few kernels, so the engine can run them as one
+ * (sim/engine/cohort.h). */
+static bool form_cohorts(Arena *arena, Simulation *simulation) {
+    const Job *job = simulation->job;
+    Workforce *workforce = &simulation->workforce;
+    if (!job->kind->has_bounds || job->parallel.tensor == 1 ||
+        workforce->participants.count < LEAST_RANKS_FOR_COHORTS) {
+        return false;
+    }
+    Placement placement = placement_of(job, 0, NULL);
+    for (int rank = 0; rank < workforce->participants.count; rank++) {
+        RankPlace first = placement_place(&placement, rank);
+        first.tensor = 0;
+        workforce->participants.items[rank].cohort = placement_rank(&placement, first);
+    }
+    notes_add(arena, &simulation->notes, NOTE_REMARK, "simulation.fold",
+              "Every rank draws its own jitter, but a timeline shows only the last of each tensor group; "
+              "simulation.fold: false shows them all.");
     return true;
 }
 
@@ -40,7 +65,7 @@ bool simulation_fold(Arena *arena, Simulation *simulation, Error *error) {
             participant->slowdown = faults_slowdown(&job->faults, participant->gpu);
         }
     }
-    bool fold = job->simulation.fold && job->simulation.jitter == 0;
+    bool fold = job->simulation.fold && (job->simulation.jitter == 0 || form_cohorts(arena, simulation));
     simulation->folding = fold_workforce(arena, &simulation->workforce, simulation->fabric,
                                          job->software.collective_algorithm, fold);
     World *world = &simulation->folding.world;
