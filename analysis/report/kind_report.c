@@ -18,6 +18,11 @@ Panels result_panels(Arena *arena, const Result *result) {
     return job->kind->panels ? job->kind->panels(arena, job, &measures) : (Panels){0};
 }
 
+double result_used_bytes(const Result *result) {
+    const MemoryReport *memory = &result->memory;
+    return fmax(memory->needed_bytes, memory->allocated_bytes + memory->runtime_bytes);
+}
+
 const char *result_step_noun(const Result *result) {
     const char *noun = result->scenario.job.kind->step_noun;
     return noun ? noun : "step";
@@ -55,8 +60,9 @@ void result_add_kind_json(Arena *arena, const Result *result, json_t *document) 
                                 json_string(units_format(arena, value, column->unit)));
         }
     }
-    json_object_update_new(document, json_pack("{ss? so so}", "shortfall", result_shortfall(result),
-                                               "figures", figures, "figure_texts", texts));
+    json_object_update_new(document,
+                           json_pack("{ss ss? so so}", "step_noun", result_step_noun(result), "shortfall",
+                                     result_shortfall(result), "figures", figures, "figure_texts", texts));
 }
 
 json_t *result_figure_texts(Arena *arena, const Result *result) {

@@ -7,6 +7,8 @@
 /* "overloaded", when it cannot keep up with what was asked; otherwise NULL. */
 const char *result_shortfall(const Result *result);
 Panels result_panels(Arena *arena, const Result *result);
+/* What must fit; or more, where an engine fills what is left with its cache. */
+double result_used_bytes(const Result *result);
 /* "step", or "run". */
 const char *result_step_noun(const Result *result);
 /* Adds each kind's own field, which is null for the others; `shortfall`; and the kind's columns, as numbers

@@ -27,10 +27,11 @@ static json_t *memory_json(const Result *result) {
     }
     json_object_set_new(parts, "allocator_cache", count_json(memory->cached_bytes));
     json_object_set_new(parts, "runtime", count_json(memory->runtime_bytes));
-    return json_pack("{so sb so so so so so so so}", "headroom", number_json(result->headroom), "tight",
-                     result->tight, "allocated_bytes", count_json(memory->allocated_bytes), "needed_bytes",
-                     count_json(memory->needed_bytes), "total_bytes", count_json(memory->total_bytes),
-                     "capacity_bytes", count_json(memory->capacity_bytes), "parts_bytes", parts, "host_bytes",
+    return json_pack("{so so sb so so so so so so so}", "used_bytes", count_json(result_used_bytes(result)),
+                     "headroom", number_json(result->headroom), "tight", result->tight, "allocated_bytes",
+                     count_json(memory->allocated_bytes), "needed_bytes", count_json(memory->needed_bytes),
+                     "total_bytes", count_json(memory->total_bytes), "capacity_bytes",
+                     count_json(memory->capacity_bytes), "parts_bytes", parts, "host_bytes",
                      count_json(memory->host_bytes), "host_capacity_bytes",
                      count_json(memory->host_capacity_bytes));
 }

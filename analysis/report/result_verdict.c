@@ -92,8 +92,12 @@ Strings result_verdict(Arena *arena, const Result *result) {
                     scenario->job.cluster.nodes, decimals, gain, gain < 1 ? ": one alone is faster" : "");
     }
     strings_add(arena, &verdict, "%s", result->bottleneck);
-    strings_add(arena, &verdict, "Plan: %s. Scaling efficiency %.0f%%, %.0f%% of peak arithmetic (MFU).",
-                plan_text(arena, &scenario->job), 100 * result->scaling_efficiency, 100 * result->mfu);
+    const char *scaling =
+        isnan(result->scaling_efficiency)
+            ? ""
+            : arena_format(arena, "Scaling efficiency %.0f%%, ", 100 * result->scaling_efficiency);
+    strings_add(arena, &verdict, "Plan: %s. %s%.0f%% of peak arithmetic (MFU).",
+                plan_text(arena, &scenario->job), scaling, 100 * result->mfu);
     if (scaling_remark(arena, result)) {
         strings_add(arena, &verdict, "%s", scaling_remark(arena, result));
     }

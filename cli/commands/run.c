@@ -22,7 +22,7 @@ static void print_evidence(Arena *arena, const Result *result) {
     }
     print_advice(arena, result);
     print_measured(arena, result);
-    print_panels(arena, result);
+    print_panels(arena, result, true);
     print_breakdown(arena, result);
     if (result->memory.fits) {
         print_memory(arena, result);
@@ -56,7 +56,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     } else {
         print_summary(arena, result);
         print_measured(arena, result);
-        print_panels(arena, result);
+        print_panels(arena, result, false);
         print_advice_briefly(arena, result);
     }
     print_caveats(arena, result_caveats(arena, result), arguments->details);

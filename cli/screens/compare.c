@@ -40,8 +40,12 @@ static void add_columns(Arena *arena, Table *table, const char *const *headings,
 static void print_speeds(Arena *arena, const Comparison *comparison, const Result *leader) {
     TimeUnit unit = time_unit_for(leader->projection->time_s);
     bool mix = workloads_are_mix(&comparison->workloads);
+    bool serves = leader->scenario.job.kind->priced_by_the_token;
     const char *headings[] = {"GiB", mix ? "a second" : rate_heading(leader),
-                              arena_format(arena, "%s (range)", unit.name), cost_heading(comparison),
+                              serves ? "an hour" : arena_format(arena, "%s (range)", unit.name),
+                              serves && comparison->basis != BASIS_PURCHASE
+                                  ? arena_format(arena, "%s, a million", cost_heading(comparison))
+                                  : cost_heading(comparison),
                               "price"};
     int count = mix ? 2 : COUNT_OF(headings) - (comparison->basis == BASIS_PURCHASE);
     Table table = {.wraps_last = true};
@@ -54,12 +58,17 @@ static void print_speeds(Arena *arena, const Comparison *comparison, const Resul
             continue;
         }
         const char *cells[] = {
-            arena_format(arena, "%.0f/%.0f", result->memory.needed_bytes / GIB,
+            arena_format(arena, "%.0f/%.0f", result_used_bytes(result) / GIB,
                          result->memory.capacity_bytes / GIB),
             arena_format(arena, "%s%s%s", figures_text(arena, result_rate(result)), mix ? " " : "",
                          mix ? result->projection->work.unit : ""),
-            time_range_text(arena, result->projection, unit),
-            money_text(arena, comparison->currency, point_measure(point, comparison->money)),
+            serves ? money_text(arena, comparison->currency, result->projection->prices.rent_usd_per_h)
+                   : time_range_text(arena, result->projection, unit),
+            money_text(arena, comparison->currency,
+                       point_measure(point, comparison->money) *
+                           (serves && comparison->basis != BASIS_PURCHASE
+                                ? 1e6 / result->projection->work.amount
+                                : 1)),
             money_text(arena, comparison->currency, result->projection->prices.price_usd),
         };
         table_cell(arena, &table, point->label);
@@ -74,7 +83,7 @@ static void print_speeds(Arena *arena, const Comparison *comparison, const Resul
 
 /* The columns of the rows' own kind of job, such as a service's latencies. */
 static void print_figures(Arena *arena, const Comparison *comparison, const Result *leader) {
-    const JobKind *kind = leader->scenario.job.kind;
+
     json_t *leaders = result_figure_texts(arena, leader);
     Strings headings = {0};
     for (void *at = json_object_iter(leaders); at; at = json_object_iter_next(leaders, at)) {
@@ -83,9 +92,7 @@ static void print_figures(Arena *arena, const Comparison *comparison, const Resu
     json_decref(leaders);
     Table table = {0};
     add_columns(arena, &table, headings.items, headings.count);
-    if (kind->priced_by_the_token) {
-        table_column(arena, &table, ALIGN_RIGHT, "a million tokens");
-    }
+
     for (int row = 0; row < comparison->study.count && headings.count > 0; row++) {
         const StudyPoint *point = &comparison->study.items[row];
         if (!point_fits(point)) {
@@ -98,12 +105,6 @@ static void print_figures(Arena *arena, const Comparison *comparison, const Resu
             table_format(arena, &table, "%s", text ? text : "-");
         }
         json_decref(texts);
-        if (kind->priced_by_the_token) {
-            table_cell(arena, &table,
-                       money_text(arena, comparison->currency,
-                                  1e6 * point_measure(point, comparison->money) /
-                                      point->result->projection->work.amount));
-        }
     }
     if (table.cells.count > 0) {
         putchar('\n');

@@ -69,10 +69,14 @@ static void print_panel(Arena *arena, const Panel *panel) {
     }
 }
 
-void print_panels(Arena *arena, const Result *result) {
+void print_panels(Arena *arena, const Result *result, bool details) {
     Panels panels = result_panels(arena, result);
     for (int i = 0; i < panels.count; i++) {
-        print_panel(arena, &panels.items[i]);
+        if (details || i == 0) {
+            print_panel(arena, &panels.items[i]);
+        } else {
+            print_paragraph(arena, STYLE_PLAIN, "", "%s (--details has the table).", panels.items[i].title);
+        }
     }
 }
 
@@ -95,19 +99,19 @@ void print_breakdown(Arena *arena, const Result *result) {
 void print_memory(Arena *arena, const Result *result) {
     const MemoryReport *memory = &result->memory;
     Table table = parts_table(arena, arena_format(arena, "Memory on the fullest GPU: %s of %s",
-                                                  units_format_memory(arena, memory->needed_bytes),
+                                                  units_format_memory(arena, result_used_bytes(result)),
                                                   units_format_memory(arena, memory->capacity_bytes)));
     for (int pool = 0; pool < POOL_COUNT; pool++) {
         add_part(arena, &table, pool_names[pool], units_format_memory(arena, memory->parts_bytes[pool]),
-                 memory->parts_bytes[pool] / memory->needed_bytes);
+                 memory->parts_bytes[pool] / result_used_bytes(result));
     }
-    double trapped_bytes = memory->needed_bytes - memory->allocated_bytes - memory->runtime_bytes;
+    double trapped_bytes = result_used_bytes(result) - memory->allocated_bytes - memory->runtime_bytes;
     add_part(arena, &table, "allocator cache", units_format_memory(arena, trapped_bytes),
-             trapped_bytes / memory->needed_bytes);
+             trapped_bytes / result_used_bytes(result));
     add_part(arena, &table, "runtime", units_format_memory(arena, memory->runtime_bytes),
-             memory->runtime_bytes / memory->needed_bytes);
+             memory->runtime_bytes / result_used_bytes(result));
     table_print(arena, &table);
-    if (memory->total_bytes > (1 + SUMMARY_LEAST_SHARE) * memory->needed_bytes) {
+    if (memory->total_bytes > (1 + SUMMARY_LEAST_SHARE) * result_used_bytes(result)) {
         print_paragraph(arena, STYLE_PLAIN, "  ",
                         "nvidia-smi would show %s, with cache that can be given back.",
                         units_format_memory(arena, memory->total_bytes));
@@ -194,7 +198,7 @@ void print_summary(Arena *arena, const Result *result) {
     const MemoryReport *memory = &result->memory;
     Strings parts = {0};
     for (int pool = 0; pool < POOL_COUNT; pool++) {
-        if (memory->parts_bytes[pool] >= 5 * SUMMARY_LEAST_SHARE * memory->needed_bytes) {
+        if (memory->parts_bytes[pool] >= 5 * SUMMARY_LEAST_SHARE * result_used_bytes(result)) {
             strings_add(arena, &parts, "%s %s", pool_names[pool],
                         units_format_memory(arena, memory->parts_bytes[pool]));
         }
@@ -205,7 +209,7 @@ void print_summary(Arena *arena, const Result *result) {
         putchar('\n');
     }
     print_paragraph(arena, STYLE_PLAIN, "  memory    ", "%s of %s%s%s",
-                    units_format_memory(arena, memory->needed_bytes),
+                    units_format_memory(arena, result_used_bytes(result)),
                     units_format_memory(arena, memory->capacity_bytes), parts.count ? ": " : "",
                     text_joined(arena, parts));
     if (memory->fits) {

@@ -7,8 +7,8 @@
 /* The first sentence stands out, as bad news unless the job `fits`. */
 void print_headline(Arena *arena, Strings verdict, bool fits);
 void print_verdict(Arena *arena, const Result *result);
-/* Those of its kind of job. */
-void print_panels(Arena *arena, const Result *result);
+/* Those of its kind of job; without `details`, the first, and only the titles of the others. */
+void print_panels(Arena *arena, const Result *result, bool details);
 void print_breakdown(Arena *arena, const Result *result);
 void print_memory(Arena *arena, const Result *result);
 /* The job as it was understood, its defaults and its notes. */

@@ -61,7 +61,7 @@ static Layout layout_of(Arena *arena, const SweepAnswer *answer) {
             layout.models_differ = layout.models_differ || strcmp(row->model, layout.first->model) != 0;
             layout.clusters_differ =
                 layout.clusters_differ || strcmp(row->cluster, layout.first->cluster) != 0;
-            layout.whole_job = layout.whole_job || row->length_stated;
+            layout.whole_job = (layout.whole_job || row->length_stated) && !row->kind->priced_by_the_token;
             layout.jobs_differ = layout.jobs_differ || row->job_amount != layout.first->job_amount ||
                                  strcmp(row->cost_basis, layout.first->cost_basis) != 0;
             layout.any_unfinished |= row->most_time_missed > 0;
@@ -73,7 +73,7 @@ static Layout layout_of(Arena *arena, const SweepAnswer *answer) {
     for (int a = 0; a < answer->grid.count; a++) {
         const char *key = answer->grid.items[a].keys.items[0];
         layout.whole_job =
-            layout.whole_job || key_is_within(key, "economics") || key_is_within(key, "reliability");
+            (layout.whole_job || key_is_within(key, "economics") || key_is_within(key, "reliability"));
     }
     return layout;
 }
@@ -166,7 +166,8 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
                                              layout->first && !layout->any_tokens ? sample_unit(layout->first)
                                                                                   : "samples"),
                done ? figures_text(arena, layout->tokens ? done->tokens_per_s : done->samples_per_s) : "");
-    bool compared = done && reference && (done->fits || !reference->fits);
+    bool compared =
+        done && reference && (done->fits || !reference->fits) && (!*done->shortfall || *reference->shortfall);
     if (reference && scaling) {
         add_figure(arena, table, row, "speed-up",
                    compared ? arena_format(arena, "%.3g×", row_gain(done, reference)) : "-");
@@ -181,6 +182,11 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
         add_figure(arena, table, row, "batch", done ? arena_format(arena, "%.0f", done->global_batch) : "");
     }
     add_pace(arena, layout, row, table);
+    if (layout->first && layout->first->kind->priced_by_the_token) {
+        add_figure(arena, table, row, "a million",
+                   done ? money_text(arena, done->currency, 1e6 * done->job_cost_usd / done->job_amount)
+                        : "");
+    }
     if (layout->whole_job) {
         add_figure(arena, table, row, "job", done ? units_format(arena, done->job_time_s, UNIT_SECONDS) : "");
         add_figure(arena, table, row, "cost",

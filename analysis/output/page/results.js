@@ -10,6 +10,7 @@ const absence = (row) =>
   isDone(row) ? "does not fit" : row?.status === "impossible" ? "impossible" : "not run";
 const IF_FITTED = ANY_FITS ? "" : ", if it fitted";
 
+const STEP_NOUN = DONE[0]?.step_noun ?? "step";
 const IN_TOKENS = DONE.every((row) => known(row.tokens_per_s));
 const JOB_UNITS = distinct(DONE.map((row) => row.job.unit));
 const RATE_UNIT = `${IN_TOKENS ? "tokens" : JOB_UNITS.length === 1 ? JOB_UNITS[0] : "samples"}/s`;
@@ -123,7 +124,7 @@ function breakdownBars(rows, label = ownLabel) {
     rated.length > 0 &&
     section(
       "breakdown",
-      `Where a step goes${IF_FITTED}`,
+      `Where a ${STEP_NOUN} goes${IF_FITTED}`,
       BREAKDOWN_CAPTION,
       barChart(bars, unit),
       legend(accounts),
@@ -137,8 +138,8 @@ const OVERHEAD_COLOURS = { allocator_cache: "#C9CDD4", runtime: "#8A8F98" };
 
 function memoryParts(row) {
   // Only the cache that the allocator cannot give back is in real use.
-  const { parts_bytes: all, total_bytes: total, needed_bytes: needed } = row.memory;
-  const parts = Object.entries({ ...all, allocator_cache: all.allocator_cache - (total - needed) }),
+  const { parts_bytes: all, total_bytes: total, used_bytes: used } = row.memory;
+  const parts = Object.entries({ ...all, allocator_cache: all.allocator_cache - (total - used) }),
     last = parts.length - Object.keys(OVERHEAD_COLOURS).length - 1;
   return parts.map(([name, value], i) => ({
     label: spaced(name),
@@ -156,7 +157,7 @@ const hostMemoryText = ({ memory }) =>
 const memoryUse = (row) =>
   lacksHostMemory(row)
     ? hostMemoryText(row)
-    : gibText(row.memory.needed_bytes, row.memory.capacity_bytes) + (row.fits && row.memory.tight ? ", tight" : "");
+    : gibText(row.memory.used_bytes, row.memory.capacity_bytes) + (row.fits && row.memory.tight ? ", tight" : "");
 const memoryBar = (row, label) => ({
   label,
   text: memoryUse(row),
@@ -212,7 +213,7 @@ const COLUMNS = {
   time: measureColumn("time", MEASURES.time),
   cost: measureColumn("cost", MEASURES.cost),
   price: ratedColumn("price", (row) => moneyText(row.cost.price_usd)),
-  step: ratedColumn("step", (row) => timeText(row.step_time_s)),
+  step: ratedColumn(STEP_NOUN, (row) => timeText(row.step_time_s)),
   power: ratedColumn("power", (row) => metricText(row.power.mean_w, "W")),
   scaling: ratedColumn("scaling", (row) => percent(row.scaling_efficiency)),
   memory: {

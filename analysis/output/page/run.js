@@ -27,8 +27,15 @@ function keyFigures(run) {
         ranged(MEASURES.time, timeText, unitFor(TIME_UNITS, run.job.time_s).name),
         ranged(MEASURES.cost, moneyText, BASIS_TEXT),
         tile("Memory", memoryUse(run), run.fits ? "fits" : "does not fit", !run.fits),
+        run.step_noun !== "step" &&
+          known(run.cost.million_tokens_usd) &&
+          tile(
+            "A million tokens",
+            moneyText(run.cost.million_tokens_usd),
+            known(power.million_tokens_kwh) && `${figures(power.million_tokens_kwh)} kWh with cooling`,
+          ),
         tile(
-          "One step",
+          `One ${run.step_noun}`,
           timeText(run.step_time_s),
           `${amountText(model.parameters)} parameters on ${counted(run.gpus, "GPU")}`,
         ),
@@ -60,17 +67,17 @@ function stepParts(run) {
   );
   return section(
     "breakdown",
-    `Where a step goes${IF_FITTED}`,
+    `Where a ${STEP_NOUN} goes${IF_FITTED}`,
     BREAKDOWN_CAPTION,
     barChart(bars, timeAxis("time", run.step_time_s)),
   );
 }
 
 function memoryByPart(run) {
-  const parts = memoryParts(run).filter((part) => part.value >= LEAST_SHARE * run.memory.needed_bytes);
+  const parts = memoryParts(run).filter((part) => part.value >= LEAST_SHARE * run.memory.used_bytes);
   const whole = {
     ...memoryBar(run, "in all"),
-    text: gibText(run.memory.needed_bytes, run.memory.capacity_bytes),
+    text: gibText(run.memory.used_bytes, run.memory.capacity_bytes),
   };
   const bars = [
     whole,

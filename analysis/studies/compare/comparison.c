@@ -112,7 +112,8 @@ bool comparison_start(Arena *arena, Workloads workloads, const Scenarios *scenar
             ARRAY_PUSH(arena, &point->varied, (VariedKey){"workload", tree_scalar(arena, workload, true)});
         }
     }
-    comparison->quoted = buys || rents || workloads_are_mix(&workloads);
+    comparison->quoted =
+        buys || rents || scenarios->items[0].job.kind->priced_by_the_token || workloads_are_mix(&workloads);
     comparison->money =
         buys && !rents && !GIVEN(first, basis) && !limits_any(limits) ? MEASURE_OWNED : MEASURE_COST;
     return true;

@@ -20,7 +20,7 @@ typedef struct {
     Limits limits;
     CostBasis basis;
     Currency currency;
-    bool quoted;   /* it has a mix, or the user's own prices: the answer is then a ranking by cost */
+    bool quoted; /* it has a mix, a service or the user's own prices: the answer is then a ranking by cost */
     Measure money; /* the cost that counts */
     Offers offers; /* from comparison_judge on */
     Lead leads[MEASURE_COUNT];

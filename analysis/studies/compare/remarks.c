@@ -128,6 +128,9 @@ static const char *mix_sentence(Arena *arena, const Workloads *mix) {
 
 static const char *job_sentence(Arena *arena, const Comparison *comparison, const Result *leader) {
     const Study *study = &comparison->study;
+    if (leader->scenario.job.kind->priced_by_the_token) {
+        return arena_format(arena, "%s, under the same load on each.", leader->scenario.job.model.name);
+    }
     if (leader->scenario.job.kind->batch_key) {
         return arena_format(arena, "%s on %s.", leader->scenario.job.model.name,
                             work_text(arena, leader->projection->work));
@@ -155,7 +158,7 @@ Strings comparison_remarks(Arena *arena, const Comparison *comparison, bool all)
                    workloads_are_mix(&comparison->workloads) ? mix_sentence(arena, &comparison->workloads)
                                                              : job_sentence(arena, comparison, leader));
     }
-    for (int row = 0; row < comparison->study.count; row++) {
+    for (int row = 0; all && row < comparison->study.count; row++) {
         const StudyPoint *point = &comparison->study.items[row];
         if (point_fits(point) && scaling_remark(arena, point->result)) {
             strings_add(arena, &sentences, "%s", scaling_remark(arena, point->result));

@@ -8,6 +8,8 @@
 
 /* A range that is wider than this share over the usual one is worth a sentence. */
 #define NOTABLY_WIDER 1.1
+/* Services that keep up with one rate of requests end within this of each other. */
+#define SAME_LOAD 0.02
 #define MOST_RANKED 4
 
 const char *cost_phrase(const Comparison *comparison, Measure measure) {
@@ -72,7 +74,13 @@ static void add_speed(Arena *arena, const Comparison *comparison, bool with_cost
            next_usd = projection_at(comparison, other)->cost_usd;
     double gain =
         projection_at(comparison, other)->time_s / projection_at(comparison, lead->best)->time_s - 1;
-    if (lead_is_close(lead) && gain < LEAST_SAVING) {
+    bool serves = !workloads_are_mix(&comparison->workloads) &&
+                  study_leading_result(&comparison->study)->scenario.job.kind->priced_by_the_token;
+    if (serves && gain < SAME_LOAD) {
+        strings_add(arena, verdict, "%s and %s serve as many tokens; see their latencies.", best, next);
+    } else if (serves && !lead_is_close(lead)) {
+        strings_add(arena, verdict, "%s serves %.0f%% more tokens a second than %s.", best, 100 * gain, next);
+    } else if (lead_is_close(lead) && gain < LEAST_SAVING) {
         strings_add(arena, verdict, "Too close to call on speed: %s and %s take the same time.", best, next);
     } else if (lead_is_close(lead)) {
         strings_add(arena, verdict,
@@ -131,14 +139,16 @@ static void add_ranking(Arena *arena, const Comparison *comparison, Strings *ver
     const Lead *lead = &comparison->leads[measure];
     const Offer *offers = comparison->offers.items, *best = &offers[lead->best];
     double price_usd = best->projection->prices.price_usd, usd = offer_measure(best, measure);
-    const char *priced = isnan(price_usd) || basis_is_rent(measure_basis(measure, best->economics))
-                             ? ""
+    const char *priced = basis_is_rent(measure_basis(measure, best->economics))
+                             ? arena_format(arena, ", at %s an hour",
+                                            money(arena, comparison,
+                                                  rent_on_basis(&best->projection->prices, best->economics,
+                                                                comparison->basis)))
                              : arena_format(arena, ", at %s", money(arena, comparison, price_usd));
     if (lead_is_close(lead)) {
         strings_add(arena, verdict,
                     "Too close to call on value: %s%s, is predicted to be ahead of %s, but %s.", best->label,
-                    *priced ? priced : ", when rented", offers[lead->rival].label,
-                    doubt_text(arena, comparison, lead));
+                    priced, offers[lead->rival].label, doubt_text(arena, comparison, lead));
     } else {
         strings_add(arena, verdict, "Best value: %s%s.", best->label, priced);
     }

@@ -33,6 +33,25 @@ static void add_unfinished(Arena *arena, SweepAnswer *answer) {
     }
 }
 
+static void add_shortfalls(Arena *arena, SweepAnswer *answer) {
+    const SweepRow *first = NULL;
+    int count = 0;
+    for (int i = 0; i < answer->finished; i++) {
+        const SweepRow *row = sweep_row(answer, i);
+        first = !first && *row->shortfall ? row : first;
+        count += *row->shortfall != '\0';
+    }
+    if (first) {
+        Strings verdict = {0};
+        strings_add(arena, &verdict, "%d of %d points cannot keep up; the first is %s (%s).", count,
+                    answer->finished, first->label, first->shortfall);
+        for (int i = 0; i < answer->verdict.count; i++) {
+            ARRAY_PUSH(arena, &verdict, answer->verdict.items[i]);
+        }
+        answer->verdict = verdict;
+    }
+}
+
 /* The axis that varies this key, or -1. */
 static int axis_of_key(const Grid *grid, const char *key) {
     for (int a = 0; a < grid->count; a++) {
@@ -155,5 +174,6 @@ static bool add_other_case(Arena *arena, SweepAnswer *answer, const SweepRow *ch
 
 bool sweep_add_provisos(Arena *arena, SweepAnswer *answer, const SweepRow *chosen, Error *error) {
     add_unfinished(arena, answer);
+    add_shortfalls(arena, answer);
     return add_moved_defaults(arena, answer, chosen, error) && add_other_case(arena, answer, chosen, error);
 }

@@ -1,5 +1,5 @@
-/* What a sweep's verdict must not be read without: searches that ran out of work, defaults that moved with a
- * key, and what an oversubscribed network was taken to do. */
+/* What a sweep's verdict must not be read without: searches that ran out of work, rows that cannot keep up,
+ * defaults that moved with a key, and what an oversubscribed network was taken to do. */
 #ifndef ANALYSIS_STUDIES_SWEEP_PROVISOS_H
 #define ANALYSIS_STUDIES_SWEEP_PROVISOS_H
 

@@ -125,8 +125,9 @@ const char *loss_text(Arena *arena, const SweepRow *row, const SweepRow *better,
                            ? arena_format(arena, "; the busiest link (%s) runs at %.0f%% of its capacity",
                                           link_kind_names[row->busiest_link], 100 * row->busiest_link_use)
                            : "";
-    return arena_format(arena, "%.0f%% of each step goes to %s (%.0f%% at %s)%s", 100 * share_of(row, worst),
-                        account_labels[worst], 100 * share_of(better, worst), name, link);
+    return arena_format(arena, "%.0f%% of %s goes to %s (%.0f%% at %s)%s", 100 * share_of(row, worst),
+                        row->kind->step_noun ? "the time" : "each step", account_labels[worst],
+                        100 * share_of(better, worst), name, link);
 }
 
 static void say_none_fits(Arena *arena, SweepAnswer *answer) {
