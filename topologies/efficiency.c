@@ -34,6 +34,8 @@ static const Key rows[] = {
     {KEY("kernel_floor", KEY_NUMBER, Efficiency, kernel_floor_s), .unit = UNIT_SECONDS, .minimum = 1e-7,
      .maximum = 1e-3, .help = "Device time of a kernel that does nothing."},
     NUMBER("memory", memory, 0.05, 1, "Share of the datasheet bandwidth that a streaming kernel reaches."),
+    NUMBER("narrow_clock", narrow_clock, 0.5, 1.5,
+           "A further factor on sustained_clock for FP8 and FP4 products in training."),
     {KEY("eager_unit_bandwidth", KEY_NUMBER, Efficiency, eager_unit_bytes_per_s), .unit = UNIT_BYTES_PER_S,
      .minimum = 1e8, .maximum = 1e14,
      .help = "What one compute unit streams in a framework's generic elementwise kernels."},

@@ -23,7 +23,8 @@ typedef struct {
     double clock_headroom;  /* the arithmetic rate gained as memory-bound kernels take over all of the time */
     double speed_spread;    /* between GPUs of one kind */
     double kernel_floor_s;
-    double memory; /* share of the datasheet's bandwidth */
+    double memory;       /* share of the datasheet's bandwidth */
+    double narrow_clock; /* a further factor on sustained_clock for FP8 and FP4 products */
     double eager_unit_bytes_per_s;
     double knee; /* exponent of the norm that joins arithmetic time and memory time */
 

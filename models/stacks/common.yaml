@@ -43,7 +43,7 @@ tuning:
     saved_activations: 1 # memory: 1 x1.06
     fp8_cast_bytes: 10 # time: 10 x1.5
     loss_saved_bytes: 4 # memory: 4 x1.25
-    chunked_loss_bytes: 4.738 # memory: 2 x1.3
+    chunked_loss_bytes: 2 # memory: 2 x1.3
     fused_pointwise: false
     fused_rotary: false
     fused_softmax: false

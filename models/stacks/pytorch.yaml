@@ -7,7 +7,7 @@ source: >-
 alternative: xla # those that are most used for speed
 transformer_alternative: megatron
 defaults:
-  fused_optimizer: never
+  fused_optimizer: when-compiled
   overlap_data: true
   fp32_gradients: true
   attention: flash2
@@ -28,10 +28,12 @@ tuning:
   eager:
     launch_time: 10.02 us # time: 10 us x2
     pointwise_traffic: 1.01 # time: 1 x1.25
-    saved_activations: 1.088 # memory: 1 x1.06
+    saved_activations: 1.02 # memory: 1 x1.03
     fp8_cast_bytes: 9.241 # time: 10 x1.5
     loss_traffic_bytes: 44.36 # time: 36 x1.4
-    loss_peak_bytes: 5.419 # memory: 12 x1.25
+    loss_saved_bytes: 4 # counted in PyTorch, as are the next two
+    loss_peak_bytes: 12
+    chunked_loss_bytes: 6
   compiled:
     launch_time: 5.999 us # time: 6 us x2
     pointwise_traffic: 1.266 # time: 1 x1.25

@@ -148,8 +148,7 @@ static Pointwise score_work(const LayerBuilder *builder, const AttentionShape *s
                       .backward_launches = 4}; /* scaled, masked and normalised in fp32 */
     const TransformerSpec *spec = &builder->job->model.transformer;
     /* BERT's and GPT-2's code leaves the softmax in 16 bits. */
-    if (builder->job->stack.tuning.loss_follows_model && spec->positions == POSITIONS_LEARNED &&
-        !builder->autocast) {
+    if (builder->job->stack.tuning.autocasts && spec->positions == POSITIONS_LEARNED && !builder->autocast) {
         work = (Pointwise){"softmax",        .forward_bytes = 12,   .backward_bytes = 10,
                            .saved_bytes = 2, .forward_launches = 3, .backward_launches = 2};
     }
@@ -181,6 +180,8 @@ static void unfused_attention(LayerBuilder *builder, AttentionShape shape) {
     Pointwise scores = score_work(builder, &shape);
     double output_bytes = batch * shape.queries * shape.value_dim * builder->element_bytes;
     if (!shape.backward) {
+        /* A batched product needs each head's queries, keys and values in one piece. */
+        layer_stream(builder, "split_heads", 6 * output_bytes, builder->kernels->fused_softmax ? 0 : 3);
         layer_matmul(
             builder, "scores",
             (MatmulShape){batch, shape.queries, shape.keys, shape.head_dim, .precision = shape.precision});

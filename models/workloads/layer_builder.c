@@ -1,8 +1,12 @@
 #include "models/workloads/layer_builder.h"
 
 #include <assert.h>
+#include <math.h>
 
 #include "models/spec/weights.h"
+
+/* Of a kernel's traffic: its reads. */
+#define CACHED_SHARE 0.5
 
 double layer_seconds(const Layer *layer) {
     double seconds = 0;
@@ -77,12 +81,20 @@ void layer_matmul(LayerBuilder *builder, const char *name, MatmulShape shape) {
     layer_kernel(builder, name, cost, 1);
 }
 
+/* An eager kernel reads what the one before has just written, which is still in the cache if it is small. */
+static KernelCost eager_cost(const Device *device, double bytes) {
+    double cached = device->cache_bytes > 0 ? 1 / (1 + pow(bytes / device->cache_bytes, 2)) : 0;
+    KernelCost cost = eager_memory_cost(device, bytes * (1 - CACHED_SHARE * cached));
+    cost.bytes = bytes;
+    return cost;
+}
+
 void layer_stream(LayerBuilder *builder, const char *name, double bytes, int launches) {
     if (launches > 0) {
         /* A convolutional network's kernels are cuDNN's, and have constants of their own. */
         bool eager =
             !builder->kernels->fused_pointwise && model_traits(&builder->job->model).form != FORM_OPERATIONS;
-        KernelCost cost = (eager ? eager_memory_cost : memory_cost)(
+        KernelCost cost = (eager ? eager_cost : memory_cost)(
             builder->device, bytes * builder->kernels->pointwise_traffic / launches);
         cost.seconds *= launches;
         cost.bytes *= launches;

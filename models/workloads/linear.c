@@ -61,6 +61,10 @@ static void multiply(const Product *product, const char *name, double m, double 
     }
     KernelCost cost = matmul_cost(builder->device, shape);
     cost.seconds *= builder->job->stack.tuning.matmul_time;
+    if (product->narrow) {
+        cost.seconds *=
+            cost.memory_bound + (1 - cost.memory_bound) / builder->device->efficiency.narrow_clock;
+    }
     if (product->precision == PRECISION_FP8) {
         cost.seconds *= fine_scale_product_time[builder->job->training.fp8_scaling];
     }

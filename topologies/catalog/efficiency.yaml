@@ -13,6 +13,7 @@ defaults:
   speed_spread: 0.01291 # time: 0.01 x1.3
   kernel_floor: 2 us # prior
   memory: 0.86 # prior
+  narrow_clock: 1 # prior
   eager_unit_bandwidth: 26.49 GB/s # time: 30 GB/s x1.3
   knee: 2.5 # prior
   matmul_fp32: 0.85 # prior
@@ -359,6 +360,7 @@ b200:
   inherits: h100
   source: NVIDIA AIConfigurator and cuDNN.
   sustained_clock: 0.8752 # time: 0.95 x1.03
+  narrow_clock: 1.15 # time: 1.1 x1.1
   clock_headroom: 0.1597 # time: 0.15 x2
   kernel_floor: 2.115 us # fitted
   memory: 0.8515 # fitted

@@ -40,7 +40,7 @@ static const char *const other_names[][2] = {
 #define QUANTITY(spec, name, field, in_unit, high, text)                                                     \
     { KEY(name, KEY_NUMBER, spec, field), .unit = (in_unit), .maximum = (high), .help = (text) }
 
-static const char *const fused_optimizer_names[] = {"never", "unless-named", "always", NULL};
+static const char *const fused_optimizer_names[] = {"when-compiled", "unless-named", "always", NULL};
 
 static const Key default_rows[] = {
     FLAG(StackDefaults, compile, "The default of software.compile."),

@@ -8,7 +8,7 @@
 #include "models/spec/stack/requires.h"
 
 typedef enum {
-    FUSED_NEVER,
+    FUSED_WHEN_COMPILED,
     FUSED_UNLESS_NAMED,
     FUSED_ALWAYS
 } FusedOptimizer;

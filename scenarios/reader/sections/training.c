@@ -57,9 +57,10 @@ static bool resolve_types(Job *job, Error *error) {
     DEFAULT_TO(training, weights,
                wide || (full && master && stack->tuning.casts_master_weights) ? STORAGE_FP32 : half);
     DEFAULT_TO(training, autocast, true);
-    DEFAULT_TO(training, fused_optimizer,
-               stack->defaults.fused_optimizer == FUSED_ALWAYS ||
-                   (stack->defaults.fused_optimizer == FUSED_UNLESS_NAMED && !GIVEN(training, optimizer)));
+    const bool fused[] = {[FUSED_WHEN_COMPILED] = job->software.compile,
+                          [FUSED_UNLESS_NAMED] = !GIVEN(training, optimizer),
+                          [FUSED_ALWAYS] = true};
+    DEFAULT_TO(training, fused_optimizer, fused[stack->defaults.fused_optimizer]);
     training->fp32_adapters = !full && training->optimizer != OPTIMIZER_ADAM_BF16 &&
                               (training->weights == STORAGE_FP32 ||
                                (stack->tuning.fp32_adapters && (master || stack->tuning.library_models)));
