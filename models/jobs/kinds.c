@@ -1,8 +1,8 @@
 #include "models/jobs/kinds.h"
 
-extern const JobKind rl_kind, serving_kind, training_kind;
+extern const JobKind grpo_kind, rl_kind, serving_kind, training_kind;
 
-const JobKind *const job_kinds[] = {&rl_kind, &serving_kind, &training_kind, NULL};
+const JobKind *const job_kinds[] = {&grpo_kind, &rl_kind, &serving_kind, &training_kind, NULL};
 
 static bool states(const Node *map, const char *key) {
     const Node *node = tree_find(map, key);

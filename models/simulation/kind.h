@@ -66,7 +66,8 @@ struct JobKind {
                     Error *error);
     json_t *(*json)(const Job *job, const Measures *measures); /* a new reference */
     Panels (*panels)(Arena *arena, const Job *job, const Measures *measures);
-    json_t *(*more_json)(const Job *job, const Measures *measures); /* fields for the top of a result */
+    json_t *(*more_json)(const Job *job,
+                         const Measures *measures); /* for the top of its results, and no others */
     /* Completes "MODEL fits on CLUSTER and ...", in place of "takes 2 s a step, 900 tokens/s". */
     const char *(*pace)(Arena *arena, const Job *job, const Measures *measures);
     /* Sentences that follow that one, or the one that says that it does not fit. */

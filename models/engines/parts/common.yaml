@@ -58,5 +58,4 @@ rl: # as in verl and NeMo RL
   parking_rate: 8 GB/s # rl: 8 GB/s x2
   pass_time: 10 ms # rl: 10 ms x2
   learner_time: 1.1 # rl: 1.1 x1.15
-  logit_bytes: 40 # rl: 40 x2
-  packing_share: 0.95 # an estimate: first fit, longest first
+  logit_bytes: 20 # rl: 20 x2

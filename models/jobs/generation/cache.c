@@ -94,7 +94,7 @@ static double cache_room_bytes(const Replica *replica, PoolRule rule, ReplicaMem
                               : rule == POOL_OF_STATIC ? fmax(0, (1 - fraction) * total - working)
                               : rule == POOL_OF_FREE   ? fmax(0, (1 - fraction) * free_bytes)
                                                        : 0;
-    return free_bytes - memory->untouched_bytes;
+    return floor(free_bytes - memory->untouched_bytes - 1);
 }
 
 ReplicaMemory replica_memory(Arena *arena, const Replica *replica, int at_once) {

@@ -74,3 +74,23 @@ void generation_allocate(Block *block, const ReplicaMemory *memory, double sign)
     block_allocate(block, POOL_LOGITS, sign * memory->logit_bytes);
     block_allocate(block, POOL_CACHE, sign * memory->cache_bytes);
 }
+
+MemoryReport generation_overflow(const ReplicaMemory *memory, const MemoryReport *report) {
+    double allocated_bytes = replica_held_bytes(memory) + memory->untouched_bytes;
+    return (MemoryReport){
+        .host_fits = report->host_fits,
+        .device_label = report->device_label,
+        .parts_bytes = {[POOL_WEIGHTS] = memory->weight_bytes,
+                        [POOL_ACTIVATIONS] = memory->activation_bytes,
+                        [POOL_LOGITS] = memory->logit_bytes,
+                        [POOL_BUFFERS] = memory->untouched_bytes,
+                        [POOL_CACHE] = memory->cache_bytes},
+        .allocated_bytes = allocated_bytes,
+        .runtime_bytes = memory->runtime_bytes,
+        .total_bytes = allocated_bytes + memory->runtime_bytes,
+        .needed_bytes = allocated_bytes + memory->runtime_bytes,
+        .capacity_bytes = report->capacity_bytes,
+        .host_bytes = report->host_bytes,
+        .host_capacity_bytes = report->host_capacity_bytes,
+    };
+}

@@ -6,6 +6,7 @@
 
 #include "models/jobs/generation/generator.h"
 #include "models/workforce/emit.h"
+#include "models/workforce/memory.h"
 
 /* For the participants from `first` on, with every duration times `scale`. */
 const Block *generation_program(Arena *arena, Workforce *workforce, int first, const Generator *generator,
@@ -14,5 +15,7 @@ const Block *generation_program(Arena *arena, Workforce *workforce, int first, c
 void generation_pause(Arena *arena, Workforce *workforce, Block *block, Account account, double seconds);
 /* Adds or, with a `sign` of -1, frees what the engine holds. */
 void generation_allocate(Block *block, const ReplicaMemory *memory, double sign);
+/* For an engine that does not fit: `report` with that engine's GPU as the fullest. */
+MemoryReport generation_overflow(const ReplicaMemory *memory, const MemoryReport *report);
 
 #endif

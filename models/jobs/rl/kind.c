@@ -7,6 +7,7 @@
 
 #define IN_RL "in reinforcement learning "
 #define OWN_BATCH IN_RL "the batch is rl.envs × rl.rollout_steps, in rl.minibatches updates; set those"
+#define FOR_LANGUAGE "this is for RL of a language model; add 'algorithm: grpo' or 'algorithm: ppo' to rl"
 
 static const RefusedKey refused[] = {
     {"training.global_batch", OWN_BATCH},
@@ -15,6 +16,16 @@ static const RefusedKey refused[] = {
     {"training.tokens", IN_RL "the job's length is training.samples, in environment steps"},
     {"training.image_size", IN_RL "the size of an image is that of rl.env.observation"},
     {"input", IN_RL "the environments make the data, so there is no loader; remove this section"},
+    {"inference", FOR_LANGUAGE},
+    {"rl.algorithm", FOR_LANGUAGE},
+    {"rl.prompts", FOR_LANGUAGE},
+    {"rl.samples_per_prompt", FOR_LANGUAGE},
+    {"rl.reference", FOR_LANGUAGE},
+    {"rl.tokens_per_pass", FOR_LANGUAGE},
+    {"rl.parked", FOR_LANGUAGE},
+    {"rl.sleeps", FOR_LANGUAGE},
+    {"rl.critic_micro_batch", FOR_LANGUAGE},
+    {"rl.padded_to", FOR_LANGUAGE},
     {0},
 };
 

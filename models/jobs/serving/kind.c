@@ -5,6 +5,7 @@
 
 /* A longer run is simulated in proportion, to stay within the engine's clock. */
 #define LONGEST_PROGRAM_S 1e6
+#define MOST_BASELINE_REQUESTS 100000
 #define NOTABLE_SLOWDOWN 1.002
 #define MISSED_TARGETS_S 1e9 /* ranks a plan behind all that meet them */
 
@@ -107,7 +108,6 @@ static void add_participants(Arena *arena, const Job *job, const Serving *servin
     role_hold(&role, POOL_ACTIVATIONS, memory->activation_bytes);
     role_hold(&role, POOL_LOGITS, memory->logit_bytes);
     role_hold(&role, POOL_CACHE, memory->cache_bytes);
-    role_hold(&role, POOL_BUFFERS, memory->fits ? 0 : memory->untouched_bytes);
     for (int kind = 0; kind < cluster_kinds(&job->cluster); kind++) {
         role.device = cluster_kind_device(&job->cluster, kind);
         ARRAY_PUSH(arena, &workforce->roles, role);
@@ -137,8 +137,9 @@ static bool prepare(Arena *arena, Simulation *simulation, Error *error) {
     const ReplicaMemory *memory = &serving->generator->memory;
     simulation->memory = memory_report(arena, job, &simulation->workforce);
     simulation->memory.needed_bytes -= memory->cache_bytes - memory->least_cache_bytes;
-    simulation->memory.device_fits = memory->fits;
-    simulation->memory.fits = memory->fits && simulation->memory.host_fits;
+    if (!memory->fits) {
+        simulation->memory = generation_overflow(memory, &simulation->memory);
+    }
     if ((load->clients > 0 ? load->clients : load->requests) < job->parallel.data) {
         notes_add(arena, &simulation->notes, NOTE_APPROXIMATED, "parallel.data",
                   "Some of the %d replicas get no request, yet their power is counted as if they did.",
@@ -205,15 +206,13 @@ static bool measure(Arena *arena, const Simulation *simulation, Measures *measur
     return true;
 }
 
+/* The baseline of scaling is one GPU with the whole load, or with a full queue where the targets set that. */
 static void one_gpu_share(Job *job, int gpus) {
+    (void)gpus;
     InferenceSpec *inference = &job->inference;
-    bool follows_rate =
-        inference->requests == 0 && (inference->requests_per_s > 0 || serving_has_targets(job));
     inference->requests =
-        inference->batch || follows_rate ? 0 : (serving_load(job).requests + gpus - 1) / gpus;
-    inference->batch = (inference->batch + gpus - 1) / gpus;
-    inference->concurrency = (inference->concurrency + gpus - 1) / gpus;
-    inference->requests_per_s /= gpus;
+        (int)fmin(inference->requests, fmax(MOST_BASELINE_REQUESTS, inference->concurrency));
+    inference->targets = (LatencyTargets){0};
     inference->boundless = true;
 }
 
@@ -275,7 +274,7 @@ const JobKind serving_kind = {
     .rank_s = rank_s,
     .measure = measure,
     .explore = serving_explore,
-    .json = serving_json,
+    .more_json = serving_json,
     .panels = serving_panels,
     .pace = serving_pace,
     .verdict = serving_verdict,
@@ -289,5 +288,5 @@ const JobKind serving_kind = {
     .sample_unit = "requests",
     .sample_heading = "requests",
     .rate_heading = "requests/s",
-    .shared_work = "must read all the weights for fewer requests at a time",
+    .shared_work = "is held to one replica's limits on its batch",
 };

@@ -50,7 +50,7 @@ json_t *serving_json(const Job *job, const Measures *measures) {
                   count_json(job->inference.task == TASK_EMBED ? NAN : outcome->most_cache_tokens),
                   "longest_context_tokens", count_json(figures->memory.longest_context), "preemptions",
                   count_json((double)outcome->preemptions * job->parallel.data), "curve", curve));
-    return object;
+    return json_pack("{so}", job->kind->name, object);
 }
 
 static void add_latencies(Arena *arena, Panel *panel, const char *label, const Latencies *latencies) {

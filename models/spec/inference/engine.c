@@ -80,7 +80,6 @@ static const Key rollout_rows[] = {
     TIME(RolloutTimes, "pass_time", pass_s, "The host's time to pack a learner's pass and read its result."),
     NUMBER(RolloutTimes, learner_time, 10, "The learner's products, over those in pre-training."),
     NUMBER(RolloutTimes, logit_bytes, 400, "Bytes that log-probabilities and entropy move for each logit."),
-    NUMBER(RolloutTimes, packing_share, 1, "The share of tokens_per_pass that packing can fill."),
 };
 static const KeyTable rollout_keys = KEY_TABLE(RolloutTimes, rollout_rows);
 

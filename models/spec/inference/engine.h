@@ -43,7 +43,7 @@ typedef struct {
     Origin origin;
     double waking_s, phase_s, response_s, request_s, adapter_launches;
     double handover_tensor_s, handover_bytes_per_s, parking_bytes_per_s;
-    double pass_s, learner_time, logit_bytes, packing_share;
+    double pass_s, learner_time, logit_bytes;
 } RolloutTimes;
 
 struct InferenceEngine {

@@ -12,6 +12,7 @@
 #define MOST_STEPS_IN_ROLLOUT 1e9
 
 const char *const rl_mode_names[] = {"sync", "async", NULL};
+const char *const rl_algorithm_names[] = {"grpo", "ppo", NULL};
 
 #define HOST_TIME(name, field, text)                                                                         \
     { KEY(name, KEY_NUMBER, RlTuning, field), .unit = UNIT_SECONDS, .maximum = 10, .help = (text) }
@@ -46,9 +47,9 @@ static const Key rows[] = {
     {KEY("rollout_steps", KEY_INT, RlSpec, rollout_steps), .minimum = 1, .maximum = 1 << 16,
      .help = "Steps of each environment in a rollout; by default 128 on cores and 32 on GPUs."},
     {KEY("minibatches", KEY_INT, RlSpec, minibatches), .minimum = 1, .maximum = 1 << 16,
-     .help = "Updates in an epoch, each shared by the learners; by default 4."},
+     .help = "Updates in an epoch, each shared by the learners; by default 4, or 1 with algorithm."},
     {KEY("epochs", KEY_INT, RlSpec, epochs), .minimum = 1, .maximum = 1024,
-     .help = "Passes over each rollout; by default 4 when sync and 1 when async."},
+     .help = "Passes over each rollout; by default 4 when sync, and 1 when async or with algorithm."},
     {KEY("actor_gpus", KEY_INT, RlSpec, actor_gpus), .minimum = 0, .maximum = CLUSTER_LIMIT_GPUS,
      .help = "GPUs that only act, or 0 to run the policy on the cores; by default each GPU acts and learns."},
     {KEY("queue", KEY_INT, RlSpec, queue), .minimum = 1, .maximum = 64,
@@ -61,6 +62,24 @@ static const Key rows[] = {
      .help = "Physical cores in each of those; by default as many as in a GPU node."},
     {KEY("tuning", KEY_TREE, RlSpec, tuning_node), .section = &rl_tuning_keys,
      .help = "Corrections to the fitted costs of the loop's own code."},
+    {KEY("algorithm", KEY_CHOICE, RlSpec, algorithm), .choices = rl_algorithm_names,
+     .help = "Makes it RL of a language model, which `inference` generates with; ppo adds a critic."},
+    {KEY("prompts", KEY_INT, RlSpec, prompts), .minimum = 1, .maximum = 1 << 20,
+     .help = "Prompts in a step of language-model RL; by default 128."},
+    {KEY("samples_per_prompt", KEY_INT, RlSpec, samples_per_prompt), .minimum = 1, .maximum = 4096,
+     .help = "Responses to each prompt; by default 8, or 1 with ppo."},
+    {KEY("reference", KEY_BOOL, RlSpec, reference),
+     .help = "Whether a frozen model scores every token, for a KL term; by default it does."},
+    {KEY("tokens_per_pass", KEY_INT, RlSpec, tokens_per_pass), .minimum = 1, .maximum = 1 << 24,
+     .help = "Sequences are packed up to this many tokens for each context rank, in place of a micro-batch."},
+    {KEY("parked", KEY_TREE, RlSpec, parked_node),
+     .help = "What waits in host memory when idle: a list of weights, optimizer and reference."},
+    {KEY("sleeps", KEY_BOOL, RlSpec, sleeps),
+     .help = "Whether an engine on shared GPUs frees its memory for the learner; by default it does."},
+    {KEY("critic_micro_batch", KEY_INT, RlSpec, critic_micro_batch), .minimum = 1, .maximum = 1 << 20,
+     .help = "Sequences in a pass of ppo's critic; by default as in the policy's."},
+    {KEY("padded_to", KEY_INT, RlSpec, padded_to), .minimum = 1, .maximum = 1 << 24,
+     .help = "A length that the learner pads every sequence to; by default it does not."},
 };
 const KeyTable rl_keys = KEY_TABLE(RlSpec, rows);
 
@@ -147,6 +166,6 @@ bool rl_spec_resolve(Arena *arena, RlSpec *rl, const RlTuning *usual, const Host
 
 const Node *rl_write(Arena *arena, const RlSpec *rl) {
     RlSpec written = *rl;
-    written.env_node = environment_write(arena, &rl->env);
+    written.env_node = rl->env_node ? environment_write(arena, &rl->env) : NULL;
     return keys_write(arena, &rl_keys, &written);
 }

@@ -47,7 +47,7 @@ typedef struct {
     /* Of language-model RL. */
     RlAlgorithm algorithm;
     int prompts, samples_per_prompt;
-    bool reference;
+    bool reference, sleeps;
     int tokens_per_pass, critic_micro_batch, padded_to; /* 0 for none */
     const Node *parked_node;
     /* From here on nothing is a key. */
@@ -59,6 +59,7 @@ typedef struct {
 
 extern const KeyTable rl_keys, rl_tuning_keys;
 extern const char *const rl_mode_names[];
+extern const char *const rl_algorithm_names[];
 
 /* Fills in the defaults of a section that keys_read has read. `usual` is the stack's. */
 bool rl_spec_resolve(Arena *arena, RlSpec *rl, const RlTuning *usual, const HostSpec *host,

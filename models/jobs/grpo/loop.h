@@ -1,0 +1,86 @@
+/* A step of language-model RL as phases, each a block for every role. Learners are the first participants,
+ * and GPUs that only generate follow them. */
+#ifndef MODELS_JOBS_GRPO_LOOP_H
+#define MODELS_JOBS_GRPO_LOOP_H
+
+#include "models/jobs/generation/program.h"
+#include "models/simulation/kind.h"
+
+typedef enum {
+    RL_GENERATION,
+    RL_REWARD,
+    RL_LOG_PROB,
+    RL_REFERENCE,
+    RL_VALUES,
+    RL_CRITIC_UPDATE,
+    RL_UPDATE,
+    RL_HANDOVER,
+    RL_PHASES
+} RlPhase;
+
+/* What one role does in a phase: `once`, then `repeated` as often as the phase says, then `after`. */
+typedef struct {
+    Block *once, *after;
+    const Block *repeated; /* or NULL */
+} PhaseProgram;
+
+typedef struct {
+    PhaseProgram phases[RL_PHASES];
+} RolePhases;
+
+/* What `prepare` keeps. */
+typedef struct {
+    Arena *arena; /* the simulation's */
+    Generator *generator;
+    GeneratorRun run;
+    int batches; /* that the run generates together */
+    int repeats[RL_PHASES];
+    ARRAY(RolePhases) roles;
+} GrpoLoop;
+
+/* One model that the learners train: the policy, or the critic. */
+typedef struct {
+    const Job *job;     /* of one minibatch */
+    BatchShape usual;   /* of a pass */
+    ARRAY(Role) roles;  /* as training_build makes them */
+    const int *role_of; /* for each rank */
+} Learner;
+
+static inline int grpo_responses(const Job *job) {
+    return job->rl.prompts * job->rl.samples_per_prompt;
+}
+
+static inline bool grpo_shares_gpus(const Job *job) {
+    return job->rl.actor_gpus == RL_GPUS_SHARED;
+}
+
+/* rollout.c */
+/* Fills in the loop's generator and run. Where the job leaves inference.tensor open, it gets the fastest. */
+bool grpo_generate(Arena *arena, Job *job, GrpoLoop *loop, Notes *notes, Error *error);
+
+/* learner.c */
+/* Leaves no role and no participant in the workforce. A policy without a micro-batch gets its largest. */
+bool learner_build(Arena *arena, Job *job, bool critic, Workforce *workforce, Learner *learner, Notes *notes,
+                   Error *error);
+/* The forward passes of one minibatch on `rank`: of the model as it is trained, or of its frozen `reference`.
+ */
+const Block *learner_scoring(Arena *arena, const Learner *learner, Workforce *workforce, int rank,
+                             bool reference);
+/* Whether a parked reference is fetched for each pass, and never whole on the device. */
+bool learner_streams_reference(const Job *job);
+
+/* loop.c */
+bool grpo_prepare(Arena *arena, Simulation *simulation, Error *error);
+
+/* measure.c */
+/* Simulates each phase alone. The simulation must be folded. */
+bool grpo_phases_s(Arena *arena, const Simulation *simulation, double seconds[RL_PHASES], Error *error);
+/* The step that such phases make. */
+double grpo_step_s(const Job *job, const double seconds[RL_PHASES]);
+/* As in a JobKind. */
+bool grpo_measure(Arena *arena, const Simulation *simulation, Measures *measures, Error *error);
+json_t *grpo_json(const Job *job, const Measures *measures);
+Panels grpo_panels(Arena *arena, const Job *job, const Measures *measures);
+Strings grpo_verdict(Arena *arena, const Job *job, const Measures *measures);
+
+#endif
