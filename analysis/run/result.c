@@ -235,6 +235,9 @@ bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *rec
 
 const char *software_sentence(Arena *arena, const Result *result) {
     const Job *job = &result->scenario.job;
+    if (job->kind->software) {
+        return job->kind->software(arena, job);
+    }
     const char *attention =
         model_traits(&job->model).attends
             ? arena_format(arena, ", %s attention", attention_names[job->software.attention])

@@ -145,12 +145,15 @@ def test_levels_of_advice(rigsim):
 
 def test_the_screen_gives_flags_that_can_be_pasted(rigsim, root):
     scenario = root / "scenarios" / "two-nodes-10gbe.yaml"
-    screen = rigsim("run", scenario).stdout
-    assert screen == rigsim("run", scenario, "--threads", "5").stdout
+    screen = rigsim("run", scenario, "--details").stdout
+    assert screen == rigsim("run", scenario, "--details", "--threads", "5").stdout
     assert max(map(len, screen.splitlines())) <= 100
     pasted = re.findall(r"^  \d+\. (--set .*)$", screen.replace("\\\n", ""), re.MULTILINE)
     remedies = rigsim.json("run", scenario)["advice"]["remedies"]
     assert [shlex.split(line)[1::2] for line in pasted] == [remedy["settings"] for remedy in remedies]
+    first_screen = rigsim("run", scenario).stdout.replace("\\\n", "")
+    brief = re.findall(r"^     (--set .*)$", first_screen, re.MULTILINE)
+    assert list(map(shlex.split, brief)) == list(map(shlex.split, pasted[:3]))
 
 
 def test_more_gpus_do_not_move_a_default_batch(rigsim):

@@ -47,7 +47,9 @@ def written_out_plans(rigsim):
 
 def test_the_search_finds_what_running_every_plan_finds(rigsim):
     every = list(written_out_plans(rigsim))
-    times = sorted(result["step_time_s"] for result in every if result["fits"])
+    times = sorted(
+        result["step_time_s"] for result in every if result["admitted"] and not result["memory"]["tight"]
+    )
     assert 5 < len(times) < len(every)
     assert run(rigsim, SMALL)["step_time_s"] == times[0]
     assert [row["step_time_s"] for row in answer(rigsim, "plan", SMALL)["results"]] == times[:5]
@@ -158,3 +160,43 @@ def test_plan_says_why_plain_data_parallelism_loses(rigsim):
     plain = next(row for row in found["alternatives"] if unsharded <= row["scenario"]["parallel"].items())
     assert plain["memory"]["total_bytes"] > 16 * 8.03e9  # weights, gradients and Adam's state
     assert plain["why"] and not plain["fits"]
+
+
+def test_a_chosen_plan_leaves_the_headroom_or_is_the_roomiest(rigsim):
+    plans = [result for result in written_out_plans(rigsim) if result["admitted"]]
+    for result in plans:
+        memory = result["memory"]
+        assert memory["headroom"] == pytest.approx(1 - memory["needed_bytes"] / memory["capacity_bytes"])
+        assert result["search"] is None
+    fastest = min((result for result in plans if result["fits"]), key=lambda result: result["step_time_s"])
+    most = max(result["memory"]["headroom"] for result in plans)
+    assert run(rigsim, changed(parallel={"headroom": 0}))["plan"] == fastest["plan"]
+
+    wanted = (fastest["memory"]["headroom"] + most) / 2
+    roomy = run(rigsim, changed(parallel={"headroom": wanted}))
+    assert roomy["step_time_s"] == min(r["step_time_s"] for r in plans if r["memory"]["headroom"] >= wanted)
+    assert not roomy["memory"]["tight"]
+
+    cramped = answer(rigsim, "run", changed(parallel={"headroom": 0.9}))
+    assert cramped["fits"] and cramped["memory"]["tight"]
+    assert cramped["memory"]["headroom"] == most
+    gain = cramped["search"]["without_headroom"]
+    assert gain["speedup"] == pytest.approx(cramped["step_time_s"] / fastest["step_time_s"], rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("model", "cluster", "stack", "batch", "rival"),
+    [
+        # Tensor groups of 6 straddle nodes of 8, and expert groups of 32 straddle racks of 72.
+        ("gpt3-175b", "192xa100", "nanotron", 96, {"tensor": 8, "pipeline": 24, "sequence": True}),
+        ("qwen3-30b-a3b", "2xgb200-nvl72", "megatron", 144, {"expert": 8, "pipeline": 2, "zero": 1}),
+    ],
+)
+def test_the_search_finishes_where_groups_straddle_nodes(rigsim, model, cluster, stack, batch, rival):
+    job = ["run", "--model", model, "--cluster", cluster, "--advice", "none"]
+    job += [f"--set=software.stack={stack}", f"--set=training.global_batch={batch}"]
+    job += ["--set=cluster.network.speed=25Gb/s"]
+    chosen, written = rigsim.json(*job), rigsim.json(*job, f"--set=parallel={json.dumps(rival)}")
+    assert chosen["search"]["most_time_missed"] < 0.02
+    assert chosen["search"]["plans_simulated"] < 20
+    assert chosen["step_time_s"] <= written["step_time_s"]

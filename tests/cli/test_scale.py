@@ -110,7 +110,7 @@ def test_speedups_count_from_the_first_count_that_fits(rigsim):
         (["--gpus", "1,null"], ""),
         (["--gpus", "1.5"], "cluster.gpus"),
         (["--gpus", "1..1e6"], "cluster.gpus"),
-        (["--gpus", "12"], ""),
+        (["--gpus", "12"], "cluster.gpus"),
         (["--gpus", "8", "--set", "clusters=[8xa100, 8xh100]"], "clusters"),
     ],
 )

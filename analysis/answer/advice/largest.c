@@ -29,9 +29,11 @@ static int scaled(int value, double factor, int step) {
 static void shrink(Job *job, int steps) {
     TransformerSpec *spec = &job->model.transformer;
     double factor = (double)steps / SCALE_STEPS;
-    int *depths[] = {&spec->layers, &spec->encoder_layers, &spec->dense_layers};
-    int *widths[] = {&spec->hidden,    &spec->ffn,      &spec->dense_ffn, &spec->shared_ffn, &spec->head_dim,
-                     &spec->value_dim, &spec->rope_dim, &spec->q_rank,    &spec->kv_rank};
+    int *depths[] = {&spec->layers, &spec->encoder_layers, &spec->dense_layers, &spec->shared_kv_layers};
+    int *widths[] = {&spec->hidden,          &spec->ffn,           &spec->dense_ffn,      &spec->shared_ffn,
+                     &spec->head_dim,        &spec->value_dim,     &spec->rope_dim,       &spec->q_rank,
+                     &spec->kv_rank,         &spec->full_head_dim, &spec->state_head_dim, &spec->expert_rank,
+                     &spec->layer_embedding, &spec->other_weights};
     for (int i = 0; i < COUNT_OF(depths); i++) {
         *depths[i] = scaled(*depths[i], factor, 1);
     }
