@@ -1,6 +1,7 @@
 #include "analysis/cost/range.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/cost/traits.h"
@@ -12,6 +13,8 @@ extern const EmbeddedFiles analysis_files;
 #define LARGEST_ERROR 0.75
 /* A cluster up to this many times the largest checked one is no leap. */
 #define NEAR_SIZE_RATIO 2
+/* With fewer runs than this, a device is still doubted. */
+#define FEWEST_DEVICE_RUNS 3
 /* A group's own error counts as much as that of all runs once it has this many sources. */
 #define EVEN_WEIGHT_SOURCES 1.0
 
@@ -74,10 +77,11 @@ static void add_doubt(Arena *arena, Range *range, double error, const char *reas
     ARRAY_PUSH(arena, &range->doubts, (Doubt){reason, error, false});
 }
 
-static void doubt_device(Arena *arena, const Device *device, const Node *timed, const Allowances *allowances,
-                         Range *range) {
-    Doubt doubt = {arena_format(arena, "no checked run used the %s", device->label),
-                   allowances->unchecked_device, true};
+static void doubt_device(Arena *arena, const Device *device, bool has_runs, const Node *timed,
+                         const Allowances *allowances, Range *range) {
+    Doubt doubt = {
+        arena_format(arena, "%s checked run used the %s", has_runs ? "hardly any" : "no", device->label),
+        allowances->unchecked_device, true};
     if (device->borrowed) {
         doubt.reason = arena_format(arena, "the %s's efficiencies are estimates", device->label);
         doubt.error = allowances->borrowed_device;
@@ -94,8 +98,9 @@ static void doubt_cluster(Arena *arena, const Cluster *cluster, const Node *time
                           const Allowances *allowances, Range *range) {
     for (int kind = 0; kind < cluster_kinds(cluster); kind++) {
         const Device *device = cluster_kind_device(cluster, kind);
-        if (!tree_get(checked->groups, device_trait_name(arena, device))) {
-            doubt_device(arena, device, timed, allowances, range);
+        const Node *runs = tree_get(tree_get(checked->groups, device_trait_name(arena, device)), "runs");
+        if (!runs || strtol(runs->text, NULL, 10) < FEWEST_DEVICE_RUNS) {
+            doubt_device(arena, device, runs != NULL, timed, allowances, range);
         }
     }
     double ratio = (double)cluster_gpus(cluster) / checked->most_gpus;

@@ -14,7 +14,9 @@ static const char rules[] =
 
 static const char errors[] =
     "{runs: 10, error: 9%, same_gpu_speed_up_error: 3%, other_gpu_speed_up_error: 5%, most_gpus: 8,\n"
-    " groups: {cluster.gpu h100-sxm: {sources: 5, error: 9%}, cluster.gpu b200: {sources: 3, error: 21%}},\n"
+    " groups: {cluster.gpu h100-sxm: {runs: 6, sources: 5, error: 9%}, cluster.gpu b200: {runs: 3, sources: "
+    "3, error: 21%},\n"
+    "          cluster.gpu mi325x: {runs: 1, sources: 1, error: 9%}},\n"
     " traits: [software.stack pytorch, software.stack pytorch with training.finetune full]}\n";
 
 static Range range_with(Arena *arena, const char *checked, const char *text) {
@@ -70,6 +72,7 @@ static void each_difference_widens_it_and_says_why(void **state) {
         {"{model: gpt2, cluster: 8xh100, training: {objective: dpo}}", "objective dpo", 0.09 * M_SQRT2},
         {"{model: gpt2, cluster: {gpu: h100, gpus: 4, interconnect: pcie, pcie: {p2p: false}}}",
          "the host may not", 0.41},
+        {"{model: gpt2, cluster: 8xmi325x}", "hardly any checked run", hypot(0.09, 0.2)},
         {"{model: gpt2, cluster: 8xmi300x}", "never timed by shape", hypot(0.09, 0.2)},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {

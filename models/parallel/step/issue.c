@@ -97,6 +97,14 @@ static Exchange exchange_of(const Issuer *issuer, const Operator *step) {
     };
 }
 
+/* A stack's factor corrects the transformer builder's list of saved tensors. Other models list PyTorch's own,
+ * and take only a factor that the user gives. */
+static double saved_factor(const Job *job) {
+    const char *key = job->software.compile ? "compiled.saved_activations" : "eager.saved_activations";
+    bool applies = model_traits(&job->model).form == FORM_TRANSFORMER || tree_find(job->software.tuning, key);
+    return applies ? job_kernels(job)->saved_activations : 1;
+}
+
 static void issue_operator(const Issuer *issuer, Block *block, const Operator *step) {
     switch (step->kind) {
     case OPERATOR_KERNEL:
@@ -116,9 +124,8 @@ static void issue_operator(const Issuer *issuer, Block *block, const Operator *s
         emit_host_wait(issuer->arena, block, STREAM_COMPUTE, ACCOUNT_HOST);
         break;
     case OPERATOR_ALLOCATE:
-        block_allocate(
-            block, step->pool,
-            step->bytes * (step->pool == POOL_ACTIVATIONS ? job_kernels(issuer->job)->saved_activations : 1));
+        block_allocate(block, step->pool,
+                       step->bytes * (step->pool == POOL_ACTIVATIONS ? saved_factor(issuer->job) : 1));
         break;
     }
 }
@@ -128,7 +135,7 @@ static double activation_bytes(const Issuer *issuer, const Operators *operators)
     for (const Operator *step = operators->items; step < operators->items + operators->count; step++) {
         bytes += step->kind == OPERATOR_ALLOCATE && step->pool == POOL_ACTIVATIONS ? step->bytes : 0;
     }
-    return bytes * job_kernels(issuer->job)->saved_activations;
+    return bytes * saved_factor(issuer->job);
 }
 
 /* A checkpoint goes to the host beside its layer's forward pass. It comes back beside the backward pass of
@@ -155,9 +162,8 @@ static LayerBlocks lower(const Issuer *issuer, int index) {
     const Layer *layer = issuer->model->network.layers.items[index];
     Block *blocks = ARENA_NEW(issuer->arena, Block, PASS_COUNT);
     bool splits = schedule_traits[pipeline_of(issuer->job).schedule].splits_backward;
-    double offloaded_bytes = issuer->job->training.offloads_activations
-                                 ? layer->checkpoint_bytes * job_kernels(issuer->job)->saved_activations
-                                 : 0;
+    double offloaded_bytes =
+        issuer->job->training.offloads_activations ? layer->checkpoint_bytes * saved_factor(issuer->job) : 0;
     for (Pass pass = PASS_FORWARD; pass <= PASS_BACKWARD; pass++) {
         const Operators *operators = pass == PASS_FORWARD ? &layer->forward : &layer->backward;
         if (offloaded_bytes > 0) {
