@@ -34,7 +34,15 @@ traits:
   - training.offload
   - training.objective=dpo
   - training.lengths?
+  - training.attention_precision=fp8
+  - training.fp8_scaling=row
+  - training.fp8_scaling=block
+  - software.expert_dispatch=deepep
   - model.experts?
+  - model.recurrence?
+  - model.kv_rank?
+  - model.encoder_layers?
+  - model.causal=false
   - parallel.tensor?
   - parallel.pipeline?
   - parallel.context?

@@ -15,8 +15,10 @@ extern const EmbeddedFiles analysis_files;
 #define NEAR_SIZE_RATIO 2
 /* With fewer runs than this, a device is still doubted. */
 #define FEWEST_DEVICE_RUNS 3
-/* A group's own error counts as much as that of all runs once it has this many sources. */
-#define EVEN_WEIGHT_SOURCES 1.0
+/* A group's own error counts as much as that of all runs once it has this many sources. One can show that it
+ * errs more; but only with nine does the worst of them bound the next in nine cases of ten. */
+#define SOURCES_TO_WIDEN 1.0
+#define SOURCES_TO_NARROW 9.0
 
 /* The files explain the fields. */
 typedef struct {
@@ -149,7 +151,8 @@ static bool error_of_groups(Arena *arena, Traits groups, const Checked *checked,
                        &group, error)) {
             return false;
         }
-        double weight = group.sources / (group.sources + EVEN_WEIGHT_SOURCES);
+        double weight = group.sources / (group.sources + (group.error > checked->error ? SOURCES_TO_WIDEN
+                                                                                       : SOURCES_TO_NARROW));
         squares += weight * group.error * group.error + (1 - weight) * checked->error * checked->error;
     }
     *result = groups.count > 0 ? sqrt(squares / groups.count) : checked->error;

@@ -16,6 +16,7 @@ static const char errors[] =
     "{runs: 10, error: 9%, same_gpu_speed_up_error: 3%, other_gpu_speed_up_error: 5%, most_gpus: 8,\n"
     " groups: {cluster.gpu h100-sxm: {runs: 6, sources: 5, error: 9%}, cluster.gpu b200: {runs: 3, sources: "
     "3, error: 21%},\n"
+    "          cluster.gpu h200-sxm: {runs: 3, sources: 3, error: 3%},\n"
     "          cluster.gpu mi325x: {runs: 1, sources: 1, error: 9%}},\n"
     " traits: [software.stack pytorch, software.stack pytorch with training.finetune full]}\n";
 
@@ -52,6 +53,9 @@ static void a_group_that_erred_more_has_a_wider_range(void **state) {
     assert_int_equal(range.doubts.count, 0);
     /* Its three sources against one for all the runs. */
     assert_near(range.error, sqrt(0.75 * 0.21 * 0.21 + 0.25 * 0.09 * 0.09), 1e-12);
+    /* To narrow it, they stand against nine. */
+    assert_near(range_for(*state, "{model: gpt2, cluster: 8xh200}").error,
+                sqrt(0.25 * 0.03 * 0.03 + 0.75 * 0.09 * 0.09), 1e-12);
 }
 
 static void each_difference_widens_it_and_says_why(void **state) {
