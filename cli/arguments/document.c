@@ -83,9 +83,11 @@ bool arguments_check_outputs(const Arguments *arguments, const Strings *inputs, 
 /* The GPUs that a command counted give way to a whole cluster; a model's head stays on a new model. */
 static void make_way(Arena *arena, bool has_model, bool has_cluster, const Node **document) {
     const Node *cluster = tree_get(*document, "cluster");
-    int counts =
-        !!tree_get(cluster, "nodes") + !!tree_get(cluster, "gpus_per_node") + !!tree_get(cluster, "gpus");
-    if (has_cluster && counts && counts == cluster->children.count) {
+    bool only_counts = has_cluster && cluster && cluster->kind == NODE_MAP;
+    for (int i = 0; only_counts && i < cluster->children.count; i++) {
+        only_counts = import_matches(cluster->children.items[i]->key, "gpu gpus nodes gpus_per_node");
+    }
+    if (only_counts) {
         *document = tree_set(arena, *document, "cluster", NULL);
     }
     if (has_model && tree_find(*document, "model.head")) {

@@ -146,13 +146,16 @@ static bool check_model_name(Arena *arena, Import *import, Error *error) {
     if (!import->names_model || !name || !name->text || model_read(arena, name, &model, &unused, error)) {
         return true;
     }
-    if (error->kind != ERROR_UNKNOWN_NAME) {
+    if (!error_is_users(error)) {
         return false;
     }
+    const char *reason =
+        error->kind == ERROR_UNKNOWN_NAME
+            ? arena_format(arena, "rigsim does not know %.200s, and needs its config.json", name->text)
+            : arena_format(arena, "%s", error->message);
     *error = (Error){0};
     import_put_node(arena, import, key, NULL);
-    import_ask(arena, import, "model", "path/to/config.json",
-               arena_format(arena, "rigsim does not know %.200s, and needs its config.json", name->text));
+    import_ask(arena, import, "model", "path/to/config.json", reason);
     return true;
 }
 

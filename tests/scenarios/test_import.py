@@ -67,7 +67,9 @@ def test_deepspeed_settings_are_taken_or_listed(rigsim):
         },
     }
     result = rigsim("import", *JOB, stdin=json.dumps(config))
-    assert yaml.safe_load(result.stdout) == {
+    scenario = yaml.safe_load(result.stdout)
+    assert len(scenario.pop("imported")["not_modelled"]) == 2
+    assert scenario == {
         "model": "gpt2",
         "cluster": "8xa100",
         "training": {
@@ -128,13 +130,11 @@ def test_a_command_may_follow_as_arguments_or_as_one_word(rigsim):
 
 
 def test_shell_variables_become_questions(rigsim):
-    result = rigsim(
-        "import", stdin=f"{SHAPE} --seq-length $SEQ --tensor-model-parallel-size ${{TP:-2}} $EXTRA"
-    )
+    result = rigsim("import", stdin=f"{SHAPE} --seq-length $SEQ --tensor-model-parallel-size $TP $EXTRA")
     scenario = yaml.safe_load(result.stdout)
     assert "tensor" not in scenario["parallel"]
-    assert not {"seq_len", "precision"} & set(scenario["training"])
-    for part in ("training.seq_len=", "parallel.tensor=", "training.precision=", "$EXTRA"):
+    assert "seq_len" not in scenario["training"]
+    for part in ("training.seq_len=", "parallel.tensor=", "--var EXTRA="):
         assert part in result.stderr
 
 
@@ -226,7 +226,7 @@ def test_latin1_in_a_comment_is_harmless(rigsim):
         (f"{SHAPE} \\\n --seq-length --bf16", "--seq-length", 2),
         (f"{SHAPE} --hidden-dropout none", "--hidden-dropout", 1),
         (f"{SHAPE} --bf16 false", "--bf16", 1),
-        (f"pretrain_mamba.py {SHAPE}", "", 0),
+        (f"pretrain_mamba.py {SHAPE}", "", 1),
         ("GPU0 GPU1\nGPU0 X NV1\n", "", 0),
         ("GPU0 GPU1\nGPU0 X NV1\nGPU1 NV2 X\n", "GPU1", 3),
         ("GPU0 X NV1\nGPU1 NV1 X\n", "", 1),

@@ -61,6 +61,16 @@ void batch_of_deepspeed(Reading *reading, const Node *row) {
     }
 }
 
+/* Preference training without a reference model is plain training on both answers. */
+void batch_of_pairs(Reading *reading, const Node *row) {
+    (void)row;
+    put_if_given(reading, micro_key, 2LL * import_count(reading->import, micro_key, 0));
+    put_if_given(reading, global_key, 2LL * import_count(reading->import, global_key, 0));
+    reading->import->pending.least_batch *= 2;
+    strings_add(reading->arena, &reading->import->remarks,
+                "Its batches count pairs, so here they are twice as large.");
+}
+
 void batch_at_least(Reading *reading, const Node *row) {
     reading->import->pending.least_batch = count(reading, table_text(row, "theirs"), steps_key);
 }

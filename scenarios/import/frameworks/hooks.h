@@ -16,6 +16,7 @@ void megatron_optimizer_copies(Reading *reading, const Node *row);
 
 /* batches.c */
 void batch_of_deepspeed(Reading *reading, const Node *row);
+void batch_of_pairs(Reading *reading, const Node *row);
 void batch_at_least(Reading *reading, const Node *row);
 void batch_of_responses(Reading *reading, const Node *row);
 

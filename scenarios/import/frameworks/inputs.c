@@ -30,6 +30,7 @@ static const Hook hooks[] = {
     {"cut_off", recipe_cut_off},
     {"dropout", megatron_dropout},
     {"optimizer_copies", megatron_optimizer_copies},
+    {"pairs", batch_of_pairs},
     {"task", recipe_task},
     {"machines", recipe_machines},
     {"shard_group", recipe_shard_group},
@@ -160,6 +161,34 @@ bool inputs_read_tree(Inputs *inputs, const char *table, const Node *root, bool 
            inputs_read_settings(inputs, table, root->file, settings, recognised);
 }
 
+/* The Trainer takes JSON in a flag, or a file of it, where its recipes have a mapping. */
+static bool spread_mappings(Inputs *inputs, Settings *settings) {
+    for (int i = 0; i < settings->count; i++) {
+        Setting outer = settings->items[i];
+        Settings inner = {0};
+        const char *file = NULL;
+        if (!outer.value || outer.open ||
+            !import_matches(outer.name, "fsdp_config accelerator_config gradient_checkpointing_kwargs")) {
+            continue;
+        }
+        bool is_inline = outer.value[0] == '{';
+        if (!(is_inline ? parse(inputs, outer.shown, outer.value, &inner)
+                        : load_named(inputs, &outer, &file, &inner))) {
+            return false;
+        }
+        settings->items[i].taken = is_inline || file;
+        for (int j = 0; j < inner.count; j++) {
+            Setting setting =
+                is_inline ? (Setting){.value = inner.items[j].value, .file = outer.file, .line = outer.line}
+                          : inner.items[j];
+            setting.name = setting.shown =
+                arena_format(inputs->arena, "%s.%s", outer.name, inner.items[j].name);
+            settings_add(inputs->arena, settings, setting);
+        }
+    }
+    return true;
+}
+
 /* The command's own settings win over those of the recipe that it names. */
 static bool add_recipe(Inputs *inputs, Launch *launch) {
     Setting *named = settings_find(&launch->program, "config");
@@ -212,7 +241,8 @@ static bool choose_launch(Inputs *inputs, const char *file, Launches launches, c
         }
         *chosen = *chosen ? *chosen : launch;
     }
-    return !*chosen || (add_recipe(inputs, *chosen) && recognise(inputs, &(*chosen)->program, table));
+    return !*chosen || (add_recipe(inputs, *chosen) && spread_mappings(inputs, &(*chosen)->program) &&
+                        recognise(inputs, &(*chosen)->program, table));
 }
 
 bool inputs_read_script(Inputs *inputs, const char *table, const char *file, const char *text,

@@ -11,6 +11,8 @@
 static const char front_ends[] = "swift megatron trl axolotl llamafactory-cli lmf tune";
 static const char launchers[] =
     "torchrun deepspeed accelerate mpirun torch.distributed.run torch.distributed.launch";
+static const char usual_environment[] =
+    "CUDA_DEVICE_MAX_CONNECTIONS=1 CUDA_HOME=* NCCL_DEBUG* *_TIMEOUT* *_ERROR_HANDLING=*";
 static const char counting_flags[] = "nproc_per_node nnodes num_gpus num_nodes";
 static const char counting_variables[] =
     "NPROC_PER_NODE NNODES CUDA_VISIBLE_DEVICES ASCEND_RT_VISIBLE_DEVICES";
@@ -155,7 +157,8 @@ static void read_environment(Splitter *splitter, Strings environment, int line) 
         if (import_matches(name, counting_variables) && entry[strlen(name) + 1]) {
             add_named(splitter, &splitter->launch->launcher, arena_format(splitter->arena, "$%s", name),
                       (Word){entry + strlen(name) + 1, line});
-        } else if (import_matches(name, "NCCL_* NVTE_* CUDA_* PYTORCH_* TORCH_*")) {
+        } else if (import_matches(name, "NCCL_* NVTE_* CUDA_* PYTORCH_* TORCH_*") &&
+                   !import_matches(entry, usual_environment)) {
             strings_add(splitter->arena, &splitter->launch->environment, "%s", name);
         }
     }

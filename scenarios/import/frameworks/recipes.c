@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "scenarios/import/frameworks/hooks.h"
+#include "sim/document/keys.h"
 
 void recipe_model(Reading *reading, const Node *row) {
     const Setting *setting = reading_take(reading, table_text(row, "theirs"), "model");
@@ -70,15 +71,17 @@ void recipe_lora_targets(Reading *reading, const Node *row) {
     }
 }
 
-/* A limit on a length stands in for the length. */
+/* A recipe gives a length's limit and not its mean, for which half of that stands in. */
 void recipe_cut_off(Reading *reading, const Node *row) {
+    Arena *arena = reading->arena;
     const char *key = table_text(row, "ours");
     int limit = reading_count(reading, table_text(row, "theirs"), key, 0);
     if (limit > 0) {
-        const char *value = arena_format(reading->arena, "%d", limit);
-        import_put(reading->arena, reading->import, key, value);
-        import_add_question(reading->arena, reading->import,
-                            (Question){key, value, "the recipe gives only their limit", .is_assumed = true});
+        Question mean = {keys_path(arena, key, "mean"), arena_format(arena, "%d", (limit + 1) / 2),
+                         "the recipe gives only the limit", .is_assumed = true};
+        import_put(arena, reading->import, mean.key, mean.example);
+        import_put_count(arena, reading->import, keys_path(arena, key, "max"), limit);
+        import_add_question(arena, reading->import, mean);
     } else {
         import_ask(reading->arena, reading->import, key, "512", "the data set decides it");
     }

@@ -14,10 +14,10 @@ static void run_rows(Reading *reading, const Node *rows);
 void reading_refuse(Reading *reading, const Setting *setting, const char *reason) {
     bool is_written = setting && setting->file;
     if (!reading->failed) {
-        tree_error_set(reading->error, ERROR_INPUT,
-                       is_written ? setting_node(reading->arena, setting, "")
-                                  : &(Node){.file = reading->file},
-                       is_written ? setting->shown : NULL, "%s", reason);
+        tree_error_set(
+            reading->error, ERROR_INPUT,
+            is_written ? setting_node(reading->arena, setting, "") : &(Node){.file = reading->file},
+            is_written && strcmp(setting->name, "program") != 0 ? setting->shown : NULL, "%s", reason);
     }
     reading->failed = true;
 }
@@ -185,7 +185,7 @@ static bool applies(Reading *reading, const Node *row, const Setting **subject) 
     const Setting *open = NULL;
     for (int i = 0; when && i < when->children.count; i++) {
         const Node *condition = when->children.items[i];
-        Setting *setting = settings_find(&reading->settings, condition->key);
+        Setting *setting = settings_decisive(&reading->settings, condition->key, condition->text);
         if (setting && strcmp(condition->text, "true") == 0) {
             check_switch(reading, setting);
         }

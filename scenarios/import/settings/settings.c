@@ -46,7 +46,12 @@ static void read_value(Arena *arena, const Node *root, const Node *node, Setting
     for (length = strlen(text); length && strchr(" \n", text[length - 1]);) {
         length--;
     }
-    setting->value = length ? arena_format(arena, "%.*s", (int)length, text) : NULL;
+    char *value = arena_format(arena, "%.*s", (int)length, text);
+    bool is_number = !value[strspn(value, "0123456789_")]; /* YAML allows 500_000 */
+    for (char *c = strchr(value, '_'); c && is_number; c = strchr(c, '_')) {
+        memmove(c, c + 1, strlen(c));
+    }
+    setting->value = value[0] ? value : NULL;
 }
 
 /* The mappings in a list share the list's name. `budget` counts the settings that may still come. */
@@ -81,6 +86,18 @@ Setting *settings_find(const Settings *settings, const char *names) {
         }
     }
     return found;
+}
+
+Setting *settings_decisive(const Settings *settings, const char *names, const char *patterns) {
+    bool needs_all = value_matches(NULL, patterns);
+    for (int i = settings->count - 1; i >= 0; i--) {
+        Setting *setting = &settings->items[i];
+        if (setting->value && import_matches(setting->name, names) &&
+            value_matches(setting->value, patterns) != needs_all) {
+            return setting;
+        }
+    }
+    return settings_find(settings, names);
 }
 
 const Node *setting_node(Arena *arena, const Setting *setting, const char *text) {

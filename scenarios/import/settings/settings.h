@@ -24,6 +24,9 @@ bool settings_add(Arena *arena, Settings *settings, Setting setting);
 bool settings_from_tree(Arena *arena, const Node *root, Settings *settings, Error *error);
 /* The last among `names`, which are patterns, that is not null; a default only when there is no other. */
 Setting *settings_find(const Settings *settings, const char *names);
+/* The setting among `names` that decides whether they have one of the values in `patterns`, or NULL when
+ * there is none. Any one may have it; but all must, if having no value would do. */
+Setting *settings_decisive(const Settings *settings, const char *names, const char *patterns);
 /* For its place in messages. */
 const Node *setting_node(Arena *arena, const Setting *setting, const char *text);
 /* "--name value" or "name: value" */

@@ -68,8 +68,9 @@ bool table_recognises(const Node *table, const Settings *settings) {
         const Node *mark = marks->children.items[i];
         bool holds = true;
         for (int j = 0; j < mark->children.count; j++) {
-            const Setting *setting = settings_find(settings, mark->children.items[j]->key);
-            holds = holds && value_matches(setting ? setting->value : NULL, mark->children.items[j]->text);
+            const Node *condition = mark->children.items[j];
+            const Setting *setting = settings_decisive(settings, condition->key, condition->text);
+            holds = holds && value_matches(setting ? setting->value : NULL, condition->text);
         }
         if (holds) {
             return true;

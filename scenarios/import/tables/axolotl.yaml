@@ -40,11 +40,9 @@ rows:
   - {theirs: context_parallel_size sequence_parallel_degree, ours: parallel.context, type: count}
   - {theirs: expert_parallel_size, ours: parallel.expert, type: count}
   - {when: {dp_replicate_size: given}, theirs: dp_shard_size, call: shard_group}
-  - {when: {reward_model: true}, set: {model.head: score}, assume: {training.objective: dpo},
-     because: "a reward model trains on DPO's pairs without its reference model, so the real step is shorter"}
+  - {when: {reward_model: true}, set: {model.head: score}}
   - {when: {process_reward_model: true}, set: {model.head: score}}
 closing:
-  - {when: {lora_target_linear: true}, if: {training.finetune: lora qlora}, set: {training.lora_targets: all}}
   - {when: {fp8: true}, set: {training.precision: fp8}}
 harmless: >-
   val_set_size num_epochs saves_per_epoch model_type *_config_type cls_model_config processor_type strict plugins

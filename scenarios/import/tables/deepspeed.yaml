@@ -1,5 +1,6 @@
 # Source: DeepSpeed edaa722, docs/_pages/config-json.md.
 label: a DeepSpeed config
+framework: DeepSpeed
 marks:
   - {train_batch_size train_micro_batch_size_per_gpu zero_optimization* fp16.* bf16.* bfloat16.*: given,
      model_name_or_path model base_model program: unset}
@@ -26,6 +27,8 @@ rows:
     values: {bf16 bfloat16: bf16, fp16 float16: fp16, fp32 float32: fp32}
   - {theirs: optimizer.type, ours: training.optimizer, values: {AdamW Adam FusedAdam: adam, SGD: sgd, RMSprop: rmsprop}}
   - {theirs: zero_optimization.stage, ours: parallel.zero, strict: true, values: {0: 0, 1: 1, 2: 2, 3: 3}}
+  - {exported: {parallel.zero: 0, training.offload: optimizer}, write: {zero_optimization.stage: 1}} # even on one GPU
+  - {exported: {training.offload: all}, write: {zero_optimization.stage: 3}}
   - {theirs: zero_optimization, ours: parallel.zero, values: {true: 1, false: 0}, exported: false}
   - {when: {"*offload_optimizer.device *offload_param.device": nvme}, peeks: true,
      unmodelled: simulated as offload to host memory}
@@ -66,6 +69,10 @@ rows:
     peeks: true
     ask: {training.recompute: full}
     because: activation_checkpointing only tunes recomputation; the training script turns it on
+  - {when: {"*.contiguous_gradients": true}} # these three are its defaults
+  - {when: {"*.reduce_scatter": true}}
+  - {when: {"*.allgather_partitions": true}}
+  - {exported: {training.optimizer: adam-8bit adam-bf16}, write: {zero_allow_untested_optimizer: true}}
 closing:
   - when: {torch_autocast.enabled amp.enabled: true}
     peeks: true

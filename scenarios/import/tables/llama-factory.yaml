@@ -28,7 +28,6 @@ rows:
   - {when: {fp16: true}, peeks: true, set: {training.weights: fp16}}
   - {when: {pure_bf16 use_badam: off}, if: {training.finetune: full}, set: {training.weights: fp32}}
   - {when: {pure_bf16: true}, set: {training.precision: bf16}}
-  - {when: {pref_loss: orpo simpo, task: dpo}, unmodelled: "it has no reference model, which is simulated all the same"}
 closing:
   - {when: {fp8: true}, set: {training.precision: fp8}}
 harmless: >-

@@ -1,6 +1,7 @@
 # Sources: NVIDIA/Megatron-LM d98e8a6 and deepspeedai/Megatron-DeepSpeed 4efb479, arguments.py.
 # Every default is written out where it differs from rigsim's.
 label: a Megatron-LM command
+framework: Megatron-LM
 marks:
   - {num_layers hidden_size *_model_parallel_size micro_batch_size global_batch_size seq_length: given,
      model model_name_or_path per_device_train_batch_size: unset}
@@ -95,6 +96,8 @@ rows:
           - {theirs: encoder_num_layers num_layers, ours: model.encoder_layers, type: count}
           - {theirs: decoder_num_layers, ours: model.layers, type: count}
       - {when: {decoder_num_layers: given}, rows: *encoder}
+  - {exported: {model.mixers: "*-* *R* *B*"}, cannot: has no flags in pretrain_gpt.py for such layers}
+  - {exported: {model.feed_forwards: "*-*"}, cannot: has no flags in pretrain_gpt.py for such layers}
   # The layout
   - {theirs: pipeline_model_parallel_size, ours: parallel.pipeline, type: count}
   - {theirs: num_virtual_stages_per_pipeline_rank virtual_pipeline_model_parallel_size, ours: parallel.chunks, type: count,
@@ -165,6 +168,8 @@ rows:
   - {when: {ddp_impl checkpoint_activations: on}, peeks: true, set: {software.stack: megatron-2021}}
   - {when: {deepspeed: true}, set: {software.stack: megatron-deepspeed}}
   - {when: {checkpoint_activations: true}}
+  - {when: {deepspeed_activation_checkpointing: true}}
+  - {when: {no_pipeline_parallel: true}, if: {parallel.pipeline: 1}}
   - {when: {ddp_impl: local}}
   - {when: {transformer_impl: transformer_engine}}
   - {when: {distributed_backend: nccl}}
@@ -198,7 +203,7 @@ rows:
 closing:
   - {theirs: deepspeed_config, call: config, table: deepspeed}
 harmless: >-
-  lr lr_* min_lr *weight_decay* clip_grad adam_* sgd_momentum init_method_* seed *loss_scale* hysteresis log_*
+  lr lr_* *_lr logging_level calculate_per_token_loss moe_loss_coeff *weight_decay* clip_grad adam_* sgd_momentum init_method_* seed *loss_scale* hysteresis log_*
   *tensorboard* wandb_* timing_log_* eval_* save save_* load no_save_* no_load_* ckpt_* dist_ckpt_*
   auto_detect_ckpt_format finetune exit_* *data_path data_cache_path data_impl mock_data split tokenizer_* tiktoken_*
   vocab_file merge_file num_workers dataloader_type norm_epsilon layernorm_epsilon rotary_base rotary_percent

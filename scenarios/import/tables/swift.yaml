@@ -9,6 +9,7 @@ aliases:
   tuner_type: train_type
   lora_target_modules: target_modules
   attn_implementation: attn_impl
+  vllm_enable_sleep_mode: sleep_level
 defaults: {per_device_train_batch_size: 1, gradient_accumulation_steps: ~, least_batch: 16, gradient_checkpointing: true,
            tuner_type: lora, lora_r: 8, lora_dropout: 0.05, lora_target_modules: all-linear, dtype: bfloat16,
            packing: false, num_generations: 8, max_completion_length: 512, beta: 0.04, use_vllm: false,

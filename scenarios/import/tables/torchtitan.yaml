@@ -1,6 +1,7 @@
 # Source: pytorch/torchtitan b5bcd76, torchtitan/config/configs.py. Its recipes are Python, so this table is for
 # export; reading it back shows what the flags leave unsaid.
 label: torchtitan's flags
+framework: torchtitan
 rows:
   - {set: {software.stack: torchtitan, parallel.zero: 0, training.precision: bf16}}
   - {theirs: training.max_context_length, ours: training.seq_len, type: count}
@@ -12,6 +13,7 @@ rows:
   - {theirs: training.steps, ours: training.steps, type: amount}
   - {when: {training.mixed_precision_param: float32}, set: {training.precision: fp32}, exported: {training.precision: fp32 tf32}}
   - {when: {training.dtype: bfloat16}, set: {training.optimizer: adam-bf16}, exported: true}
+  - {theirs: optimizer.implementation, ours: training.fused_optimizer, values: {fused: true, foreach: false}}
   - {exported: {training.optimizer: not adam adam-bf16}, cannot: has Adam alone}
   - {exported: {training.objective: dpo}, cannot: has no preference training}
   - {exported: {training.offload: optimizer activations}, cannot: offloads all state or none}

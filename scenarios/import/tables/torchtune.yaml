@@ -63,6 +63,8 @@ rows:
   - theirs: optimizer._component_
     ours: training.optimizer
     values: {"*8bit": adam-8bit, "*.Adam *AdamW": adam, "*.SGD": sgd}
+  - {theirs: optimizer.fused, ours: training.fused_optimizer, values: {true: true, false: false}}
+  - {when: {optimizer._component_: bitsandbytes.*}, peeks: true, set: {training.fused_optimizer: true}}
   - {when: {optimizer._component_: "*.Paged*"}, unmodelled: its state is simulated on the GPU}
   - {if: {training.precision: bf16}, set: {training.weights: bf16, training.gradients: bf16}, fill: {training.optimizer: adam}}
   - {if: {training.precision: bf16, training.optimizer: adam}, set: {training.optimizer: adam-bf16}}
@@ -89,5 +91,5 @@ rows:
 harmless: >-
   output_dir *checkpointer tokenizer dataset dataset_val seed shuffle epochs max_steps_per_epoch batch_size_val run_val_*
   log_* metric_logger profiler lr_scheduler resume_* save_* clip_grad_norm device optimizer.lr optimizer.weight_decay
-  optimizer.fused *.lora_alpha loss.beta loss.label_smoothing custom_sharded_layers tensor_parallel_plan low_cpu_ram
+  *.lora_alpha loss.beta loss.label_smoothing custom_sharded_layers tensor_parallel_plan low_cpu_ram
   base_model_path name kd_ratio

@@ -1,16 +1,18 @@
 # Transformers' TrainingArguments, with the names that TRL's ModelConfig and most training scripts add.
 # Sources: huggingface/transformers 5.27, training_args.py; huggingface/peft, tuners/lora/config.py.
 label: a Trainer command
+framework: the Trainer
 marks: [{model_name_or_path per_device_train_batch_size: given}]
 aliases:
   max_length: max_seq_length model_max_length block_size max_seq_len
   dtype: torch_dtype
+  gradient_checkpointing: activation_checkpointing
   lora_r: lora_rank
   use_peft: use_lora use_peft_lora lora_enable
   load_in_4bit: use_4bit_quantization q_lora
   use_liger_kernel: use_liger
 defaults: {per_device_train_batch_size: 8, gradient_accumulation_steps: 1, optim: adamw_torch_fused,
-           gradient_checkpointing: false, lora_r: 8}
+           gradient_checkpointing: false, lora_r: 8, vllm_enable_sleep_mode: false}
 rows:
   - {if: {software.stack: deepspeed}, set: {software.sharding: deepspeed}}
   - {if: {software.stack: deepspeed unset}, set: {software.stack: transformers}}
@@ -30,6 +32,7 @@ rows:
     if: {training.recompute: not full}
     values: {true: full, false: none}
   - {when: {gradient_checkpointing: given}}
+  - {exported: {parallel.pipeline: not 1 unset}, cannot: has no pipeline}
   - {exported: {training.recompute: selective per-op}, cannot: recomputes whole layers or nothing}
   - {exported: {training.recompute_layers: given}, cannot: recomputes all layers or none}
   - theirs: optim
@@ -40,7 +43,13 @@ rows:
       sgd: sgd
       rmsprop: rmsprop
   - {exported: {training.optimizer: adam-bf16}, write: {optim: adamw_torch_fused}}
-  - {when: {optim: adamw_torch}, set: {software.tuning.foreach_update: true}, exported: true}
+  - exported: {training.optimizer: adam, training.weights: bf16 fp16, training.finetune: full, parallel.zero: 0,
+               software.sharding: not deepspeed, derived.replica_groups: given}
+    cannot: keeps no fp32 masters beside 16-bit weights; give training.weights=fp32, or adam-bf16
+  - {set: {training.fused_optimizer: true}}
+  - {when: {optim: adamw_torch adamw_hf}, set: {training.fused_optimizer: false},
+     exported: {training.fused_optimizer: false, training.optimizer: adam adam-bf16}}
+  - {when: {optim: sgd rmsprop}, set: {training.fused_optimizer: false}}
   - {when: {optim: "*4bit *fp8 *lion_8bit"}, set: {training.optimizer: adam-8bit}, unmodelled: simulated as 8-bit Adam}
   - {when: {optim: paged_*}, unmodelled: its state is simulated on the GPU, peeks: true}
   - theirs: attn_implementation
@@ -51,7 +60,7 @@ rows:
   - {theirs: use_liger_kernel, ours: software.liger, values: {true: true, false: ~}}
   - {theirs: activation_offloading, call: offload_activations}
   - {exported: {training.offload: activations}, write: {activation_offloading: true}}
-  - {theirs: packing, ours: training.packing, values: {true: true, false: false}}
+  - {theirs: packing, ours: training.packing, values: {true: true, false: false}, exported: {training.packing: true}}
   - {theirs: padding_free, ours: training.padding_free, values: {true: true, false: ~}}
   - {when: {train_sampling_strategy group_by_length: group_by_length true}, set: {training.group_by_length: true},
      exported: true}
@@ -64,7 +73,8 @@ rows:
     rows:
       - {theirs: lora_r, ours: training.lora_rank, type: count}
       - {theirs: lora_dropout, ours: training.lora_dropout, type: share}
-      - {theirs: lora_target_modules, ours: training.lora_targets, call: lora_targets}
+      - {when: {lora_target_linear: off}, theirs: lora_target_modules, ours: training.lora_targets, call: lora_targets}
+      - {when: {lora_target_linear: true}, set: {training.lora_targets: all}, rows: [{when: {lora_target_modules: given}}]}
       - {when: {lora_target_modules: unset}, fill: {training.lora_targets: qv}}
       - {exported: {training.lora_targets: all unset}, write: {lora_target_modules: all-linear}}
       - {exported: {training.lora_targets: attention}, write: {lora_target_modules: [q_proj, k_proj, v_proj, o_proj]}}
@@ -89,19 +99,25 @@ rows:
       - {exported: {training.offload: all}, write: {fsdp_config.cpu_offload: true}}
       - {exported: {derived.syncs_each_pass: true},
          write: {accelerator_config.gradient_accumulation_kwargs.sync_each_batch: true}}
+  - exported: {derived.needs_mesh: true}
+    write:
+      launcher.use_fsdp: true
+      launcher.fsdp_version: 2
+      launcher.fsdp_auto_wrap_policy: TRANSFORMER_BASED_WRAP
+      launcher.use_parallelism_config: true
+      launcher.parallelism_config_dp_replicate_size: =derived.replicate_degree
+      launcher.parallelism_config_dp_shard_size: =derived.shard_degree
+      launcher.parallelism_config_tp_size: =parallel.tensor
+      launcher.parallelism_config_cp_size: =parallel.context
   - {when: {"*.sync_each_batch": true}, set: {software.tuning.defers_sharded_reduction: false}}
   # Objectives. A framework's table names its own by `task`.
-  - {when: {task: dpo ipo}, set: {training.objective: dpo}}
-  - when: {task: orpo simpo cpo}
-    assume: {training.objective: dpo}
-    because: this objective has DPO's pairs without its reference model, so the real step is shorter
+  - {when: {task reward_model pref_loss: orpo simpo cpo rm reward true}, peeks: true, call: pairs}
+  - {when: {task: dpo ipo, pref_loss: unset sigmoid hinge ipo kto_pair}, set: {training.objective: dpo}}
   - when: {task: kto}
     assume: {training.objective: dpo}
     because: KTO scores as many sequences as DPO and trains on half of them, so the real step is shorter
-  - when: {task: rm reward}
-    set: {model.head: score}
-    assume: {training.objective: dpo}
-    because: a reward model trains on DPO's pairs without its reference model, so the real step is shorter
+  - {when: {task: orpo simpo cpo}}
+  - {when: {task: rm reward}, set: {model.head: score}}
   - {when: {task: gkd distillation ebft}, refuse: rigsim does not model training against a teacher's or a critic's features}
   - {when: {task: ppo}, refuse: rigsim does not read PPO recipes; describe the job under 'rl'}
   - {when: {task: grpo gdpo rloo}, set: {rl.algorithm: grpo}}
@@ -142,7 +158,9 @@ closing:
       - {when: {vllm_mode: server, use_vllm: true}, unmodelled: generation is simulated on the learner's GPUs}
       - {when: {vllm_mode: colocate, use_vllm: true}, theirs: vllm_gpu_memory_utilization, ours: inference.memory_fraction,
          type: share}
-      - {call: responses, set: {training.packing: ~, training.padding_free: ~, training.steps: ~}}
+      - {when: {vllm_mode: colocate, use_vllm: true}, theirs: vllm_enable_sleep_mode, ours: rl.sleeps,
+         values: {"off": false, "on": true}}
+      - {call: responses, set: {training.packing: ~, training.steps: ~}, fill: {training.padding_free: false}}
 harmless: >-
   *_dir *_path *_file *_name *dataset* data_* *seed *learning_rate lr lr_* *_lr *weight_decay adam_* *warmup* max_grad_norm
   num_train_epochs max_samples do_* *eval* predict_* save_* log_* logging_* report_to run_name *wandb* swanlab* trackio*
@@ -152,4 +170,4 @@ harmless: >-
   *_loss *.use_reentrant *_wrap_policy *_cls_to_wrap *state_dict_type *ram_efficient_loading *sync_module_states
   *use_orig_params *fsdp_version fsdp_config.version *_prefetch *limit_all_gathers tf32 bnb_4bit_* low_cpu_mem_usage debug
   metric_for_best_model greater_is_better load_best_model_at_end average_tokens_across_devices callbacks
-  max_prompt_length vllm_server_* packing_strategy streaming
+  max_prompt_length ddp_find_unused_parameters *.bnb_4bit_* vllm_server_* packing_strategy streaming

@@ -4,7 +4,7 @@
 
 #include "sim/base/text.h"
 
-#define LIMIT_NAMED 6 /* settings in the note; the scenario lists them all */
+#define LIMIT_NAMED 3 /* settings in the note; the scenario lists them all */
 
 typedef struct {
     Origin origin;
@@ -50,8 +50,11 @@ bool imported_is_settled(const Node *document, const char *key) {
     }
     if (is_under(key, "cluster") &&
         (tree_get(document, "clusters") || (cluster && cluster->kind == NODE_SCALAR) ||
-         tree_get(cluster, "system") || tree_get(cluster, "gpus"))) {
+         tree_get(cluster, "system") || (tree_get(cluster, "gpus") && strcmp(key, "cluster.gpu") != 0))) {
         return true;
+    }
+    if (strcmp(key, "cluster.gpus") == 0 || strcmp(key, "cluster") == 0) {
+        return tree_get(cluster, "nodes") || tree_get(cluster, "gpus_per_node");
     }
     if (strcmp(key, "training.global_batch") == 0 || strcmp(key, "training.accumulation") == 0) {
         return tree_find(document, "training.global_batch") || tree_find(document, "training.accumulation");
@@ -67,9 +70,9 @@ const char *imported_answer(Arena *arena, const char *key, const char *value) {
 
 static bool is_open(const Node *document, const QuestionSpec *question) {
     const Node *node = tree_find(document, question->key);
-    if (question->assumed && node && node->text) {
-        bool is_typed = node->file && strncmp(node->file, "--", 2) == 0;
-        return !is_typed && strcmp(node->text, question->assumed) == 0;
+    if (question->assumed) {
+        bool is_typed = node && node->file && strncmp(node->file, "--", 2) == 0;
+        return node && node->text && !is_typed && strcmp(node->text, question->assumed) == 0;
     }
     return !imported_is_settled(document, question->key);
 }
@@ -83,7 +86,9 @@ static bool note_not_modelled(Arena *arena, const Node *list, Notes *notes, Erro
             return tree_error(error, list, "imported.not_modelled", "expected a line of text");
         }
         if (i < LIMIT_NAMED) {
-            ARRAY_PUSH(arena, &named, arena_format(arena, "%.160s", text));
+            ARRAY_PUSH(arena, &named,
+                       arena_format(arena, "%.*s",
+                                    (int)strcspn(text, strncmp(text, "--", 2) == 0 ? " " : ":"), text));
         }
     }
     if (list->kind != NODE_LIST) {
