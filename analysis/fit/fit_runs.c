@@ -8,7 +8,7 @@
 #include "fit_commands.h"
 #include "models/simulation/simulation.h"
 
-/* A rough run is fitted to only where no core run is on the same kind of device. */
+/* A rough pre-training run is fitted to only where no core run is on the same kind of device. */
 #define ROUGH_WEIGHT 0.3
 /* Of the sweep of layouts, one run in so many is fitted to. Neighbours there say much the same. */
 #define SWEEP_STRIDE 4
@@ -20,6 +20,7 @@ typedef struct {
     ConstantsFile profiles;
     StackFiles stacks;
     RunFit time, memory;
+    int first_runs;  /* of `time`, those of the first file */
     int varied_runs; /* the first of `time`, which give the ranges */
 } Fitting;
 
@@ -126,8 +127,8 @@ static bool add_memory(Arena *arena, Fitting *fitting, const Node *row, Error *e
     return bind_stack(arena, fitting, &fitting->memory, "memory", run.job, error);
 }
 
-static void weigh_rough_runs(RunFit *fit) {
-    for (int i = 0; i < fit->runs.count; i++) {
+static void weigh_rough_runs(RunFit *fit, int count) {
+    for (int i = 0; i < count; i++) {
         MeasuredRun *run = &fit->runs.items[i];
         bool alone = true;
         for (int j = 0; j < fit->runs.count; j++) {
@@ -164,6 +165,7 @@ static bool load(Arena *arena, const char *reference_dir, const char *source_dir
         for (int i = fitting->varied_runs; f == 2 && i < fitting->time.runs.count; i++) {
             fitting->time.runs.items[i].weight *= i % SWEEP_STRIDE == 0;
         }
+        fitting->first_runs = f == 0 ? fitting->time.runs.count : fitting->first_runs;
         fitting->varied_runs = f < 2 ? fitting->time.runs.count : fitting->varied_runs;
     }
     return true;
@@ -174,7 +176,7 @@ bool fit_runs(Arena *arena, const char *reference_dir, const char *source_dir, F
     if (!load(arena, reference_dir, source_dir, fitting, error)) {
         return false;
     }
-    weigh_rough_runs(&fitting->time);
+    weigh_rough_runs(&fitting->time, fitting->first_runs);
     run_fit_balance(&fitting->time);
     if (!run_fit_converge(arena, &fitting->time, error) ||
         !run_fit_converge(arena, &fitting->memory, error)) {

@@ -66,11 +66,12 @@ tuning:
   bucket_size: 1 GB
   bucket_size_per_rank: 0 B
   sharded_tensor_time: 20 us # time: 20 us x2
+  master_tensor_time: 0 s
   prefetched_parameters: 1e12
   sharded_copies: 1 # time: 1 x1.6
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
-  dequantise_traffic: 3.261 # time: 2 x1.4
+  dequantise_traffic: 2.812 # time: 2 x1.25
   checkpoint_fragmentation: 0.4069 # memory: 0.2 x1.5
   outgrown_logits: 2 # an estimate: ms-swift's runs reserve 1.1 to 2.6
   fp8_weight_bytes: 0

@@ -14,20 +14,20 @@ requires:
   only_1f1b: true
 tuning:
   eager:
-    launch_time: 45.42 us # time: 20 us x2
-    pointwise_traffic: 0.6814 # time: 1 x1.25
+    launch_time: 45.46 us # time: 20 us x2
+    pointwise_traffic: 0.69 # time: 1 x1.25
     saved_activations: 0.9733 # memory: 1 x1.06
-    loss_traffic_bytes: 48.45 # time: 50 x1.4
-  collective_launch_time: 30.49 us # time: 80 us x2
-  micro_batch_time: 0.6799 ms # time: 1 ms x3
-  step_time: 3.449 ms # time: 5 ms x1.6
-  matmul_time: 1.02 # time: 1 x1.05
-  optimizer_traffic: 0.9195 # time: 2.5 x1.5
-  collective_time: 1.027 # time: 1.05 x1.12
+    loss_traffic_bytes: 49.55 # time: 50 x1.2
+  collective_launch_time: 30.37 us # time: 80 us x2
+  micro_batch_time: 0.7179 ms # time: 1 ms x3
+  step_time: 3.397 ms # time: 5 ms x1.6
+  matmul_time: 1.006 # time: 1 x1.025
+  optimizer_traffic: 0.8512 # time: 2.5 x1.5
+  collective_time: 1.015 # time: 1.05 x1.12
   overlapped_collective_time: 1.2 # time: 1.2 x1.25
-  network_time: 1.037 # time: 1.15 x1.25
-  pipeline_time: 0.9848 # time: 1 x1.6
-  long_softmax_traffic: 4.274 # time: 2 x1.5
+  network_time: 1.049 # time: 1.15 x1.25
+  pipeline_time: 0.9827 # time: 1 x1.6
+  long_softmax_traffic: 4.301 # time: 2 x1.5
   sharded_tensor_time: 100 us # time: 100 us x2
   sharding_buffers: 5.208 GB # memory: 4 GB x2
   update_scratch_bytes: 4

@@ -25,11 +25,11 @@ requires:
   only_1f1b: true
 tuning:
   eager:
-    launch_time: 19.44 us # time: 20 us x2
-    pointwise_traffic: 0.7843 # time: 1 x1.25
+    launch_time: 19.67 us # time: 20 us x2
+    pointwise_traffic: 0.9898 # time: 1 x1.25
     saved_activations: 0.9181 # memory: 1 x1.06
-    fp8_cast_bytes: 3.047 # time: 4 x1.5
-    loss_traffic_bytes: 24.42 # time: 24 x1.4
+    fp8_cast_bytes: 4.4 # time: 4 x1.5
+    loss_traffic_bytes: 24.45 # time: 24 x1.2
     loss_peak_bytes: 6.382 # memory: 6 x1.25
     fused_pointwise: true
     fused_rotary: true
@@ -39,16 +39,16 @@ tuning:
     loss_traffic_bytes: 12 # time: 12 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 4 # memory: 4 x1.25
-  collective_launch_time: 60.24 us # time: 60 us x2
-  micro_batch_time: 326.2 us # time: 300 us x3
-  step_time: 6.355 ms # time: 5 ms x1.6
-  matmul_time: 1.06 # time: 1 x1.05
-  optimizer_traffic: 2.715 # time: 1.6 x1.5
-  collective_time: 1.184 # time: 1.05 x1.12
-  overlapped_collective_time: 1.515 # time: 1.2 x1.25
-  tensor_overlap_share: 0.8484 # time: 0.8 x1.1
+  collective_launch_time: 60.29 us # time: 60 us x2
+  micro_batch_time: 321.6 us # time: 300 us x3
+  step_time: 6.457 ms # time: 5 ms x1.6
+  matmul_time: 1.036 # time: 1 x1.025
+  optimizer_traffic: 2.47 # time: 1.6 x1.5
+  collective_time: 1.187 # time: 1.05 x1.12
+  overlapped_collective_time: 1.521 # time: 1.2 x1.25
+  tensor_overlap_share: 0.8171 # time: 0.8 x1.1
   network_time: 0.95 # time: 1.15 x1.25
-  pipeline_time: 0.9794 # time: 1 x1.6
+  pipeline_time: 0.9817 # time: 1 x1.6
   long_softmax_traffic: 2 # time: 2 x1.5
   bucket_size: 160 MB
   bucket_size_per_rank: 4 MB

@@ -27,20 +27,20 @@ tuning:
     fused_softmax: true
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 1.039 # time: 1 x1.25
+    pointwise_traffic: 0.9274 # time: 1 x1.25
     saved_activations: 0.9586 # memory: 1 x1.06
-    fp8_cast_bytes: 5.24 # time: 5 x1.5
-    loss_traffic_bytes: 6.224 # time: 6 x1.4
+    fp8_cast_bytes: 5.357 # time: 5 x1.5
+    loss_traffic_bytes: 5.952 # time: 6 x1.2
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
   collective_launch_time: 10 us # time: 10 us x2
-  micro_batch_time: 20.04 us # time: 20 us x3
-  step_time: 1.017 ms # time: 1 ms x1.6
-  matmul_time: 1.014 # time: 1 x1.05
-  optimizer_traffic: 1.199 # time: 1.2 x1.5
-  collective_time: 1.037 # time: 1.05 x1.12
-  overlapped_collective_time: 1.192 # time: 1.2 x1.25
+  micro_batch_time: 20.03 us # time: 20 us x3
+  step_time: 1.012 ms # time: 1 ms x1.6
+  matmul_time: 0.994 # time: 1 x1.025
+  optimizer_traffic: 1.197 # time: 1.2 x1.5
+  collective_time: 1.036 # time: 1.05 x1.12
+  overlapped_collective_time: 1.191 # time: 1.2 x1.25
   network_time: 1.15 # time: 1.15 x1.25
   bucket_size: 25 MiB
   sharded_tensor_time: 0 s

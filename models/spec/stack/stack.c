@@ -146,6 +146,9 @@ static const Key tuning_rows[] = {
     NUMBER(StackTuning, "prefetched_parameters", prefetched_parameters, 0, 1e12,
            "A layer's sharded weights are gathered beside the layer before, unless one matrix has more than "
            "this."),
+    QUANTITY(StackTuning, "master_tensor_time", master_tensor_s, UNIT_SECONDS, 1e-2,
+             "The host's time to unscale, clip and copy one fp16 tensor that has an fp32 master, while the "
+             "GPU idles."),
     NUMBER(StackTuning, "sharded_copies", sharded_copies, 0, 10,
            "How often gathered weights are copied on the device before they are used."),
     {KEY("host_update_rate", KEY_NUMBER, StackTuning, host_update_bytes_per_s), .unit = UNIT_BYTES_PER_S,

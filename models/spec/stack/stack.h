@@ -59,7 +59,7 @@ typedef struct {
     bool overlaps_tensor_backward, regathers_input, caches_fp8_weights;
     bool casts_master_weights, zero2_shards_weights, overlaps_weight_gather, zero1_all_reduces;
     bool overlaps_interleaved_sends, pipeline_blocks_host, scatters_pipeline_sends, balances_stages;
-    double dequantise_traffic, prefetched_parameters;
+    double master_tensor_s, dequantise_traffic, prefetched_parameters;
     bool autocasts, library_models, fp32_adapters, fused_adapters, fused_gates, loops_over_experts,
         keeps_experts_whole;
     bool defers_sharded_reduction, scatters_in_precision, zero2_all_reduces, joins_shard_groups_each_pass;
