@@ -452,3 +452,14 @@ def test_a_plan_that_the_trainers_default_would_overflow_says_so(run, stack, mem
         "parallel": {"data": 32, "zero": 3},
     }
     assert ("parallel.zero" in noted(run(job))) == warned
+
+
+@pytest.mark.parametrize(("precision", "waits"), [("fp16", True), ("bf16", False)])
+def test_fp16_master_weights_stall_the_gpu_tensor_by_tensor(run, precision, waits):
+    def seconds(each):
+        training = {"precision": precision, "weights": precision, "optimizer": "adam"}
+        return run(under("megatron", training=training, tuning={"master_tensor_time": each}))["step_time_s"]
+
+    # Four products and two norms in a layer, each with a bias; the final norm, and two tables.
+    tensors = 4 * 12 + 2 + 2
+    assert seconds("200 us") - seconds("100 us") == pytest.approx(waits * tensors * 100e-6)

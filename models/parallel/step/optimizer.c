@@ -44,6 +44,18 @@ static double root_bytes(const Job *job) {
     return job->training.fused_optimizer || state.master ? 0 : state.root_bytes;
 }
 
+/* Under fp16 the host first reads whether a gradient overflowed, and the GPU idles while it then handles the
+ * master weights one by one. */
+static void unscale_masters(Stage *stage, Block *block, const LayerRun *all) {
+    const Job *job = stage->job;
+    double each_s = job->stack.tuning.master_tensor_s;
+    if (state_of(job).master && job->training.precision == PRECISION_FP16 && each_s > 0) {
+        emit_host_wait(stage->issuer.arena, block, STREAM_COMPUTE, ACCOUNT_HOST);
+        issue_host_work(&stage->issuer, block,
+                        each_s * all->tensors / stage->sharding.replicas[WEIGHTS_DENSE].shards);
+    }
+}
+
 void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
     const Job *job = stage->job;
     const StackTuning *tuning = &job->stack.tuning;
@@ -52,6 +64,7 @@ void optimizer_step(Stage *stage, Block *block, const LayerRun *all) {
     double unfused_bytes = parameters * UNFUSED_EXTRA_ACCESSES * root_bytes(job);
     double stored_bytes = stored_gradient_bytes(stage, all);
     if (job->training.offload == OFFLOAD_NONE) {
+        unscale_masters(stage, block, all);
         double scratch_bytes = parameters * (tuning->update_scratch_bytes + root_bytes(job));
         block_allocate(block, POOL_BUFFERS, scratch_bytes);
         issue_streaming(&stage->issuer, block, "update", PHASE_OPTIMIZER,
