@@ -86,7 +86,8 @@ rows:
   - {when: {fsdp: "*offload*"}, peeks: true, set: {training.offload: all}}
   - {when: {fsdp: "*hybrid*"}, peeks: true, ask: {parallel.shard_group: 8}, because: hybrid sharding keeps a copy in each node}
   - {theirs: fsdp, ours: parallel.zero, exported: false,
-     values: {"*no_shard*": 0, "*shard_grad_op* *zero2*": 2, "*_shard* *auto_wrap* fsdp2 true false": ~}}
+     values: {"*no_shard*": 0, "*shard_grad_op* *zero2*": 2, true: ~, given: ~}}
+  - {when: {fsdp: "*.json"}, unmodelled: simulated as full sharding}
   - {theirs: "*reshard_after_forward *.sharding_strategy *.fsdp_sharding_strategy", ours: parallel.zero, exported: false,
      values: {"true FULL_SHARD": 3, "false SHARD_GRAD_OP": 2, NO_SHARD: 0}}
   - {when: {"*.offload_params *.fsdp_offload_params fsdp_config.cpu_offload": true}, set: {training.offload: all}}
