@@ -27,7 +27,7 @@ tuning:
   collective_time: 1.008 # time: 1.05 x1.12
   overlapped_collective_time: 1.024 # time: 1.2 x1.25
   bucket_size: 1 GB
-  sharded_tensor_time: 100 us # time: 100 us x2
+  sharded_tensor_time: 250 us # time: 250 us x2
   master_tensor_time: 0 s
   prefetched_parameters: 5e7 # stage3_prefetch_bucket_size
   sharded_copies: 0.8885 # time: 1 x1.6
