@@ -17,6 +17,11 @@ MOE = (
     "{layers: 4, hidden: 1024, heads: 16, activation: swiglu, experts: 8, shared_ffn: 512, dense_layers: 1,"
     " kv_rank: 128, sliding_window: 128}"
 )
+LLAMA = "{layers: 2, hidden: 1024, heads: 8, kv_heads: 2, vocab: 4096, activation: swiglu, ffn: 4096}"
+HYBRID = (
+    "{base: smollm2-135m, layers: 4, vocab: 1024, mixers: RWA, sliding_window: 128, recurrence: mamba2,"
+    " state_heads: 8, state_head_dim: 64, state_dim: 64, experts: 4, full_kv_heads: 1}"
+)
 BATCH = "seq_len: 1024, global_batch: 32, micro_batch: 2"
 
 
@@ -85,6 +90,24 @@ SCENARIOS = [
     job(software="stack: megatron-2021").replace("seq_len: 1024", "seq_len: 8192"),
     job("{base: gpt2, layers: 1}", software="chunked_loss: true"),
     job(parallel="zero: 2"),
+    job(cluster="{gpu: l40s, nodes: 2, gpus_per_node: 4, network: {type: ethernet, nodes_per_leaf: 2}}"),
+    job(cluster="{gpu: a100, nodes: 8, gpus_per_node: 1, network: {nodes_per_leaf: 4, oversubscription: 16}}"),
+    job(HYBRID),
+    job(LLAMA, "2xb200", "precision: fp4, attention_precision: fp8", software="stack: megatron"),
+    job(
+        LLAMA,
+        training="finetune: qlora, weights: fp32, recompute: full, lengths: {mean: 300, deviation: 200, max: 900}",
+        parallel="zero: 3",
+        software="stack: transformers, attention: unfused",
+    ),
+    job(MOE, "2xa100", "precision: fp16, weights: fp16, optimizer: adam", software="stack: transformers"),
+    job(LLAMA, training="weights: fp32, finetune: lora", software="stack: transformers"),
+    job(training="offload: optimizer", parallel="zero: 2", software="stack: deepspeed"),
+    job(MOE, parallel="tensor: 2, expert: 2"),
+    job("{base: gpt2, layers: 1}", training="lengths: {mean: 300}"),
+    f"{{model: {LLAMA}, cluster: 4xa100, training: {{global_batch: 8}}, parallel: auto}}",
+    job(parallel="zero: 3, shard_group: 2"),
+    "{model: llama-3.2-1b, cluster: 1x4090, training: {global_batch: 16, seq_len: 1024}, parallel: auto}",
     images("resnet-18", "fp32", "layout: nhwc"),
     images("mobilenet-v2", "fp32"),
     images("mobilenet-v2", "fp16", "compile: true"),
@@ -98,6 +121,10 @@ VALUES = {
     "model.base": ["gpt2", "bert-base"],
     "model.layers": ["2", "[{pool: average}, {linear: classes}]"],
     "model.blocks": ["{basic: [{conv: width, kernel: 1, stride: stride}]}"],
+    "model.mixers": ["RA"],
+    "model.feed_forwards": ["DE"],
+    "training.offload": ["optimizer", "all"],
+    "parallel.headroom": ["0", "0.5"],
     "input.loader": ["synthetic", "torchvision"],
     "cluster.system": ["dgx-a100", "dgx-h100"],
     "cluster.gpu.base": ["a100", "h100"],
@@ -118,6 +145,10 @@ ENTRIES = {
 UNWALKED = (
     r"(.*\.)?(name|source|price_date|features)|measured\..*|sweep|include|clusters|model\.type"
     r"|.*\[\]\.gpu\..*"
+    r"|workloads|economics\.(currency|exchange_rate)|model\.(file|builtin)"
+    # These act only on generation, whose own tests walk them.
+    r"|inference\..*|model\.quantised|.*\.int8"
+    r"|rl\.(algorithm|prompts|samples_per_prompt|reference|tokens_per_pass|parked|critic_micro_batch|padded_to|sleeps)"
 )
 # These repeat the input or remark on it, so they change even for a key that does nothing.
 ECHOES = {"scenario", "assumptions", "assumptions_about", "notes", "notes_about", "plan", "cluster"}
@@ -126,6 +157,13 @@ LIKELY = {
     r"convolution": r"resnet|mobilenet|cnn,",
     r"^input|storage": r"torchvision",
     r"^rl": r"rl: ",
+    r"^model\.(mixers|feed_f|full_[hk]|keys_are|state_|conv_w|recurr|expert_rank)": r"mixers",
+    r"fp4|narrow|fp8_attention|attention_precision": r"fp4",
+    r"lengths|packing|padding|group_by|autocast$|lora|capped|fp32_norm|dequant|_layers$": r"qlora",
+    r"loops_over|master_tensor|unfused_gelu|library|liger|sharding$|fused_gates": r"transformers",
+    r"outgrown": r"mean: 300}",
+    r"experts_whole": r"tensor: 2, expert",
+    r"parallel.(headroom|data)": r"auto",
     r"chunked_loss": r"chunked_loss",
     r"expert|moe": r"experts",
     r"network|pcie|offload": r"nodes_per_leaf",
