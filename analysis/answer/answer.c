@@ -48,14 +48,18 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
     Search search = {0};
     if (scenario->impossible.kind == ERROR_NONE && search_is_needed(&scenario->job)) {
         Scenario *asked = arena_copy(arena, scenario, 1, sizeof *asked);
-        SearchOptions searching = {.threads = options.threads, .tries_tight = options.tries_tight};
+        SearchOptions searching = {.threads = options.threads,
+                                   .tries_tight = options.tries_tight,
+                                   .keeps_trials = !options.recorder};
         if (!resolve_headroom(arena, &asked->job, error) ||
             !search_plans(arena, &asked->job, searching, &search, error)) {
             return false;
         }
         scenario = search_scenario(arena, asked, &search, 0);
+        options.trial = search_trial(&search, 0);
     }
-    if (!result_simulate(arena, scenario, options.recorder, result, error)) {
+    if (!result_from_trial(arena, scenario, options.trial, result) &&
+        !result_simulate(arena, scenario, options.recorder, result, error)) {
         return false;
     }
     result->choice = search_choice(&search);

@@ -8,6 +8,7 @@
 typedef struct {
     int threads;
     const Recorder *recorder; /* watches the chosen plan's run */
+    const Result *trial;      /* of the scenario's complete plan, from search_trial; or NULL */
     bool tries_tight;         /* also finds what giving up the headroom would buy, in Result.choice */
 } AnswerOptions;
 

@@ -233,6 +233,27 @@ bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *rec
            arena_with_scratch(simulate, &(Request){arena, recorder, result}, error);
 }
 
+bool result_of_trial(Arena *arena, Arena *scratch, const Simulation *simulation, Result *trial,
+                     Error *error) {
+    *trial = (Result){.scenario.job = *simulation->job, .scaling_efficiency = NAN};
+    return measure(arena, scratch, simulation, trial, error);
+}
+
+bool result_from_trial(Arena *arena, const Scenario *scenario, const Result *trial, Result *result) {
+    const SimulationSpec *asked = &scenario->job.simulation;
+    if (!trial || asked->jitter > 0 || !asked->fold || asked->steps != trial->step_times_s.count ||
+        faults_any(&trial->scenario.job.faults)) {
+        return false;
+    }
+    *result = *trial;
+    result->scenario = *scenario;
+    result->scenario.job = trial->scenario.job;
+    result->scenario.notes = (Notes){0};
+    notes_extend(arena, &result->scenario.notes, &scenario->notes);
+    notes_extend(arena, &result->scenario.notes, &trial->scenario.notes);
+    return true;
+}
+
 const char *software_sentence(Arena *arena, const Result *result) {
     const Job *job = &result->scenario.job;
     if (job->kind->software) {

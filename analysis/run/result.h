@@ -81,6 +81,10 @@ bool resolve_headroom(Arena *arena, Job *job, Error *error);
 /* Simulates a scenario whose plan is complete. `recorder` may be NULL. */
 bool result_simulate(Arena *arena, const Scenario *scenario, const Recorder *recorder, Result *result,
                      Error *error);
+/* A search's own simulation as a result, and then as that of a scenario with the same plan. The second is
+ * false when the scenario asks for another kind of simulation; `trial` may be NULL. */
+bool result_of_trial(Arena *arena, Arena *scratch, const Simulation *simulation, Result *trial, Error *error);
+bool result_from_trial(Arena *arena, const Scenario *scenario, const Result *trial, Result *result);
 /* What its kind's hooks take. */
 Measures result_measures(const Result *result);
 /* Adds the variants that its kind explores, if any. */

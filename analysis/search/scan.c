@@ -3,8 +3,6 @@
 #include <math.h>
 #include <pthread.h>
 
-#include "sim/base/workers.h"
-
 /* While a scan has no value, it may take this many times its work. */
 #define PATIENCE 4
 
@@ -57,11 +55,16 @@ static void settle(Progress *progress, int index) {
     }
     outcome->measured[index] = true;
     outcome->work += measurement->bound_work;
-    if (measurement->bound < limit) {
+    double bound = measurement->bound;
+    if (bound < limit) {
+        outcome->work += measurement->closer_work;
+        bound = fmax(bound, measurement->closer_bound);
+    }
+    if (bound < limit) {
         outcome->work += measurement->value_work;
         rank(progress, index, measurement->value);
     } else {
-        outcome->least_unseen = fmin(outcome->least_unseen, measurement->bound);
+        outcome->least_unseen = fmin(outcome->least_unseen, bound);
     }
     atomic_store(&progress->over, outcome->work >= (outcome->valued > 0 ? 1 : PATIENCE) * scan->most_work);
 }
@@ -74,8 +77,7 @@ static bool visit(const WorkItem *item, void *context, Error *error) {
     pthread_mutex_unlock(&progress->lock);
     if (scan->bounds[item->index] < limit) {
         error->kind = ERROR_NONE;
-        progress->measurements[item->index] =
-            scan->measure(item->scratch, scan->context, item->index, limit, error);
+        progress->measurements[item->index] = scan->measure(item, scan->context, limit, error);
         if (error->kind == ERROR_SYSTEM) {
             return false;
         }
@@ -103,8 +105,8 @@ bool scan_run(Arena *arena, const Scan *scan, ScanOutcome *outcome, Error *error
                          .outcome = outcome,
                          .measurements = ARENA_NEW(arena, Measurement, scan->count),
                          .arrived = ARENA_NEW(arena, bool, scan->count)};
-    bool ran = workers_run(arena, &(Workers){.threads = scan->threads, .stop = &progress.over}, scan->count,
-                           visit, &progress, NULL, error);
+    bool ran = workers_run(scan->kept, &(Workers){.threads = scan->threads, .stop = &progress.over},
+                           scan->count, visit, &progress, NULL, error);
     pthread_mutex_destroy(&progress.lock);
     for (int i = progress.settled; i < scan->count; i++) {
         outcome->least_unseen = fmin(outcome->least_unseen, scan->bounds[i]);

@@ -6,11 +6,13 @@
 #ifndef ANALYSIS_SEARCH_SCAN_H
 #define ANALYSIS_SEARCH_SCAN_H
 
-#include "sim/base/arena.h"
+#include "sim/base/workers.h"
 
-/* A measurement has two parts, and may stop after the first when `bound` is not below the value to beat. */
+/* A measurement has three parts, each dearer than the one before. It may stop after a bound that is not below
+ * the value to beat. */
 typedef struct {
     double bound, bound_work; /* INFINITY for an item that is of no use */
+    double closer_bound, closer_work;
     double value, value_work;
 } Measurement;
 
@@ -20,8 +22,9 @@ typedef struct {
     /* Once `exact_work` is spent, an item must promise to win by its share here. May be NULL. */
     const double *tolerances;
     /* Leaving an ERROR_SYSTEM in `error` fails the scan; any other error is the item's own. */
-    Measurement (*measure)(Arena *scratch, void *context, int index, double to_beat, Error *error);
+    Measurement (*measure)(const WorkItem *item, void *context, double to_beat, Error *error);
     void *context;
+    Arena *kept; /* receives what the items keep */
     int keep;
     double to_beat; /* from the start; 0 for nothing */
     double exact_work;

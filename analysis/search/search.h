@@ -18,6 +18,7 @@ typedef struct {
     bool only_fitting; /* when none fits, any small plan will do */
     bool least_memory_too;
     bool tries_tight;    /* it also looks among the plans that fit without the headroom */
+    bool keeps_trials;   /* for search_trial */
     bool ignores_memory; /* of the hosts too */
     bool exhaustive;     /* simulates every plan and trusts no bound: the oracle for tests */
 } SearchOptions;
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     ARRAY(Plan)
     plans; /* the fastest first; or, when none has the headroom, the one that needs least memory */
+    ARRAY(const Result *) trials;
     bool fits;
     double samples_per_s;      /* of the first, in a trial; 0 when it needed none */
     double least_memory_bytes; /* that a plan needs of a GPU, with least_memory_too; otherwise 0 */
@@ -46,6 +48,8 @@ double search_expected_work(Arena *arena, const Job *job);
 void search_hold_batch(Job *job);
 /* Fails with the reason when the job has no plan at all. */
 bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error);
+/* What simulating one of its plans gave, for result_from_trial; NULL when that was not kept. */
+const Result *search_trial(const Search *search, int rank);
 /* What a result says of it. */
 Choice search_choice(const Search *search);
 /* A copy of the scenario with one of the search's plans written out, and with what the search assumed. */

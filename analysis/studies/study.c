@@ -25,8 +25,9 @@ static bool answer_point(const WorkItem *item, void *context, Error *error) {
     const Pending *pending = context;
     StudyPoint *point = pending->points.items[item->index];
     Result *result = ARENA_NEW(item->kept, Result, 1);
-    if (answer_scenario(item->kept, point->scenario, (AnswerOptions){.threads = pending->threads_each},
-                        result, error)) {
+    if (answer_scenario(item->kept, point->scenario,
+                        (AnswerOptions){.threads = pending->threads_each, .trial = point->trial}, result,
+                        error)) {
         point->result = result;
         point->state = POINT_DONE;
     } else if (error->kind == ERROR_SYSTEM) {

@@ -22,6 +22,7 @@ typedef struct {
     const char *label;
     ARRAY(VariedKey) varied;
     const Scenario *scenario; /* as it was read; NULL when it could not be */
+    const Result *trial;      /* of its plan, where a search has kept one; or NULL */
     PointState state;
     const Result *result;   /* when it is done */
     const char *reason;     /* when it is impossible */

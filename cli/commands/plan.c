@@ -42,6 +42,7 @@ static bool find_plans(Arena *arena, const Arguments *arguments, Scenario *scena
                        Error *error) {
     SearchOptions options = {.threads = arguments->threads,
                              .keep = USUAL_TOP,
+                             .keeps_trials = true,
                              .effort = arguments_value(arguments, "--thorough") ? INFINITY : PLAN_EFFORT};
     if (scenario->impossible.kind != ERROR_NONE) {
         *error = scenario->impossible;
@@ -59,7 +60,8 @@ static bool find_plans(Arena *arena, const Arguments *arguments, Scenario *scena
     int others = study.count, count = plans->search.plans.count;
     for (int rank = 0; rank < count; rank++) {
         const Scenario *planned = search_scenario(arena, scenario, &plans->search, rank);
-        study_add(arena, &study, plan_text(arena, &planned->job), planned);
+        study_add(arena, &study, plan_text(arena, &planned->job), planned)->trial =
+            search_trial(&plans->search, rank);
     }
     if (!run_study(arena, arguments, &study, error)) {
         return false;

@@ -104,18 +104,38 @@ static void print_largest(Arena *arena, const Advice *advice) {
     }
 }
 
-static void print_first_remedies(Arena *arena, const Result *result) {
-    const Advice *advice = result->advice;
-    for (int i = 0; i < advice->remedies.count && i < BRIEF_REMEDIES; i++) {
-        const Remedy *remedy = &advice->remedies.items[i];
-        const char *effect =
-            result->memory.fits ? arena_format(arena, "%.3g× as fast", remedy->speedup)
-            : isfinite(remedy->step_time_s)
-                ? arena_format(arena, "%s a step", units_format(arena, remedy->step_time_s, UNIT_SECONDS))
-                : units_format_memory(arena, remedy->memory.needed_bytes);
-        print_paragraph(arena, STYLE_PLAIN, "  ", "%d. %s: %s%s", i + 1, remedy->label, effect,
-                        remedy->changes == CHANGES_JOB ? "; it changes what is learnt" : "");
-        print_flags(arena, "     ", &remedy->settings);
+/* The best of each kind of change comes before the second of any, and a change to the job comes last. */
+static int urgency(const Advice *advice, int index) {
+    Change changes = advice->remedies.items[index].changes;
+    bool leads = index == 0 || advice->remedies.items[index - 1].changes != changes;
+    return (leads ? 0 : 2) + (changes == CHANGES_JOB);
+}
+
+static bool is_among_first(const Advice *advice, int index) {
+    int before = 0;
+    for (int i = 0; i < advice->remedies.count; i++) {
+        before += urgency(advice, i) < urgency(advice, index) + (i < index);
+    }
+    return before < BRIEF_REMEDIES;
+}
+
+static void print_remedy(Arena *arena, const Result *result, const Remedy *remedy, int number) {
+    const char *effect =
+        result->memory.fits ? arena_format(arena, "%.3g× as fast", remedy->speedup)
+        : isfinite(remedy->step_time_s)
+            ? arena_format(arena, "%s a step", units_format(arena, remedy->step_time_s, UNIT_SECONDS))
+            : units_format_memory(arena, remedy->memory.needed_bytes);
+    bool names_plan = remedy->searched && remedy->changes == CHANGES_PLAN;
+    print_paragraph(arena, STYLE_PLAIN, "  ", "%d. %s%s: %s%s", number, remedy->label,
+                    names_plan ? arena_format(arena, " (%s)", remedy->plan) : "", effect,
+                    remedy->changes == CHANGES_JOB ? "; it changes what is learnt" : "");
+    print_flags(arena, "     ", &remedy->settings);
+}
+
+static void print_enough_network(Arena *arena, const Advice *advice) {
+    if (advice->enough_network) {
+        print_paragraph(arena, STYLE_PLAIN, "  ", "No gain beyond %s: the fastest network adds under %.0f%%.",
+                        advice->enough_network, 100 * (WORTHWHILE_SPEEDUP - 1));
     }
 }
 
@@ -127,7 +147,12 @@ void print_advice_briefly(Arena *arena, const Result *result) {
     int more = advice->remedies.count - BRIEF_REMEDIES;
     print_paragraph(arena, STYLE_BOLD, "", "\n%s%s", heading(result),
                     more > 0 ? arena_format(arena, " (%d more with --details)", more) : "");
-    print_first_remedies(arena, result);
+    for (int i = 0, shown = 0; i < advice->remedies.count; i++) {
+        if (is_among_first(advice, i)) {
+            print_remedy(arena, result, &advice->remedies.items[i], ++shown);
+        }
+    }
+    print_enough_network(arena, advice);
     if (advice->remedies.count == 0) {
         print_paragraph(arena, STYLE_PLAIN, "  ", "%s",
                         advice->complete ? "None of the usual changes is enough."
@@ -149,10 +174,7 @@ void print_advice(Arena *arena, const Result *result) {
     } else if (!fits && advice->complete) {
         print_paragraph(arena, STYLE_PLAIN, "  ", "None of the usual changes is enough.");
     }
-    if (advice->enough_network) {
-        print_paragraph(arena, STYLE_PLAIN, "  ", "No gain beyond %s: the fastest network adds under %.0f%%.",
-                        advice->enough_network, 100 * (WORTHWHILE_SPEEDUP - 1));
-    }
+    print_enough_network(arena, advice);
     print_largest(arena, advice);
     if (!advice->complete) {
         print_paragraph(arena, STYLE_FAINT, any || !fits ? "  " : "", "--advice more %s.",

@@ -5,6 +5,7 @@
 #include "analysis/run/trial.h"
 #include "analysis/search/listing.h"
 #include "analysis/search/search.h"
+#include "models/parallel/estimate/chain.h"
 #include "models/parallel/estimate/rehearsal.h"
 #include "models/parallel/plan.h"
 #include "sim/engine/random.h"
@@ -53,7 +54,7 @@ static int case_count(void) {
 }
 
 typedef struct {
-    double step_s, fullness, rehearsed_s;
+    double step_s, fullness, rehearsed_s, chained_s;
 } Measured;
 
 static Measured measure(const Job *job, const Plan *plan) {
@@ -68,7 +69,10 @@ static Measured measure(const Job *job, const Plan *plan) {
                   simulation_run(&arena, &simulation, NULL, &error),
               &error);
     Measured measured = {simulation_step_s(&simulation), memory_fullness(&simulation.memory),
-                         rehearse(&arena, &simulation.workforce, &simulation.folding.world).least_s};
+                         rehearse(&arena, &simulation.workforce, &simulation.folding.world).least_s, 0};
+    World chain;
+    assert_ok(chain_world(&arena, planned, &simulation.workforce, &chain, &error), &error);
+    measured.chained_s = rehearse(&arena, &simulation.workforce, &chain).least_s;
     arena_free(&arena);
     return measured;
 }
@@ -85,15 +89,17 @@ static void no_plan_beats_its_bounds(void **state) {
         for (int i = seed % 3; i < all.count; i += 3) {
             const Candidate *candidate = &all.items[i];
             Measured measured = measure(job, &candidate->plan);
-            if (fmax(candidate->estimate.least_s, measured.rehearsed_s) > measured.step_s ||
+            if (fmax(candidate->estimate.least_s, fmax(measured.rehearsed_s, measured.chained_s)) >
+                    measured.step_s ||
                 candidate->estimate.least_fullness > measured.fullness) {
                 plan_apply(&candidate->plan, job);
-                fail_msg("%s%s: bounds of %g and %g s for %g s, and of %g for a fullness of %g", text,
-                         plan_text(*state, job), candidate->estimate.least_s, measured.rehearsed_s,
-                         measured.step_s, candidate->estimate.least_fullness, measured.fullness);
+                fail_msg("%s%s: bounds of %g, %g and %g s for %g s, and of %g for a fullness of %g", text,
+                         plan_text(*state, job), candidate->estimate.least_s, measured.chained_s,
+                         measured.rehearsed_s, measured.step_s, candidate->estimate.least_fullness,
+                         measured.fullness);
             }
             checked++;
-            tight += measured.rehearsed_s > 0.9 * measured.step_s;
+            tight += fmin(measured.rehearsed_s, measured.chained_s) > 0.9 * measured.step_s;
         }
     }
     /* A bound of zero would hold too. */

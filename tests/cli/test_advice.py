@@ -153,7 +153,9 @@ def test_the_screen_gives_flags_that_can_be_pasted(rigsim, root):
     assert [shlex.split(line)[1::2] for line in pasted] == [remedy["settings"] for remedy in remedies]
     first_screen = rigsim("run", scenario).stdout.replace("\\\n", "")
     brief = re.findall(r"^     (--set .*)$", first_screen, re.MULTILINE)
-    assert list(map(shlex.split, brief)) == list(map(shlex.split, pasted[:3]))
+    shown = [remedies[list(map(shlex.split, pasted)).index(shlex.split(line))] for line in brief]
+    assert len(shown) == 3
+    assert "hardware" in {remedy["changes"] for remedy in shown}
 
 
 def test_more_gpus_do_not_move_a_default_batch(rigsim):

@@ -29,6 +29,7 @@ bool remedy_attempt(Advisor *advisor, Remedy *remedy);
 bool advisor_spend(Advisor *advisor, double work);
 /* Runs `trial` in a scratch arena. An ERROR_SYSTEM is no verdict on the trial: it spends all the work. */
 bool advisor_try(Advisor *advisor, ArenaWork *trial, void *context);
+/* Unless it only repeats the plan of one that is kept. */
 void advisor_keep(const Advisor *advisor, Remedy remedy);
 
 void advise_faster(Advisor *advisor);

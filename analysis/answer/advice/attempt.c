@@ -61,6 +61,12 @@ bool advisor_try(Advisor *advisor, ArenaWork *trial, void *context) {
 }
 
 void advisor_keep(const Advisor *advisor, Remedy remedy) {
+    for (int i = 0; remedy.changes == CHANGES_PLAN && i < advisor->advice->remedies.count; i++) {
+        const Remedy *known = &advisor->advice->remedies.items[i];
+        if (known->changes == CHANGES_PLAN && strcmp(known->plan, remedy.plan) == 0) {
+            return;
+        }
+    }
     ARRAY_PUSH(advisor->arena, &advisor->advice->remedies, remedy);
 }
 

@@ -185,16 +185,6 @@ static const struct {
     {NULL, CHANGES_JOB, FOR(ACCOUNT_COMPUTE), shorter_arithmetic},
 };
 
-static bool repeats_a_plan(const Advice *advice, const Remedy *remedy) {
-    for (int i = 0; remedy->changes == CHANGES_PLAN && i < advice->remedies.count; i++) {
-        const Remedy *known = &advice->remedies.items[i];
-        if (known->changes == CHANGES_PLAN && strcmp(known->plan, remedy->plan) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void advise_faster(Advisor *advisor) {
     Account blamed = bottleneck_account(advisor->result);
     unsigned accounts = FOR(blamed);
@@ -208,7 +198,7 @@ void advise_faster(Advisor *advisor) {
             ideas[i].apply(advisor, &remedy);
         }
         if (remedy.settings.count > 0 && remedy_attempt(advisor, &remedy) &&
-            remedy.speedup >= WORTHWHILE_SPEEDUP && !repeats_a_plan(advisor->advice, &remedy)) {
+            remedy.speedup >= WORTHWHILE_SPEEDUP) {
             advisor_keep(advisor, remedy);
         }
     }

@@ -72,7 +72,7 @@ static Remedy remedy_of(const Advisor *advisor, const char *label, Change change
     return remedy;
 }
 
-/* These leave the job and the machine as they are. */
+/* These leave the job and the machine as they are. Returns whether one change alone is enough. */
 static bool try_plans(Advisor *advisor) {
     const Job *job = advisor->planned, *asked = advisor->asked;
     bool written = !asked->parallel.search;
@@ -101,6 +101,10 @@ static bool try_plans(Advisor *advisor) {
     fits |= try_alone(advisor,
                       remedy_of(advisor, "reduce gradients each micro-batch (sync_each_batch)",
                                 CHANGES_SOFTWARE, hoards, "software.tuning.defers_sharded_reduction=false"));
+    bool takes_liger = job->stack.tuning.library_models && !job->software.liger &&
+                       advisor->result->model.tokens_per_sample > 0;
+    fits |= try_alone(advisor, remedy_of(advisor, "Liger's fused kernels", CHANGES_SOFTWARE, takes_liger,
+                                         "software.liger=true"));
     Remedy chunked = remedy_of(advisor, "chunked loss", CHANGES_SOFTWARE, could_chunk_loss(advisor),
                                "software.chunked_loss=true");
     if (try_alone(advisor, chunked)) {
@@ -111,7 +115,8 @@ static bool try_plans(Advisor *advisor) {
     }
     extend_label(advisor, &chunked, "the best plan");
     remedy_open_plan(advisor, &chunked);
-    return try_alone(advisor, chunked);
+    (void)try_alone(advisor, chunked);
+    return false;
 }
 
 static void try_other_jobs(Advisor *advisor) {

@@ -13,6 +13,16 @@ struct GroupLinks {
     Footprint alone, together;
 };
 
+/* Layers, probes and plans ask for the same few transfers again and again. */
+#define REMEMBERED_COSTS 128
+
+struct KnownCost {
+    const GroupLinks *links;
+    Traffic traffic;
+    TransferCost cost;
+    double busiest;
+};
+
 static void add_distinct(const TransferTimes *times, Footprint *footprint, LinkLoad load) {
     double capacity = fabric_link_capacity(times->fabric, load.link);
     const char *kind = fabric_link_kind(times->fabric, load.link);
@@ -96,13 +106,28 @@ static TransferCost cost_alone(TransferTimes *times, const Groups *groups, int r
         return (TransferCost){0};
     }
     const GroupLinks *links = links_of(times, groups, rank, traffic.transfer.op);
-    TransferCost cost =
-        traffic_cost(times->fabric, &links->alone, traffic, times->job->stack.tuning.network_time,
-                     times->job->software.collective_algorithm);
-    for (int i = 0; i < links->together.loads.count; i++) {
-        *busiest = fmax(*busiest, transfer_demand(times->fabric, links->together.loads.items[i], &cost));
+    times->costs = times->costs ? times->costs : ARENA_NEW(times->arena, KnownCost, REMEMBERED_COSTS);
+    Transfer transfer = traffic.transfer;
+    uint64_t hash = ((uint64_t)fmin(transfer.amount, 1e18) + (uint64_t)links->size + (uint64_t)links->group) *
+                        0x9E3779B97F4A7C15U >>
+                    32;
+    KnownCost *known = &times->costs[(hash + transfer.op) % REMEMBERED_COSTS];
+    if (known->links != links || known->traffic.transfer.op != transfer.op ||
+        known->traffic.transfer.amount != transfer.amount ||
+        known->traffic.transfer.most_per_s != transfer.most_per_s ||
+        known->traffic.stretch != traffic.stretch) {
+        *known = (KnownCost){links, traffic,
+                             traffic_cost(times->fabric, &links->alone, traffic,
+                                          times->job->stack.tuning.network_time,
+                                          times->job->software.collective_algorithm),
+                             0};
+        for (int i = 0; i < links->together.loads.count; i++) {
+            known->busiest = fmax(
+                known->busiest, transfer_demand(times->fabric, links->together.loads.items[i], &known->cost));
+        }
     }
-    return cost;
+    *busiest = known->busiest;
+    return known->cost;
 }
 
 TransferCost transfer_time(TransferTimes *times, const Groups *groups, int rank, Traffic traffic) {

@@ -6,6 +6,7 @@
 #include "models/workforce/workforce.h"
 
 typedef struct GroupLinks GroupLinks;
+typedef struct KnownCost KnownCost;
 
 /* Starts with its first three fields. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     const Job *job;
     Fabric *fabric;
     ARRAY(GroupLinks *) known;
+    KnownCost *costs;
     Footprint scratch;
     LinkLoad *sums; /* scratch, for each link */
 } TransferTimes;
