@@ -14,8 +14,17 @@ double result_rate(const Result *result) {
     return result->model.tokens_per_sample > 0 ? result->tokens_per_s : result->samples_per_s;
 }
 
+/* A captured model may take sound, video or latents. */
+static bool has_nameless_samples(const Job *job) {
+    ModelTraits traits = model_traits(&job->model);
+    return traits.form == FORM_CAPTURED && !traits.takes_images;
+}
+
 const char *rate_heading(const Result *result) {
-    return result->model.tokens_per_sample > 0 ? "tokens/s" : result->scenario.job.kind->rate_heading;
+    const Job *job = &result->scenario.job;
+    return result->model.tokens_per_sample > 0 ? "tokens/s"
+           : has_nameless_samples(job)         ? "samples/s"
+                                               : job->kind->rate_heading;
 }
 
 Work work_of(const Job *job) {
@@ -25,7 +34,9 @@ Work work_of(const Job *job) {
     double samples = training->tokens / per_sample + training->samples +
                      training->steps * training->global_batch + training->epochs * job->input.dataset.samples;
     Work work = {.stated = training->tokens + training->samples + training->steps + training->epochs > 0,
-                 .unit = tokens_per_sample > 0 ? "tokens" : job->kind->sample_unit};
+                 .unit = tokens_per_sample > 0       ? "tokens"
+                         : has_nameless_samples(job) ? "samples"
+                                                     : job->kind->sample_unit};
     work.amount = training->tokens > 0    ? training->tokens
                   : work.stated           ? samples * per_sample
                   : tokens_per_sample > 0 ? 1e9

@@ -86,7 +86,7 @@ SweepRows rows_along(Arena *arena, const SweepAnswer *answer, int axis, int poin
 }
 
 const char *sample_unit(const SweepRow *row) {
-    return row->kind->sample_heading;
+    return strcmp(row->job_unit, row->kind->sample_unit) == 0 ? row->kind->sample_heading : row->job_unit;
 }
 
 const char *throughput_text(Arena *arena, const SweepRow *row) {
