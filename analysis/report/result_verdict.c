@@ -25,7 +25,8 @@ const char *weak_evidence_text(Arena *arena, const Range *range) {
         text_append(arena, &text, arena_format(arena, "%s%s", i ? "; " : "", range->doubts.items[i].reason));
     }
     return arena_format(arena, "%s%s, so the time may be %.0f%% off", text_of(&text),
-                        range->doubts.count > MOST_DOUBTS_NAMED ? "; and more" : "", 100 * range->error);
+                        range->doubts.count > MOST_DOUBTS_NAMED ? " (among other doubts)" : "",
+                        100 * range->error);
 }
 
 const char *scaling_remark(Arena *arena, const Result *result) {

@@ -63,7 +63,7 @@ void help_print_man_page(Arena *arena) {
     puts(".TH RIGSIM 1 \"\" \"rigsim " RIGSIM_VERSION "\" \"User Commands\"\n.nh\n.ad l");
     puts(".SH NAME\nrigsim \\- simulate training on a cluster of GPUs");
     puts(".SH SYNOPSIS\n.B rigsim\n.I COMMAND\n.RI [ ARGUMENT ...]");
-    print_after(".SH DESCRIPTION", "rigsim simulates a training job on a cluster: " HELP_PURPOSE ".");
+    print_after(".SH DESCRIPTION", "rigsim simulates training and serving on a cluster: " HELP_PURPOSE ".");
     print_after(".PP", HELP_SCENARIO);
     puts(".SH OPTIONS");
     print_item("-h, --help", "List the commands; after a command, describe it");

@@ -5,8 +5,9 @@
 
 #include "sim/base/names.h"
 
-const Shelf *const shelves[] = {&device_shelf, &system_shelf,  &link_shelf,        &model_shelf, &stack_shelf,
-                                &loader_shelf, &dataset_shelf, &environment_shelf, NULL};
+const Shelf *const shelves[] = {&device_shelf,      &system_shelf, &link_shelf,   &model_shelf,
+                                &stack_shelf,       &engine_shelf, &loader_shelf, &dataset_shelf,
+                                &environment_shelf, NULL};
 
 const Shelf *shelf_named(const char *typed) {
     for (const Shelf *const *shelf = shelves; *shelf; shelf++) {

@@ -37,8 +37,8 @@ typedef struct {
     bool (*find)(Arena *arena, const char *typed, Card *card, Error *error);
 } Shelf;
 
-extern const Shelf device_shelf, system_shelf, link_shelf, model_shelf, stack_shelf, loader_shelf,
-    dataset_shelf, environment_shelf;
+extern const Shelf device_shelf, system_shelf, link_shelf, model_shelf, stack_shelf, engine_shelf,
+    loader_shelf, dataset_shelf, environment_shelf;
 /* Ends in NULL. */
 extern const Shelf *const shelves[];
 

@@ -207,8 +207,8 @@ const Command compare_command = {
     .summary = "Which of these clusters should I buy?",
     .usage = "SCENARIO\n--model MODEL CLUSTER CLUSTER...\n--model MODEL [--deadline TIME] [--budget MONEY]",
     .description =
-        "Runs one job, or a mix of workloads, on each cluster, at the same global batch and each on its "
-        "fastest plan that fits. "
+        "Runs one job, or a mix of workloads, on each cluster, each on its fastest plan that fits. The "
+        "global batch is the same on all, unless a recipe ties it to the number of GPUs. "
         "With a deadline or a budget, and at most one cluster, it ranks the catalogue's cards and "
         "systems. A budget limits the job's cost; for a job of no stated length, the machine's price.",
     .examples = examples,

@@ -58,8 +58,7 @@ static void print_speeds(Arena *arena, const Comparison *comparison, const Resul
             continue;
         }
         const char *cells[] = {
-            arena_format(arena, "%.0f/%.0f", result_used_bytes(result) / GIB,
-                         result->memory.capacity_bytes / GIB),
+            memory_use_text(arena, result_used_bytes(result), result->memory.capacity_bytes),
             arena_format(arena, "%s%s%s", figures_text(arena, result_rate(result)), mix ? " " : "",
                          mix ? result->projection->work.unit : ""),
             serves ? money_text(arena, comparison->currency, result->projection->prices.rent_usd_per_h)
@@ -239,8 +238,7 @@ Caveats comparison_caveats(Arena *arena, const Comparison *comparison) {
             ARRAY_PUSH(arena, &described, *point);
         }
         if (point_fits(point) && (row == 0 || !comparison->of_catalogue)) {
-            notes_add(arena, &assumptions, NOTE_ASSUMED, "software", "%s",
-                      software_sentence(arena, point->result));
+
             range_assumptions(arena, &point->result->projection->range, point->label, &assumptions);
         }
     }

@@ -190,9 +190,10 @@ void print_brief_projection(Arena *arena, const Result *result) {
 void range_assumptions(Arena *arena, const Range *range, const char *cluster, Notes *assumptions) {
     if (range->runs > 0) {
         notes_add(arena, assumptions, NOTE_REMARK, "",
-                  "Ranges allow an error of %.0f%%, which held for %.0f%% of jobs like this among %d "
+                  "The range%s%s allows an error of %.0f%%, which held for %.0f%% of jobs like this among %d "
                   "published runs with well-stated settings, each predicted without its source.",
-                  100 * range->checked_error, 100 * RANGE_COVERAGE, range->runs);
+                  cluster ? " for " : "", cluster ? cluster : "", 100 * range->checked_error,
+                  100 * RANGE_COVERAGE, range->runs);
     }
     TextBuilder reasons = {0};
     for (int i = 0; i < range->doubts.count; i++) {

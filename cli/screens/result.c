@@ -134,6 +134,11 @@ Caveats result_caveats(Arena *arena, const Result *result) {
     return (Caveats){assumptions, scenario->notes};
 }
 
+const char *memory_use_text(Arena *arena, double used_bytes, double capacity_bytes) {
+    int decimals = round(used_bytes / GIB) == round(capacity_bytes / GIB);
+    return arena_format(arena, "%.*f/%.*f", decimals, used_bytes / GIB, decimals, capacity_bytes / GIB);
+}
+
 /* What moves a prediction most comes first. */
 static Notes chief_assumptions(Arena *arena, const Notes *assumptions) {
     static const char *const keys[] = {"software",

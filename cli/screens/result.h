@@ -17,5 +17,7 @@ Caveats result_caveats(Arena *arena, const Result *result);
 void print_caveats(Arena *arena, Caveats caveats, bool details);
 /* The whole job, the memory and the step, in a line or two each. */
 void print_summary(Arena *arena, const Result *result);
+/* "63/80" in GiB, with a decimal where the two would look alike. */
+const char *memory_use_text(Arena *arena, double used_bytes, double capacity_bytes);
 
 #endif

@@ -1,6 +1,9 @@
 #include "cli/screens/study.h"
 
+#include <string.h>
+
 #include "cli/text/print.h"
+#include "sim/base/text.h"
 
 void print_unanswered(Arena *arena, const Study *study) {
     Strings lines = {0};
@@ -18,37 +21,44 @@ void print_unanswered(Arena *arena, const Study *study) {
     print_list(arena, "No answer", &lines);
 }
 
-static bool assumed_by_all(const Study *study, Note note) {
+/* One that does not hold for every row, and does not itself say whose it is, gets the names of its rows. */
+static void add_assumption(Arena *arena, const Study *study, const Notes *own, Note note, Notes *of_all,
+                           Notes *of_some) {
+    Strings rows = {0};
+    bool shared = true;
     for (int i = 0; i < study->count; i++) {
-        const Result *result = study->items[i].result;
-        if (result && !notes_hold(&result->scenario.assumptions, note)) {
-            return false;
+        bool holds = notes_hold(&own[i], note);
+        shared &= holds || !study->items[i].result;
+        if (holds && !strings_hold(&rows, study->items[i].label)) {
+            ARRAY_PUSH(arena, &rows, study->items[i].label);
         }
     }
-    return true;
+    if (shared || (rows.count == 1 && strstr(note.text, rows.items[0]))) {
+        notes_copy(arena, shared ? of_all : of_some, note);
+    } else {
+        notes_add(arena, of_some, note.kind, note.key, "%s: %s", text_joined(arena, rows), note.text);
+    }
 }
 
 Caveats study_caveats(Arena *arena, const Study *study, const Notes *more) {
     Notes assumptions = {0}, notes = {0};
-    const Notes *first = NULL;
+    Notes *own = ARENA_NEW(arena, Notes, study->count);
     for (int i = 0; i < study->count; i++) {
-        if (study->items[i].state == POINT_DONE) {
-            notes_add(arena, &assumptions, NOTE_ASSUMED, "software", "%s",
-                      software_sentence(arena, study->items[i].result));
-            first = first ? first : &study->items[i].result->scenario.assumptions;
+        const Result *result = study->items[i].result;
+        if (result) {
+            notes_add(arena, &own[i], NOTE_ASSUMED, "software", "%s", software_sentence(arena, result));
+            notes_extend(arena, &own[i], &result->scenario.assumptions);
+            notes_extend(arena, &notes, &result->scenario.notes);
         }
     }
-    for (int i = 0; first && i < first->count; i++) {
-        if (assumed_by_all(study, first->items[i])) {
-            notes_copy(arena, &assumptions, first->items[i]);
-        }
-    }
+    Notes of_some = {0};
     for (int i = 0; i < study->count; i++) {
-        if (study->items[i].state == POINT_DONE) {
-            notes_extend(arena, &assumptions, &study->items[i].result->scenario.assumptions);
-            notes_extend(arena, &notes, &study->items[i].result->scenario.notes);
+        for (const Note *note = own[i].items; note < own[i].items + own[i].count; note++) {
+            add_assumption(arena, study, own, *note, &assumptions, &of_some);
         }
     }
+    notes_extend(arena, &assumptions, &of_some);
+
     notes_extend(arena, &assumptions, more);
     return (Caveats){assumptions, notes};
 }

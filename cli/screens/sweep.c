@@ -110,9 +110,10 @@ static void add_figure(Arena *arena, Table *table, const SweepRow *row, const ch
 
 static const char *memory_text(Arena *arena, const SweepRow *row) {
     bool host = row->host_bytes > row->host_capacity_bytes;
-    double used = (host ? row->host_bytes : row->memory_bytes) / GIB;
-    double capacity = (host ? row->host_capacity_bytes : row->capacity_bytes) / GIB;
-    return arena_format(arena, "%.0f/%.0f%s%s", used, capacity, host ? " RAM" : "", row->fits ? "" : " over");
+    double used = host ? row->host_bytes : row->memory_bytes;
+    double capacity = host ? row->host_capacity_bytes : row->capacity_bytes;
+    return arena_format(arena, "%s%s%s", memory_use_text(arena, used, capacity), host ? " RAM" : "",
+                        row->fits ? "" : " over");
 }
 
 static const char *plan_cell(Arena *arena, const Layout *layout, const SweepRow *row) {
@@ -175,7 +176,7 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
     if (reference) {
         add_figure(arena, table, row, scaling ? "efficiency" : "of best",
                    compared ? arena_format(arena, "%.0f%%",
-                                           100 * (scaling ? row_efficiency : row_gain)(done, reference))
+                                           100 * (scaling ? row_scaling : row_gain)(done, reference))
                             : "-");
     }
     if (scaling && layout->batches_differ) {

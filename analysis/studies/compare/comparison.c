@@ -28,9 +28,14 @@ const Result *study_leading_result(const Study *study) {
 }
 
 int study_common_batch(const Study *study) {
-    int batch = 0;
+    bool any_fits = false;
     for (int i = 0; i < study->count; i++) {
-        const Result *result = study->items[i].result;
+        any_fits |= point_fits(&study->items[i]);
+    }
+    int batch = 0;
+
+    for (int i = 0; i < study->count; i++) {
+        const Result *result = point_fits(&study->items[i]) || !any_fits ? study->items[i].result : NULL;
         if (result && batch && batch != result->scenario.job.training.global_batch) {
             return 0;
         }

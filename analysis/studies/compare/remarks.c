@@ -73,7 +73,7 @@ static void add_matching_price(Arena *arena, const Comparison *comparison, Strin
     bool rents = basis_is_rent(measure_basis(comparison->money, next->economics));
     double usd = rents ? next->projection->prices.rent_usd_per_h : next->projection->prices.price_usd;
     if (factor > 0 && factor < 1 - LEAST_SAVING) {
-        strings_add(arena, sentences, "%s would lead below %s%s, which is %.0f%% off.", next->label,
+        strings_add(arena, sentences, "%s would lead below %s%s, a discount of %.0f%%.", next->label,
                     money_text(arena, comparison->currency, factor * usd), rents ? " an hour" : "",
                     100 * (1 - factor));
     }

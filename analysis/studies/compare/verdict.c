@@ -63,6 +63,9 @@ static const char *doubt_text(Arena *arena, const Comparison *comparison, const 
                ? arena_format(arena,
                               "the plan search on %s ended with up to %.0f%% of its time still to gain",
                               rival->label, 100 * rival->most_time_missed)
+           : range_doubts_device_alone(&best->projection->range, &rival->projection->range)
+               ? "its hardware is unchecked and their ranges overlap"
+
                : arena_format(arena, "such predictions can be %.0f%% off", 100 * offers_error(best, rival));
 }
 
@@ -105,10 +108,11 @@ static void add_cost(Arena *arena, const Comparison *comparison, Strings *verdic
                     phrase);
         return;
     }
-    bool same_pair = (lead->best == speed->best && lead->next == speed->next) ||
-                     (lead->best == speed->next && lead->next == speed->best);
+    bool only_pair = comparison->offers.count == 2;
     bool close = lead_is_close(lead) && lead->saving >= LEAST_SAVING;
-    if (same_pair && !lead_is_close(speed)) {
+    bool already_said = !lead_is_close(speed) && ((lead->best == speed->best && lead->next == speed->next) ||
+                                                  (lead->best == speed->next && lead->next == speed->best));
+    if (already_said) {
         if (close) {
             strings_add(arena, verdict, "The difference in cost is too close to call.");
         }
@@ -116,7 +120,7 @@ static void add_cost(Arena *arena, const Comparison *comparison, Strings *verdic
     }
     strings_add(arena, verdict, "%s costs %s %s%s%s.", offer_label(comparison, lead->best),
                 cost_difference(arena, 1 - lead->saving, 1), phrase,
-                same_pair ? ""
+                only_pair ? ""
                           : arena_format(arena, " %s %s", lead->saving < LEAST_SAVING ? "as" : "than",
                                          offer_label(comparison, lead->next)),
                 close ? ", which is too close to call" : "");
@@ -248,15 +252,24 @@ static void add_within_limits(Arena *arena, const Comparison *comparison, String
     }
 }
 
+/* A mix has the range of its least certain workload, which is then named. */
+static const char *evidence_text(Arena *arena, const Offer *offer) {
+    const char *text = weak_evidence_text(arena, &offer->projection->range);
+    for (int w = 0; text && offer->mix && w < offer->mix->count; w++) {
+        if (offer->points[w].result->projection->range.error == offer->projection->range.error) {
+            return arena_format(arena, "for %s, %s", offer->mix->items[w].name, text);
+        }
+    }
+    return text;
+}
+
 /* Of the offers that the verdict names. Those with the same doubts share a sentence. */
 static void add_evidence(Arena *arena, const Comparison *comparison, int first, int second,
                          Strings *verdict) {
     const char *doubts[2] = {NULL, NULL};
     const int named[] = {first, second};
     for (int i = 0; i < COUNT_OF(named); i++) {
-        doubts[i] = named[i] == NO_ROW
-                        ? NULL
-                        : weak_evidence_text(arena, &projection_at(comparison, named[i])->range);
+        doubts[i] = named[i] == NO_ROW ? NULL : evidence_text(arena, &comparison->offers.items[named[i]]);
     }
     bool shared = doubts[0] && doubts[1] && strcmp(doubts[0], doubts[1]) == 0;
     for (int i = 0; i < COUNT_OF(named); i++) {

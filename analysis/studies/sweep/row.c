@@ -55,7 +55,10 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
         .kind = job_kind_of_json(json),
         .samples_per_s = number_at(json, "samples_per_s"),
         .tokens_per_s = number_at(json, "tokens_per_s"),
+        .scaling_efficiency = number_at(json, "scaling_efficiency"),
+        .price_usd = number_at(cost, "price_usd"),
         .memory_bytes =
+
             number_at(memory, json_object_get(memory, "used_bytes") ? "used_bytes" : "needed_bytes"),
         .most_time_missed =
             json_is_true(json_object_get(search, "unfinished")) ? number_at(search, "most_time_missed") : 0,

@@ -17,7 +17,7 @@ typedef struct {
     const JobKind *kind;
     const char *label, *reason, *model, *cluster, *plan, *bottleneck, *network, *software;
     double gpus, nodes, global_batch;
-    double step_time_s, samples_per_s, tokens_per_s;
+    double step_time_s, samples_per_s, tokens_per_s, scaling_efficiency, price_usd;
     double memory_bytes, capacity_bytes, host_bytes, host_capacity_bytes;
     const char *shortfall;                 /* "overloaded" */
     Strings figure_headings, figure_texts; /* of its kind */

@@ -85,6 +85,10 @@ SweepRows rows_along(Arena *arena, const SweepAnswer *answer, int axis, int poin
     return rows;
 }
 
+double row_scaling(const SweepRow *row, const SweepRow *smallest) {
+    return isnan(row->scaling_efficiency) ? row_efficiency(row, smallest) : row->scaling_efficiency;
+}
+
 const char *sample_unit(const SweepRow *row) {
     return strcmp(row->job_unit, row->kind->sample_unit) == 0 ? row->kind->sample_heading : row->job_unit;
 }

@@ -41,6 +41,8 @@ const SweepRow *scaling_baseline(const SweepAnswer *answer);
 double row_gain(const SweepRow *row, const SweepRow *other);
 /* The same for each GPU. */
 double row_efficiency(const SweepRow *row, const SweepRow *other);
+/* Its scaling efficiency; for a job that has none, its efficiency against `smallest`. */
+double row_scaling(const SweepRow *row, const SweepRow *smallest);
 
 /* What `samples_per_s` counts. */
 const char *sample_unit(const SweepRow *row);

@@ -223,6 +223,10 @@ static const char *cost_text(Arena *arena, const SweepRow *row) {
     return money_text(arena, row->currency, row->job_cost_usd);
 }
 
+static const char *price_text(Arena *arena, const SweepRow *row) {
+    return money_text(arena, row->currency, row->price_usd);
+}
+
 /* What the values do change, when it is not the throughput; or NULL. */
 static const char *side_effects(const Slice *slice) {
     static const struct {
@@ -231,7 +235,8 @@ static const char *side_effects(const Slice *slice) {
         const char *(*text)(Arena *arena, const SweepRow *row);
     } figures[] = {{"memory", offsetof(SweepRow, memory_bytes), memory_text},
                    {"the job's time", offsetof(SweepRow, job_time_s), time_text},
-                   {"the job's cost", offsetof(SweepRow, job_cost_usd), cost_text}};
+                   {"the job's cost", offsetof(SweepRow, job_cost_usd), cost_text},
+                   {"the price", offsetof(SweepRow, price_usd), price_text}};
     Arena *arena = slice->judge->arena;
     TextBuilder effects = {0};
     for (int f = 0; f < COUNT_OF(figures); f++) {
@@ -244,9 +249,12 @@ static const char *side_effects(const Slice *slice) {
             low = fmin(low, value);
             high = fmax(high, value);
         }
+        bool by_plan =
+            figures[f].text == memory_text && lowest && highest && strcmp(lowest->plan, highest->plan) != 0;
         if (lowest && highest && high > low * (1 + spread(slice) + SMALLEST_EFFECT)) {
             text_append(arena, &effects,
-                        arena_format(arena, " It changes %s, from %s at %s to %s at %s.", figures[f].name,
+                        arena_format(arena, " It changes %s%s, from %s at %s to %s at %s.",
+                                     by_plan ? "the best plan and so " : "", figures[f].name,
                                      figures[f].text(arena, lowest), phrase(slice, lowest),
                                      figures[f].text(arena, highest), phrase(slice, highest)));
         }

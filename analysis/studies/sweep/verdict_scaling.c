@@ -15,7 +15,7 @@ static void say_headline(const Judge *judge, const SweepRow *baseline, const Swe
     }
     strings_add(arena, verdict, "%s deliver %.3g× the throughput of %.0f: %s, at %.0f%% efficiency.",
                 largest->label, row_gain(largest, baseline), baseline->gpus, throughput_text(arena, largest),
-                100 * row_efficiency(largest, baseline));
+                100 * row_scaling(largest, baseline));
     if (row_gain(fastest, largest) > 1 + VERDICT_TOLERANCE) {
         strings_add(arena, verdict, "That is slower than %s, the fastest count at %s.", fastest->label,
                     throughput_text(arena, fastest));
@@ -51,12 +51,13 @@ static void say_efficiency(const Judge *judge, const SweepRows *rows) {
         say_fall(judge, rows->items[at - 1], rows->items[at], peak);
     } else if (rows->items[at - 1]->gpus > baseline->gpus) {
         strings_add(judge->arena, &judge->answer->verdict,
-                    "Efficiency does not fall off: it stays above %.0f%% at every count.%s",
+                    "Efficiency does not fall off: at every count a GPU delivers over %.0f%% of what it does "
+                    "at a smaller one.%s",
                     100 * VERDICT_EFFICIENT, why(judge, rows->items[at - 1], peak));
     }
     if (row_efficiency(peak, baseline) > SUPERLINEAR) {
         strings_add(judge->arena, &judge->answer->verdict,
-                    "It passes 100%% because the smallest count is a poor start.%s",
+                    "The speed-up outgrows the GPUs because the smallest count is a poor start.%s",
                     why(judge, baseline, peak));
     }
 }
