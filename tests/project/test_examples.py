@@ -17,7 +17,7 @@ CHANGES_THE_MACHINE = re.compile(r"\b(sudo|apt|apt-get|cmake|cpack|git clone|pip
 
 
 def blocks_of(page):
-    return re.findall(r"^ *```(?:sh|bash)\n(.*?)^ *```$", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+    return list(re.finditer(r"^ *```(sh|bash|text)\n(.*?)^ *```$", (ROOT / page).read_text(), re.M | re.S))
 
 
 def project_files(*patterns):
@@ -59,6 +59,7 @@ def shell(rigsim, tmp_path):
             timeout=300,
         )
         assert result.returncode == 0, f"{script}\n{result.stderr}"
+        return result.stdout
 
     return run
 
@@ -66,10 +67,22 @@ def shell(rigsim, tmp_path):
 @pytest.mark.parametrize(
     "page", [page for page in project_files("README.md", "docs/*.md") if blocks_of(page)]
 )
-def test_manual(shell, page):
-    """A page's blocks run in order in one folder, so a block may use the files of an earlier one."""
+def test_transcript(shell, request, page):
+    """A page's blocks run in order in one folder, so a block may use the files of an earlier one.
+
+    A ```text block shows the first paragraphs of what the block before it prints.
+    """
+    text, printed = (ROOT / page).read_text(), ""
     for block in blocks_of(page):
-        shell(block)
+        if block[1] != "text":
+            printed = shell(block[2])
+            continue
+        shown = "\n\n".join(printed.split("\n\n")[: block[2].count("\n\n") + 1]).rstrip() + "\n"
+        if request.config.getoption("--regenerate"):
+            text = text.replace(block[0], f"```text\n{shown}```")
+            (ROOT / page).write_text(text)
+        else:
+            assert block[2] == shown, "tests/run.sh --regenerate rewrites it"
 
 
 @pytest.mark.parametrize("command", [Path(file).stem for file in project_files("cli/commands/*.c")])

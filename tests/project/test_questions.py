@@ -1,4 +1,4 @@
-"""Each command of docs/questions.md answers its question. The bounds are wide enough for any refit."""
+"""Each question of docs/start.md is answered by its command. The bounds are wide enough for any refit."""
 
 import json
 import re
@@ -12,13 +12,14 @@ GIB = 2**30
 
 @pytest.fixture
 def ask(rigsim, root):
-    """The answer to the page's command with this number, and its screen as one line."""
-    commands = re.findall(r"```sh\nrigsim (.*)\n```", (root / "docs/questions.md").read_text())
-    assert len(commands) == 6
+    """The answer to the command in the page's table that has these words, and its screen as one line."""
+    commands = re.findall(r"\? \| `rigsim (.*?)` \|", (root / "docs/start.md").read_text())
+    assert len(commands) == 7
 
-    def answer(number, *flags):
+    def answer(words):
+        [command] = [command for command in commands if words in command]
         path = rigsim.folder / "answer.h5"
-        text = rigsim(*shlex.split(commands[number - 1]), *flags, "-o", path, cwd=root).stdout
+        text = rigsim(*shlex.split(command), "-o", path, cwd=root).stdout
         text = text.replace(str(path), path.name)
         assert max(map(len, text.splitlines())) <= 100
         assert not re.search(r"reduce-scatter|all-gather|all-reduce|\bnan\b|\binf\b", text)
@@ -41,7 +42,7 @@ def remedy(answer, setting):
 
 
 def test_a100_or_h100(ask):
-    answer, screen = ask(1, "--details")
+    answer, screen = ask("4xh100")
     rows = answer["results"]
     assert answer["fastest"]["label"] == min(rows, key=lambda row: row["job"]["days"])["label"]
     assert answer["cheapest"]["label"] == min(rows, key=lambda row: row["cost"]["job_usd"])["label"]
@@ -55,8 +56,15 @@ def test_a100_or_h100(ask):
         assert shows(screen, 100 * cost["break_even_utilisation"], "#%")
 
 
+def test_three_quotes(ask):
+    answer, screen = ask("quotes")
+    assert len(answer["results"]) == 6 and all(row["fits"] for row in answer["results"])
+    assert all(shows(screen, price, "€#") for price in (118_000, 139_000, 82_000))
+    assert "would lead" in screen
+
+
 def test_a_bridge_pays_under_fsdp_but_hardly_under_ddp(ask):
-    answer, screen = ask(2)
+    answer, screen = ask("nvlink")
     rates = {tuple(row["varied"].values()): row["tokens_per_s"] for row in answer["results"]}
     assert 1 < rates["nvlink-pairs", 0] / rates["pcie", 0] < 1.2
     assert rates["nvlink-pairs", 3] / rates["pcie", 3] > 1.4
@@ -64,7 +72,7 @@ def test_a_bridge_pays_under_fsdp_but_hardly_under_ddp(ask):
 
 
 def test_two_nodes_on_ethernet(ask):
-    answer, screen = ask(3)
+    answer, screen = ask("10gbe")
     advice = answer["advice"]
     assert advice["gain_over_one_node"] < 0.5 and shows(screen, advice["gain_over_one_node"], "#×")
     assert answer["breakdown_s"]["data_communication"] > answer["step_time_s"] / 2 and "10 Gb/s" in screen
@@ -76,7 +84,7 @@ def test_two_nodes_on_ethernet(ask):
 
 
 def test_an_8b_model_on_one_4090(ask):
-    answer, screen = ask(4)
+    answer, screen = ask("4090")
     needed_gib = answer["memory"]["needed_bytes"] / GIB
     assert not answer["fits"] and needed_gib > 100 and shows(screen, needed_gib, "# GiB")
     assert remedy(answer, "training.finetune=qlora")["memory_total_bytes"] <= 24 * GIB
@@ -85,7 +93,7 @@ def test_an_8b_model_on_one_4090(ask):
 
 @pytest.mark.unsanitized
 def test_the_cheapest_way_within_30_days(ask):
-    answer, screen = ask(5)
+    answer, screen = ask("--deadline")
     cheapest = answer["results"][answer["cheapest"]["index"]]
     days, usd = cheapest["job"]["days"], cheapest["cost"]["job_usd"]
     assert days <= 30 and shows(screen, days, "# days")
@@ -95,7 +103,7 @@ def test_the_cheapest_way_within_30_days(ask):
 
 @pytest.mark.unsanitized
 def test_one_slow_gpu_among_512(ask):
-    answer, screen = ask(6)
+    answer, screen = ask("slow-gpu")
     faults = answer["faults"]
     assert 0.10 < faults["slowdown"] <= 0.25 and shows(screen, 100 * faults["slowdown"], "#%")
     assert faults["lost_gpus"] > 40 and shows(screen, faults["lost_gpus"])
