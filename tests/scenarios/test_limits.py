@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md is met with a refusal, within a cap on memory and processor time."""
+"""Each limit of docs/scenarios.md is met with a refusal, within a cap on memory and processor time."""
 
 import re
 import resource

@@ -1,7 +1,7 @@
 # Links, and how collectives run over them. Every rate is for one direction.
 #
 # `rigsim-fit` rewrites the numbers under `collectives` and in each transport marked `fitted`.
-# docs/network.md explains the model; topologies/links.c gives each key's meaning and bounds.
+# docs/mechanisms.md explains the model; topologies/links.c gives each key's meaning and bounds.
 
 collectives:
   sources: fitted to published nccl-tests runs, starting from NCCL 2.30's tuning model

@@ -1,4 +1,4 @@
-/* The HDF5 file that -o writes. docs/hdf5.md specifies it. One thread writes all such files. */
+/* The HDF5 file that -o writes. docs/output.md specifies it. One thread writes all such files. */
 #ifndef ANALYSIS_OUTPUT_FILES_RESULT_FILE_H
 #define ANALYSIS_OUTPUT_FILES_RESULT_FILE_H
 
