@@ -26,11 +26,16 @@ static const Key rows[] = {
     NUMBER(depthwise_traffic, 1, 10, "A depthwise convolution's traffic, over the size of its tensors."),
     NUMBER(depthwise_steps, 1, 100, "Instructions for each of its multiply-adds."),
     NUMBER(plain_depthwise_steps, 1, 100, "The same on 32-bit NCHW tensors, which get no tuned kernel."),
+    NUMBER(odd_group_steps, 0.1, 100,
+           "Instructions for each multiply-add of an NHWC convolution in narrow groups that have no tuned "
+           "kernel."),
     NUMBER(nchw_norm_traffic, 0.5, 5, "An NCHW batch norm's traffic, over that of its eight passes."),
     NUMBER(nchw_norm_steps, 1, 200, "Instructions for each value of each of those passes."),
     NUMBER(nhwc_norm_traffic, 0.5, 5, "An NHWC batch norm's traffic, over that of its eight passes."),
+    NUMBER(strided_steps, 1, 200,
+           "Instructions for each value of a captured model's broadcasts, slices and joins."),
     NUMBER(indexing_steps, 1, 200,
-           "Instructions for each value that a pooling or broadcasting kernel reads or writes."),
+           "Instructions for each value that a pooling, permuting or summing kernel reads or writes."),
     NUMBER(fused_traffic, 0.2, 5,
            "The traffic of memory-bound kernels under software.compile, over that of the passes left."),
     NUMBER(autotuning_spread, 0, 0.2,
@@ -41,6 +46,13 @@ const KeyTable convolution_keys = KEY_TABLE(ConvolutionTuning, rows);
 
 static bool is_depthwise(const ConvolutionShape *shape) {
     return shape->groups > 1 && shape->groups == shape->inputs;
+}
+
+/* cuDNN's channels-last kernels take narrow groups only in widths that are powers of two. */
+static bool has_odd_groups(const ConvolutionShape *shape) {
+    double width = shape->inputs / shape->groups;
+    return shape->channels_last && shape->groups > 1 && width < 2 * NARROWEST_GROUP &&
+           exp2(round(log2(width))) != width;
 }
 
 /* Whether the device has faster units for this type than for fp32. */
@@ -86,9 +98,8 @@ KernelCost streaming_cost(const Device *device, const ConvolutionTuning *tuning,
         double traffic, steps;
     } eager[] = {
         [ACCESS_FLAT] = {1, 0},
-        [ACCESS_STRIDED] = {1, traffic.values * tuning->indexing_steps},
+        [ACCESS_STRIDED] = {1, traffic.values * tuning->strided_steps},
         [ACCESS_INDEXED] = {1, traffic.values * tuning->indexing_steps},
-        [ACCESS_ROWS] = {1, 0},
         [ACCESS_NCHW_NORM] = {tuning->nchw_norm_traffic, traffic.values * tuning->nchw_norm_steps},
         [ACCESS_NHWC_NORM] = {tuning->nhwc_norm_traffic, 0},
     };
@@ -168,13 +179,16 @@ ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *
         double steps = tuned ? tuning->depthwise_steps : tuning->plain_depthwise_steps;
         cost.product = image_stream_cost(device, tuning, tensor_bytes(&shape) * tuning->depthwise_traffic,
                                          multiply_adds * steps);
+    } else if (has_odd_groups(&shape)) {
+        cost.product =
+            image_stream_cost(device, tuning, tensor_bytes(&shape), multiply_adds * tuning->odd_group_steps);
     } else {
         cost = dense_cost(device, tuning, &shape, pass);
-    }
-    if (!is_depthwise(&shape) && shape.precision == PRECISION_TF32) {
-        shape.precision = PRECISION_FP32;
-        ConvolutionCost plain = dense_cost(device, tuning, &shape, pass);
-        cost = plain.product.seconds < cost.product.seconds + cost.transposes.seconds ? plain : cost;
+        if (shape.precision == PRECISION_TF32) {
+            shape.precision = PRECISION_FP32;
+            ConvolutionCost plain = dense_cost(device, tuning, &shape, pass);
+            cost = plain.product.seconds < cost.product.seconds + cost.transposes.seconds ? plain : cost;
+        }
     }
     cost.product.flops = 2 * multiply_adds;
     return cost;

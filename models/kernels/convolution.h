@@ -10,9 +10,9 @@ typedef struct {
     Origin origin;
     double tensor_time, fp32_time, winograd_gain, window_traffic;
     double transpose_traffic, cache_reuse;
-    double depthwise_traffic, plain_depthwise_steps, depthwise_steps;
+    double depthwise_traffic, plain_depthwise_steps, depthwise_steps, odd_group_steps;
     double nchw_norm_traffic, nchw_norm_steps, nhwc_norm_traffic;
-    double indexing_steps, fused_traffic;
+    double strided_steps, indexing_steps, fused_traffic;
     double autotuning_spread;
 } ConvolutionTuning;
 
@@ -47,9 +47,8 @@ ConvolutionCost convolution_cost(const Device *device, const ConvolutionTuning *
 /* How a memory-bound kernel walks its tensors. */
 typedef enum {
     ACCESS_FLAT,    /* in wide loads, from one end to the other */
-    ACCESS_STRIDED, /* value by value, as when an operand is broadcast or permuted */
+    ACCESS_STRIDED, /* value by value in order, as when an operand is broadcast */
     ACCESS_INDEXED, /* value by value at places that it works out, as pooling does */
-    ACCESS_ROWS,    /* a block of threads for each row, however short */
     ACCESS_NCHW_NORM,
     ACCESS_NHWC_NORM,
 } Access;
@@ -57,9 +56,8 @@ typedef enum {
 typedef struct {
     Access access;
     double bytes, values; /* read and written, over all its passes */
-    double rows;
-    int launches; /* with none, a neighbouring kernel moves the bytes */
-    bool fused;   /* a compiler wrote it, and made any access flat */
+    int launches;         /* with none, a neighbouring kernel moves the bytes */
+    bool fused;           /* a compiler wrote it, and made any access flat */
 } Streaming;
 
 KernelCost streaming_cost(const Device *device, const ConvolutionTuning *tuning, Streaming traffic);

@@ -20,10 +20,7 @@ RecordingMode captured_mode(const Job *job) {
     return has_mode(job, wanted) ? wanted : job->model.captured.recording->own_mode;
 }
 
-static bool check_training(const Job *job, Error *error) {
-    const TrainingSpec *training = &job->training;
-    const Recording *recording = job->model.captured.recording;
-    bool wide = job_element_bytes(job) == 4;
+static bool check_samples(const TrainingSpec *training, const Recording *recording, Error *error) {
     if (GIVEN(training, seq_len) && training->seq_len != recording->tokens) {
         return key_error(error, &training->origin, "seq_len",
                          "the model was captured at %s; capture it again with other inputs",
@@ -39,6 +36,13 @@ static bool check_training(const Job *job, Error *error) {
         return key_error(error, &training->origin, "tokens",
                          "the model's first input is not text; give the job's length as samples or steps");
     }
+    return true;
+}
+
+static bool check_training(const Job *job, Error *error) {
+    const TrainingSpec *training = &job->training;
+    const Recording *recording = job->model.captured.recording;
+    bool wide = job_element_bytes(job) == 4;
     if (training->finetune != FINETUNE_FULL) {
         return key_impossible(error, &training->origin, "finetune",
                               "a captured model trains what its module does; add the adapters to the module, "
@@ -85,15 +89,14 @@ static void note_idle_keys(Arena *arena, const Job *job, Notes *notes) {
     }
 }
 
-bool captured_resolve(Arena *arena, Job *job, Notes *assumptions, Notes *notes, Error *error) {
+bool captured_resolve(Arena *arena, Job *job, Notes *assumptions, Error *error) {
     const Recording *recording = job->model.captured.recording;
-    if (!check_training(job, error)) {
+    if (!check_samples(&job->training, recording, error)) {
         return false;
     }
     job->training.seq_len = recording->tokens;
-    notes_add(arena, assumptions, NOTE_REMARK, "model", "Each sample is as it was captured: %s.",
+    notes_add(arena, assumptions, NOTE_ASSUMED, "model", "Samples of the captured size: %s (model).",
               recording->inputs);
-    note_idle_keys(arena, job, notes);
     return true;
 }
 
@@ -109,6 +112,10 @@ bool captured_check(Arena *arena, const Job *job, Notes *notes, Error *error) {
                               "a captured model does not say how its layers would be split; use data, with "
                               "zero to shard it");
     }
+    if (!check_training(job, error)) {
+        return false;
+    }
+    note_idle_keys(arena, job, notes);
     if (captured_mode(job) != wanted_mode(job)) {
         notes_add(arena, notes, NOTE_APPROXIMATED, "training.weights",
                   "The module did not run in its %s mode when it was captured, so its %s mode stands in.",

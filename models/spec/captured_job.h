@@ -6,9 +6,9 @@
 
 /* The recorded pass that the job's precision, weights and sharding call for. */
 RecordingMode captured_mode(const Job *job);
-/* The settings that do not depend on the plan. */
-bool captured_resolve(Arena *arena, Job *job, Notes *assumptions, Notes *notes, Error *error);
-/* The complete plan. */
+/* The size of a sample, before the other sections have their defaults. */
+bool captured_resolve(Arena *arena, Job *job, Notes *assumptions, Error *error);
+/* The complete job, with its plan. */
 bool captured_check(Arena *arena, const Job *job, Notes *notes, Error *error);
 
 #endif

@@ -125,6 +125,8 @@ tuning:
     nchw_norm_traffic: 1.16 # time: 1.1 x1.25
     nchw_norm_steps: 30.68 # time: 25 x2
     nhwc_norm_traffic: 1.035 # time: 1 x1.25
+    strided_steps: 15 # an estimate: a captured Llama then takes as long as the built-in one, which is fitted to its runs
+    odd_group_steps: 6.369 # captured: 5 x2
     indexing_steps: 35.41 # time: 25 x2
     autotuning_spread: 0.02954 # time: 0.02 x2
     fused_traffic: 1.25 # an estimate: between the two stacks that were measured

@@ -210,7 +210,9 @@ static void add_product(CnnBuilder *cnn, const CnnOperation *operation) {
     LayerEntry *entry = layer_entry(builder, product.gathers ? input_bytes : save(cnn, input));
     entry->saves_only_inputs = true;
     entry->scratch_bytes = input_bytes + sums_bytes;
-    entry->kept_bytes = builder->products++ % 2 == 0 ? output_bytes : 0;
+    /* With at most an activation after it, the result is the next layer's checkpoint already. */
+    bool ends_layer = operation - cnn->spec->operations.items + 2 >= cnn->end;
+    entry->kept_bytes = builder->products++ % 2 == 0 && !ends_layer ? output_bytes : 0;
     if (product.gathers) {
         communicate(cnn, TRANSFER_ALL_GATHER, input_bytes);
     }

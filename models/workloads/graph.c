@@ -68,22 +68,21 @@ static const struct {
     [RECORDED_ELEMENTWISE] = {ACCESS_FLAT, {1, 1}, {1, 1}},
     [RECORDED_STRIDED] = {ACCESS_STRIDED, {1, 1}, {1, 1}},
     [RECORDED_INDEXED] = {ACCESS_INDEXED, {1, 1}, {1, 1}},
-    [RECORDED_REDUCTION] = {ACCESS_STRIDED, {1, 1}, {1, 1}},
+    [RECORDED_REDUCTION] = {ACCESS_INDEXED, {1, 1}, {1, 1}},
     [RECORDED_BATCH_NORM] = {ACCESS_NCHW_NORM, {3.0 / 2, 5.0 / 3}, {2, 2}},
-    [RECORDED_GROUP_NORM] = {ACCESS_STRIDED, {3.0 / 2, 5.0 / 3}, {3, 4}},
-    [RECORDED_LAYER_NORM] = {ACCESS_ROWS, {1, 5.0 / 3}, {1, 2}},
-    [RECORDED_SOFTMAX] = {ACCESS_FLAT, {1, 1}, {1, 1}},
+    [RECORDED_GROUP_NORM] = {ACCESS_INDEXED, {3.0 / 2, 5.0 / 3}, {3, 4}},
+    [RECORDED_LAYER_NORM] = {ACCESS_INDEXED, {1, 5.0 / 3}, {1, 2}},
+    [RECORDED_SOFTMAX] = {ACCESS_INDEXED, {1, 1}, {1, 1}},
     [RECORDED_UNKNOWN] = {ACCESS_FLAT, {1, 1}, {1, 1}},
 };
 
 static void add_traffic(Player *player, RecordedKind kind, const double *size) {
     int pass = player->builder.in_backward;
-    Streaming traffic = {streaming[kind].access,
-                         streaming[kind].passes[pass] *
-                             size[player->fused ? TRAFFIC_FUSED_BYTES : TRAFFIC_BYTES],
-                         streaming[kind].passes[pass] * size[TRAFFIC_VALUES], .rows = size[TRAFFIC_ROWS],
-                         .launches = streaming[kind].launches[pass]};
-    if (kind == RECORDED_BATCH_NORM && (player->channels_last || traffic.rows == 0)) {
+    Streaming traffic = {
+        streaming[kind].access,
+        streaming[kind].passes[pass] * size[player->fused ? TRAFFIC_FUSED_BYTES : TRAFFIC_BYTES],
+        streaming[kind].passes[pass] * size[TRAFFIC_VALUES], .launches = streaming[kind].launches[pass]};
+    if (kind == RECORDED_BATCH_NORM && (player->channels_last || size[TRAFFIC_ROWS] == 0)) {
         traffic.access = ACCESS_NHWC_NORM;
     }
     if (player->fused && player->streamed && (kind == RECORDED_ELEMENTWISE || kind == RECORDED_STRIDED)) {
@@ -309,6 +308,7 @@ static const Layer *build_layer(Player *player, const RecordedLayer *recorded) {
     layer_weights(builder, WEIGHTS_DENSE, recorded->trained, recorded->trained_tensors);
     builder->layer.weights[WEIGHTS_DENSE].frozen_bytes = recorded->frozen_bytes;
     builder->layer.frozen_tensors = recorded->frozen_tensors;
+    builder->layer.largest_parameters = recorded->largest_tensor;
     builder->layer.looked_up = recorded->looked_up;
     return layer_finish(builder, recorded->name, checkpoint_bytes, 0);
 }

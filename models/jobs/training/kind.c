@@ -114,7 +114,7 @@ static bool resolve(Arena *arena, Job *job, const Node *model, Notes *assumption
         return false;
     }
     if (model_traits(&job->model).form == FORM_CAPTURED) {
-        if (!captured_resolve(arena, job, assumptions, notes, error)) {
+        if (!captured_resolve(arena, job, assumptions, error)) {
             return false;
         }
     } else if (!images) {

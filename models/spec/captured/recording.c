@@ -202,13 +202,14 @@ static bool read_step(const Reader *reader, json_t *row, const RecordedLayer *la
 
 static bool read_layer(Reader *reader, json_t *json, RecordedLayer *layer) {
     json_t *trained = NULL, *tensors = NULL, *frozen = NULL, *frozen_tensors = NULL, *checkpoint = NULL,
-           *forward = NULL, *backward = NULL, *steps = NULL;
+           *forward = NULL, *backward = NULL, *steps = NULL, *largest = NULL;
     int looked_up = 0;
-    if (!unpack(reader, json, "{ss so so so so sb so so so so}", "name", &layer->name, "trained", &trained,
+    if (!unpack(reader, json, "{ss so so so so so sb so so so so}", "name", &layer->name, "trained", &trained,
                 "trained_tensors", &tensors, "frozen_bytes", &frozen, "frozen_tensors", &frozen_tensors,
-                "looked_up", &looked_up, "checkpoint_bytes", &checkpoint, "forward_bytes", &forward,
-                "backward_bytes", &backward, "steps", &steps) ||
+                "largest_tensor", &largest, "looked_up", &looked_up, "checkpoint_bytes", &checkpoint,
+                "forward_bytes", &forward, "backward_bytes", &backward, "steps", &steps) ||
         !read_whole(reader, trained, "trained", 0, RECORDING_LIMIT_NUMBER, &layer->trained) ||
+        !read_whole(reader, largest, "largest_tensor", 0, RECORDING_LIMIT_NUMBER, &layer->largest_tensor) ||
         !read_whole(reader, frozen, "frozen_bytes", 0, RECORDING_LIMIT_NUMBER, &layer->frozen_bytes) ||
         !read_int(reader, tensors, "trained_tensors", layer->trained > 0, LIMIT_WINDOW,
                   &layer->trained_tensors) ||

@@ -29,8 +29,8 @@ typedef enum {
     RECORDED_SYNC, /* the host reads a value */
     /* The rest are memory-bound. */
     RECORDED_ELEMENTWISE, /* over operands that lie in the same order */
-    RECORDED_STRIDED,     /* over operands that are broadcast or permuted */
-    RECORDED_INDEXED,     /* pooling, resampling, padding, joining and gathering */
+    RECORDED_STRIDED,     /* over operands that are broadcast, sliced or joined */
+    RECORDED_INDEXED,     /* pooling, resampling, padding, gathering and copying into another order */
     RECORDED_REDUCTION,
     RECORDED_BATCH_NORM,
     RECORDED_GROUP_NORM,
@@ -113,6 +113,7 @@ typedef struct {
     const char *name;
     bool looked_up; /* its weights are an embedding's */
     double trained, frozen_bytes;
+    double largest_tensor; /* in parameters */
     int trained_tensors, frozen_tensors;
     Amount checkpoint_bytes;              /* 0 for a layer that is never recomputed */
     Amount forward_bytes, backward_bytes; /* the most that it holds beyond all that it saves */

@@ -29,7 +29,7 @@ upsample_trilinear3d upsample_bicubic2d"""
 TO_FP32 = (
     "softmax.int log_softmax.int prod prod.dim_int cumprod cumsum linalg_vector_norm sum sum.dim_IntList"
 )
-IN_WIDEST = "addcdiv addcmul atan2 bilinear cross dot grid_sampler index_put tensordot scatter_add"
+IN_WIDEST = "addcdiv addcmul atan2 bilinear cross dot vdot grid_sampler index_put tensordot scatter_add"
 RULES = {name: rule for rule in (IN_16_BITS, IN_FP32, TO_FP32, IN_WIDEST) for name in rule.split()}
 
 
@@ -134,7 +134,7 @@ class Cuda:
                     return operator(*args, **kwargs)
                 if rule is TO_FP32:
                     if "softmax" in name and len(args) == 3:
-                        args, kwargs = args[:2], {"dtype": args[2]}
+                        kwargs, args = {"dtype": args[-1]}, args[:-1]
                     if args[0].is_meta and args[0].dtype in HALF and kwargs.get("dtype") is None:
                         kwargs["dtype"] = torch.float32
                     return operator(*args, **kwargs)

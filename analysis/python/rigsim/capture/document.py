@@ -120,6 +120,7 @@ class Writer:
             "trained_tensors": len(trained),
             "frozen_bytes": sum(weight.size_bytes for weight in layer.weights if not weight.trained),
             "frozen_tensors": len(layer.weights) - len(trained),
+            "largest_tensor": max((weight.values for weight in layer.weights), default=0),
             "looked_up": in_tables > parameters / 2,
             "checkpoint_bytes": fitted(checkpoint, doubled, self._batch),
             "steps": [self._step(step, layer.block) for step in layer.steps],

@@ -8,6 +8,7 @@ import torch
 
 from .model import CaptureError
 from .tensors import mapped_input, tensors_in
+from .values import to_meta
 
 
 def _is_input(value: Any) -> bool:
@@ -24,7 +25,7 @@ class Examples:
             len(self._first) if isinstance(self._first, list) else self._first.dim()
         ):
             raise CaptureError(
-                "capture needs example inputs, the first of which has the batch as its first axis"
+                "capture needs example tensors, the first of which has the batch as its first axis"
             )
         self.batch = len(self._first)
         if not self.batch:
@@ -41,13 +42,13 @@ class Examples:
         rows = len(tensor) if tensor.dim() else 0
         return rows > 0 and (rows % self.batch == 0 if self.flattened else rows == self.batch)
 
-    def repeated(self, times: int, stand_in: Callable[[Any], Any]) -> tuple[Any, dict[str, Any]]:
+    def repeated(self, times: int, dtype_of: Callable[[Any], Any]) -> tuple[Any, dict[str, Any]]:
         """Stand-ins for the inputs, with `times` the batch."""
 
         def repeat(value: Any) -> Any:
-            if isinstance(value, list):
-                return mapped_input(value * times, stand_in, torch.is_tensor)
-            tensor = stand_in(value)
+            if isinstance(value, list):  # these keep their types, since boxes do not fit 16 bits
+                return mapped_input(value * times, to_meta, torch.is_tensor)
+            tensor = to_meta(value, dtype_of(value))
             tensor = torch.cat([tensor] * times) if times > 1 and self._is_batched(value) else tensor
             return tensor.requires_grad_(value.requires_grad)
 
@@ -59,7 +60,7 @@ class Examples:
         return args, kwargs
 
     def _one_sample(self, value: Any) -> list[tuple[Any, list[int]]]:
-        found = []
+        found: list[tuple[Any, list[int]]] = []
 
         def note(item: Any) -> None:
             if isinstance(item, list):

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import random
 import warnings
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -65,6 +66,8 @@ def _with_stand_ins(module: Any, dtype_of: Callable[[Any], Any]) -> Iterator[Non
     def swapped(name: str, value: Any) -> Any:
         if name in ("_parameters", "_buffers"):
             return mapped(dict(value), twin)
+        if type(value) is OrderedDict:  # its hooks, to which a library may add on the first call
+            return value.copy()
         is_plain = torch.is_tensor(value) or type(value) in (list, tuple, dict)
         return mapped(value, twin) if is_plain and name != "_modules" else value
 
@@ -106,7 +109,7 @@ class _Capture:
         casts = mode == "autocast" or (mode == "half" and not self.is_half)
         try:
             with _seeded(), _with_stand_ins(self.module, lambda t: self._dtype_of(t, mode)), recorder:
-                inputs = self.examples.repeated(times, lambda t: to_meta(t, self._dtype_of(t, mode)))
+                inputs = self.examples.repeated(times, lambda t: self._dtype_of(t, mode))
                 trace = recorder.record(self.module, *inputs, torch.autocast("meta", self._half, casts))
         except Exception as error:
             raise self._failure(recorder.scopes[-1], times, error) from error
@@ -117,7 +120,7 @@ class _Capture:
         text = f"{f'the submodule {path} ({kind})' if path else kind} cannot run"
         if times > 1:
             text += f" on a batch of {times * self.examples.batch}, made by repeating the inputs' first axis"
-        blank = any(tensor.is_meta for tensor in tensors_in((self.examples.args, self.examples.kwargs)))
+        blank = any(tensor.is_meta for tensor in tensors_in((self.examples.args, self.examples.kwargs))[1:])
         hint = (
             blank
             and self._runner.reads_values
@@ -147,6 +150,11 @@ def _warn(text: str) -> None:
 def _check(module: Any) -> None:
     if not isinstance(module, torch.nn.Module):
         raise CaptureError(f"capture takes a torch.nn.Module, not a {type(module).__name__}")
+    for name, part in module.named_modules():
+        if isinstance(part, torch.jit.ScriptModule):
+            raise CaptureError(
+                f"{name or 'the module'} is TorchScript; capture it before it is scripted", name
+            )
     for name, weight in module.named_parameters():
         if torch.nn.parameter.is_lazy(weight):
             raise CaptureError(f"{name} has no shape yet; run the module once", name.rpartition(".")[0])

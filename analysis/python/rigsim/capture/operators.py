@@ -44,16 +44,18 @@ NAMES = {
         randint_like normal uniform bernoulli random exponential native_dropout masked_fill floor_divide
         rsub threshold hardtanh hardswish hardsigmoid leaky_relu elu gelu silu mish softplus log_sigmoid
         log_sigmoid_forward glu prelu_kernel complex polar isin""",
-    Kind.INDEXED: """cat stack index index_put index_put_impl index_select index_add index_copy index_fill
-        gather scatter scatter_add scatter_reduce masked_scatter masked_select embedding embedding_dense
-        slice select as_strided diagonal unfold slice_scatter select_scatter roll flip repeat
-        repeat_interleave tril triu constant_pad_nd im2col col2im pixel_shuffle pixel_unshuffle
-        channel_shuffle nonzero sort topk unique2 unique_consecutive unique_dim bincount histc searchsorted
-        bucketize randperm cumsum cumprod nll_loss nll_loss_forward nll_loss2d nll_loss2d_forward nms
-        roi_align grid_sampler_2d grid_sampler_3d""",
-    Kind.REDUCTION: """sum mean prod max min amax amin aminmax argmax argmin any all var std var_mean
-        std_mean linalg_vector_norm logsumexp dot mse_loss smooth_l1_loss huber_loss binary_cross_entropy
-        binary_cross_entropy_with_logits weight_norm_interface""",
+    Kind.STRIDED: "cat stack slice select",
+    Kind.INDEXED: """index index_put index_put_impl index_select index_add index_copy index_fill gather
+        scatter scatter_add scatter_reduce masked_scatter masked_select embedding embedding_dense as_strided
+        diagonal diagonal_copy unfold slice_scatter select_scatter roll flip repeat repeat_interleave tril
+        triu constant_pad_nd im2col col2im pixel_shuffle pixel_unshuffle channel_shuffle nonzero sort topk
+        unique2 unique_consecutive unique_dim bincount histc searchsorted bucketize randperm cumsum cumprod
+        nll_loss nll_loss_forward nll_loss2d nll_loss2d_forward nms roi_align grid_sampler_2d
+        grid_sampler_3d""",
+    Kind.REDUCTION: """sum mean prod max min amax amin aminmax argmax argmin any all is_all_true is_any_true
+        var std var_mean std_mean linalg_vector_norm logsumexp dot vdot cdist cdist_forward mse_loss
+        smooth_l1_loss huber_loss binary_cross_entropy binary_cross_entropy_with_logits
+        weight_norm_interface""",
     Kind.BATCH_NORM: "native_batch_norm native_batch_norm_legit",
     Kind.GROUP_NORM: "native_group_norm",
     Kind.LAYER_NORM: "native_layer_norm rms_norm",
@@ -216,7 +218,9 @@ def traffic_kind(facts: Facts, inputs: list[Any], outputs: list[Any], read: list
         return facts.kind
     result = outputs[0]
     flat = all(_lies_like(tensor, result) for tensor, count in zip(inputs, read, strict=True) if count > 1)
-    return Kind.ELEMENTWISE if flat and (result.is_contiguous() or _is_dense(result)) else Kind.STRIDED
+    if flat and (result.is_contiguous() or _is_dense(result)):
+        return Kind.ELEMENTWISE
+    return Kind.INDEXED if facts.stem in ("clone", "copy", "to_copy") else Kind.STRIDED
 
 
 def rows_of(facts: Facts, args: Any) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from .operators import Facts, Kind, facts_of
-from .tensors import Tensor, is_channels_last, mapped, operands
+from .tensors import HALF, Tensor, is_channels_last, mapped, operands
 
 CPU = torch.device("cpu")
 
@@ -89,10 +89,16 @@ class Write:
             ].clone()
             self.operator(target.within(raw), *args[1:], **kwargs)
             return
-        for moment, value in zip(self.results, operands(self.operator(*args, **kwargs)), strict=True):
+        values = operands(self.operator(*_widened(args), **kwargs))
+        for moment, value in zip(self.results, values, strict=True):
             raw = torch.zeros(moment.storage.size_bytes, dtype=torch.uint8, device=CPU)
             moment.within(raw).copy_(value)
             moment.storage.contents[moment.version + 1] = raw
+
+
+def _widened(args: Any) -> Any:
+    """The CPU lacks many 16-bit kernels."""
+    return mapped(args, lambda tensor: tensor.float() if tensor.dtype in HALF else tensor)
 
 
 def _now(value: Any) -> Any:
@@ -220,7 +226,5 @@ class Runner:
     def _with_values(self, operator: Any, arguments: Any, stays: bool) -> Any:
         self.read_value = self.reads_values = True
         args, kwargs = _on_host(_now(arguments))
-        if facts_of(operator).kind is not Kind.SYNC and facts_of(operator).name != "_to_copy" and stays:
-            args = mapped(args, lambda t: t.float() if t.is_floating_point() else t)  # the CPU lacks 16 bits
-        result = operator(*args, **kwargs)
+        result = operator(*(_widened(args) if facts_of(operator).kind is Kind.UNKNOWN else args), **kwargs)
         return mapped(result, to_meta) if stays else result
