@@ -6,19 +6,50 @@
 #include "fit_commands.h"
 #include "models/jobs/grpo/loop.h"
 
-/* The core cases are whole steps of two sources. The rough ones tell the phases apart, so they count a
+/* The core cases are whole steps of two sources. Rough ones that tell the phases apart count a
  * little. */
 #define ROUGH_WEIGHT 0.15
 
+static bool simulate_phases(Arena *scratch, Job *job, double *phases_s, Error *error) {
+    GrpoLoop loop = {0};
+    return grpo_generate(scratch, job, &loop, &(Notes){0}, error) &&
+           grpo_phases_s(scratch, &(Simulation){job, .details = &loop}, phases_s, error);
+}
+
 static bool step_s(Arena *scratch, Job *job, double *value, Error *error) {
-    Simulation simulation;
-    double phases_s[RL_PHASES];
-    if (!simulation_prepare(scratch, job, &simulation, error) ||
-        !simulation_fold(scratch, &simulation, error) ||
-        !grpo_phases_s(scratch, &simulation, phases_s, error)) {
-        return false;
-    }
+    double phases_s[RL_PHASES] = {0};
+    bool done = simulate_phases(scratch, job, phases_s, error);
     *value = grpo_step_s(job, phases_s);
+    return done;
+}
+
+static bool generation_s(Arena *scratch, Job *job, double *value, Error *error) {
+    double phases_s[RL_PHASES] = {0};
+    bool done = simulate_phases(scratch, job, phases_s, error);
+    *value = phases_s[RL_GENERATION] + phases_s[RL_HANDOVER];
+    return done;
+}
+
+static bool add_runs(Arena *arena, const Node *rows, const char *figure, RunPrediction *predict,
+                     StackFiles *files, RunFit *fit, Error *error) {
+    for (int i = 0; i < rows->children.count; i++) {
+        MeasuredRun run;
+        if (!tree_find(rows->children.items[i], figure)) {
+            continue;
+        }
+        if (!run_fit_read(arena, rows->children.items[i], figure, predict, &run, error)) {
+            return false;
+        }
+        if (!run.core && !tree_find(rows->children.items[i], "measured.generation_s")) {
+            continue;
+        }
+        run.core &= predict == step_s;
+        run.weight = run.core ? 1 : ROUGH_WEIGHT;
+        ARRAY_PUSH(arena, &fit->runs, run);
+        if (!engine_files_bind(arena, files, fit, "rl", error)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -27,21 +58,10 @@ bool fit_grpo(Arena *arena, const char *reference_dir, const char *source_dir, F
     RunFit fit = {0};
     StackFiles files = {.source_dir = source_dir};
     if (!records_load_json_lines(arena, arena_format(arena, "%s/cases/grpo.jsonl", reference_dir), &rows,
-                                 error)) {
-        return false;
-    }
-    for (int i = 0; i < rows->children.count; i++) {
-        MeasuredRun run;
-        if (!run_fit_read(arena, rows->children.items[i], "measured.step_time_s", step_s, &run, error)) {
-            return false;
-        }
-        run.weight = run.core ? 1 : ROUGH_WEIGHT;
-        ARRAY_PUSH(arena, &fit.runs, run);
-        if (!engine_files_bind(arena, &files, &fit, "rl", error)) {
-            return false;
-        }
-    }
-    if (!run_fit_converge(arena, &fit, error)) {
+                                 error) ||
+        !add_runs(arena, rows, "measured.step_time_s", step_s, &files, &fit, error) ||
+        !add_runs(arena, rows, "measured.generation_s", generation_s, &files, &fit, error) ||
+        !run_fit_converge(arena, &fit, error)) {
         return false;
     }
     run_fit_print(arena, &fit, "step time", report);

@@ -22,6 +22,14 @@ typedef struct {
 
 typedef ARRAY(Job) Jobs;
 
+typedef struct {
+    const char *key;
+    double value;
+    bool whole;
+} LoadKey;
+
+typedef ARRAY(LoadKey) LoadKeys;
+
 struct JobKind {
     const char *name;     /* also the field of a result that holds its `json` */
     const char *selector; /* the section or dotted key that asks for it; NULL for the last resort */
@@ -34,6 +42,8 @@ struct JobKind {
     /* The key that sets how much a step does, where that is not training.global_batch; and what it counts. */
     const char *batch_key, *batch_noun;
     int (*batch)(const Job *job);
+    /* What weak scaling multiplies with the GPUs, where that is not `batch_key` alone. May be NULL. */
+    LoadKeys (*load_keys)(Arena *arena, const Job *job);
     int (*recorded_steps)(const Job *job); /* by default; may be NULL for 1 */
     bool (*is_random)(const Job *job);     /* even without jitter; may be NULL */
 

@@ -49,13 +49,13 @@ times:
   prompt_token_time: 2.891 us # time: 3 us x2
 rl: # as in verl and NeMo RL
   waking_time: 3 s # rl: 3 s x2
-  phase_time: 300 ms # rl: 300 ms x2
-  response_time: 1 ms # rl: 1 ms x2
+  phase_time: 200 ms # an estimate
+  response_time: 300 us # an estimate: a rule rewards 5,120 short answers in 1 s
   request_time: 30 us # rl: 30 us x2
   adapter_launches: 6 # rl: 6 x2
-  handover_tensor_time: 500 us # rl: 500 us x3
+  handover_tensor_time: 200 us # rl: 200 us x3
   handover_rate: 20 GB/s # rl: 20 GB/s x2
   parking_rate: 8 GB/s # rl: 8 GB/s x2
   pass_time: 10 ms # rl: 10 ms x2
   learner_time: 1.1 # rl: 1.1 x1.15
-  logit_bytes: 20 # rl: 20 x2
+  logit_bytes: 20 # an estimate: a few passes in fp32

@@ -340,38 +340,69 @@ static void record(const Rung *layers, const KernelTotal *attention, double prom
     add_traffic(work->traffic, layers->traffic, times);
 }
 
-double pass_seconds(PassCosts *costs, const Iteration *iteration, double times, EngineWork *work) {
-    const Replica *replica = costs->replica;
-    const InferenceEngine *engine = replica->engine;
-    double stages = replica->layout.pipeline, lanes = engine->overlaps_stages ? stages : 1;
-    double tokens = iteration->decoding + iteration->prompt_tokens,
-           requests = iteration->decoding + iteration->prompts;
-    double pieces =
-        fmax(fmin(lanes, requests), engine->piece_tokens > 0 ? ceil(tokens / engine->piece_tokens) : 1);
-    double each = tokens / pieces;
-    bool replayed =
-        replica->inference->cuda_graphs && each <= engine->graph_tokens && iteration->prompts == 0;
-    each = replayed && each > 2 ? (each <= 4 ? 4 : ceil(each / GRAPH_STEP) * GRAPH_STEP) : each;
+/* A pass is run in pieces: one for each stage that can work on other requests, or as the engine cuts it. */
+typedef struct {
+    double count, with_prompts;
+    double decoding, prompt_tokens; /* in each; the second only in those with prompts */
+    bool replayed;                  /* from a CUDA graph */
+} Pieces;
 
+static Pieces pieces_of(const Replica *replica, const Iteration *iteration) {
+    const InferenceEngine *engine = replica->engine;
+    Pieces pieces = {1, iteration->prompts > 0, .replayed = false};
+    if (engine->piece_tokens > 0) {
+        pieces.count = ceil((iteration->decoding + iteration->prompt_tokens) / engine->piece_tokens);
+        pieces.with_prompts *= pieces.count;
+    } else if (engine->overlaps_stages && replica->layout.pipeline > 1) {
+        double prompts =
+            fmax(iteration->prompts, ceil(iteration->prompt_tokens / replica->inference->max_batch_tokens));
+        pieces.count = fmin(replica->layout.pipeline, iteration->decoding + prompts);
+        pieces.with_prompts = fmin(pieces.count, prompts);
+    }
+    pieces.decoding = iteration->decoding / pieces.count;
+    pieces.prompt_tokens = iteration->prompt_tokens / fmax(1, pieces.with_prompts);
+    pieces.replayed =
+        replica->inference->cuda_graphs && iteration->prompts == 0 && pieces.decoding <= engine->graph_tokens;
+    if (pieces.replayed && pieces.decoding > 2) {
+        pieces.decoding = pieces.decoding <= 4 ? 4 : ceil(pieces.decoding / GRAPH_STEP) * GRAPH_STEP;
+    }
+    return pieces;
+}
+
+double pass_seconds(PassCosts *costs, const Iteration *iteration, double times, EngineWork *work) {
+    const InferenceEngine *engine = costs->replica->engine;
+    Pieces pieces = pieces_of(costs->replica, iteration);
+    double stages = costs->replica->layout.pipeline, requests = iteration->decoding + iteration->prompts;
+    double largest = pieces.with_prompts > 0 ? pieces.with_prompts : pieces.count,
+           heads = fmin(pieces.count, requests);
     Rung layers = {0};
     KernelTotal attention[PURPOSE_COUNT] = {0};
-    double heads = fmin(pieces, requests);
-    climb(costs, &costs->body, each, pieces, work, &layers);
-    climb(costs, &costs->head, requests / heads, heads, work, &layers);
     attend(costs, iteration, attention);
+    climb(costs, &costs->head, requests / heads, heads, work, &layers);
+    double common_s = layers.gpu_s + attention[FOR_DECODING].seconds, head_s = layers.gpu_s;
+    climb(costs, &costs->body, pieces.decoding + pieces.prompt_tokens, largest, work, &layers);
+    double longest_s =
+        common_s / pieces.count + (layers.gpu_s - head_s + attention[FOR_PROMPTS].seconds) / largest;
+    if (largest < pieces.count) {
+        climb(costs, &costs->body, pieces.decoding, pieces.count - largest, work, &layers);
+    }
 
-    /* Each stage works on each piece. Stages that overlap are kept full by the next pass, if there are pieces
-     * enough; others must fill and drain. */
+    /* The longest piece must pass through every stage. Stages that overlap work on the next pass meanwhile;
+     * others fill and drain. */
     double stage_s =
         (layers.gpu_s + attention[FOR_PROMPTS].seconds + attention[FOR_DECODING].seconds) / stages;
-    double gpus_s = stage_s / pieces * (engine->overlaps_stages ? fmax(stages, pieces) : pieces + stages - 1);
-    double launching_s = replayed ? 0 : layers.launch_s / fmin(lanes, pieces);
+    double gpus_s =
+        engine->overlaps_stages ? fmax(stage_s, longest_s) : stage_s + longest_s * (stages - 1) / stages;
+    double lanes = engine->overlaps_stages ? pieces.count : 1;
+    double launching_s = pieces.replayed ? 0 : layers.launch_s / lanes;
     double scheduling_s =
-        costs->times->iteration_s + requests * (costs->times->request_s + costs->extras.request_s);
+        costs->times->iteration_s + requests / lanes * (costs->times->request_s + costs->extras.request_s);
     double seconds = engine->overlaps_host ? fmax(gpus_s, launching_s + scheduling_s)
-                                           : fmax(gpus_s, launching_s) + scheduling_s / fmin(lanes, pieces);
+                                           : fmax(gpus_s, launching_s) + scheduling_s;
     if (work) {
-        record(&layers, attention, iteration->prompt_tokens / tokens, times / stages, work);
+        record(&layers, attention,
+               iteration->prompt_tokens / (iteration->decoding + iteration->prompt_tokens), times / stages,
+               work);
         work->bubble_s += times * (gpus_s - stage_s);
         work->host_s += times * (seconds - gpus_s);
     }

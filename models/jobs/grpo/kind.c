@@ -212,7 +212,7 @@ static Jobs splits(Arena *arena, const Job *job) {
 static bool rank_s(Arena *arena, Simulation *simulation, double *seconds, Error *error) {
     const double tie_share = 0.01;
     double phases_s[RL_PHASES];
-    if (!simulation_fold(arena, simulation, error) || !grpo_phases_s(arena, simulation, phases_s, error)) {
+    if (!grpo_phases_s(arena, simulation, phases_s, error)) {
         return false;
     }
     *seconds = grpo_step_s(simulation->job, phases_s) +

@@ -4,7 +4,6 @@
 
 #include "models/jobs/grpo/loop.h"
 #include "models/parallel/plan.h"
-#include "models/parallel/step/stage.h"
 #include "models/workloads/samples.h"
 
 #define MOST_PACKED_SAMPLES 256
@@ -20,7 +19,7 @@ static Lengths sequence_lengths(const Job *job) {
 
 /* First fit, longest first, on a sample of the sequences. One that is too long gets a pass of its own. */
 static int packed_passes(const Lengths *lengths, int sequences, double budget) {
-    double filled[MOST_PACKED_SAMPLES] = {0}, tokens = 0;
+    double filled[MOST_PACKED_SAMPLES] = {0};
     int samples = sequences < MOST_PACKED_SAMPLES ? sequences : MOST_PACKED_SAMPLES, passes = 0;
     for (int i = samples - 1; i >= 0; i--) {
         double length = lengths_quantile(lengths, (i + 0.5) / samples);
@@ -30,7 +29,6 @@ static int packed_passes(const Lengths *lengths, int sequences, double budget) {
         }
         passes += pass == passes;
         filled[pass] += length;
-        tokens += length;
     }
     /* The last pass of a sample would be filled by the sequences that it leaves out. */
     double unfilled = samples < sequences ? fmax(0, 1 - filled[passes - 1] / budget) : 0;
@@ -74,17 +72,17 @@ static Job *minibatch_job(Arena *arena, const Job *job, bool critic) {
     return update;
 }
 
-bool learner_build(Arena *arena, Job *job, bool critic, Workforce *workforce, Learner *learner, Notes *notes,
+bool learner_build(Arena *arena, Job *job, Workforce *workforce, Learner *learner, Notes *notes,
                    Error *error) {
     int sequences = (int)ceil((double)grpo_responses(job) / job->rl.minibatches / job->parallel.data);
     if (job->training.micro_batch == 0) {
         job->training.micro_batch = (int)fmin(
             sequences, exp2(fmax(0, floor(log2((double)LARGEST_PASS_TOKENS / job->training.seq_len)))));
     }
-    Job *update = minibatch_job(arena, job, critic);
+    Job *update = minibatch_job(arena, job, learner->critic);
     TrainingSpec *training = &update->training;
     TrainingSetup setup = {0};
-    bool own_batch = critic && job->rl.critic_micro_batch > 0;
+    bool own_batch = learner->critic && job->rl.critic_micro_batch > 0;
     if (job->rl.tokens_per_pass > 0 && !own_batch) {
         setup.classes =
             pack(arena, update, sequences, (double)job->rl.tokens_per_pass * job->parallel.context);
@@ -98,6 +96,9 @@ bool learner_build(Arena *arena, Job *job, bool critic, Workforce *workforce, Le
     if (!plan_check(arena, update, job_training_gpus(job), notes, error)) {
         return false;
     }
+    learner->passes = job_micro_batches(update);
+    training->global_batch =
+        (int)fmin(learner->passes, learner->most_passes) * training->micro_batch * job->parallel.data;
     training_build(arena, update, setup, workforce, notes);
     int *role_of = ARENA_NEW(arena, int, workforce->ranks);
     for (int rank = 0; rank < workforce->ranks; rank++) {
@@ -106,10 +107,14 @@ bool learner_build(Arena *arena, Job *job, bool critic, Workforce *workforce, Le
     BatchShape usual = samples_largest_batch(update, job->parallel.zero == 3 ? job->parallel.data : 1);
     if (setup.classes.count > 0) {
         usual = setup.classes.shapes[0];
-        usual.new_tokens = round(sequences * training->lengths.mean / job_micro_batches(update));
+        usual.new_tokens = round(sequences * training->lengths.mean / learner->passes);
         usual.sample_tokens = fmin(usual.sample_tokens, usual.new_tokens);
     }
-    *learner = (Learner){update, usual, {workforce->roles.items, workforce->roles.count, 0}, role_of};
+    learner->job = update;
+    learner->usual = usual;
+    learner->roles = workforce->roles.items;
+    learner->role_count = workforce->roles.count;
+    learner->role_of = role_of;
     *workforce = (Workforce){.families = workforce->families,
                              .communicators = workforce->communicators,
                              .ranks = workforce->ranks,
@@ -142,8 +147,7 @@ static void pass_on(const Stage *stage, Block *block, int boundary, Side side) {
     }
 }
 
-const Block *learner_scoring(Arena *arena, const Learner *learner, Workforce *workforce, int rank,
-                             bool reference) {
+static Stage *scoring_stage(Arena *arena, const Learner *learner, const Device *device, bool reference) {
     Job *job = arena_copy(arena, learner->job, 1, sizeof *job);
     job->parallel.chunks = 1;
     job->parallel.schedule = SCHEDULE_1F1B;
@@ -154,13 +158,24 @@ const Block *learner_scoring(Arena *arena, const Learner *learner, Workforce *wo
     BatchShape shape = learner->usual;
     shape.backward = false;
     DeviceModel *model = ARENA_NEW(arena, DeviceModel, 1);
-    *model = device_model(arena, job, learner->roles.items[learner->role_of[rank]].device, shape);
+    *model = device_model(arena, job, device, shape);
     model->reference = model;
     Stage stage = stage_of(arena, placement_of(job, 0, NULL), model);
-    stage.issuer.workforce = workforce;
     stage.sharding = sharding_of(&stage);
     stage.boundaries =
         schedule_boundaries(arena, stage.pipeline, &model->network, job->stack.tuning.balances_stages);
+    return arena_copy(arena, &stage, 1, sizeof stage);
+}
+
+const Block *learner_scoring(Arena *arena, Learner *learner, Workforce *workforce, int rank, bool reference) {
+    const Device *device = learner->roles[learner->role_of[rank]].device;
+    Stage **known = &learner->scoring[reference];
+    if (!*known || (*known)->issuer.model->device != device) {
+        *known = scoring_stage(arena, learner, device, reference);
+    }
+    Stage stage = **known;
+    const Job *job = stage.job;
+    stage.issuer.workforce = workforce;
     stage.index = placement_place(&stage.issuer.placement, rank).stage;
 
     Block *pass = ARENA_NEW(arena, Block, 1), *passes = ARENA_NEW(arena, Block, 1);

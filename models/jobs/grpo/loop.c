@@ -32,23 +32,24 @@ static void exchange(const GrpoBuilder *builder, Block *block, Exchange wanted) 
     emit_exchange(builder->arena, builder->workforce, block, wanted);
 }
 
-/* Brings state from host memory or, with a `sign` of -1, takes it there. What is `unchanged` is only dropped.
- */
-static void move(const GrpoBuilder *builder, Block *block, const MemoryUse *state, double sign,
-                 bool unchanged) {
+static void copy(const GrpoBuilder *builder, Block *block, TransferOp op, double bytes) {
+    if (bytes > 0) {
+        exchange(builder, block,
+                 (Exchange){op == TRANSFER_TO_DEVICE ? "unpark" : "park",
+                            groups_strided(0, builder->workforce->ranks, 1, 1),
+                            {op, bytes, builder->times->parking_bytes_per_s},
+                            .account = ACCOUNT_OFFLOAD});
+    }
+}
+
+/* Brings state from host memory or, with a `sign` of -1, takes it there. Gradients are spent, so their
+ * buffers are only freed. */
+static void move(const GrpoBuilder *builder, Block *block, const MemoryUse *state, double sign) {
     for (int pool = 0; pool < POOL_COUNT; pool++) {
         block_allocate(block, pool, sign * state->bytes[pool]);
     }
-    /* Gradients are spent, so their buffers are only freed. */
-    double bytes = state->total_bytes - state->bytes[POOL_GRADIENTS];
-    if (bytes > 0 && (sign > 0 || !unchanged)) {
-        exchange(builder, block,
-                 (Exchange){sign > 0 ? "unpark" : "park",
-                            groups_strided(0, builder->workforce->ranks, 1, 1),
-                            {sign > 0 ? TRANSFER_TO_DEVICE : TRANSFER_TO_HOST, bytes,
-                             builder->times->parking_bytes_per_s},
-                            .account = ACCOUNT_OFFLOAD});
-    }
+    copy(builder, block, sign > 0 ? TRANSFER_TO_DEVICE : TRANSFER_TO_HOST,
+         state->total_bytes - state->bytes[POOL_GRADIENTS]);
 }
 
 static void add_use(MemoryUse *use, Pool pool, double bytes) {
@@ -79,36 +80,37 @@ static ParkedState park(const GrpoBuilder *builder, const Role *trained, Role *r
 }
 
 /* With adapters, the reference is the policy without them. */
-static void add_reference(const GrpoBuilder *builder, int rank, const Role *policy, Role *role,
+static void add_reference(GrpoBuilder *builder, int rank, const Role *policy, Role *role,
                           PhaseProgram *phase) {
     const Job *job = builder->policy.job;
-    MemoryUse weights = {0};
-    if (job->training.finetune == FINETUNE_FULL) {
-        add_use(&weights, POOL_WEIGHTS,
-                policy->resident.bytes[POOL_WEIGHTS] * job_element_bytes(job) / job_trained_bytes(job));
-    }
+    double bytes =
+        job->training.finetune == FINETUNE_FULL
+            ? policy->resident.bytes[POOL_WEIGHTS] * job_element_bytes(job) / job_trained_bytes(job)
+            : 0;
     phase->repeated = learner_scoring(builder->arena, &builder->policy, builder->workforce, rank, true);
     if (!(job->rl.parked & PARKED_REFERENCE)) {
-        role_hold(role, POOL_WEIGHTS, weights.total_bytes);
+        role_hold(role, POOL_WEIGHTS, bytes);
         return;
     }
-    role->host_bytes += weights.total_bytes;
+    role->host_bytes += bytes;
     if (!learner_streams_reference(job)) {
-        move(builder, phase->once, &weights, 1, true);
-        move(builder, phase->after, &weights, -1, true);
+        /* It borrows the policy's place on the device. */
+        copy(builder, phase->once, TRANSFER_TO_HOST, bytes);
+        copy(builder, phase->once, TRANSFER_TO_DEVICE, bytes);
+        copy(builder, phase->after, TRANSFER_TO_DEVICE, bytes);
     }
 }
 
-static void add_critic(const GrpoBuilder *builder, int rank, Role *role, PhaseProgram *phases) {
-    const Role *critic = &builder->critic.roles.items[builder->critic.role_of[rank]];
+static void add_critic(GrpoBuilder *builder, int rank, Role *role, PhaseProgram *phases) {
+    const Role *critic = &builder->critic.roles[builder->critic.role_of[rank]];
     ParkedState state = park(builder, critic, role);
-    move(builder, phases[RL_VALUES].once, &state.weights, 1, false);
+    move(builder, phases[RL_VALUES].once, &state.weights, 1);
     phases[RL_VALUES].repeated =
         learner_scoring(builder->arena, &builder->critic, builder->workforce, rank, false);
-    move(builder, phases[RL_CRITIC_UPDATE].once, &state.optimizer, 1, false);
+    move(builder, phases[RL_CRITIC_UPDATE].once, &state.optimizer, 1);
     phases[RL_CRITIC_UPDATE].repeated = critic->threads.items[0].step;
-    move(builder, phases[RL_CRITIC_UPDATE].after, &state.optimizer, -1, false);
-    move(builder, phases[RL_CRITIC_UPDATE].after, &state.weights, -1, false);
+    move(builder, phases[RL_CRITIC_UPDATE].after, &state.optimizer, -1);
+    move(builder, phases[RL_CRITIC_UPDATE].after, &state.weights, -1);
 }
 
 static void send_weights(const GrpoBuilder *builder, Block *block, const char *name, Groups groups,
@@ -128,16 +130,16 @@ static void send_weights(const GrpoBuilder *builder, Block *block, const char *n
 static void gather_weights(const GrpoBuilder *builder, Block *block) {
     const ParallelSpec *plan = &builder->job->parallel;
     Placement placement = placement_of(builder->job, 0, NULL);
-    double stage_bytes = builder->sent_bytes / plan->pipeline;
+    double bytes = builder->sent_bytes, split_bytes = bytes / fmax(plan->tensor, plan->expert);
     const struct {
         Groups groups;
         double bytes;
     } axes[] = {
         {placement_replicas(&placement, WEIGHTS_DENSE).within,
-         plan->zero == 3 ? stage_bytes / plan->tensor : 0},
-        {placement_groups(&placement, AMONG_TENSOR), stage_bytes / plan->expert},
-        {placement_groups(&placement, AMONG_EXPERTS), stage_bytes},
-        {groups_strided(0, placement.ranks, placement.stage_ranks, plan->pipeline), builder->sent_bytes},
+         plan->zero == 3 ? split_bytes / plan->pipeline : 0},
+        {groups_strided(0, placement.ranks, placement.stage_ranks, plan->pipeline), split_bytes},
+        {placement_groups(&placement, AMONG_TENSOR), bytes / plan->expert},
+        {placement_groups(&placement, AMONG_EXPERTS), bytes},
     };
     for (int i = 0; i < COUNT_OF(axes); i++) {
         if (axes[i].bytes > 0) {
@@ -159,7 +161,7 @@ static void load_weights(const GrpoBuilder *builder, Block *block, Account waiti
     }
     idle(builder, block, ACCOUNT_HANDOVER,
          builder->sent_tensors * builder->times->handover_tensor_s +
-             builder->sent_bytes / builder->times->handover_bytes_per_s);
+             builder->sent_bytes / builder->job->inference.tensor / builder->times->handover_bytes_per_s);
 }
 
 static void hold_engine(const ReplicaMemory *memory, Role *role) {
@@ -185,9 +187,9 @@ static void share_with_engine(const GrpoBuilder *builder, Role *role, PhaseProgr
     block_allocate(phases[RL_HANDOVER].after, POOL_WEIGHTS, -memory->weight_bytes);
 }
 
-static Role learner_role(const GrpoBuilder *builder, int rank, PhaseProgram *phases) {
+static Role learner_role(GrpoBuilder *builder, int rank, PhaseProgram *phases) {
     const Job *job = builder->job;
-    const Role *policy = &builder->policy.roles.items[builder->policy.role_of[rank]];
+    const Role *policy = &builder->policy.roles[builder->policy.role_of[rank]];
     Role role = {policy->name, policy->device, .runtime_bytes = policy->runtime_bytes,
                  .checkpoint_bytes = policy->checkpoint_bytes};
     ParkedState state = park(builder, policy, &role);
@@ -195,7 +197,7 @@ static Role learner_role(const GrpoBuilder *builder, int rank, PhaseProgram *pha
         share_with_engine(builder, &role, phases);
     }
     idle(builder, phases[RL_REWARD].once, ACCOUNT_HOST, grpo_responses(job) * builder->times->response_s);
-    move(builder, phases[RL_LOG_PROB].once, &state.weights, 1, false);
+    move(builder, phases[RL_LOG_PROB].once, &state.weights, 1);
     phases[RL_LOG_PROB].repeated =
         learner_scoring(builder->arena, &builder->policy, builder->workforce, rank, false);
     if (job->rl.reference) {
@@ -204,12 +206,12 @@ static Role learner_role(const GrpoBuilder *builder, int rank, PhaseProgram *pha
     if (builder->critic.job) {
         add_critic(builder, rank, &role, phases);
     }
-    move(builder, phases[RL_UPDATE].once, &state.optimizer, 1, false);
+    move(builder, phases[RL_UPDATE].once, &state.optimizer, 1);
     phases[RL_UPDATE].repeated = policy->threads.items[0].step;
-    move(builder, phases[RL_UPDATE].after, &state.optimizer, -1, false);
+    move(builder, phases[RL_UPDATE].after, &state.optimizer, -1);
     gather_weights(builder, phases[RL_HANDOVER].once);
     load_weights(builder, phases[RL_HANDOVER].once, ACCOUNT_ROLLOUT_WAIT);
-    move(builder, phases[RL_HANDOVER].after, &state.weights, -1, false);
+    move(builder, phases[RL_HANDOVER].after, &state.weights, -1);
     return role;
 }
 
@@ -222,7 +224,7 @@ static Role generator_role(const GrpoBuilder *builder, const Device *device, Pha
     return role;
 }
 
-static void add_role(const GrpoBuilder *builder, int participant, const Device *device) {
+static void add_role(GrpoBuilder *builder, int participant, const Device *device) {
     Arena *arena = builder->arena;
     const Job *job = builder->job;
     bool learns = participant < builder->workforce->ranks;
@@ -258,13 +260,13 @@ static void add_role(const GrpoBuilder *builder, int participant, const Device *
 }
 
 /* The learners' roles keep training's numbers, and the generators have one for each kind of GPU. */
-static void add_participants(const GrpoBuilder *builder) {
+static void add_participants(GrpoBuilder *builder) {
     Workforce *workforce = builder->workforce;
     Placement placement = placement_of(builder->job, 0, NULL);
     for (int index = 0; index < cluster_gpus(&builder->job->cluster); index++) {
         int gpu = placement_gpu(&placement, index);
         const Device *device = cluster_device(&builder->job->cluster, gpu);
-        int role = index < workforce->ranks ? builder->policy.role_of[index] : builder->policy.roles.count;
+        int role = index < workforce->ranks ? builder->policy.role_of[index] : builder->policy.role_count;
         while (role < workforce->roles.count && workforce->roles.items[role].device != device) {
             role++;
         }
@@ -291,33 +293,57 @@ static void count_sent_weights(GrpoBuilder *builder) {
     }
 }
 
-bool grpo_prepare(Arena *arena, Simulation *simulation, Error *error) {
+static bool build(Arena *arena, Simulation *simulation, int most_passes, Error *error) {
     Job *job = simulation->job;
     const RlSpec *rl = &job->rl;
     Workforce *workforce = &simulation->workforce;
-    GrpoLoop *loop = simulation->details = ARENA_NEW(arena, GrpoLoop, 1);
-    loop->arena = arena;
-    GrpoBuilder builder = {arena, job, workforce, loop, .times = &job->inference.engine->rl};
-    if (!learner_build(arena, job, false, workforce, &builder.policy, &simulation->notes, error) ||
+    GrpoLoop *loop = simulation->details;
+    GrpoBuilder builder = {arena,
+                           job,
+                           workforce,
+                           loop,
+                           &job->inference.engine->rl,
+                           .policy = {.most_passes = most_passes},
+                           .critic = {.critic = true, .most_passes = most_passes}};
+    if (!learner_build(arena, job, workforce, &builder.policy, &simulation->notes, error) ||
         (rl->algorithm == RL_PPO &&
-         !learner_build(arena, job, true, workforce, &builder.critic, &simulation->notes, error)) ||
-        !grpo_generate(arena, job, loop, &simulation->notes, error)) {
+         !learner_build(arena, job, workforce, &builder.critic, &simulation->notes, error)) ||
+        (!loop->generator && !grpo_generate(arena, job, loop, &simulation->notes, error))) {
         return false;
     }
-    for (RlPhase phase = 0; phase < RL_PHASES; phase++) {
-        bool updates = phase == RL_UPDATE || phase == RL_CRITIC_UPDATE;
-        loop->repeats[phase] = phase == RL_GENERATION ? 1 : rl->minibatches * (updates ? rl->epochs : 1);
+    loop->repeats[RL_GENERATION] = 1;
+    for (RlPhase phase = RL_LOG_PROB; phase <= RL_UPDATE; phase++) {
+        loop->repeats[phase] =
+            rl->minibatches * (phase == RL_UPDATE || phase == RL_CRITIC_UPDATE ? rl->epochs : 1);
+        loop->passes[phase] =
+            phase == RL_VALUES || phase == RL_CRITIC_UPDATE ? builder.critic.passes : builder.policy.passes;
+        loop->built_passes[phase] = (int)fmin(loop->passes[phase], most_passes);
     }
     builder.generation = generation_program(arena, workforce, grpo_shares_gpus(job) ? 0 : workforce->ranks,
                                             loop->generator, &loop->run, 1.0 / loop->batches);
     count_sent_weights(&builder);
     add_participants(&builder);
+    return true;
+}
 
-    const ReplicaMemory *engine = &loop->generator->memory;
+bool grpo_prepare(Arena *arena, Simulation *simulation, Error *error) {
+    GrpoLoop *loop = simulation->details = ARENA_NEW(arena, GrpoLoop, 1);
+    loop->arena = arena;
+    if (!build(arena, simulation, INT32_MAX, error)) {
+        return false;
+    }
     MemoryReport *memory = &simulation->memory;
-    *memory = memory_report(arena, job, workforce);
-    if (!engine->fits && memory->device_fits) {
-        *memory = generation_overflow(engine, memory);
+    *memory = memory_report(arena, simulation->job, &simulation->workforce);
+    if (!loop->generator->memory.fits && memory->device_fits) {
+        *memory = generation_overflow(&loop->generator->memory, memory);
     }
     return true;
+}
+
+bool grpo_shortened(Arena *arena, const Simulation *whole, int most_passes, Simulation *shortened,
+                    Error *error) {
+    const GrpoLoop *known = whole->details;
+    GrpoLoop loop = {arena, known->generator, known->run, .batches = known->batches};
+    *shortened = (Simulation){.job = whole->job, .details = arena_copy(arena, &loop, 1, sizeof loop)};
+    return build(arena, shortened, most_passes, error);
 }

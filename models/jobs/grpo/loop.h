@@ -4,6 +4,7 @@
 #define MODELS_JOBS_GRPO_LOOP_H
 
 #include "models/jobs/generation/program.h"
+#include "models/parallel/step/stage.h"
 #include "models/simulation/kind.h"
 
 typedef enum {
@@ -35,15 +36,22 @@ typedef struct {
     GeneratorRun run;
     int batches; /* that the run generates together */
     int repeats[RL_PHASES];
+    int passes[RL_PHASES], built_passes[RL_PHASES]; /* in one repeat: really, and in its block */
     ARRAY(RolePhases) roles;
 } GrpoLoop;
 
 /* One model that the learners train: the policy, or the critic. */
 typedef struct {
-    const Job *job;     /* of one minibatch */
-    BatchShape usual;   /* of a pass */
-    ARRAY(Role) roles;  /* as training_build makes them */
+    bool critic;
+    int most_passes; /* that its blocks are to hold, of a minibatch */
+    /* The rest is filled in. */
+    int passes;
+    const Job *job;    /* of one minibatch */
+    BatchShape usual;  /* of a pass */
+    const Role *roles; /* as training_build makes them */
+    int role_count;
     const int *role_of; /* for each rank */
+    Stage *scoring[2];  /* the last that scored, with the trained model and with the reference */
 } Learner;
 
 static inline int grpo_responses(const Job *job) {
@@ -60,24 +68,31 @@ bool grpo_generate(Arena *arena, Job *job, GrpoLoop *loop, Notes *notes, Error *
 
 /* learner.c */
 /* Leaves no role and no participant in the workforce. A policy without a micro-batch gets its largest. */
-bool learner_build(Arena *arena, Job *job, bool critic, Workforce *workforce, Learner *learner, Notes *notes,
+bool learner_build(Arena *arena, Job *job, Workforce *workforce, Learner *learner, Notes *notes,
                    Error *error);
 /* The forward passes of one minibatch on `rank`: of the model as it is trained, or of its frozen `reference`.
  */
-const Block *learner_scoring(Arena *arena, const Learner *learner, Workforce *workforce, int rank,
-                             bool reference);
+const Block *learner_scoring(Arena *arena, Learner *learner, Workforce *workforce, int rank, bool reference);
 /* Whether a parked reference is fetched for each pass, and never whole on the device. */
 bool learner_streams_reference(const Job *job);
 
 /* loop.c */
 bool grpo_prepare(Arena *arena, Simulation *simulation, Error *error);
 
-/* measure.c */
-/* Simulates each phase alone. The simulation must be folded. */
+/* Builds a prepared simulation's job again, on the same generation but with at most `most_passes` in a block.
+ */
+bool grpo_shortened(Arena *arena, const Simulation *whole, int most_passes, Simulation *shortened,
+                    Error *error);
+
+/* phases.c */
+/* Simulates each phase alone. Of the simulation, only the job and the generator are used. */
 bool grpo_phases_s(Arena *arena, const Simulation *simulation, double seconds[RL_PHASES], Error *error);
+/* Of all but generation and the hand-over. */
+double grpo_learning_s(const double seconds[RL_PHASES]);
 /* The step that such phases make. */
 double grpo_step_s(const Job *job, const double seconds[RL_PHASES]);
-/* As in a JobKind. */
+
+/* measure.c: as in a JobKind. */
 bool grpo_measure(Arena *arena, const Simulation *simulation, Measures *measures, Error *error);
 json_t *grpo_json(const Job *job, const Measures *measures);
 Panels grpo_panels(Arena *arena, const Job *job, const Measures *measures);

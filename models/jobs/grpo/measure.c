@@ -31,70 +31,9 @@ static const struct {
     [RL_HANDOVER] = {"handover", "handing over the weights"},
 };
 
-typedef enum {
-    PART_ONCE,
-    PART_REPEATED,
-    PART_AFTER,
-    PART_COUNT
-} PhasePart;
-
-static bool part_s(Arena *arena, const Simulation *simulation, RlPhase phase, PhasePart part, double *seconds,
-                   Error *error) {
-    static const Block nothing = {0};
-    const GrpoLoop *loop = simulation->details;
-    const Folding *folding = &simulation->folding;
-    World world = folding->world;
-    world.steps = 1;
-    world.threads.items = arena_copy(arena, world.threads.items, (size_t)world.threads.count, sizeof(Thread));
-    for (int t = 0; t < world.threads.count; t++) {
-        int role = simulation->workforce.participants
-                       .items[folding->simulated.items[folding->thread_owners[t]].first]
-                       .role;
-        const PhaseProgram *program = &loop->roles.items[role].phases[phase];
-        const Block *parts[PART_COUNT] = {program->once, program->repeated ? program->repeated : &nothing,
-                                          program->after};
-        world.threads.items[t].step = parts[part];
-    }
-    Outcome outcome;
-    if (!engine_run(arena, &world, NULL, &outcome, error)) {
-        return false;
-    }
-    *seconds = clock_to_s(outcome.step_ends_ps[1] - outcome.step_ends_ps[0]);
-    return true;
-}
-
-bool grpo_phases_s(Arena *arena, const Simulation *simulation, double seconds[RL_PHASES], Error *error) {
-    const GrpoLoop *loop = simulation->details;
-    for (RlPhase phase = 0; phase < RL_PHASES; phase++) {
-        seconds[phase] = 0;
-        for (PhasePart part = 0; part < PART_COUNT; part++) {
-            double once_s = 0;
-            if (!part_s(arena, simulation, phase, part, &once_s, error)) {
-                return false;
-            }
-            seconds[phase] += once_s * (part == PART_REPEATED ? loop->repeats[phase] : 1);
-        }
-    }
-    return true;
-}
-
-static double learning_s(const double *seconds) {
-    double sum_s = 0;
-    for (RlPhase phase = RL_REWARD; phase < RL_HANDOVER; phase++) {
-        sum_s += seconds[phase];
-    }
-    return sum_s;
-}
-
-double grpo_step_s(const Job *job, const double seconds[RL_PHASES]) {
-    double generating_s = seconds[RL_GENERATION];
-    return seconds[RL_HANDOVER] + (job->rl.mode == RL_ASYNC ? fmax(generating_s, learning_s(seconds))
-                                                            : generating_s + learning_s(seconds));
-}
-
 static const char *bottleneck(Arena *arena, const Job *job, const GrpoFigures *figures, double step_s) {
     const double *seconds = figures->phases_s;
-    bool hidden = job->rl.mode == RL_ASYNC && seconds[RL_GENERATION] < learning_s(seconds);
+    bool hidden = job->rl.mode == RL_ASYNC && seconds[RL_GENERATION] < grpo_learning_s(seconds);
     RlPhase largest = RL_HANDOVER;
     for (RlPhase phase = hidden ? RL_REWARD : RL_GENERATION; phase < RL_HANDOVER; phase++) {
         largest = seconds[phase] > seconds[largest] ? phase : largest;

@@ -220,6 +220,23 @@ static int batch(const Job *job) {
     return serving_load(job).requests;
 }
 
+static LoadKeys load_keys(Arena *arena, const Job *job) {
+    const InferenceSpec *inference = &job->inference;
+    bool queued = inference->batch + inference->concurrency == 0 && inference->requests_per_s == 0 &&
+                  !serving_has_targets(job);
+    const LoadKey all[] = {{"inference.batch", inference->batch, true},
+                           {"inference.concurrency", inference->concurrency, true},
+                           {"inference.request_rate", inference->requests_per_s, false},
+                           {"inference.requests", queued ? batch(job) : inference->requests, true}};
+    LoadKeys keys = {0};
+    for (int i = 0; i < COUNT_OF(all); i++) {
+        if (all[i].value > 0) {
+            ARRAY_PUSH(arena, &keys, all[i]);
+        }
+    }
+    return keys;
+}
+
 static bool is_random(const Job *job) {
     const InferenceSpec *inference = &job->inference;
     return inference->requests_per_s > 0 || serving_has_targets(job) ||
@@ -266,6 +283,7 @@ const JobKind serving_kind = {
     .batch_key = "inference.requests",
     .batch_noun = "requests",
     .batch = batch,
+    .load_keys = load_keys,
     .is_random = is_random,
     .prepare = prepare,
     .one_gpu_share = one_gpu_share,

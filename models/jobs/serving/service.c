@@ -208,17 +208,29 @@ bool serving_serve(Arena *arena, const Job *job, Serving *serving, Error *error)
         return false;
     }
     Load load = serving_load(job);
-    if (serving_has_targets(job) && inference->batch + inference->concurrency + inference->requests == 0 &&
-        inference->requests_per_s == 0) {
+    bool follows_targets = serving_has_targets(job) && inference->requests_per_s == 0 &&
+                           inference->batch + inference->concurrency + inference->requests == 0;
+    if (follows_targets) {
         load = figures->target_requests_per_s > 0
                    ? trial_load(job, figures->target_requests_per_s)
                    : (Load){in_all(job, USUAL_TURNS), .clients = job->parallel.data};
     }
-    serving->run = generator_run(arena, serving->generator, load, true);
-    figures->outcome = serving->run.outcome;
-    figures->service = service_of(arena, job, load, &serving->run);
-    serving->run.stretches[serving->run.stretch_count - 1].idle_s +=
-        figures->service.duration_s - figures->outcome.end_s;
+    GeneratorRun *run = &serving->run;
+    Service *service = &figures->service;
+    *run = generator_run(arena, serving->generator, load, true);
+    figures->outcome = run->outcome;
+    *service = service_of(arena, job, load, run);
+    run->stretches[run->stretch_count - 1].idle_s += service->duration_s - run->outcome.end_s;
+    if (follows_targets && load.requests_per_s > 0) {
+        /* Such a run stands for a service that goes on, so the wait for its last answers is not counted. */
+        double kept = service->requests_per_s / load.requests_per_s;
+        for (int i = 0; i < run->stretch_count; i++) {
+            EngineWork whole = run->stretches[i];
+            engine_work_add(&run->stretches[i], &whole, kept - 1);
+        }
+        service->duration_s *= kept;
+        service->requests_per_s = load.requests_per_s;
+    }
     return true;
 }
 

@@ -140,11 +140,10 @@ const char *serving_software(Arena *arena, const Job *job) {
     const char *cache = inference->task == TASK_EMBED
                             ? ""
                             : arena_format(arena, ", %s cache", number_format_names[inference->kv_cache]);
-    return arena_format(arena, "%s, %s weights%s, %s attention, at most %s and %s tokens a pass.",
+    return arena_format(arena, "%s, %s weights%s, %s attention, at most %s and %d tokens a pass.",
                         inference->engine->label, number_format_names[inference->weights], cache,
                         attention_names[job->software.attention],
-                        text_counted(arena, inference->max_batch, "request"),
-                        figures_text(arena, inference->max_batch_tokens));
+                        text_counted(arena, inference->max_batch, "request"), inference->max_batch_tokens);
 }
 
 const char *serving_bottleneck(Arena *arena, const Job *job, const EngineWork *work) {

@@ -58,14 +58,27 @@ static const Key rows[] = {
 };
 const KeyTable inference_keys = KEY_TABLE(InferenceSpec, rows);
 
-static bool read_lengths(Arena *arena, const Node *node, const char *key, int usual, Lengths *lengths,
-                         Notes *assumptions, Error *error) {
-    if (node) {
-        return lengths_read(arena, node, key, lengths, assumptions, error);
+static bool read_lengths(Arena *arena, InferenceSpec *inference, Notes *assumptions, Error *error) {
+    const Node *prompt = inference->prompt_node, *output = inference->output_node;
+    bool embeds = inference->task == TASK_EMBED;
+    inference->prompt = lengths_fixed(embeds ? DEFAULT_EMBEDDED_TOKENS : DEFAULT_PROMPT_TOKENS);
+    inference->output = lengths_fixed(embeds ? 1 : DEFAULT_OUTPUT_TOKENS);
+    if (!prompt && !output && !embeds) {
+        notes_add(arena, assumptions, NOTE_ASSUMED, "inference.prompt_tokens",
+                  "Prompts of %d tokens and answers of %d (inference.prompt_tokens, output_tokens).",
+                  DEFAULT_PROMPT_TOKENS, DEFAULT_OUTPUT_TOKENS);
+    } else if (!prompt) {
+        notes_add(arena, assumptions, NOTE_ASSUMED, "inference.prompt_tokens",
+                  "%s of %.0f tokens (inference.prompt_tokens).", embeds ? "Texts" : "Prompts",
+                  inference->prompt.mean);
+    } else if (!output && !embeds) {
+        notes_add(arena, assumptions, NOTE_ASSUMED, "inference.output_tokens",
+                  "Answers of %d tokens (inference.output_tokens).", DEFAULT_OUTPUT_TOKENS);
     }
-    *lengths = lengths_fixed(usual);
-    notes_add(arena, assumptions, NOTE_ASSUMED, key, "%d tokens each (%s).", usual, key);
-    return true;
+    return (!prompt ||
+            lengths_read(arena, prompt, "inference.prompt_tokens", &inference->prompt, assumptions, error)) &&
+           (!output ||
+            lengths_read(arena, output, "inference.output_tokens", &inference->output, assumptions, error));
 }
 
 static bool check_task(const InferenceSpec *inference, Error *error) {
@@ -126,16 +139,9 @@ static void fill_defaults(InferenceSpec *inference, const Device *device, bool l
 
 bool inference_resolve(Arena *arena, InferenceSpec *inference, const Device *device, bool library,
                        Notes *assumptions, Notes *notes, Error *error) {
-    bool embeds = inference->task == TASK_EMBED;
     inference->engine = ARENA_NEW(arena, InferenceEngine, 1);
-    inference->output = lengths_fixed(1);
     if (!engine_read(arena, inference->engine_node, inference->task, inference->engine, error) ||
-        !check_task(inference, error) ||
-        !read_lengths(arena, inference->prompt_node, "inference.prompt_tokens",
-                      embeds ? DEFAULT_EMBEDDED_TOKENS : DEFAULT_PROMPT_TOKENS, &inference->prompt,
-                      assumptions, error) ||
-        (!embeds && !read_lengths(arena, inference->output_node, "inference.output_tokens",
-                                  DEFAULT_OUTPUT_TOKENS, &inference->output, assumptions, error))) {
+        !check_task(inference, error) || !read_lengths(arena, inference, assumptions, error)) {
         return false;
     }
     if (inference->shared_prompt_tokens > inference->prompt.mean) {

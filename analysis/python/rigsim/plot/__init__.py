@@ -2,7 +2,19 @@
 
 from .lanes import gantt
 from .resources import links, memory
+from .serving import latency, phases
 from .shares import breakdown
 from .studies import cost, heatmap, scaling, sweep
 
-__all__ = ["breakdown", "cost", "gantt", "heatmap", "links", "memory", "scaling", "sweep"]
+__all__ = [
+    "breakdown",
+    "cost",
+    "gantt",
+    "heatmap",
+    "latency",
+    "links",
+    "memory",
+    "phases",
+    "scaling",
+    "sweep",
+]
