@@ -50,7 +50,7 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
         Scenario *asked = arena_copy(arena, scenario, 1, sizeof *asked);
         SearchOptions searching = {.threads = options.threads,
                                    .tries_tight = options.tries_tight,
-                                   .keeps_trials = !options.recorder};
+                                   .keeps_trials = !options.recorder || !options.recorder->context};
         if (!resolve_headroom(arena, &asked->job, error) ||
             !search_plans(arena, &asked->job, searching, &search, error)) {
             return false;

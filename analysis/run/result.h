@@ -69,7 +69,8 @@ typedef struct {
     Notes assumptions, notes;
 } Caveats;
 
-/* Watches a simulation. `open` comes before it runs, and `close` after it has, if it succeeded. */
+/* Watches a simulation. `open` comes before it runs, and `close` after it has, if it succeeded. One
+ * without a context only shows progress, and can do without the simulation. */
 typedef struct {
     void *context;
     bool (*open)(void *context, const Simulation *simulation, Observer *observer, Error *error);

@@ -13,7 +13,7 @@
 #define WORK_PER_SPLIT 1200 /* for each recomputation, with the few micro-batches that may fit */
 #define USUAL_MICRO_BATCHES 4
 #define USUAL_LAYERS 64
-/* A plan this much slower than a roomy one of the same split is not worth a fine estimate. */
+/* A plan this much slower than a roomy one among its kin is not worth a fine estimate. */
 #define OF_INTEREST 1.1
 #define ROOMY 0.9
 
@@ -25,10 +25,10 @@ typedef struct {
     Candidates *lists; /* for each split */
 } Listing;
 
-/* The work on one split. */
+/* The work on the splits of one tensor and expert degree. */
 typedef struct {
     const Listing *listing;
-    Candidates *candidates;
+    Candidates candidates;
     Job *trial;
     TransferTimes times;
     Plan plan;
@@ -80,7 +80,7 @@ static bool list_shardings(Arena *arena, Lister *lister, const Profile *profile)
             lister->best_s = fmin(lister->best_s, candidate.estimate.likely_s / candidate.samples);
         }
         hopeless &= candidate.estimate.hopeless;
-        ARRAY_PUSH(lister->times.arena, lister->candidates, candidate);
+        ARRAY_PUSH(lister->times.arena, &lister->candidates, candidate);
     }
     return hopeless;
 }
@@ -117,39 +117,57 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
     return true;
 }
 
-static bool list_split(const WorkItem *item, void *context, Error *error) {
-    const Listing *listing = context;
+static bool list_split(const WorkItem *item, Lister *lister, int index, Error *error) {
+    const Listing *listing = lister->listing;
     const Job *job = listing->job;
-    Candidates candidates = {0};
-    Lister lister = {.listing = listing,
-                     .candidates = &candidates,
-                     .best_s = INFINITY,
-                     .trial = arena_copy(item->scratch, job, 1, sizeof *job),
-                     .times = {.arena = item->scratch, .job = job},
-                     .plan = listing->splits.items[item->index]};
-    lister.plan.zero = job->parallel.zero;
-    lister.plan.shard_group = job->parallel.shard_group;
-    if (!fabric_build(item->scratch, &job->cluster, &lister.times.fabric, error)) {
-        return false;
-    }
+    lister->candidates.count = 0;
+    lister->plan = listing->splits.items[index];
+    lister->plan.zero = job->parallel.zero;
+    lister->plan.shard_group = job->parallel.shard_group;
     for (int r = 0; r < listing->recomputes.count; r++) {
         for (int s = 0; s < listing->schedules.count; s++) {
-            lister.plan.recompute = listing->recomputes.items[r];
-            lister.plan.schedule = listing->schedules.items[s];
-            lister.pipelines = space_pipelines(item->scratch, job, &lister.plan);
-            lister.hopeless = ARENA_NEW(item->scratch, bool, lister.pipelines.count);
+            lister->plan.recompute = listing->recomputes.items[r];
+            lister->plan.schedule = listing->schedules.items[s];
+            lister->pipelines = space_pipelines(item->scratch, job, &lister->plan);
+            lister->hopeless = ARENA_NEW(item->scratch, bool, lister->pipelines.count);
             for (int m = 0; m < listing->micro_batches.count; m++) {
-                lister.plan.micro_batch = listing->micro_batches.items[m];
-                if (!arena_with_scratch(list_micro_batch, &lister, error)) {
+                lister->plan.micro_batch = listing->micro_batches.items[m];
+                if (!arena_with_scratch(list_micro_batch, lister, error)) {
                     return false;
                 }
             }
         }
     }
-    listing->lists[item->index] = candidates;
-    listing->lists[item->index].items =
-        arena_copy(item->kept, candidates.items, (size_t)candidates.count, sizeof(Candidate));
+    listing->lists[index] = lister->candidates;
+    listing->lists[index].items =
+        arena_copy(item->kept, lister->candidates.items, (size_t)lister->candidates.count, sizeof(Candidate));
     return true;
+}
+
+static bool are_kin(const Plan *a, const Plan *b) {
+    return a->tensor == b->tensor && a->expert == b->expert;
+}
+
+/* Kin have the same data-parallel groups, which take long to lay on a large fabric, so the first lists all.
+ */
+static bool list_kin(const WorkItem *item, void *context, Error *error) {
+    const Listing *listing = context;
+    const Job *job = listing->job;
+    const Plan *splits = listing->splits.items;
+    for (int i = 0; i < item->index; i++) {
+        if (are_kin(&splits[i], &splits[item->index])) {
+            return true;
+        }
+    }
+    Lister lister = {.listing = listing,
+                     .best_s = INFINITY,
+                     .trial = arena_copy(item->scratch, job, 1, sizeof *job),
+                     .times = {.arena = item->scratch, .job = job}};
+    bool listed = fabric_build(item->scratch, &job->cluster, &lister.times.fabric, error);
+    for (int i = item->index; listed && i < listing->splits.count; i++) {
+        listed = !are_kin(&splits[i], &splits[item->index]) || list_split(item, &lister, i, error);
+    }
+    return listed;
 }
 
 /* Only the plans with the least are listed. */
@@ -167,7 +185,7 @@ bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Cand
                        space_micro_batches(arena, job),
                        NULL};
     listing.lists = ARENA_NEW(arena, Candidates, listing.splits.count);
-    if (!workers_run(arena, &(Workers){.threads = threads}, listing.splits.count, list_split, &listing, NULL,
+    if (!workers_run(arena, &(Workers){.threads = threads}, listing.splits.count, list_kin, &listing, NULL,
                      error)) {
         return false;
     }

@@ -13,6 +13,7 @@
  * beyond the tolerance. The most is a stop for the rare job whose bounds stay loose. */
 #define EXACT_WORK 2e5
 #define MOST_WORK 3e7
+#define MOST_WORK_PER_GPU 100.0
 #define WORK_FOR_LEAST_MEMORY 3e4
 #define GPUS_SLOW_TO_FOLD 512
 #define WORK_PER_REHEARSED_OP 0.1
@@ -75,7 +76,8 @@ static Scan scan_of(Searcher *searcher, const double *bounds) {
                   .context = searcher,
                   .kept = searcher->kept,
                   .keep = 1,
-                  .most_work = searcher->options.effort * MOST_WORK,
+                  .most_work = searcher->options.effort *
+                               (MOST_WORK + MOST_WORK_PER_GPU * cluster_gpus(&searcher->job->cluster)),
                   .threads = searcher->options.threads};
 }
 

@@ -11,7 +11,9 @@ static Channel channel_of(TransferTimes *times, const Workforce *workforce, int 
     int ranks = job_stage_ranks(job), rank = stages_straddle(job) ? stage * ranks : 0;
     bool within_stage = groups.run * groups.size <= ranks;
     if (groups.directed) {
-        groups = groups_paired(0, groups.span, stage * ranks, ranks, groups.step, true);
+        /* Pairs that lie differently drift apart, and need not meet on a link. */
+        groups =
+            groups_paired(0, groups.span, stage * ranks, stages_straddle(job) ? 1 : ranks, groups.step, true);
         rank = 0;
     }
     Flow *flows = ARENA_NEW(times->arena, Flow, communicator->variants.count);

@@ -24,13 +24,12 @@ struct KnownCost {
 };
 
 static void add_distinct(const TransferTimes *times, Footprint *footprint, LinkLoad load) {
-    double capacity = fabric_link_capacity(times->fabric, load.link);
-    const char *kind = fabric_link_kind(times->fabric, load.link);
     for (int i = 0; i < footprint->loads.count; i++) {
         LinkLoad known = footprint->loads.items[i];
         if (known.local == load.local && known.network == load.network &&
-            fabric_link_capacity(times->fabric, known.link) == capacity &&
-            fabric_link_kind(times->fabric, known.link) == kind) {
+            fabric_link_capacity(times->fabric, known.link) ==
+                fabric_link_capacity(times->fabric, load.link) &&
+            fabric_link_kind(times->fabric, known.link) == fabric_link_kind(times->fabric, load.link)) {
             return;
         }
     }
