@@ -1,27 +1,46 @@
 # Written by rigsim-fit. An error is the 90th percentile of |predicted / measured - 1|,
 # with each run's source left out of the fit. A speed-up is between two clusters.
-runs: 17
+runs: 27
 sources: 2
-most_gpus: 8
-error: 20.6%
-same_gpu_speed_up_error: 35.7%
-other_gpu_speed_up_error: 29.1%
+most_gpus: 512
+error: 29.8%
+same_gpu_speed_up_error: 42.2%
+other_gpu_speed_up_error: 42.2%
 groups:
-  cluster.gpu a100-sxm-40gb: {runs: 9, sources: 1, error: 28.9%}
-  cluster.gpu l40: {runs: 5, sources: 1, error: 20.6%}
-  cluster.gpu rtx-4090: {runs: 3, sources: 1, error: 5.4%}
-  software.stack pytorch: {runs: 8, sources: 1, error: 20.6%}
-  software.stack xla: {runs: 9, sources: 1, error: 28.9%}
+  cluster.gpu gb200: {runs: 2, sources: 1, error: 37.2%}
+  cluster.gpu h100-sxm: {runs: 21, sources: 1, error: 28.0%}
+  cluster.gpu mi300x: {runs: 4, sources: 1, error: 23.2%}
+  inference.engine vllm: {runs: 27, sources: 2, error: 29.8%}
+  software.stack megatron: {runs: 23, sources: 1, error: 29.8%}
+  software.stack pytorch: {runs: 4, sources: 1, error: 23.2%}
 traits:
   - cluster.interconnect nvswitch
-  - cluster.interconnect pcie
+  - cluster.interconnect nvswitch with parallel.tensor
+  - cluster.interconnect xgmi
+  - cluster.network.type infiniband
+  - inference.engine vllm
+  - inference.engine vllm with inference.weights bf16
+  - inference.engine vllm with inference.weights fp8
+  - inference.engine vllm with model.experts
+  - inference.weights bf16
+  - inference.weights fp8
+  - model.experts
+  - parallel.expert
+  - parallel.pipeline
   - parallel.schedule 1f1b
+  - parallel.tensor
+  - rl.algorithm grpo
+  - rl.algorithm ppo
+  - software.stack megatron
+  - software.stack megatron with model.experts
+  - software.stack megatron with parallel.pipeline
+  - software.stack megatron with parallel.tensor
+  - software.stack megatron with parallel.zero 1
+  - software.stack megatron with training.finetune full
   - software.stack pytorch
-  - software.stack pytorch with parallel.zero 0
+  - software.stack pytorch with parallel.zero 3
   - software.stack pytorch with training.finetune full
-  - software.stack xla
-  - software.stack xla with parallel.zero 0
-  - software.stack xla with training.finetune full
   - training.finetune full
   - training.offload none
-  - training.precision tf32
+  - training.precision bf16
+  - training.precision fp8

@@ -26,6 +26,9 @@ const JobKind *job_kind_of_json(const json_t *result) {
 }
 
 const char *job_errors_key(const Job *job) {
+    if (model_traits(&job->model).form == FORM_CAPTURED) {
+        return "captured";
+    }
     return workload_figures(job).tokens_per_sample > 0 ? job->kind->text_errors : job->kind->other_errors;
 }
 

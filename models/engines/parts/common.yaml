@@ -41,21 +41,21 @@ times:
   collective_time: 1.023 # time: 1 x1.25
   small_all_reduce_latency: 0.2969 # time: 0.5 x1.6
   launch_time: 30 us # time: 30 us x2
-  eager_launch_time: 80 us # rl: 80 us x1.6
+  eager_launch_time: 72.42 us # rl: 80 us x1.6
   collective_launch_time: 40 us # an estimate: the floor outside graphs is 20 to 70 us
   iteration_time: 500 us # time: 500 us x2
   request_time: 19.48 us # time: 20 us x2
   front_time: 7.66 ms # time: 8 ms x2
   prompt_token_time: 2.891 us # time: 3 us x2
 rl: # as in verl and NeMo RL
-  waking_time: 3 s # rl: 3 s x2
+  waking_time: 3.06 s # rl: 3 s x2
   phase_time: 200 ms # an estimate
   response_time: 300 us # an estimate: a rule rewards 5,120 short answers in 1 s
-  request_time: 30 us # rl: 30 us x2
-  adapter_launches: 6 # rl: 6 x2
-  handover_tensor_time: 200 us # rl: 200 us x3
-  handover_rate: 20 GB/s # rl: 20 GB/s x2
-  parking_rate: 8 GB/s # rl: 8 GB/s x2
-  pass_time: 10 ms # rl: 10 ms x2
-  learner_time: 1.1 # rl: 1.1 x1.15
+  request_time: 25.06 us # rl: 30 us x2
+  adapter_launches: 3.617 # rl: 6 x2
+  handover_tensor_time: 123.5 us # rl: 200 us x3
+  handover_rate: 38.33 GB/s # rl: 20 GB/s x2
+  parking_rate: 3.275 GB/s # rl: 8 GB/s x2
+  pass_time: 34.39 ms # rl: 10 ms x2
+  learner_time: 1.019 # rl: 1.1 x1.15
   logit_bytes: 20 # an estimate: a few passes in fp32

@@ -13,7 +13,6 @@
 #define SATURATED_TURNS 10
 #define RATE_TOLERANCE 0.01
 #define LEAST_RATE_SHARE 1e-3 /* of the most: requests then come one at a time */
-#define CURVE_TURNS 4
 #define CURVE_LEAST_GAIN 1.03
 
 static Load poisson_load(const InferenceSpec *inference, double requests_per_s) {
@@ -263,10 +262,7 @@ static bool trace_curve(Arena *scratch, void *context, Error *error) {
     double before = 0;
     for (int doubled = 1; doubled < 2 * fullest; doubled *= 2) {
         double each = fmin(doubled, fullest);
-        if (!try_load(
-                &trial,
-                (Load){in_all(job, CURVE_TURNS * fmax(each, CURVE_TURNS)), .clients = in_all(job, each)},
-                error)) {
+        if (!try_load(&trial, (Load){in_all(job, USUAL_TURNS * each), .clients = in_all(job, each)}, error)) {
             return false;
         }
         ARRAY_PUSH(exploring->kept, &exploring->figures->curve, trial.service);

@@ -46,12 +46,18 @@ static bool is_type(const Node *mapping, ModelType type) {
 
 bool policy_check_kind(Arena *arena, const Node *node, const Node *rl, Error *error) {
     const Node *mapping = NULL;
-    return model_flatten(arena, node, &mapping, &(Notes){0}, error) &&
-           (!is_type(mapping, MODEL_TRANSFORMER) || !tree_stated(mapping, "vocab") ||
-            tree_error(
-                error, rl, "rl",
-                "rigsim does not model reinforcement learning of language models; a transformer policy "
-                "is a mapping of layers, hidden and heads, without a vocab"));
+    if (!model_flatten(arena, node, &mapping, &(Notes){0}, error)) {
+        return false;
+    }
+    if (is_type(mapping, MODEL_CAPTURED)) {
+        return tree_error(error, node, "model",
+                          "a captured model has no head to fit to an environment; describe the policy as an "
+                          "mlp, a cnn or a transformer");
+    }
+    return !is_type(mapping, MODEL_TRANSFORMER) || !tree_stated(mapping, "vocab") ||
+           tree_error(error, rl, "rl",
+                      "for a language model, add 'algorithm: grpo'; in an environment, a transformer policy "
+                      "is a mapping of layers, hidden and heads, without a vocab");
 }
 
 bool policy_read(Arena *arena, const Node *node, const RlEnvironment *environment, Model *model, Notes *notes,
