@@ -1,5 +1,5 @@
 /* What a device achieves of its datasheet figures. catalog/efficiency.yaml holds one profile for
- * each measured device, and docs/kernels.md the models that use the constants. */
+ * each measured device, and docs/mechanisms.md the models that use the constants. */
 #ifndef TOPOLOGIES_EFFICIENCY_H
 #define TOPOLOGIES_EFFICIENCY_H
 

@@ -22,19 +22,19 @@ requires:
   started_by_trainer: false
   only_1f1b: true
 tuning:
-  collective_launch_time: 200.9 us # time: 200 us x2
-  optimizer_traffic: 4.358 # time: 3 x1.5
-  collective_time: 1.008 # time: 1.05 x1.12
-  overlapped_collective_time: 1.024 # time: 1.2 x1.25
+  collective_launch_time: 200.8 us # time: 200 us x2
+  optimizer_traffic: 4.318 # time: 3 x1.5
+  collective_time: 1.007 # time: 1.05 x1.12
+  overlapped_collective_time: 1.018 # time: 1.2 x1.25
   bucket_size: 1 GB
-  sharded_tensor_time: 250 us # time: 250 us x2
+  sharded_tensor_time: 261.8 us # time: 250 us x2
   master_tensor_time: 0 s
   prefetched_parameters: 5e7 # stage3_prefetch_bucket_size
-  sharded_copies: 0.8885 # time: 1 x1.6
-  sharding_buffers: 5.627 GB # memory: 4 GB x2
+  sharded_copies: 0.8876 # time: 1 x1.6
+  sharding_buffers: 5.716 GB # memory: 4 GB x2
   update_scratch_bytes: 4
-  fragmentation: 0.3863 # memory: 0.3 x2
-  runtime_memory: 2.31 GiB # memory: 2 GiB x1.3
+  fragmentation: 0.382 # memory: 0.3 x2
+  runtime_memory: 2.308 GiB # memory: 2 GiB x1.3
   persistent_gradients: true
   casts_master_weights: false
   zero2_shards_weights: false

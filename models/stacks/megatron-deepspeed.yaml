@@ -14,26 +14,26 @@ requires:
   only_1f1b: true
 tuning:
   eager:
-    launch_time: 45.46 us # time: 20 us x2
-    pointwise_traffic: 0.69 # time: 1 x1.25
-    saved_activations: 0.9733 # memory: 1 x1.06
-    loss_traffic_bytes: 49.55 # time: 50 x1.2
-  collective_launch_time: 30.37 us # time: 80 us x2
-  micro_batch_time: 0.7179 ms # time: 1 ms x3
-  step_time: 3.397 ms # time: 5 ms x1.6
-  matmul_time: 1.006 # time: 1 x1.025
-  optimizer_traffic: 0.8512 # time: 2.5 x1.5
-  collective_time: 1.015 # time: 1.05 x1.12
+    launch_time: 45.44 us # time: 20 us x2
+    pointwise_traffic: 0.6304 # time: 1 x1.25
+    saved_activations: 0.9607 # memory: 1 x1.06
+    loss_traffic_bytes: 48.01 # time: 50 x1.2
+  collective_launch_time: 30.49 us # time: 80 us x2
+  micro_batch_time: 0.7097 ms # time: 1 ms x3
+  step_time: 3.375 ms # time: 5 ms x1.6
+  matmul_time: 1.008 # time: 1 x1.025
+  optimizer_traffic: 0.8586 # time: 2.5 x1.5
+  collective_time: 1.024 # time: 1.05 x1.12
   overlapped_collective_time: 1.2 # time: 1.2 x1.25
   network_time: 1.049 # time: 1.15 x1.25
   pipeline_time: 0.9827 # time: 1 x1.6
-  long_softmax_traffic: 4.301 # time: 2 x1.5
+  long_softmax_traffic: 3.909 # time: 2 x1.5
   sharded_tensor_time: 100 us # time: 100 us x2
-  sharding_buffers: 5.208 GB # memory: 4 GB x2
+  sharding_buffers: 4.283 GB # memory: 4 GB x2
   update_scratch_bytes: 4
-  communicator_memory: 0.4637 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.163 # memory: 0.1 x2
-  runtime_memory: 2.161 GiB # memory: 2 GiB x1.3
+  communicator_memory: 0.4331 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.1611 # memory: 0.1 x2
+  runtime_memory: 2.117 GiB # memory: 2 GiB x1.3
   overlaps_tensor_backward: false
   regathers_input: false
   zero1_all_reduces: true

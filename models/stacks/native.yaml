@@ -27,26 +27,26 @@ tuning:
     fused_softmax: true
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 0.9274 # time: 1 x1.25
-    saved_activations: 0.9586 # memory: 1 x1.06
-    fp8_cast_bytes: 5.357 # time: 5 x1.5
-    loss_traffic_bytes: 5.952 # time: 6 x1.2
+    pointwise_traffic: 0.9185 # time: 1 x1.25
+    saved_activations: 0.9585 # memory: 1 x1.06
+    fp8_cast_bytes: 5.422 # time: 5 x1.5
+    loss_traffic_bytes: 5.912 # time: 6 x1.2
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
   collective_launch_time: 10 us # time: 10 us x2
-  micro_batch_time: 20.03 us # time: 20 us x3
-  step_time: 1.012 ms # time: 1 ms x1.6
-  matmul_time: 0.994 # time: 1 x1.025
-  optimizer_traffic: 1.197 # time: 1.2 x1.5
-  collective_time: 1.036 # time: 1.05 x1.12
-  overlapped_collective_time: 1.191 # time: 1.2 x1.25
+  micro_batch_time: 20.01 us # time: 20 us x3
+  step_time: 1.004 ms # time: 1 ms x1.6
+  matmul_time: 0.9879 # time: 1 x1.025
+  optimizer_traffic: 1.194 # time: 1.2 x1.5
+  collective_time: 1.035 # time: 1.05 x1.12
+  overlapped_collective_time: 1.19 # time: 1.2 x1.25
   network_time: 1.15 # time: 1.15 x1.25
   bucket_size: 25 MiB
   sharded_tensor_time: 0 s
   sharded_copies: 0
-  fp8_weight_bytes: 0.8597 # memory: 1.5 x2
-  communicator_memory: 0.3905 GiB # memory: 0.4 GiB x1.7
+  fp8_weight_bytes: 0.8614 # memory: 1.5 x2
+  communicator_memory: 0.3904 GiB # memory: 0.4 GiB x1.7
   fragmentation: 0
   checkpoint_fragmentation: 0
   outgrown_logits: 0

@@ -26,38 +26,38 @@ requires:
   started_by_loop: true
 tuning:
   eager:
-    launch_time: 10 us # time: 10 us x2
-    pointwise_traffic: 0.9148 # time: 1 x1.1
-    saved_activations: 1.02 # memory: 1 x1.03
-    fp8_cast_bytes: 9.852 # time: 10 x1.5
-    loss_traffic_bytes: 43.1 # time: 36 x1.2
+    launch_time: 10.01 us # time: 10 us x2
+    pointwise_traffic: 0.8961 # time: 1 x1.1
+    saved_activations: 1.053 # memory: 1 x1.03
+    fp8_cast_bytes: 9.853 # time: 10 x1.5
+    loss_traffic_bytes: 39.54 # time: 36 x1.2
     loss_saved_bytes: 4 # counted in PyTorch, as are the next two
     loss_peak_bytes: 12
     chunked_loss_bytes: 6
   compiled:
-    launch_time: 6 us # time: 6 us x2
-    pointwise_traffic: 1.077 # time: 1 x1.1
-    saved_activations: 0.9967 # memory: 1 x1.06
-    fp8_cast_bytes: 5.965 # time: 5 x1.5
-    loss_traffic_bytes: 13.9 # time: 14 x1.2
-    loss_peak_bytes: 13.03 # memory: 10 x1.25
-    chunked_loss_bytes: 1.633 # memory: 2 x1.3
+    launch_time: 5.999 us # time: 6 us x2
+    pointwise_traffic: 1.053 # time: 1 x1.1
+    saved_activations: 0.9916 # memory: 1 x1.06
+    fp8_cast_bytes: 6.103 # time: 5 x1.5
+    loss_traffic_bytes: 13.86 # time: 14 x1.2
+    loss_peak_bytes: 13.37 # memory: 10 x1.25
+    chunked_loss_bytes: 1.634 # memory: 2 x1.3
   collective_launch_time: 39.92 us # time: 40 us x2
-  micro_batch_time: 293.1 us # time: 300 us x3
-  step_time: 4.606 ms # time: 5 ms x1.6
-  matmul_time: 1.021 # time: 1 x1.025
-  optimizer_traffic: 1.907 # time: 1.6 x1.25
-  collective_time: 1.215 # time: 1.05 x1.12
-  overlapped_collective_time: 1.382 # time: 1.2 x1.25
-  tensor_overlap_share: 0.7898 # time: 0.8 x1.2
+  micro_batch_time: 295.4 us # time: 300 us x3
+  step_time: 4.735 ms # time: 5 ms x1.6
+  matmul_time: 1.016 # time: 1 x1.025
+  optimizer_traffic: 1.802 # time: 1.6 x1.25
+  collective_time: 1.22 # time: 1.05 x1.12
+  overlapped_collective_time: 1.377 # time: 1.2 x1.25
+  tensor_overlap_share: 0.7969 # time: 0.8 x1.2
   network_time: 1.208 # time: 1.15 x1.25
   pipeline_time: 1.005 # time: 1 x1.6
   bucket_size: 25 MiB
-  master_tensor_time: 100 us # time: 100 us x1.5
-  sharded_copies: 0.839 # time: 1 x1.3
-  communicator_memory: 0.4834 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.1021 # memory: 0.1 x2
-  runtime_memory: 1.543 GiB # memory: 1 GiB x1.3
+  master_tensor_time: 186.8 us # time: 100 us x1.5
+  sharded_copies: 0.8068 # time: 1 x1.3
+  communicator_memory: 0.4961 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.08021 # memory: 0.1 x2
+  runtime_memory: 1.521 GiB # memory: 1 GiB x1.3
   recompute_stops_early: true
   loss_follows_model: true
   casts_master_weights: true

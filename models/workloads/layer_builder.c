@@ -59,6 +59,7 @@ static void add(LayerBuilder *builder, Operator added) {
     Operators *list = builder->in_backward ? &entry->backward : &entry->forward;
     added.weight_gradient = builder->weight_gradient;
     added.launches *= builder->repeats;
+    added.share *= builder->repeats;
     added.cost.seconds *= builder->repeats;
     added.cost.flops *= builder->repeats;
     added.cost.bytes *= builder->repeats;

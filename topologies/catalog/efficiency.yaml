@@ -1,4 +1,4 @@
-# What each device achieves of its datasheet figures. docs/kernels.md explains the constants.
+# What each device achieves of its datasheet figures. docs/mechanisms.md explains the constants.
 #
 # A profile inherits from one above it. The first word of a comment says where a number comes from:
 #   fitted   `rigsim-fit devices` rewrites it from kernel timings
@@ -10,11 +10,11 @@ defaults:
   source: Typical of recent NVIDIA GPUs. Power curve from Zeus traces and GeForce measurements.
   sustained_clock: 0.95 # prior
   clock_headroom: 0.15 # prior
-  speed_spread: 0.01222 # time: 0.01 x1.3
+  speed_spread: 0.01199 # time: 0.01 x1.3
   kernel_floor: 2 us # prior
   memory: 0.86 # prior
   narrow_clock: 1 # prior
-  eager_unit_bandwidth: 31.32 GB/s # time: 30 GB/s x1.3
+  eager_unit_bandwidth: 31.74 GB/s # time: 30 GB/s x1.3
   knee: 2.5 # prior
   matmul_fp32: 0.85 # prior
   matmul_tf32: 0.8 # prior
@@ -54,7 +54,7 @@ defaults:
 v100:
   inherits: defaults
   source: DeepBench and NeuSight products; Zeus power traces. Attention is the memory-efficient kernel.
-  sustained_clock: 0.8565 # time: 0.95 x1.1
+  sustained_clock: 0.8143 # time: 0.95 x1.1
   kernel_floor: 3 us # prior
   memory: 0.8894 # fitted
   knee: 3.267 # fitted
@@ -99,8 +99,8 @@ rtx-2080-ti:
 a100:
   inherits: defaults
   source: NVIDIA AIConfigurator, Azure benchmarking guide, LLMCompass and NeuSight.
-  sustained_clock: 0.9851 # time: 0.95 x1.03
-  clock_headroom: 0.3693 # time: 0.15 x1.6
+  sustained_clock: 0.9916 # time: 0.95 x1.03
+  clock_headroom: 0.1998 # time: 0.15 x1.6
   kernel_floor: 2.929 us # fitted
   memory: 0.8432 # fitted
   knee: 3.135 # fitted
@@ -111,12 +111,12 @@ a100:
   fp32_setup_depth: 6.396 # fitted
   small_tile_cost: 0.9038 # fitted
   wave_rounding: 0.8365 # fitted
-  misaligned_rate: 0.547 # time: 0.6 x1.2
+  misaligned_rate: 0.5484 # time: 0.6 x1.2
   odd_rate: 0.38 # prior
-  flash1_forward: 0.3541 # time: 0.36 x1.08
-  flash1_backward: 0.31 # time: 0.32 x1.08
+  flash1_forward: 0.354 # time: 0.36 x1.08
+  flash1_backward: 0.3104 # time: 0.32 x1.08
   flash2_forward: 0.6507 # fitted
-  flash2_backward: 0.6045 # time: 0.6 x1.08
+  flash2_backward: 0.6196 # time: 0.6 x1.08
   flash2_setup_keys: 127.9 # fitted
   attention_tail: 0.7802 # fitted
 
@@ -163,7 +163,7 @@ a10:
 rtx-3090:
   inherits: a40
   source: Best product in mag-/gpu_benchmark; shapes as on the A40, which has the same die.
-  sustained_clock: 0.9954 # time: 1 x1.1
+  sustained_clock: 0.9926 # time: 1 x1.1
   clock_headroom: 0 # prior: tensor cores at half rate stay within the power limit
   memory: 0.89 # prior
   matmul_fp32: 0.68 # prior
@@ -195,7 +195,7 @@ a10g:
 l40s:
   inherits: defaults
   source: NVIDIA AIConfigurator.
-  sustained_clock: 1.034 # time: 0.95 x1.1
+  sustained_clock: 1.032 # time: 0.95 x1.1
   kernel_floor: 1.972 us # fitted
   memory: 0.862 # fitted
   knee: 4.515 # fitted
@@ -219,18 +219,18 @@ l40s:
 rtx-6000-ada:
   inherits: l40s
   source: The L40S's die on 50 W less; shapes as on the L40S.
-  sustained_clock: 0.6776 # time: 0.85 x1.15
+  sustained_clock: 0.6704 # time: 0.85 x1.15
 
 rtx-4090:
   inherits: l40s
   source: Best product in mag-/gpu_benchmark; shapes as on the L40S, which has the same die.
-  sustained_clock: 1.019 # time: 1 x1.1
+  sustained_clock: 1.013 # time: 1 x1.1
   clock_headroom: 0 # prior: tensor cores at half rate stay within the power limit
   memory: 0.91 # prior
   matmul_fp32: 0.66 # prior
   matmul_tf32: 0.98 # prior
   matmul_16bit: 0.9865 # peak
-  matmul_fp8: 0.9643 # time: 0.95 x1.2
+  matmul_fp8: 0.9694 # time: 0.95 x1.2
   setup_depth: 30 # prior: tensor cores at half rate
   small_tile_cost: 0.08 # prior
   wave_rounding: 0.8 # prior
@@ -260,11 +260,11 @@ l40:
 rtx-pro-6000:
   inherits: l40s
   source: Best published product of 418 TFLOP/s in bf16; shapes as on the L40S.
-  sustained_clock: 1.073 # time: 0.95 x1.1
+  sustained_clock: 1.068 # time: 0.95 x1.1
   matmul_fp32: 0.62 # prior
   matmul_tf32: 0.7 # prior
   matmul_16bit: 0.74 # prior
-  matmul_fp8: 0.706 # time: 0.68 x1.2
+  matmul_fp8: 0.7073 # time: 0.68 x1.2
   flash1_forward: 0.38 # prior
   flash1_backward: 0.32 # prior
   flash2_forward: 0.66 # prior
@@ -286,8 +286,8 @@ gb10:
 h100:
   inherits: defaults
   source: NVIDIA AIConfigurator and cuDNN, Azure benchmarking guide and NeuSight; MLPerf power caps.
-  sustained_clock: 0.9725 # time: 0.95 x1.03
-  clock_headroom: 0.1833 # time: 0.15 x1.6
+  sustained_clock: 0.9732 # time: 0.95 x1.03
+  clock_headroom: 0.1589 # time: 0.15 x1.6
   kernel_floor: 2.816 us # fitted
   memory: 0.8777 # fitted
   knee: 2.53 # fitted
@@ -302,10 +302,10 @@ h100:
   misaligned_rate: 0.36 # prior: falls back to the kernels of earlier generations
   odd_rate: 0.2 # prior
   attention_generation: 3
-  flash1_forward: 0.2111 # time: 0.22 x1.08
-  flash1_backward: 0.1832 # time: 0.2 x1.08
-  flash2_forward: 0.3529 # time: 0.37 x1.08
-  flash2_backward: 0.3112 # time: 0.34 x1.08
+  flash1_forward: 0.2106 # time: 0.22 x1.08
+  flash1_backward: 0.1826 # time: 0.2 x1.08
+  flash2_forward: 0.3525 # time: 0.37 x1.08
+  flash2_backward: 0.3113 # time: 0.34 x1.08
   flash3_forward: 0.7021 # fitted
   flash3_backward: 0.6188 # fitted
   flash3_setup_keys: 374.1 # fitted
@@ -359,16 +359,16 @@ h20:
 b200:
   inherits: h100
   source: NVIDIA AIConfigurator and cuDNN.
-  sustained_clock: 0.8424 # time: 0.95 x1.03
-  narrow_clock: 1.297 # time: 1.1 x1.1
-  clock_headroom: 0.1439 # time: 0.15 x1.6
+  sustained_clock: 0.8403 # time: 0.95 x1.03
+  narrow_clock: 1.299 # time: 1.1 x1.1
+  clock_headroom: 0.1409 # time: 0.15 x1.6
   kernel_floor: 2.115 us # fitted
   memory: 0.8515 # fitted
   knee: 2.076 # fitted
   matmul_tf32: 0.58 # prior
   matmul_16bit: 0.6047 # fitted
   matmul_fp8: 0.578 # fitted
-  matmul_fp4: 0.5036 # time: 0.55 x1.12
+  matmul_fp4: 0.5045 # time: 0.55 x1.12
   setup_depth: 54.15 # fitted
   small_tile_cost: 0.1131 # fitted
   wave_rounding: 0.449 # fitted
@@ -426,7 +426,7 @@ gaudi2:
   inherits: defaults
   source: Best published product of 419 TFLOP/s in bf16. No timings by shape.
   eager_unit_bandwidth: 100 TB/s # prior: its units are not SMs
-  sustained_clock: 0.9978 # time: 0.95 x1.1
+  sustained_clock: 0.993 # time: 0.95 x1.1
   kernel_floor: 3 us # prior
   memory: 0.82 # prior
   matmul_16bit: 0.92 # prior
@@ -446,7 +446,7 @@ tpu-v6e:
   inherits: defaults
   source: Estimates for a systolic array of 256 by 256. No kernel timings.
   eager_unit_bandwidth: 100 TB/s # prior: its units are not SMs
-  sustained_clock: 0.9721 # time: 0.95 x1.1
+  sustained_clock: 0.9719 # time: 0.95 x1.1
   kernel_floor: 1 us # prior
   memory: 0.82 # prior
   knee: 4 # prior

@@ -17,7 +17,8 @@ static const Device *lacking(const Cluster *cluster, Precision precision) {
 static void resolve_precision(Scenario *scenario) {
     const Cluster *cluster = &scenario->job.cluster;
     TrainingSpec *training = &scenario->job.training;
-    Precision usual = PRECISION_BF16;
+    Precision usual =
+        GIVEN(training, weights) && training->weights == STORAGE_FP16 ? PRECISION_FP16 : PRECISION_BF16;
     if (lacking(cluster, usual)) {
         usual = lacking(cluster, PRECISION_FP16) ? PRECISION_FP32 : PRECISION_FP16;
     }
@@ -110,6 +111,10 @@ static const Node *write_offload(Arena *arena, const TrainingSpec *training) {
     return list;
 }
 
+static bool has_masters(const Job *job) {
+    return optimizer_traits(job->training.optimizer).master && job_trained_bytes(job) < 4;
+}
+
 static void note_idle_keys(Arena *arena, Scenario *scenario) {
     const Job *job = &scenario->job;
     const TrainingSpec *training = &job->training;
@@ -128,8 +133,8 @@ static void note_idle_keys(Arena *arena, Scenario *scenario) {
         {GIVEN(training, lora_dropout) && full, "training.lora_dropout", adapters},
         {GIVEN(training, fp8_scaling) && training->precision != PRECISION_FP8, "training.fp8_scaling",
          "training.precision is fp8"},
-        {GIVEN(training, fused_optimizer) && !training->fused_optimizer && training->offload != OFFLOAD_NONE,
-         "training.fused_optimizer", "the GPU does the update"},
+        {GIVEN(training, fused_optimizer) && !training->fused_optimizer && has_masters(job),
+         "training.fused_optimizer", "the optimizer keeps no master weights, as those that do are fused"},
         {training->attention_precision == ATTENTION_IN_FP8 &&
              !(built && attention_takes_fp8(&job->cluster.gpu, software->attention)),
          "training.attention_precision", "a transformer runs software.attention: flash3 on a GPU with FP8"},
@@ -208,7 +213,7 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
                   "Adapters of rank %d (training.lora_rank).", DEFAULT_LORA_RANK);
     }
     if (job->stack.defaults.fused_optimizer == FUSED_UNLESS_NAMED && !GIVEN(training, fused_optimizer) &&
-        training->finetune == FINETUNE_FULL) {
+        !has_masters(job) && training->finetune == FINETUNE_FULL) {
         notes_add(arena, &scenario->assumptions, NOTE_ASSUMED, "training.fused_optimizer",
                   "%s (training.fused_optimizer).",
                   training->fused_optimizer ? "The Trainer's default update, adamw_torch_fused"
