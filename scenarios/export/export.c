@@ -161,6 +161,7 @@ static bool described(Arena *arena, ExportTarget target, const Node *plan, const
 static bool is_idle(const Job *job, const char *key) {
     const ParallelSpec *parallel = &job->parallel;
     return import_matches(key, needless) ||
+           (job->training.offload != OFFLOAD_NONE && import_matches(key, "training.fused_optimizer")) ||
            (parallel->pipeline == 1 && import_matches(key, "parallel.schedule parallel.chunks")) ||
            (parallel->tensor == 1 && import_matches(key, "parallel.sequence software.overlap_tensor")) ||
            (parallel->context == 1 && import_matches(key, "parallel.context_exchange")) ||

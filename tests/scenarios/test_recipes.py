@@ -106,6 +106,15 @@ def test_a_model_that_is_not_known_is_asked_for(rigsim):
     assert result["scenario"]["model"]["head"] == "score"
 
 
+def test_a_grpo_recipe_counts_its_prompts_from_the_gpus(rigsim):
+    recipe = TRL + "num_generations: 4\nper_device_train_batch_size: 2\ngradient_accumulation_steps: 3\n"
+    recipe += "steps_per_generation: 6\nmax_prompt_length: 32\nmax_completion_length: 16\nbeta: 0.04\n"
+    scenario = rigsim.json("run", "-", "--cluster", "2xa100", *QUICK, stdin=recipe)["scenario"]
+    expected = {"algorithm": "grpo", "prompts": 2 * 6 * 2 // 4, "minibatches": 2, "reference": True}
+    assert expected.items() <= scenario["rl"].items()
+    assert scenario["inference"]["engine"] == "transformers"
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_an_accelerate_config_adds_to_a_recipe_in_either_order(rigsim, tmp_path, order):
     (tmp_path / "sft.yaml").write_text(TRL)

@@ -17,7 +17,8 @@ rows:
   - {call: deepspeed_batch}
   - {write: {train_batch_size: =training.global_batch, train_micro_batch_size_per_gpu: =training.micro_batch,
              gradient_accumulation_steps: =training.accumulation}}
-  - {when: {bf16.enabled: true, fp16.enabled: true}, refuse: fp16 is enabled too; DeepSpeed allows only one of them}
+  - {when: {bf16.enabled: true, fp16.enabled: true},
+     refuse: fp16 is enabled too; DeepSpeed allows only one of them}
   - {theirs: bf16.enabled, ours: training.precision, values: {true: bf16, false: ~}}
   - {theirs: fp16.enabled, ours: training.precision, values: {true: fp16, false: ~}}
   - {exported: {training.precision: fp8 fp4}, cannot: multiplies in 16 bits or more}
@@ -25,9 +26,11 @@ rows:
     ours: training.gradients
     strict: true
     values: {bf16 bfloat16: bf16, fp16 float16: fp16, fp32 float32: fp32}
-  - {theirs: optimizer.type, ours: training.optimizer, values: {AdamW Adam FusedAdam: adam, SGD: sgd, RMSprop: rmsprop}}
+  - {theirs: optimizer.type, ours: training.optimizer,
+     values: {AdamW Adam FusedAdam: adam, SGD: sgd, RMSprop: rmsprop}}
   - {theirs: zero_optimization.stage, ours: parallel.zero, strict: true, values: {0: 0, 1: 1, 2: 2, 3: 3}}
-  - {exported: {parallel.zero: 0, training.offload: optimizer}, write: {zero_optimization.stage: 1}} # even on one GPU
+  - {exported: {parallel.zero: 0, training.offload: optimizer},
+     write: {zero_optimization.stage: 1}} # even on one GPU
   - {exported: {training.offload: all}, write: {zero_optimization.stage: 3}}
   - {theirs: zero_optimization, ours: parallel.zero, values: {true: 1, false: 0}, exported: false}
   - {when: {"*offload_optimizer.device *offload_param.device": nvme}, peeks: true,
@@ -60,11 +63,13 @@ rows:
      exported: {derived.replica_groups: not 1}}
   - {theirs: tensor_parallel.autotp_size, ours: parallel.tensor, type: count, values: {0: ~},
      exported: {parallel.tensor: not 1}}
-  - {theirs: expert_parallel.autoep_size, ours: parallel.expert, type: count, exported: {parallel.expert: not 1}}
+  - {theirs: expert_parallel.autoep_size, ours: parallel.expert, type: count,
+     exported: {parallel.expert: not 1}}
   - {when: {expert_parallel.enabled: true}, exported: {parallel.expert: not 1}}
   - {theirs: sequence_parallel_size, ours: parallel.context, type: count, values: {1: ~},
      exported: {parallel.context: not 1}}
-  - {when: {sequence_parallel_size: given}, if: {parallel.context: given}, set: {parallel.context_exchange: all-to-all}}
+  - {when: {sequence_parallel_size: given}, if: {parallel.context: given},
+     set: {parallel.context_exchange: all-to-all}}
   - when: {activation_checkpointing.*: given}
     peeks: true
     ask: {training.recompute: full}

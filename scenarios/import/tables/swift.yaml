@@ -10,7 +10,8 @@ aliases:
   lora_target_modules: target_modules
   attn_implementation: attn_impl
   vllm_enable_sleep_mode: sleep_level
-defaults: {per_device_train_batch_size: 1, gradient_accumulation_steps: ~, least_batch: 16, gradient_checkpointing: true,
+defaults: {per_device_train_batch_size: 1, gradient_accumulation_steps: ~, least_batch: 16,
+  gradient_checkpointing: true,
            tuner_type: lora, lora_r: 8, lora_dropout: 0.05, lora_target_modules: all-linear, dtype: bfloat16,
            packing: false, num_generations: 8, max_completion_length: 512, beta: 0.04, use_vllm: false,
            vllm_gpu_memory_utilization: 0.9, rlhf_type: dpo}
@@ -24,7 +25,8 @@ rows:
   - {when: {quant_bits: 4}, if: {training.finetune: lora}, set: {training.finetune: qlora}}
   - {when: {dtype: bfloat16, fp16: off}, peeks: true, fill: {training.precision: bf16}}
   - {when: {dtype: float16 float32, bf16: off}, peeks: true, fill: {training.precision: fp16}}
-  - {theirs: task_type, ours: model.head, values: {causal_lm generative_reranker: ~, seq_cls reranker: score, embedding: embedding}}
+  - {theirs: task_type, ours: model.head,
+     values: {causal_lm generative_reranker: ~, seq_cls reranker: score, embedding: embedding}}
   - {when: {sequence_parallel_size: on}, theirs: sequence_parallel_size, ours: parallel.context, type: count,
      set: {parallel.context_exchange: all-to-all}}
   # Its own DeepSpeed configs, none of which overlaps.
@@ -34,6 +36,7 @@ rows:
       - {theirs: deepspeed, ours: parallel.zero, values: {zero0: 0, zero1: 1, zero2*: 2, zero3*: 3}}
       - {theirs: deepspeed, ours: training.offload, values: {zero2_offload: optimizer, zero3_offload: all}}
 harmless: >-
-  model_author model_type load_from_cache_file system external_plugins check_model use_hf loss_scale *thinking* label_names
-  num_labels problem_type router_aux_loss_coef truncation_strategy lazy_tokenize columns *_alpha quant_method freeze_vit
-  freeze_aligner overlong_filter importance_sampling_level add_version vllm_max_model_len
+  model_author model_type load_from_cache_file system external_plugins check_model use_hf loss_scale
+  *thinking* label_names num_labels problem_type router_aux_loss_coef truncation_strategy lazy_tokenize
+  columns *_alpha quant_method freeze_vit freeze_aligner overlong_filter importance_sampling_level add_version
+  vllm_max_model_len

@@ -1,11 +1,14 @@
 # Source: pytorch/torchtune bd2a0fc, recipes/ and the builders in torchtune/models/.
 label: a torchtune recipe
 marks: [{model._component_ policy_model._component_: given}, {program: tune, task: run}]
-defaults: {gradient_accumulation_steps: 1, enable_activation_checkpointing: false, compile: false, dataset.packed: false,
+defaults: {gradient_accumulation_steps: 1, enable_activation_checkpointing: false, compile: false,
+  dataset.packed: false,
            fsdp_reshard_after_forward: true, model.lora_rank: 8}
 rows:
-  - {when: {policy_model._component_: given}, refuse: rigsim does not read PPO recipes; describe the job under 'rl'}
-  - {when: {model._component_: given, optimizer._component_: unset}, refuse: "it has no optimizer, so it is not a training recipe"}
+  - {when: {policy_model._component_: given},
+     refuse: rigsim does not read PPO recipes; describe the job under 'rl'}
+  - {when: {model._component_: given, optimizer._component_: unset},
+     refuse: "it has no optimizer, so it is not a training recipe"}
   - {set: {software.stack: pytorch}}
   - theirs: model._component_
     call: model
@@ -47,7 +50,8 @@ rows:
       "*qwen3_8b*": Qwen/Qwen3-8B
       "*qwen3_14b*": Qwen/Qwen3-14B
       "*qwen3_32b*": Qwen/Qwen3-32B
-  - {theirs: model._component_, ours: training.finetune, values: {"*.qlora_*": qlora, "*.lora_*": lora, given: full}}
+  - {theirs: model._component_, ours: training.finetune,
+     values: {"*.qlora_*": qlora, "*.lora_*": lora, given: full}}
   - {when: {model.quantize_base: true}, set: {training.finetune: qlora}}
   - if: {training.finetune: lora qlora}
     rows:
@@ -66,13 +70,15 @@ rows:
   - {theirs: optimizer.fused, ours: training.fused_optimizer, values: {true: true, false: false}}
   - {when: {optimizer._component_: bitsandbytes.*}, peeks: true, set: {training.fused_optimizer: true}}
   - {when: {optimizer._component_: "*.Paged*"}, unmodelled: its state is simulated on the GPU}
-  - {if: {training.precision: bf16}, set: {training.weights: bf16, training.gradients: bf16}, fill: {training.optimizer: adam}}
+  - {if: {training.precision: bf16}, set: {training.weights: bf16, training.gradients: bf16},
+     fill: {training.optimizer: adam}}
   - {if: {training.precision: bf16, training.optimizer: adam}, set: {training.optimizer: adam-bf16}}
   - {theirs: enable_activation_checkpointing, ours: training.recompute, values: {true: full, false: none}}
   - {theirs: compile compile.model, ours: software.compile, values: {true: true, false: false}}
   - {when: {loss._component_: "*LinearCrossEntropyLoss *Chunked*"}, set: {software.chunked_loss: true}}
   - {when: {loss._component_: "*DPOLoss *RSOLoss"}, set: {training.objective: dpo}}
-  - {when: {loss._component_: "*GRPO*"}, refuse: rigsim does not read torchtune's GRPO recipes; describe the job under 'rl'}
+  - {when: {loss._component_: "*GRPO*"},
+     refuse: rigsim does not read torchtune's GRPO recipes; describe the job under 'rl'}
   - {when: {teacher_model._component_: given}, assume: {training.objective: sft},
      because: "the teacher's passes and memory are left out, so the real step is longer and larger"}
   - {theirs: tokenizer.max_seq_len, ours: training.seq_len, type: count}
@@ -89,7 +95,7 @@ rows:
   - {when: {data_parallel_replicate_dim: given}, theirs: data_parallel_shard_dim, call: shard_group}
   - {when: {enable_fp8_training: true}, set: {training.precision: fp8}}
 harmless: >-
-  output_dir *checkpointer tokenizer dataset dataset_val seed shuffle epochs max_steps_per_epoch batch_size_val run_val_*
-  log_* metric_logger profiler lr_scheduler resume_* save_* clip_grad_norm device optimizer.lr optimizer.weight_decay
-  *.lora_alpha loss.beta loss.label_smoothing custom_sharded_layers tensor_parallel_plan low_cpu_ram
-  base_model_path name kd_ratio
+  output_dir *checkpointer tokenizer dataset dataset_val seed shuffle epochs max_steps_per_epoch
+  batch_size_val run_val_* log_* metric_logger profiler lr_scheduler resume_* save_* clip_grad_norm device
+  optimizer.lr optimizer.weight_decay *.lora_alpha loss.beta loss.label_smoothing custom_sharded_layers
+  tensor_parallel_plan low_cpu_ram base_model_path name kd_ratio
