@@ -11,6 +11,8 @@
 /* Of plans this close, the simplest wins. */
 #define TIE 1e-4
 #define WORTHWHILE_SAVING 0.05
+/* In the units of trial.h, for a plan of a job that generates: the engine's events are the least of it. */
+#define WORK_OF_GENERATING 3e5
 
 typedef struct {
     Plan plan;
@@ -189,6 +191,7 @@ bool search_unbounded(Arena *arena, const Job *job, SearchOptions options, Searc
     *search = (Search){.fits = plans[0].fits, .listed = own.plans.count};
     search->samples_per_s =
         plans[0].step_s > 0 && job_trains(job) ? job->training.global_batch / plans[0].step_s : 0;
+    search->work = job->inference.engine ? WORK_OF_GENERATING * own.plans.count : 0;
     for (int i = 0; i < own.plans.count; i++) {
         search->simulated += isfinite(plans[i].step_s);
         if (i == 0 || (i < options.keep && isfinite(plans[i].step_s))) {

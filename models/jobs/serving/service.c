@@ -134,7 +134,7 @@ static int fullest_batch(const Job *job, const Generator *generator) {
     double by_tokens = inference->task == TASK_EMBED ? inference->max_batch_tokens / inference->prompt.mean
                                                      : generator->memory.cache_tokens /
                                                            (inference->prompt.mean + inference->output.mean);
-    return (int)fmax(1, fmin(inference->max_batch, by_tokens));
+    return (int)fmax(1, fmin(fmin(inference->max_batch, inference->max_batch_tokens), by_tokens));
 }
 
 static bool run_trial(Arena *scratch, void *context, Error *error) {
@@ -201,9 +201,10 @@ bool serving_serve(Arena *arena, const Job *job, Serving *serving, Error *error)
                                 .slowdown = serving->generator->slowdown,
                                 .most_requests_per_s = NAN,
                                 .target_requests_per_s = NAN};
-    if (((inference->requests_per_s > 0 || serving_has_targets(job)) &&
+    bool has_limits = figures->memory.fits && !inference->boundless;
+    if ((has_limits && (inference->requests_per_s > 0 || serving_has_targets(job)) &&
          !find_most_rate(&trial, &figures->most_requests_per_s, error)) ||
-        (serving_has_targets(job) && !find_target_rate(&trial, figures, error))) {
+        (has_limits && serving_has_targets(job) && !find_target_rate(&trial, figures, error))) {
         return false;
     }
     Load load = serving_load(job);
