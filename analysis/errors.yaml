@@ -21,9 +21,11 @@ timed_devices: [a100-pcie-40gb, a100-pcie-80gb, a100-sxm-40gb, a100-sxm-80gb, a4
 # Runs with the same value of one of these keys form a group, which has an error of its own.
 groups: [cluster.gpu, software.stack, inference.engine]
 
-# torchtitan's published runs are written with the stack whose costs it shares.
+# Values that count as one: torchtitan's published runs are written with the stack whose costs it shares, and the two
+# 16-bit types have the same kernels.
 alike:
   software.stack torchtitan: software.stack pytorch
+  training.precision bf16: training.precision fp16
 
 # Keys of the resolved scenario, alone or together. After "?" the value does not matter, only that it is not 0, 1, false
 # or none; after "=" only that value counts. A trait that holds all the keys of an unchecked one above it adds nothing.

@@ -126,7 +126,7 @@ static void doubt_traits(Arena *arena, Traits traits, const Checked *checked, co
                          Range *range) {
     Traits doubted = {0};
     for (const Trait *trait = traits.items; trait < traits.items + traits.count; trait++) {
-        bool covered = lists(checked->traits, trait->name);
+        bool covered = lists(checked->traits, trait->name) || lists(checked->traits, trait->said);
         for (int i = 0; i < doubted.count; i++) {
             covered |= trait_includes(trait, &doubted.items[i]);
         }
@@ -135,7 +135,7 @@ static void doubt_traits(Arena *arena, Traits traits, const Checked *checked, co
             add_doubt(arena, range,
                       trait->keys.count > 1 ? allowances->unchecked_combination
                                             : allowances->unchecked_setting,
-                      arena_format(arena, "no checked run had %s", trait->name));
+                      arena_format(arena, "no checked run had %s", trait->said));
         }
     }
 }

@@ -44,6 +44,10 @@ static const char *part_name(Arena *arena, const Job *job, const Node *written, 
     return *test == '=' && strcmp(test + 1, text) != 0 ? NULL : arena_format(arena, "%s %s", key, text);
 }
 
+static const char *joined(Arena *arena, const char *start, const char *part) {
+    return start ? arena_format(arena, "%s with %s", start, part) : part;
+}
+
 static bool trait_of(Arena *arena, const char *pattern, const Node *alike, const Job *job,
                      const Node *written, Trait *trait) {
     for (const char *at = pattern; *at; at += strspn(at, " ")) {
@@ -55,8 +59,8 @@ static bool trait_of(Arena *arena, const char *pattern, const Node *alike, const
             return false;
         }
         const Node *same = tree_get(alike, part);
-        part = same ? same->text : part;
-        trait->name = trait->name ? arena_format(arena, "%s with %s", trait->name, part) : part;
+        trait->name = joined(arena, trait->name, same ? same->text : part);
+        trait->said = joined(arena, trait->said, part);
         ARRAY_PUSH(arena, &trait->keys, key);
         at += length;
     }

@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *name; /* "software.stack pytorch with parallel.zero 3" */
+    const char *said; /* the same in the job's own values, where others count as alike */
     Strings keys;
 } Trait;
 

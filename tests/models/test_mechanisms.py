@@ -463,3 +463,13 @@ def test_fp16_master_weights_stall_the_gpu_tensor_by_tensor(run, precision, wait
     # Four products and two norms in a layer, each with a bias; the final norm, and two tables.
     tensors = 4 * 12 + 2 + 2
     assert seconds("200 us") - seconds("100 us") == pytest.approx(waits * tensors * 100e-6)
+
+
+def test_under_torchrun_the_host_updates_each_shard_on_one_core(run):
+    def seconds(rate):
+        training = {"offload": "all", "optimizer": "adam-bf16", "fused_optimizer": True}
+        job = under("transformers", training=training, tuning={"host_update_rate": rate}, data=2, zero=3)
+        return run(job)["step_time_s"]
+
+    # Half of the parameters: a gradient read, and a weight and two moments read and written, in 2 bytes each.
+    assert seconds("0.5 GB/s") - seconds("1 GB/s") == pytest.approx(14 * UNTIED / 2 / 1e9, rel=0.001)

@@ -31,6 +31,10 @@ static double update_bytes(const Stage *stage) {
 static void update_on_host(Stage *stage, Block *block, double bytes) {
     const Cluster *cluster = &stage->job->cluster;
     double cores = (double)cluster->host.cpu_cores / cluster->gpus_per_node;
+    /* PyTorch's own optimizers keep to the one thread that torchrun gives each of a node's several ranks. */
+    if (stage->job->stack.tuning.casts_master_weights && cluster->gpus_per_node > 1) {
+        cores = fmin(cores, 1);
+    }
     Transfer work = {TRANSFER_HOST_MEMORY, bytes, cores * stage->job->stack.tuning.host_update_bytes_per_s};
     issue_exchange(&stage->issuer, block,
                    (Exchange){"update_on_host", stage_groups(stage, AMONG_NONE), work,
