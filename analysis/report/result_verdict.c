@@ -94,7 +94,8 @@ Strings result_verdict(Arena *arena, const Result *result) {
     }
     strings_add(arena, &verdict, "%s", result->bottleneck);
     const char *scaling =
-        isnan(result->scaling_efficiency)
+        isnan(result->scaling_efficiency) ||
+                (cluster_gpus(&scenario->job.cluster) == 1 && result->scaling_efficiency > 0.995)
             ? ""
             : arena_format(arena, "Scaling efficiency %.0f%%, ", 100 * result->scaling_efficiency);
     strings_add(arena, &verdict, "Plan: %s. %s%.0f%% of peak arithmetic (MFU).",

@@ -124,7 +124,10 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
 
 const Command list_command = {
     .summary = "List the devices, systems, links, models, stacks, engines and others known by name",
-    .usage = "[devices|systems|links|models|stacks|engines|loaders|datasets|environments]",
+    .usage = "[KIND]",
+    .description =
+        "KIND is devices, systems, links, models, stacks, engines, loaders, datasets or environments.",
+
     .examples =
         (const char *const[]){"rigsim list", "rigsim list devices", "rigsim list systems --csv", NULL},
     .accepts = ACCEPTS_OPERANDS | ACCEPTS_JSON | ACCEPTS_CSV,

@@ -128,7 +128,9 @@ static void print_money(Arena *arena, const Result *result) {
 static void print_token_prices(Arena *arena, const Result *result) {
     const JobProjection *projection = result->projection;
     double millions = projection->work.amount / 1e6;
-    print_paragraph(arena, STYLE_BOLD, "", "\nFor a million %s", projection->work.unit);
+    print_paragraph(arena, STYLE_BOLD, "", "\nFor a million %s %s",
+                    result->scenario.job.inference.task == TASK_EMBED ? "embedded" : "generated",
+                    projection->work.unit);
     print_paragraph(arena, STYLE_PLAIN, "  cost      ", "%s on the %s basis; rent %s an hour, price %s",
                     money(arena, result, projection->cost_usd / millions),
                     basis_names[result->scenario.economics.basis],

@@ -75,7 +75,7 @@ void print_panels(Arena *arena, const Result *result, bool details) {
         if (details || i == 0) {
             print_panel(arena, &panels.items[i]);
         } else {
-            print_paragraph(arena, STYLE_PLAIN, "", "%s (--details has the table).", panels.items[i].title);
+            print_paragraph(arena, STYLE_PLAIN, "", "In --details: %s.", panels.items[i].title);
         }
     }
 }
@@ -96,13 +96,17 @@ void print_breakdown(Arena *arena, const Result *result) {
     }
 }
 
+static const char *pool_label(int pool) {
+    return pool == POOL_CACHE ? "key-value cache" : pool_names[pool];
+}
+
 void print_memory(Arena *arena, const Result *result) {
     const MemoryReport *memory = &result->memory;
     Table table = parts_table(arena, arena_format(arena, "Memory on the fullest GPU: %s of %s",
                                                   units_format_memory(arena, result_used_bytes(result)),
                                                   units_format_memory(arena, memory->capacity_bytes)));
     for (int pool = 0; pool < POOL_COUNT; pool++) {
-        add_part(arena, &table, pool_names[pool], units_format_memory(arena, memory->parts_bytes[pool]),
+        add_part(arena, &table, pool_label(pool), units_format_memory(arena, memory->parts_bytes[pool]),
                  memory->parts_bytes[pool] / result_used_bytes(result));
     }
     double trapped_bytes = result_used_bytes(result) - memory->allocated_bytes - memory->runtime_bytes;
@@ -142,6 +146,8 @@ const char *memory_use_text(Arena *arena, double used_bytes, double capacity_byt
 /* What moves a prediction most comes first. */
 static Notes chief_assumptions(Arena *arena, const Notes *assumptions) {
     static const char *const keys[] = {"software",
+                                       "model",
+
                                        "inference",
                                        "rl",
                                        "training.lengths",
@@ -204,7 +210,7 @@ void print_summary(Arena *arena, const Result *result) {
     Strings parts = {0};
     for (int pool = 0; pool < POOL_COUNT; pool++) {
         if (memory->parts_bytes[pool] >= 5 * SUMMARY_LEAST_SHARE * result_used_bytes(result)) {
-            strings_add(arena, &parts, "%s %s", pool_names[pool],
+            strings_add(arena, &parts, "%s %s", pool_label(pool),
                         units_format_memory(arena, memory->parts_bytes[pool]));
         }
     }

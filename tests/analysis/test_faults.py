@@ -30,7 +30,8 @@ def test_scaling_is_against_a_healthy_gpu(rigsim):
     for cluster in ["1xa100", "4xa100"]:
         faults = {"slow_gpus": [{"gpu": 0, "speed": 0.5}]}
         answer = rigsim.json("run", "-", stdin=scenario(cluster, faults=faults))
-        assert answer["scaling_efficiency"] == approx(0.5, rel=0.1)
+                healthy = rigsim.json("run", "-", stdin=scenario(cluster))
+        assert answer["scaling_efficiency"] == approx(healthy["scaling_efficiency"] / 2, rel=0.1)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,7 @@ def test_failures_count_only_when_asked_and_the_screen_says_so(rigsim):
     text = scenario(training={"tokens": "20T"})
     plain = rigsim.json("run", "-", stdin=text)
     assert plain["reliability"] is None and plain["job"]["days"] > 365
-    assert "132 days" in rigsim("run", "-", stdin=text).stdout  # 50,700 h / 16
+    assert "132 days" in rigsim("run", "-", "--details", stdin=text).stdout  # 50,700 h / 16
     counted = rigsim.json("run", "-", "--set", "reliability.gpu_mtbf=2h", stdin=text)
     goodput = counted["reliability"]["goodput"]
     assert 0.01 < goodput < 0.27  # a restart of 10 minutes survives exp(-10 / 7.5) of its attempts

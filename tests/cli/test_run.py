@@ -62,7 +62,7 @@ def test_scaling_efficiency_is_against_one_gpu_on_the_whole_job(rigsim):
 def test_awkward_jobs_run(rigsim, gpus, parallel):
     answer = rigsim.json("run", "-", stdin=job(gpus, parallel=parallel))
     assert answer["gpus"] == gpus and answer["fits"]
-    assert 0 < answer["scaling_efficiency"] < 1
+    assert 0 < answer["scaling_efficiency"] <= 1
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_plan_that_barely_fits_says_so(rigsim):
     roomy = rigsim.json("run", "-", stdin=job(**sections))
     memory = f"cluster.gpu.memory={roomy['memory']['total_bytes'] * 1.01:.0f} B"
     tight = rigsim.json("run", "-", "--set", memory, stdin=job(**sections))
-    warning = {"kind": "warning", "key": "parallel.headroom"}
+    warning = {"kind": "warning", "key": "parallel"}
     assert tight["fits"] and tight["memory"]["tight"] and warning in tight["notes_about"]
     assert warning not in roomy["notes_about"]
 

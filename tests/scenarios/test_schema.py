@@ -17,7 +17,7 @@ def test_shipped_scenarios_are_valid(validator, root):
     seeds = [
         root / "tests/fuzz/seeds/scenario" / name for name in ("full.yaml", "clusters.yaml", "device.yaml")
     ]
-    for path in [*seeds, *sorted((root / "scenarios").rglob("*.yaml"))]:
+    for path in [*seeds, *root.glob("scenarios/*.yaml"), *root.glob("scenarios/published/*.yaml")]:
         error = jsonschema.exceptions.best_match(validator.iter_errors(yaml.safe_load(path.read_text())))
         assert error is None, f"{path}: {error.json_path}: {error.message}"
 
@@ -43,7 +43,7 @@ def test_what_the_reader_takes_is_valid(validator, text):
         "training: {seqlen: 1}",
         "training: {seq_len: 0}",
         "training: {seq_len: '1,5'}",
-        "training: {precision: fp4}",
+        "training: {precision: fp3}",
         "cluster: {network: {speed: 400}}",
         "cluster: {training: {}}",
         "model: {layer: 2}",

@@ -129,7 +129,7 @@ static const char *mix_sentence(Arena *arena, const Workloads *mix) {
 static const char *job_sentence(Arena *arena, const Comparison *comparison, const Result *leader) {
     const Study *study = &comparison->study;
     if (leader->scenario.job.kind->priced_by_the_token) {
-        return arena_format(arena, "%s, under the same load on each.", leader->scenario.job.model.name);
+        return arena_format(arena, "%s, with the same demands on each.", leader->scenario.job.model.name);
     }
     if (leader->scenario.job.kind->batch_key) {
         return arena_format(arena, "%s on %s.", leader->scenario.job.model.name,

@@ -12,6 +12,7 @@ typedef struct {
     int node_gpus;
     int batch;       /* the scenario's own, on its own cluster; 0 leaves the default to the sweep */
     int shard_group; /* 0 unless it is written out */
+    LoadKeys load;   /* that weak scaling multiplies, for a kind that has load_keys */
 } Scaling;
 
 static const Node *count_node(Arena *arena, double count) {
@@ -93,7 +94,14 @@ static void settle_own_batch(Scaling *scaling) {
     Notes *assumptions = &scaling->sweep->assumptions;
     int gpus = cluster_gpus(&scaling->job->cluster);
     scaling->batch = kind->batch(scaling->job);
-    if (scaling->sweep->kind == SWEEP_WEAK_SCALING) {
+    if (kind->load_keys) {
+        bool weak = scaling->sweep->kind == SWEEP_WEAK_SCALING;
+        scaling->load = weak ? kind->load_keys(scaling->arena, scaling->job) : scaling->load;
+        scaling->batch = 0;
+        notes_add(scaling->arena, assumptions, NOTE_ASSUMED, kind->batch_key, "%s",
+                  weak ? "Weak scaling: the load grows with the GPUs."
+                       : "Strong scaling: every count gets the same load; --weak grows it with the GPUs.");
+    } else if (scaling->sweep->kind == SWEEP_WEAK_SCALING) {
         notes_add(scaling->arena, assumptions, NOTE_ASSUMED, kind->batch_key,
                   "Weak scaling: %s grows with the GPUs, at %g for each (%d on the scenario's own %d).",
                   kind->batch_key, (double)scaling->batch / gpus, scaling->batch, gpus);
@@ -196,7 +204,13 @@ static AxisValue count_value(const Scaling *scaling, const Strings *keys, int gp
     const Node **next = value.nodes;
     *next++ = count_node(arena, gpus); /* which drops the scenario's own count of nodes */
     *next++ = count_node(arena, in_node);
-    if (scaling->sweep->kind == SWEEP_WEAK_SCALING) {
+    for (int i = 0; i < scaling->load.count; i++) {
+        const LoadKey *key = &scaling->load.items[i];
+        double share = key->value * gpus / cluster_gpus(&scaling->job->cluster);
+        *next++ = key->whole ? count_node(arena, ceil(share))
+                             : tree_scalar(arena, units_format_exact(arena, share, UNIT_NONE), false);
+    }
+    if (scaling->sweep->kind == SWEEP_WEAK_SCALING && !scaling->job->kind->load_keys) {
         *next++ = count_node(arena, batch);
     }
     if (scaling->job->rl.actor_gpus > 0) {
@@ -251,7 +265,12 @@ bool sweep_of_gpus(Arena *arena, const Node *document, const char *counts, bool 
         return false;
     }
     Axis axis = {.place = values};
-    const char *keys[] = {"cluster.gpus", "cluster.gpus_per_node", weak ? batch_key(&scaling) : NULL,
+    ARRAY_PUSH(arena, &axis.keys, "cluster.gpus");
+    ARRAY_PUSH(arena, &axis.keys, "cluster.gpus_per_node");
+    for (int i = 0; i < scaling.load.count; i++) {
+        ARRAY_PUSH(arena, &axis.keys, scaling.load.items[i].key);
+    }
+    const char *keys[] = {weak && !scaling.job->kind->load_keys ? batch_key(&scaling) : NULL,
                           scaling.job->rl.actor_gpus > 0 ? "rl.actor_gpus" : NULL,
                           scaling.shard_group ? "parallel.shard_group" : NULL};
     for (int k = 0; k < COUNT_OF(keys); k++) {

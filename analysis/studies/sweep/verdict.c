@@ -115,7 +115,7 @@ const char *loss_text(Arena *arena, const SweepRow *row, const SweepRow *better,
     if (!(cost > 1 + VERDICT_TOLERANCE)) {
         return NULL;
     }
-    if (worst == ACCOUNT_COMPUTE) {
+    if (worst == ACCOUNT_COMPUTE || worst == ACCOUNT_PROMPTS || worst == ACCOUNT_DECODING) {
         double longer = largest / share_of(better, worst);
         bool replanned = strcmp(row->plan, better->plan) != 0;
         return arena_format(

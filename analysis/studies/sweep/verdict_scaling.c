@@ -79,8 +79,8 @@ const SweepRow *verdict_of_scaling(const Judge *judge) {
     say_headline(judge, rows.items[0], largest);
     say_efficiency(judge, &rows);
     if (too_few) {
-        strings_add(judge->arena, &judge->answer->verdict,
-                    "The job does not fit in the memory of %s, so speed-ups count from %.0f.", too_few->label,
+        strings_add(judge->arena, &judge->answer->verdict, "The job %s %s, so speed-ups count from %.0f.",
+                    too_few->fits ? "is too much for" : "does not fit in the memory of", too_few->label,
                     rows.items[0]->gpus);
     }
     return largest;
