@@ -21,18 +21,40 @@ void print_unanswered(Arena *arena, const Study *study) {
     print_list(arena, "No answer", &lines);
 }
 
+/* By one of the things that vary, such as the workload; past the last of those, by its whole label. */
+static const char *row_name(const StudyPoint *point, int way) {
+    const char *varied = way < point->varied.count ? point->varied.items[way].value->text : NULL;
+    return varied ? varied : point->label;
+}
+
+/* The rows that make the assumption, in the first way of naming them that takes in no other row. */
+static Strings rows_assuming(Arena *arena, const Study *study, const Notes *own, Note note) {
+    for (int way = 0;; way++) {
+        Strings names = {0};
+        for (int i = 0; i < study->count; i++) {
+            if (notes_hold(&own[i], note) && !strings_hold(&names, row_name(&study->items[i], way))) {
+                ARRAY_PUSH(arena, &names, row_name(&study->items[i], way));
+            }
+        }
+        bool exact = true;
+        for (int i = 0; i < study->count; i++) {
+            exact &= !study->items[i].result || notes_hold(&own[i], note) ||
+                     !strings_hold(&names, row_name(&study->items[i], way));
+        }
+        if (exact || way >= study->items[0].varied.count) {
+            return names;
+        }
+    }
+}
+
 /* One that does not hold for every row, and does not itself say whose it is, gets the names of its rows. */
 static void add_assumption(Arena *arena, const Study *study, const Notes *own, Note note, Notes *of_all,
                            Notes *of_some) {
-    Strings rows = {0};
     bool shared = true;
     for (int i = 0; i < study->count; i++) {
-        bool holds = notes_hold(&own[i], note);
-        shared &= holds || !study->items[i].result;
-        if (holds && !strings_hold(&rows, study->items[i].label)) {
-            ARRAY_PUSH(arena, &rows, study->items[i].label);
-        }
+        shared &= !study->items[i].result || notes_hold(&own[i], note);
     }
+    Strings rows = shared ? (Strings){0} : rows_assuming(arena, study, own, note);
     if (shared || (rows.count == 1 && strstr(note.text, rows.items[0]))) {
         notes_copy(arena, shared ? of_all : of_some, note);
     } else {

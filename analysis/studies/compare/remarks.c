@@ -116,7 +116,7 @@ static const char *mix_sentence(Arena *arena, const Workloads *mix) {
     Strings parts = {0};
     for (int w = 0; w < mix->count; w++) {
         const Workload *workload = &mix->items[w];
-        strings_add(arena, &parts, "%s%s", workload->name,
+        strings_add(arena, &parts, "'%s'%s", workload->name,
                     workload->share > 0 ? arena_format(arena, " (%.0f%% of the time)", 100 * workload->share)
                                         : "");
     }

@@ -257,7 +257,7 @@ static const char *evidence_text(Arena *arena, const Offer *offer) {
     const char *text = weak_evidence_text(arena, &offer->projection->range);
     for (int w = 0; text && offer->mix && w < offer->mix->count; w++) {
         if (offer->points[w].result->projection->range.error == offer->projection->range.error) {
-            return arena_format(arena, "for %s, %s", offer->mix->items[w].name, text);
+            return arena_format(arena, "in '%s', %s", offer->mix->items[w].name, text);
         }
     }
     return text;
