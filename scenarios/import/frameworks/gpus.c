@@ -77,8 +77,9 @@ void launch_count_gpus(Arena *arena, const Launch *launch, Reading *launcher) {
     if (!nodes && !gpus && (slurm.gpus > 0 || slurm.tasks > 1)) {
         import_put_count(arena, launcher->import, "cluster.gpus", slurm.gpus > 0 ? slurm.gpus : slurm.tasks);
     } else if (nodes || gpus || is_launched) {
-        bool may_be_several =
-            has(launcher, "hostfile unknown_options", "given") || has(launcher, "nnodes num_nodes", "given");
+        bool may_be_several = has(launcher, "launcher", "mpirun") ||
+                              has(launcher, "hostfile unknown_options", "given") ||
+                              has(launcher, "nnodes num_nodes", "given");
         put_or_ask(launcher, nodes_key, nodes || may_be_several ? nodes : 1, "number of nodes");
         put_or_ask(launcher, gpus_key, gpus, "GPUs in a node");
     }

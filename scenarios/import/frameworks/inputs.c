@@ -214,21 +214,38 @@ static bool add_recipe(Inputs *inputs, Launch *launch) {
     return true;
 }
 
+/* Keeps the commands that train. Beside one that a launcher starts, a plain one only prepares for it. */
+static bool keep_training(Inputs *inputs, Launches *launches) {
+    int kept = 0;
+    bool any_launched = false;
+    for (int i = 0; i < launches->count; i++) {
+        Launch launch = launches->items[i];
+        const char *table = NULL;
+        if (!recognise(inputs, &launch.program, &table)) {
+            return false;
+        }
+        bool names_recipe =
+            settings_find(&launch.program, "program") && settings_find(&launch.program, "config");
+        if (!(table || (launch.is_launched && names_recipe)) || (kept && !launch.line) ||
+            (any_launched && !launch.is_launched)) {
+            continue;
+        }
+        kept = launch.is_launched && !any_launched ? 0 : kept;
+        any_launched = any_launched || launch.is_launched;
+        launches->items[kept++] = launch;
+    }
+    launches->count = kept;
+    return true;
+}
+
 /* `*chosen` is the first command that trains, or NULL. */
 static bool choose_launch(Inputs *inputs, const char *file, Launches launches, const char **table,
                           Launch **chosen) {
+    if (!keep_training(inputs, &launches)) {
+        return false;
+    }
     for (int i = 0; i < launches.count; i++) {
         Launch *launch = &launches.items[i];
-        const char *own = NULL;
-        if (!recognise(inputs, &launch->program, &own)) {
-            return false;
-        }
-        bool trains = own || (settings_find(&launch->program, "program") &&
-                              settings_find(&launch->launcher, "launcher") &&
-                              settings_find(&launch->program, "config"));
-        if (!trains || (*chosen && !launch->line)) {
-            continue;
-        }
         if (*chosen && (*chosen)->doubtful_line) {
             return tree_error(inputs->error, (&(Node){.file = file, .line = (*chosen)->doubtful_line}), NULL,
                               "the script does not settle this branch, which chooses between the commands on "

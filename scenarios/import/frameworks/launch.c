@@ -13,7 +13,7 @@ static const char launchers[] =
     "torchrun deepspeed accelerate mpirun torch.distributed.run torch.distributed.launch";
 static const char usual_environment[] =
     "CUDA_DEVICE_MAX_CONNECTIONS=1 CUDA_HOME=* NCCL_DEBUG* *_TIMEOUT* *_ERROR_HANDLING=*";
-static const char counting_flags[] = "nproc_per_node nnodes num_gpus num_nodes";
+static const char counting_flags[] = "nproc_per_node nnodes num_gpus num_nodes num_processes num_machines";
 static const char counting_variables[] =
     "NPROC_PER_NODE NNODES CUDA_VISIBLE_DEVICES ASCEND_RT_VISIBLE_DEVICES";
 
@@ -127,7 +127,10 @@ static void add_word(Splitter *splitter, Word word) {
     } else if (!is_program && import_matches(base_name(text), launchers)) {
         add_named(splitter, &launch->launcher, "launcher", (Word){base_name(text), word.line});
     } else if (splitter->flag.name) {
-        add_value(splitter, text);
+        add_value(splitter, text[0] ? text : "\"\"");
+        if (import_matches(splitter->flag.name, "nproc* nnodes")) {
+            end_flag(splitter); /* torchtune's recipe follows them */
+        }
     } else if (is_program && import_matches(text, "*.yaml *.yml *.json")) {
         add_named(splitter, &launch->program, "config", word);
     } else if (is_program && text[0] && !settings_find(&launch->program, "task")) {
@@ -188,6 +191,9 @@ static Launch split(Arena *arena, const char *file, const Script *script, Script
     read_allocation(script, words, program, &launch.allocation);
     for (int i = 0; i < words.count; i++) {
         const char *name = base_name(words.items[i].text);
+        launch.is_launched |=
+            i <= program && (import_matches(name, launchers) || import_matches(name, front_ends) ||
+                             import_matches(name, "srun"));
         if (i == program) {
             add_named(&splitter, &launch.program, "program", (Word){name, words.items[i].line});
             splitter.settings = &launch.program;
@@ -205,9 +211,11 @@ bool launches_of(Arena *arena, const char *file, const Script *script, Launches 
     int words = script->held_flags.count;
     for (int i = 0; i < script->commands.count; i++) {
         ScriptCommand command = script->commands.items[i];
+        int rejoined_line = 0;
         /* Flags on a line of their own have lost the backslash before them. */
         while (i + 1 < script->commands.count && is_flag(script->commands.items[i + 1].words.items[0].text)) {
             Words more = script->commands.items[++i].words;
+            rejoined_line = rejoined_line ? rejoined_line : more.items[0].line;
             for (int j = 0; j < more.count; j++) {
                 ARRAY_PUSH(arena, &command.words, more.items[j]);
             }
@@ -218,6 +226,7 @@ bool launches_of(Arena *arena, const char *file, const Script *script, Launches 
                               "more than %d words; paste only the command that starts training", LIMIT_WORDS);
         }
         ARRAY_PUSH(arena, launches, split(arena, file, script, command));
+        launches->items[launches->count - 1].rejoined_line = rejoined_line;
     }
     if (script->held_flags.count && words <= LIMIT_WORDS) {
         ARRAY_PUSH(arena, launches, split(arena, file, script, (ScriptCommand){.words = script->held_flags}));
@@ -250,6 +259,11 @@ void launch_report(Arena *arena, const Script *script, const Launch *launch, Imp
     }
     for (int i = 0; i < script->sourced.count; i++) {
         strings_add(arena, &import->files, "%s", script->sourced.items[i]);
+    }
+    if (launch->rejoined_line) {
+        strings_add(arena, &import->remarks,
+                    "The flags from line %d on are read, but a shell would end the command before them.",
+                    launch->rejoined_line);
     }
     if (launch->repeated.count) {
         strings_add(arena, &import->remarks, "Given more than once, and the last value stands: %s.",

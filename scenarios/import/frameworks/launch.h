@@ -12,6 +12,8 @@ typedef struct {
     Allocation allocation;
     int doubtful_line;
     int line;
+    int rejoined_line; /* of flags that no backslash joins to it, or 0 */
+    bool is_launched;  /* by srun, a launcher or a framework's own command */
     /* What the import has to say about it, should this be the command. */
     Strings repeated, strays, environment;
     ARRAY(const Unknown *) variables; /* that stand where flags could */

@@ -130,7 +130,7 @@ bool value_matches(const char *value, const char *patterns) {
     }
     bool is_true = !value[0] || import_matches(value, "true yes y t on 1");
     bool is_false = import_matches(value, "false no n f off 0");
-    bool is_off = is_false || import_matches(value, "none null 0.0 0. []");
+    bool is_off = is_false || import_matches(value, "none null 0.0 0. [] \"\"");
     return has_word(patterns, "given") || has_word(patterns, is_off ? "off" : "on") ||
            (is_true && has_word(patterns, "true")) || (is_false && has_word(patterns, "false")) ||
            import_matches(value, patterns);

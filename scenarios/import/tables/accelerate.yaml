@@ -44,11 +44,13 @@ rows:
     theirs: "*parallelism_config_dp_shard_size"
     call: shard_group
   - {when: {dynamo_config.dynamo_backend dynamo_backend: inductor}, set: {software.compile: true}}
+  - {when: {"*backward_prefetch": BACKWARD_PRE}}
+  - {when: {"*auto_wrap_policy": TRANSFORMER_BASED_WRAP}}
 closing:
   - {theirs: deepspeed_config.deepspeed_config_file, call: config, table: deepspeed}
 harmless: >-
   compute_environment debug downcast_bf16 machine_rank main_* rdzv_backend same_network tpu_* gpu_ids
   mixed_precision enable_cpu_affinity use_parallelism_config *.deepspeed_multinode_launcher
   *.deepspeed_hostfile *.zero3_init_flag *.zero3_save_16bit_model *.gradient_clipping
-  *.gradient_accumulation_steps *_wrap_policy *_cls_to_wrap *state_dict_type *ram_efficient_loading
-  *sync_module_states *use_orig_params *fsdp_version *_prefetch *_dp_shard_size *_sp_backend *_is_variable
+  *.gradient_accumulation_steps *_cls_to_wrap *state_dict_type *ram_efficient_loading
+  *sync_module_states *use_orig_params *fsdp_version *_dp_shard_size *_sp_backend *_is_variable

@@ -125,6 +125,8 @@ rows:
       launcher.parallelism_config_tp_size: =parallel.tensor
       launcher.parallelism_config_cp_size: =parallel.context
   - {when: {"*.sync_each_batch": true}, set: {software.tuning.defers_sharded_reduction: false}}
+  - {when: {"*backward_prefetch": BACKWARD_PRE}}
+  - {when: {"*auto_wrap_policy": TRANSFORMER_BASED_WRAP}}
   # Objectives. A framework's table names its own by `task`.
   - {when: {task reward_model pref_loss: orpo simpo cpo rm reward true}, peeks: true, call: pairs}
   - {when: {task: dpo ipo, pref_loss: unset sigmoid hinge ipo kto_pair}, set: {training.objective: dpo}}
@@ -184,13 +186,13 @@ closing:
          values: {"off": false, "on": true}}
       - {call: responses, set: {training.packing: ~, training.steps: ~}, fill: {training.padding_free: false}}
 harmless: >-
-  *_dir *_path *_file *_name *dataset* data_* *seed *learning_rate lr lr_* *_lr *weight_decay adam_* *warmup*
+  *_dir *_path *_file *_name *dataset* *seed *learning_rate lr lr_* *_lr *weight_decay adam_* *warmup*
   max_grad_norm num_train_epochs max_samples do_* *eval* predict_* save_* log_* logging_* report_to run_name
   *wandb* swanlab* trackio* *hub* resume_* overwrite_* ddp_timeout ddp_backend local_rank *template* *_token
-  *_tokens token* trust_remote_code *revision* dataloader_* preprocessing_* remove_unused_columns lora_alpha
+  special_tokens eot_tokens max_new_tokens token* trust_remote_code *revision* dataloader_* preprocessing_* remove_unused_columns lora_alpha
   lora_fan_in_fan_out lora_task_type *use_rslora beta label_smoothing* loss_type epsilon* temperature top_p
-  top_k reward_* scale_rewards system_prompt *_loss *.use_reentrant *_wrap_policy *_cls_to_wrap
+  top_k reward_* scale_rewards system_prompt *_loss *.use_reentrant *_cls_to_wrap
   *state_dict_type *ram_efficient_loading *sync_module_states *use_orig_params *fsdp_version
-  fsdp_config.version *_prefetch *limit_all_gathers tf32 bnb_4bit_* low_cpu_mem_usage debug
+  fsdp_config.version *limit_all_gathers tf32 bnb_4bit_* low_cpu_mem_usage debug
   metric_for_best_model greater_is_better load_best_model_at_end average_tokens_across_devices callbacks
   max_prompt_length ddp_find_unused_parameters *.bnb_4bit_* vllm_server_* packing_strategy streaming
