@@ -75,6 +75,10 @@ if [ -d old ]; then A="$A --load old"; fi
     assert rigsim.json("import", stdin=script)["training"]["global_batch"] == 8
 
 
+def test_a_command_that_only_prepares_is_passed_over(rigsim):
+    assert length(rigsim, f"python prepare.py --seq-length 5\n{LAUNCH} --seq-length 64") == 64
+
+
 def test_variables_may_be_given_or_sourced(rigsim, tmp_path):
     assert length(rigsim, f"{LAUNCH} --seq-length $(($1 * ${{K:-1}}))", "--var", "1=32", "--var", "K=2") == 64
     (tmp_path / "job").mkdir()
@@ -109,6 +113,7 @@ def test_the_gpus_are_counted(rigsim, start, cluster):
         ("#SBATCH --nodes=4\nsrun python", "cluster.gpus_per_node"),
         ("#SBATCH --gpus-per-node=8\nsrun torchrun --nnodes ${SLURM_NNODES:-1}", "cluster.nodes"),
         ("deepspeed --hostfile hosts --num_gpus 8", "cluster.nodes"),
+        ("mpirun -np 16 python", "cluster.nodes"),
         ("torchrun $DISTRIBUTED_ARGS", "cluster.nodes"),
     ],
 )

@@ -5,7 +5,6 @@
 
 #include "sim/base/text.h"
 
-#define LIMIT_WORDS 4000
 #define LIMIT_VALUE_BYTES 20000
 
 static const char front_ends[] = "swift megatron trl axolotl llamafactory-cli lmf tune";
@@ -221,14 +220,15 @@ bool launches_of(Arena *arena, const char *file, const Script *script, Launches 
             }
         }
         words += command.words.count;
-        if (words > LIMIT_WORDS) {
+        if (words > SHELL_LIMIT_WORDS) {
             return tree_error(error, (&(Node){.file = file, .line = command.words.items[0].line}), NULL,
-                              "more than %d words; paste only the command that starts training", LIMIT_WORDS);
+                              "more than %d words; paste only the command that starts training",
+                              SHELL_LIMIT_WORDS);
         }
         ARRAY_PUSH(arena, launches, split(arena, file, script, command));
         launches->items[launches->count - 1].rejoined_line = rejoined_line;
     }
-    if (script->held_flags.count && words <= LIMIT_WORDS) {
+    if (script->held_flags.count && words <= SHELL_LIMIT_WORDS) {
         ARRAY_PUSH(arena, launches, split(arena, file, script, (ScriptCommand){.words = script->held_flags}));
     }
     return true;

@@ -301,7 +301,9 @@ static void list_the_rest(Reading *reading) {
         const char *section =
             arena_format(reading->arena, "%.*s", (int)strcspn(setting->name, "."), setting->name);
         const Setting *enabled =
-            settings_find(&reading->settings, arena_format(reading->arena, "%s.enabled", section));
+            !strchr(setting->name, '.')
+                ? NULL
+                : settings_find(&reading->settings, arena_format(reading->arena, "%s.enabled", section));
         bool is_off = value_matches(setting->value, "off") &&
                       !import_matches(setting->name, table_text(table, "usually_on"));
         if (tree_get(table, "listed") &&

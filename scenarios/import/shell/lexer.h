@@ -4,6 +4,7 @@
 
 #include "sim/base/arena.h"
 
+#define SHELL_LIMIT_WORDS 10000
 #define SHELL_LIMIT_DEPTH 100 /* of anything that nests */
 
 typedef struct {

@@ -11,7 +11,9 @@ bool shell_spend(Shell *shell, size_t work) {
     shell->work += work;
     if (!shell->failed && (shell->work > LIMIT_WORK || shell->depth > 2 * SHELL_LIMIT_DEPTH)) {
         tree_error_set(shell->error, ERROR_INPUT, &(Node){.file = shell->file, .line = shell->line}, NULL,
-                       "the script is too long or too deep to follow; give only the command that trains");
+                       "following the script passes the limit of %d MiB of expanded text, or of %d levels; "
+                       "give only the command that trains",
+                       LIMIT_WORK >> 20, 2 * SHELL_LIMIT_DEPTH);
         shell->failed = true;
     }
     return !shell->failed;

@@ -198,6 +198,12 @@ static bool parse_function(Parser *parser, Statement *statement) {
 
 static bool parse_command(Parser *parser, Statement *statement) {
     for (;;) {
+        if (statement->words.count > SHELL_LIMIT_WORDS) {
+            return refuse(parser, statement->line,
+                          arena_format(parser->lexer.arena,
+                                       "more than %d words; paste only the command that starts training",
+                                       SHELL_LIMIT_WORDS));
+        }
         if (parser->lexer.kind == TOKEN_WORD) {
             take_word(parser, &statement->words);
         } else if (is(parser, "(") && statement->words.count == 1) {
@@ -258,7 +264,9 @@ static bool refuse_token(Parser *parser) {
 
 static bool parse_block(Parser *parser, Block *block) {
     if (++parser->depth > SHELL_LIMIT_DEPTH) {
-        return refuse(parser, parser->lexer.token.line, "the script nests too deeply");
+        return refuse(parser, parser->lexer.token.line,
+                      arena_format(parser->lexer.arena, "the script nests beyond the limit of %d levels",
+                                   SHELL_LIMIT_DEPTH));
     }
     Joint joint = JOINT_ALWAYS;
     for (skip_line_ends(parser); !ends_block(parser); skip_line_ends(parser)) {

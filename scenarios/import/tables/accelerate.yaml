@@ -52,5 +52,5 @@ harmless: >-
   compute_environment debug downcast_bf16 machine_rank main_* rdzv_backend same_network tpu_* gpu_ids
   mixed_precision enable_cpu_affinity use_parallelism_config *.deepspeed_multinode_launcher
   *.deepspeed_hostfile *.zero3_init_flag *.zero3_save_16bit_model *.gradient_clipping
-  *.gradient_accumulation_steps *_cls_to_wrap *state_dict_type *ram_efficient_loading
-  *sync_module_states *use_orig_params *fsdp_version *_dp_shard_size *_sp_backend *_is_variable
+  *.gradient_accumulation_steps *_cls_to_wrap *state_dict_type *ram_efficient_loading *sync_module_states
+  *use_orig_params *fsdp_version *_dp_shard_size *_sp_backend *_is_variable

@@ -1,7 +1,8 @@
 # Source: axolotl-ai-cloud/axolotl 067b021, src/axolotl/utils/schemas/.
 base: trainer
 label: an Axolotl recipe
-marks: [{base_model: given, program model_name_or_path: unset axolotl*}, {program: axolotl axolotl.cli.train, task: train unset}]
+marks: [{base_model: given, program model_name_or_path: unset axolotl*},
+  {program: axolotl axolotl.cli.train, task: train unset}]
 aliases:
   model_name_or_path: base_model
   max_length: sequence_len
@@ -20,7 +21,8 @@ aliases:
   use_vllm: trl.use_vllm
   vllm_mode: trl.vllm_mode
 # Its FSDP 2 set-up leaves the weights in the type that was loaded.
-defaults: {max_length: 512, per_device_train_batch_size: 1, bf16: auto, packing: false, lora_dropout: 0, keeps_16_bits: true,
+defaults: {max_length: 512, per_device_train_batch_size: 1, bf16: auto, packing: false, lora_dropout: 0,
+  keeps_16_bits: true,
            num_generations: 8, max_completion_length: 512, beta: 0, use_vllm: false, vllm_mode: server}
 rows:
   - {when: {diffusion.*: given}, refuse: rigsim does not model diffusion models}
@@ -45,8 +47,9 @@ rows:
 closing:
   - {when: {fp8: true}, set: {training.precision: fp8}}
 harmless: >-
-  val_set_size num_epochs saves_per_epoch model_type *_config_type cls_model_config processor_type strict plugins
-  train_on_inputs loss_watchdog_* early_stopping_patience auto_resume_* rl_beta orpo_alpha kto_* cosine_* eta_min
-  base_model_* shuffle_* use_wandb use_swanlab use_tensorboard *otel* experimental_skip_move_to_device reinit_weights
-  dp_shard_size batch_size pad_to_sequence_len pads_to_limit num_labels trl.temperature trl.top_p trl.epsilon
-  trl.reward_* trl.scale_rewards trl.loss_type trl.log_* trl.vllm_server_*
+  val_set_size num_epochs saves_per_epoch model_type *_config_type cls_model_config processor_type strict
+  plugins train_on_inputs loss_watchdog_* early_stopping_patience auto_resume_* rl_beta orpo_alpha kto_*
+  cosine_* eta_min base_model_* shuffle_* use_wandb use_swanlab use_tensorboard *otel*
+  experimental_skip_move_to_device reinit_weights dp_shard_size pad_to_sequence_len pads_to_limit num_labels
+  trl.temperature trl.top_p trl.epsilon trl.reward_* trl.scale_rewards trl.loss_type trl.log_*
+  trl.vllm_server_*

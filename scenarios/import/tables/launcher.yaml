@@ -1,4 +1,5 @@
-# The flags of torchrun, deepspeed, srun and accelerate launch. frameworks/gpus.c counts the GPUs of the first three.
+# The flags of torchrun, deepspeed, srun and accelerate launch. frameworks/gpus.c counts the GPUs of the
+# first three.
 base: accelerate
 label: ~
 aliases:
@@ -14,7 +15,7 @@ aliases:
 rows:
   - {when: {launcher: accelerate}, theirs: config_file, call: config, table: accelerate}
 harmless: >-
-  master_* node_rank rdzv_* max_restarts standalone tee use_env hostfile role local_ranks_filter redirects log_dir
-  multi_gpu fsdp_*wrap* fsdp_state_dict_type nodes ntasks* tasks_per_node gpus* gres cpus_per_task output error
-  job_name container_* no_container_* mpi wait kill_on_bad_exit jobid partition account time exclusive label export
-  mem launcher* force_multi no_local_rank
+  master_* node_rank rdzv_* max_restarts standalone tee use_env hostfile role local_ranks_filter redirects
+  log_dir multi_gpu fsdp_state_dict_type nodes ntasks* tasks_per_node gpus* gres cpus_per_task output error
+  job_name container_* no_container_* mpi wait kill_on_bad_exit jobid partition account time exclusive label
+  export mem launcher* force_multi no_local_rank

@@ -16,8 +16,10 @@ rows:
   - {when: {infer_backend export_dir do_predict: on, do_train: off}, refuse: this file is not for training}
   - {when: {use_unsloth: true}, set: {software.stack: unsloth}}
   - {theirs: finetuning_type, ours: training.finetune, values: {lora: lora, full: full}}
-  - {when: {finetuning_type: oft}, assume: {training.finetune: lora}, because: OFT's adapters are simulated as LoRA's}
-  - {when: {finetuning_type: freeze}, assume: {training.finetune: full}, because: "its frozen layers are simulated as trained, so the real step is shorter and smaller"}
+  - {when: {finetuning_type: oft}, assume: {training.finetune: lora},
+     because: OFT's adapters are simulated as LoRA's}
+  - {when: {finetuning_type: freeze}, assume: {training.finetune: full},
+     because: "its frozen layers are simulated as trained, so the real step is shorter and smaller"}
   - {when: {quantization_bit: 4}, if: {training.finetune: lora}, set: {training.finetune: qlora}}
   - {when: {disable_gradient_checkpointing: true}, set: {training.recompute: none}}
   - {theirs: use_unsloth_gc, call: offload_activations}

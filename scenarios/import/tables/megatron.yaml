@@ -41,12 +41,14 @@ rows:
           - {theirs: kv_lora_rank, ours: model.kv_rank, type: count}
           - {theirs: v_head_dim, ours: model.value_dim, type: count}
           - {theirs: qk_pos_emb_head_dim, ours: model.rope_dim, type: count}
-          - {theirs: qk_head_dim, call: latent_heads, write: {qk_head_dim: =derived.plain_head_dim}, exported: {}}
+          - {theirs: qk_head_dim, call: latent_heads, write: {qk_head_dim: =derived.plain_head_dim},
+             exported: {}}
           - {when: {qk_layernorm: true}, exported: {}} # here it means the norms of the two latents
       - when: {multi_latent_attention: off}
         exported: {model.kv_rank: off}
         rows:
-          - {when: {group_query_attention: true}, theirs: num_query_groups, ours: model.kv_heads, type: count, exported: {}}
+          - {when: {group_query_attention: true}, theirs: num_query_groups, ours: model.kv_heads, type: count,
+             exported: {}}
           - {theirs: num_key_value_heads, ours: model.kv_heads, type: count, exported: false}
           - {theirs: kv_channels, ours: model.head_dim, type: count}
           - {theirs: qk_layernorm, ours: model.qk_norm, values: {true: true, false: ~}}
@@ -66,12 +68,16 @@ rows:
         values: {learned_absolute: learned, rope yarn: rotary, relative: relative, none alibi: none}
       - {when: {no_position_embedding: true}, if: {model.positions: learned}, set: {model.positions: none}}
       - {when: {use_rotary_position_embeddings use_rope: true}, set: {model.positions: rotary}}
-      - {set: {model.qkv_bias: true, model.output_bias: true, model.mlp_bias: true, model.tied_embeddings: true}}
+      - {set: {model.qkv_bias: true, model.output_bias: true, model.mlp_bias: true,
+         model.tied_embeddings: true}}
       - {when: {disable_bias_linear: true}, exported: {model.mlp_bias: false},
          set: {model.qkv_bias: false, model.output_bias: false, model.mlp_bias: false}}
-      - {when: {add_bias_linear: false}, set: {model.qkv_bias: false, model.output_bias: false, model.mlp_bias: false}}
-      - {theirs: add_qkv_bias, ours: model.qkv_bias, values: {true: true, false: ~}, exported: {model.mlp_bias: false}}
-      - {theirs: untie_embeddings_and_output_weights, ours: model.tied_embeddings, values: {true: false, false: ~}}
+      - {when: {add_bias_linear: false},
+         set: {model.qkv_bias: false, model.output_bias: false, model.mlp_bias: false}}
+      - {theirs: add_qkv_bias, ours: model.qkv_bias, values: {true: true, false: ~},
+         exported: {model.mlp_bias: false}}
+      - {theirs: untie_embeddings_and_output_weights, ours: model.tied_embeddings,
+         values: {true: false, false: ~}}
       - {theirs: window_size, call: window, exported: {model.sliding_window: on},
          write: {window_size: =derived.window, window_attn_skip_freq: =derived.window_layers}}
       - {theirs: num_experts, ours: model.experts, type: count, values: {1: ~}, exported: {model.experts: on}}
@@ -85,11 +91,14 @@ rows:
           - {exported: {model.top_k: 1}, write: {moe_router_pre_softmax: true}}
           - {theirs: moe_layer_freq, call: expert_layers}
           - {theirs: expert_interval, call: expert_layers}
-          - {when: {deepspeed: true, expert_interval: unset}, peeks: true, theirs: deepspeed_expert_interval, call: expert_layers}
+          - {when: {deepspeed: true, expert_interval: unset}, peeks: true, theirs: deepspeed_expert_interval,
+             call: expert_layers}
           - {theirs: moe_ffn_hidden_size, ours: model.ffn, type: count}
-          - {theirs: moe_shared_expert_intermediate_size, ours: model.shared_ffn, type: count, exported: {model.shared_ffn: on}}
+          - {theirs: moe_shared_expert_intermediate_size, ours: model.shared_ffn, type: count,
+             exported: {model.shared_ffn: on}}
           - {theirs: moe_shared_expert_gate, ours: model.shared_gate, values: {true: true, false: ~}}
-          - {theirs: moe_router_force_load_balancing, ours: model.balanced_routing, values: {true: true, false: ~}}
+          - {theirs: moe_router_force_load_balancing, ours: model.balanced_routing,
+             values: {true: true, false: ~}}
       - {when: {program: "*pretrain_bert.py"}, set: {model.causal: false, model.masked_lm_head: true}}
       - when: {program: "*pretrain_t5.py"}
         rows: &encoder
@@ -100,7 +109,8 @@ rows:
   - {exported: {model.feed_forwards: "*-*"}, cannot: has no flags in pretrain_gpt.py for such layers}
   # The layout
   - {theirs: pipeline_model_parallel_size, ours: parallel.pipeline, type: count}
-  - {theirs: num_virtual_stages_per_pipeline_rank virtual_pipeline_model_parallel_size, ours: parallel.chunks, type: count,
+  - {theirs: num_virtual_stages_per_pipeline_rank virtual_pipeline_model_parallel_size, ours: parallel.chunks,
+     type: count,
      exported: {parallel.pipeline: not 1, parallel.chunks: not 1, derived.layout: unset}}
   - {theirs: num_layers_per_virtual_pipeline_stage, ours: parallel.chunks, call: chunks}
   - {write: {pipeline_model_parallel_layout: =derived.layout,
@@ -109,11 +119,13 @@ rows:
   - {theirs: cp_comm_type, ours: parallel.context_exchange, values: {p2p: ring, a2a: all-to-all},
      exported: {parallel.context: not 1}}
   - {theirs: ds_sequence_parallel_size, ours: parallel.context, type: count, values: {1: ~}, exported: false}
-  - {when: {ds_sequence_parallel_size: given}, if: {parallel.context: not 1 unset}, set: {parallel.context_exchange: all-to-all}}
+  - {when: {ds_sequence_parallel_size: given}, if: {parallel.context: not 1 unset},
+     set: {parallel.context_exchange: all-to-all}}
   - {theirs: expert_model_parallel_size moe_expert_parallel_size, ours: parallel.expert, type: count,
      exported: {model.experts: on}}
   - {if: {parallel.tensor: not 1}, set: {parallel.sequence: false}}
-  - {theirs: sequence_parallel, ours: parallel.sequence, values: {true: true, false: ~}, exported: {parallel.tensor: not 1}}
+  - {theirs: sequence_parallel, ours: parallel.sequence, values: {true: true, false: ~},
+     exported: {parallel.tensor: not 1}}
   - {if: {parallel.tensor: 1}, set: {parallel.sequence: ~}}
   - {when: {use_distributed_optimizer: true}, set: {parallel.zero: 1}, exported: {parallel.zero: on}}
   - {when: {use_torch_fsdp2: true}, set: {parallel.zero: 3}}
@@ -123,9 +135,11 @@ rows:
     theirs: data_parallel_sharding_strategy
     ours: parallel.zero
     values: {no_shard: 0, optim: 1, optim_grads: 2, optim_grads_params: 3}
-  - {theirs: num_distributed_optimizer_instances, call: optimizer_copies, exported: {derived.replica_groups: not 1},
+  - {theirs: num_distributed_optimizer_instances, call: optimizer_copies,
+     exported: {derived.replica_groups: not 1},
      write: {num_distributed_optimizer_instances: =derived.replica_groups}}
-  - {when: {deepspeed: true}, peeks: true, theirs: zero_stage, ours: parallel.zero, values: {0: 0, 1: 1, 2: 2, 3: 3}}
+  - {when: {deepspeed: true}, peeks: true, theirs: zero_stage, ours: parallel.zero,
+     values: {0: 0, 1: 1, 2: 2, 3: 3}}
   # The batch
   - {theirs: seq_length encoder_seq_length, ours: training.seq_len, type: count}
   - {theirs: global_batch_size, ours: training.global_batch, type: count}
@@ -136,9 +150,11 @@ rows:
   - {theirs: train_tokens, ours: training.tokens, type: amount, exported: false}
   # Memory
   - {when: {checkpoint_activations: true}, peeks: true, set: {training.recompute: full}}
-  - {theirs: recompute_granularity, ours: training.recompute, values: {full: full, selective: selective, none: ~}}
+  - {theirs: recompute_granularity, ours: training.recompute,
+     values: {full: full, selective: selective, none: ~}}
   - {when: {recompute_activations: true}, set: {training.recompute: selective}}
-  - {when: {recompute_method: block}, theirs: recompute_num_layers, ours: training.recompute_layers, type: count,
+  - {when: {recompute_method: block}, theirs: recompute_num_layers, ours: training.recompute_layers,
+     type: count,
      if: {training.recompute: full}, exported: {training.recompute: full, training.recompute_layers: on}}
   - {when: {recompute_method: uniform}, write: {recompute_num_layers: 1},
      exported: {training.recompute: full, training.recompute_layers: off}}
@@ -182,8 +198,10 @@ rows:
   - if: {software.stack: megatron}
     set: {software.overlap_data: false, software.overlap_tensor: false}
     rows:
-      - {when: {use_flash_attn: true}} # Transformer Engine picks the device's best kernel unless it is told otherwise
-      - {theirs: attention_backend, ours: software.attention, values: {auto fused: ~, flash: flash2, unfused local: unfused}}
+      # Transformer Engine picks the device's best kernel unless it is told otherwise
+      - {when: {use_flash_attn: true}}
+      - {theirs: attention_backend, ours: software.attention,
+         values: {auto fused: ~, flash: flash2, unfused local: unfused}}
       - {theirs: overlap_grad_reduce, ours: software.overlap_data, values: {true: true, false: ~}}
       - {when: {overlap_param_gather: true}, exported: {software.overlap_data: true, parallel.zero: on}}
       - {when: {overlap_grad_reduce: true, overlap_param_gather: off, use_distributed_optimizer: true},
@@ -203,11 +221,13 @@ rows:
 closing:
   - {theirs: deepspeed_config, call: config, table: deepspeed}
 harmless: >-
-  lr lr_* *_lr logging_level calculate_per_token_loss moe_loss_coeff *weight_decay* clip_grad adam_* sgd_momentum init_method_* seed *loss_scale* hysteresis log_*
-  *tensorboard* wandb_* timing_log_* eval_* save save_* load no_save_* no_load_* ckpt_* dist_ckpt_*
-  auto_detect_ckpt_format finetune exit_* *data_path data_cache_path data_impl mock_data split tokenizer_* tiktoken_*
-  vocab_file merge_file num_workers dataloader_type norm_epsilon layernorm_epsilon rotary_base rotary_percent
-  rope_scaling_factor use_rope_scaling apply_layernorm_1p *_opt_param_scheduler eod_mask_loss master_* node_rank rdzv_*
+  lr lr_* *_lr logging_level calculate_per_token_loss moe_loss_coeff *weight_decay* clip_grad adam_*
+  sgd_momentum init_method_* seed *loss_scale* hysteresis log_* *tensorboard* wandb_* timing_log_* eval_* save
+  save_* load no_save_* no_load_* ckpt_* dist_ckpt_* auto_detect_ckpt_format finetune exit_* *data_path
+  data_cache_path data_impl mock_data split tokenizer_* tiktoken_* vocab_file merge_file num_workers
+  dataloader_type norm_epsilon layernorm_epsilon rotary_base rotary_percent rope_scaling_factor
+  use_rope_scaling apply_layernorm_1p *_opt_param_scheduler eod_mask_loss master_* node_rank rdzv_*
   max_restarts standalone tee use_env hostfile distributed_timeout_minutes use_mcore_models moe_aux_loss_coeff
-  moe_z_loss_coeff moe_router_load_balancing_type moe_router_pre_softmax fp8_amax_* fp8_margin no_mmap_bin_files
-  no_create_attention_mask_in_dataloader num_query_groups microbatch_group_size_per_virtual_pipeline_stage
+  moe_z_loss_coeff moe_router_load_balancing_type moe_router_pre_softmax fp8_amax_* fp8_margin
+  no_mmap_bin_files no_create_attention_mask_in_dataloader num_query_groups
+  microbatch_group_size_per_virtual_pipeline_stage

@@ -97,5 +97,5 @@ rows:
 harmless: >-
   output_dir *checkpointer tokenizer dataset dataset_val seed shuffle epochs max_steps_per_epoch
   batch_size_val run_val_* log_* metric_logger profiler lr_scheduler resume_* save_* clip_grad_norm device
-  optimizer.lr optimizer.weight_decay *.lora_alpha loss.beta loss.label_smoothing custom_sharded_layers
-  tensor_parallel_plan low_cpu_ram base_model_path name kd_ratio
+  optimizer.lr optimizer.weight_decay *.lora_alpha loss.beta loss.label_smoothing tensor_parallel_plan
+  low_cpu_ram base_model_path name kd_ratio

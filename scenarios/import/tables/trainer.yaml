@@ -153,6 +153,8 @@ closing:
     note: Under FSDP with mixed precision, accelerate keeps the trained weights in fp32.
   - {if: {training.weights: bf16}, fill: {training.precision: bf16}}
   - {if: {training.weights: fp16}, fill: {training.precision: fp16}}
+  - {if: {training.weights: bf16, training.precision: fp16}, set: {training.weights: fp16}} # as many bytes
+  - {if: {training.weights: fp16, training.precision: bf16}, set: {training.weights: bf16}}
   - {when: {tf32: true}, fill: {training.precision: tf32}}
   - {fill: {training.precision: fp32}}
   - if: {software.sharding: not deepspeed, training.finetune: full, training.weights: bf16 fp16,
@@ -189,10 +191,10 @@ harmless: >-
   *_dir *_path *_file *_name *dataset* *seed *learning_rate lr lr_* *_lr *weight_decay adam_* *warmup*
   max_grad_norm num_train_epochs max_samples do_* *eval* predict_* save_* log_* logging_* report_to run_name
   *wandb* swanlab* trackio* *hub* resume_* overwrite_* ddp_timeout ddp_backend local_rank *template* *_token
-  special_tokens eot_tokens max_new_tokens token* trust_remote_code *revision* dataloader_* preprocessing_* remove_unused_columns lora_alpha
-  lora_fan_in_fan_out lora_task_type *use_rslora beta label_smoothing* loss_type epsilon* temperature top_p
-  top_k reward_* scale_rewards system_prompt *_loss *.use_reentrant *_cls_to_wrap
-  *state_dict_type *ram_efficient_loading *sync_module_states *use_orig_params *fsdp_version
-  fsdp_config.version *limit_all_gathers tf32 bnb_4bit_* low_cpu_mem_usage debug
-  metric_for_best_model greater_is_better load_best_model_at_end average_tokens_across_devices callbacks
+  special_tokens eot_tokens max_new_tokens token* trust_remote_code *revision* dataloader_* preprocessing_*
+  remove_unused_columns lora_alpha lora_fan_in_fan_out lora_task_type *use_rslora beta label_smoothing*
+  loss_type epsilon* temperature top_p top_k reward_* scale_rewards system_prompt plot_loss *_only_loss
+  *ft_loss *.use_reentrant *_cls_to_wrap *state_dict_type *ram_efficient_loading *sync_module_states
+  *use_orig_params *fsdp_version fsdp_config.version *limit_all_gathers tf32 bnb_4bit_* low_cpu_mem_usage
+  debug metric_for_best_model greater_is_better load_best_model_at_end average_tokens_across_devices callbacks
   max_prompt_length ddp_find_unused_parameters *.bnb_4bit_* vllm_server_* packing_strategy streaming
