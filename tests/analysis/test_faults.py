@@ -16,7 +16,7 @@ def scenario(cluster="16xa100", parallel=None, **sections):
 
 
 def test_one_slow_gpu_sets_everyones_pace(rigsim):
-            healthy = rigsim.json("run", "-", stdin=scenario())
+    healthy = rigsim.json("run", "-", stdin=scenario())
     slowed = rigsim.json("run", "-", stdin=scenario(faults={"slow_gpus": [{"gpu": 11, "speed": "50%"}]}))
     kernels_s = healthy["breakdown_s"]["compute"] + healthy["breakdown_s"]["optimizer"]
     assert slowed["step_time_s"] == approx(healthy["step_time_s"] + kernels_s, rel=0.05)
@@ -30,7 +30,7 @@ def test_scaling_is_against_a_healthy_gpu(rigsim):
     for cluster in ["1xa100", "4xa100"]:
         faults = {"slow_gpus": [{"gpu": 0, "speed": 0.5}]}
         answer = rigsim.json("run", "-", stdin=scenario(cluster, faults=faults))
-                healthy = rigsim.json("run", "-", stdin=scenario(cluster))
+        healthy = rigsim.json("run", "-", stdin=scenario(cluster))
         assert answer["scaling_efficiency"] == approx(healthy["scaling_efficiency"] / 2, rel=0.1)
 
 
