@@ -15,6 +15,8 @@
 /* A job that ran should be predicted to leave this much of the device free, and one that did not to lack as
  * much. */
 #define FIT_MARGIN 0.02
+/* One that overflowed with less than this share predicted has another cause than the constants. */
+#define LEAST_EXPLAINED 0.85
 
 typedef struct {
     ConstantsFile profiles;
@@ -57,7 +59,9 @@ static bool predict_overflow(Arena *scratch, Job *job, double *ratio, Error *err
 static bool predict_room(Arena *scratch, Job *job, double *ratio, Error *error) {
     MemoryReport memory;
     bool prepared = prepared_memory(scratch, job, &memory, error);
-    *ratio = prepared ? fmin(1, memory.needed_bytes / memory.capacity_bytes / (1 + FIT_MARGIN)) : 0;
+    *ratio = prepared ? fmax(LEAST_EXPLAINED,
+                             fmin(1, memory.needed_bytes / memory.capacity_bytes / (1 + FIT_MARGIN)))
+                      : 0;
     return prepared;
 }
 
@@ -122,7 +126,9 @@ static bool add_memory(Arena *arena, Fitting *fitting, const Node *row, Error *e
     /* A job that only says whether it ran has no error to report. */
     run.measured = only_verdict ? 1 : run.measured;
     run.core = !only_verdict;
-    run.weight = predict == predict_total ? 0.5 : 2; /* the allocator's cache is the least certain part */
+    /* The allocator's cache is the least certain part. Overflows are few, and missing one costs a buyer most.
+     */
+    run.weight = predict == predict_total ? 0.5 : predict == predict_room ? 8 : 2;
     ARRAY_PUSH(arena, &fitting->memory.runs, run);
     return bind_stack(arena, fitting, &fitting->memory, "memory", run.job, error);
 }

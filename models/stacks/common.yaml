@@ -72,7 +72,7 @@ tuning:
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
   dequantise_traffic: 2.577 # time: 2 x1.25
-  checkpoint_fragmentation: 0.5127 # memory: 0.2 x1.5
+  checkpoint_fragmentation: 0.385 # memory: 0.2 x1.5
   outgrown_logits: 2 # an estimate: ms-swift's runs reserve 1.1 to 2.6
   fp8_weight_bytes: 0
   update_scratch_bytes: 0

@@ -31,10 +31,10 @@ tuning:
   master_tensor_time: 0 s
   prefetched_parameters: 5e7 # stage3_prefetch_bucket_size
   sharded_copies: 0.8876 # time: 1 x1.6
-  sharding_buffers: 5.716 GB # memory: 4 GB x2
+  sharding_buffers: 5.726 GB # memory: 4 GB x2
   update_scratch_bytes: 4
-  fragmentation: 0.382 # memory: 0.3 x2
-  runtime_memory: 2.308 GiB # memory: 2 GiB x1.3
+  fragmentation: 0.3832 # memory: 0.3 x2
+  runtime_memory: 2.309 GiB # memory: 2 GiB x1.3
   persistent_gradients: true
   casts_master_weights: false
   zero2_shards_weights: false

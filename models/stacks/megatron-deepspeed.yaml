@@ -16,7 +16,7 @@ tuning:
   eager:
     launch_time: 45.44 us # time: 20 us x2
     pointwise_traffic: 0.6304 # time: 1 x1.25
-    saved_activations: 0.9607 # memory: 1 x1.06
+    saved_activations: 0.975 # memory: 1 x1.06
     loss_traffic_bytes: 48.01 # time: 50 x1.2
   collective_launch_time: 30.49 us # time: 80 us x2
   micro_batch_time: 0.7097 ms # time: 1 ms x3
@@ -29,11 +29,11 @@ tuning:
   pipeline_time: 0.9827 # time: 1 x1.6
   long_softmax_traffic: 3.909 # time: 2 x1.5
   sharded_tensor_time: 100 us # time: 100 us x2
-  sharding_buffers: 4.283 GB # memory: 4 GB x2
+  sharding_buffers: 5.464 GB # memory: 4 GB x2
   update_scratch_bytes: 4
-  communicator_memory: 0.4331 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.1611 # memory: 0.1 x2
-  runtime_memory: 2.117 GiB # memory: 2 GiB x1.3
+  communicator_memory: 0.4667 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.1861 # memory: 0.1 x2
+  runtime_memory: 2.163 GiB # memory: 2 GiB x1.3
   overlaps_tensor_backward: false
   regathers_input: false
   zero1_all_reduces: true

@@ -27,10 +27,10 @@ tuning:
   eager:
     launch_time: 19.51 us # time: 20 us x2
     pointwise_traffic: 0.9469 # time: 1 x1.25
-    saved_activations: 0.922 # memory: 1 x1.06
+    saved_activations: 0.9184 # memory: 1 x1.06
     fp8_cast_bytes: 4.313 # time: 4 x1.5
     loss_traffic_bytes: 24.35 # time: 24 x1.2
-    loss_peak_bytes: 6.331 # memory: 6 x1.25
+    loss_peak_bytes: 6.382 # memory: 6 x1.25
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
@@ -53,10 +53,10 @@ tuning:
   bucket_size: 160 MB
   bucket_size_per_rank: 4 MB
   sharded_copies: 0
-  fp8_weight_bytes: 0.2993 # memory: 1.5 x2
-  communicator_memory: 0.3518 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.5726 # memory: 0.1 x2
-  runtime_memory: 1.01 GiB # memory: 1 GiB x1.3
+  fp8_weight_bytes: 0.4515 # memory: 1.5 x2
+  communicator_memory: 0.3476 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.5748 # memory: 0.1 x2
+  runtime_memory: 1.009 GiB # memory: 1 GiB x1.3
   fused_projections: true
   pads_vocabulary: true
   fused_accumulation: true

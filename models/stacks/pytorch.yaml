@@ -28,7 +28,7 @@ tuning:
   eager:
     launch_time: 10.01 us # time: 10 us x2
     pointwise_traffic: 0.8961 # time: 1 x1.1
-    saved_activations: 1.053 # memory: 1 x1.03
+    saved_activations: 1.056 # memory: 1 x1.03
     fp8_cast_bytes: 9.853 # time: 10 x1.5
     loss_traffic_bytes: 39.54 # time: 36 x1.2
     loss_saved_bytes: 4 # counted in PyTorch, as are the next two
@@ -37,11 +37,11 @@ tuning:
   compiled:
     launch_time: 5.999 us # time: 6 us x2
     pointwise_traffic: 1.053 # time: 1 x1.1
-    saved_activations: 0.9916 # memory: 1 x1.06
+    saved_activations: 0.9919 # memory: 1 x1.06
     fp8_cast_bytes: 6.103 # time: 5 x1.5
     loss_traffic_bytes: 13.86 # time: 14 x1.2
-    loss_peak_bytes: 13.37 # memory: 10 x1.25
-    chunked_loss_bytes: 1.634 # memory: 2 x1.3
+    loss_peak_bytes: 13.39 # memory: 10 x1.25
+    chunked_loss_bytes: 1.633 # memory: 2 x1.3
   collective_launch_time: 39.92 us # time: 40 us x2
   micro_batch_time: 295.4 us # time: 300 us x3
   step_time: 4.735 ms # time: 5 ms x1.6
@@ -55,9 +55,9 @@ tuning:
   bucket_size: 25 MiB
   master_tensor_time: 186.8 us # time: 100 us x1.5
   sharded_copies: 0.8068 # time: 1 x1.3
-  communicator_memory: 0.4961 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.08021 # memory: 0.1 x2
-  runtime_memory: 1.521 GiB # memory: 1 GiB x1.3
+  communicator_memory: 0.4523 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.08069 # memory: 0.1 x2
+  runtime_memory: 1.452 GiB # memory: 1 GiB x1.3
   recompute_stops_early: true
   loss_follows_model: true
   casts_master_weights: true

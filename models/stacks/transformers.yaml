@@ -20,7 +20,7 @@ tuning:
     saved_activations: 1
   micro_batch_time: 2.339 ms # time: 2 ms x2
   step_time: 16.14 ms # time: 10 ms x2
-  fragmentation: 0.3139 # memory: 0.25 x2
+  fragmentation: 0.3308 # memory: 0.25 x2
   prefetched_parameters: 0 # Accelerate leaves FSDP's prefetching off
   recompute_stops_early: false # reentrant checkpoints, as recipes ask for
   loss_follows_model: false
