@@ -99,6 +99,7 @@ bool export_adopt(Arena *arena, ExportTarget target, const Node *document, Scena
 static bool write_text(Arena *arena, ExportTarget target, const Scenario *scenario, const Node *plan,
                        const Node *settings, Export *export, Error *error) {
     const Node *config = NULL;
+    plan = tree_set(arena, plan, "derived.under_trainer", tree_scalar(arena, "true", false));
     if (target == EXPORT_TRAINER && uses_deepspeed(&scenario->job) &&
         !write_settings(arena, "deepspeed", plan, &config, error)) {
         return false;
@@ -202,7 +203,8 @@ static bool list_unsaid(Arena *arena, const Job *job, const Node *plan, const No
             }
             if (i == 0) {
                 tree_error_set(error, ERROR_IMPOSSIBLE, NULL, key,
-                               "%.100s cannot be exported: Megatron-LM has no flag for it", value);
+                               "%.100s cannot be exported: rigsim knows no flag of pretrain_gpt.py for it",
+                               value);
                 return false;
             }
             strings_add(arena, &export->unsaid, "%s: %.200s", key, value);

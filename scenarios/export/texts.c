@@ -86,9 +86,7 @@ const char *text_for_megatron(Arena *arena, const Scenario *scenario, const Node
     TextBuilder text = {0};
     text_append(arena, &text, overlaps ? "export CUDA_DEVICE_MAX_CONNECTIONS=1\n" : "");
     text_append(arena, &text, torchrun(arena, &job->cluster));
-    text_append(arena, &text,
-                job->model.transformer.masked_lm_head ? NEXT_LINE "pretrain_bert.py"
-                                                      : NEXT_LINE "pretrain_gpt.py");
+    text_append(arena, &text, NEXT_LINE "pretrain_gpt.py");
     for (int i = 0; i < settings->children.count; i++) {
         const Node *value = settings->children.items[i];
         if (!is(value, "false")) {

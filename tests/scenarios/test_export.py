@@ -108,6 +108,13 @@ def test_what_a_framework_cannot_do_is_refused_by_name(rigsim, target, model, se
     assert (error["kind"], error["key"]) == ("impossible", key)
 
 
+def test_deepspeed_under_the_trainer_leaves_the_learning_rate_to_it(rigsim, tmp_path):
+    flags = job("trainer", SMALL, "software.sharding=deepspeed", "parallel.zero=2")
+    words = words_of(rigsim("export", *flags, "--to", "trainer").stdout, tmp_path)
+    config = json.loads((tmp_path / after(words, "--deepspeed")).read_text())
+    assert config["optimizer"]["params"]["lr"] == "auto"
+
+
 def test_a_users_text_stays_text(rigsim, tmp_path):
     name = "it's $(touch a) `touch b`\ntouch c #"
     model = json.dumps({"name": name, "layers": 2, "hidden": 128, "heads": 2, "vocab": 100})

@@ -28,6 +28,14 @@ rows:
     values: {bf16 bfloat16: bf16, fp16 float16: fp16, fp32 float32: fp32}
   - {theirs: optimizer.type, ours: training.optimizer,
      values: {AdamW Adam FusedAdam: adam, SGD: sgd, RMSprop: rmsprop}}
+  # Without these, DeepSpeed's own defaults would replace the Trainer's arguments.
+  - exported: {derived.under_trainer: true}
+    write: {gradient_clipping: auto}
+    rows:
+      - exported: {training.optimizer: adam}
+        write: {optimizer.params.lr: auto, optimizer.params.betas: auto, optimizer.params.eps: auto,
+                optimizer.params.weight_decay: auto}
+      - {exported: {training.optimizer: sgd rmsprop}, write: {optimizer.params.lr: auto}}
   - {theirs: zero_optimization.stage, ours: parallel.zero, strict: true, values: {0: 0, 1: 1, 2: 2, 3: 3}}
   - {exported: {parallel.zero: 0, training.offload: optimizer},
      write: {zero_optimization.stage: 1}} # even on one GPU
