@@ -196,7 +196,11 @@ def main() -> None:
             module = entry.build().train()
         torch.set_default_dtype(torch.float32)
         path = ROOT / "models" / "zoo" / "captured" / f"{name}.json"
-        print(rigsim.capture(module, kwargs=entry.inputs, output=path, name=name), flush=True)
+        model = rigsim.capture(module, kwargs=entry.inputs, name=name)
+        if model.unknown_operators:
+            sys.exit(f"{name}: give these a kind in rigsim/capture/operators.py: {model.unknown_operators}")
+        model.save(path)
+        print(model, flush=True)
 
 
 if __name__ == "__main__":

@@ -5,13 +5,13 @@ sources: 5
 most_gpus: 16
 error: 16.5%
 same_gpu_speed_up_error: 6.7%
-other_gpu_speed_up_error: 9.9%
+other_gpu_speed_up_error: 10.0%
 groups:
-  cluster.gpu a100-pcie-80gb: {runs: 2, sources: 1, error: 4.2%}
-  cluster.gpu a100-sxm-40gb: {runs: 4, sources: 2, error: 9.2%}
-  cluster.gpu a100-sxm-80gb: {runs: 8, sources: 2, error: 12.3%}
+  cluster.gpu a100-pcie-80gb: {runs: 2, sources: 1, error: 4.1%}
+  cluster.gpu a100-sxm-40gb: {runs: 4, sources: 2, error: 8.6%}
+  cluster.gpu a100-sxm-80gb: {runs: 8, sources: 2, error: 12.4%}
   cluster.gpu h100-sxm: {runs: 4, sources: 1, error: 8.1%}
-  cluster.gpu rtx-3090: {runs: 37, sources: 2, error: 17.4%}
+  cluster.gpu rtx-3090: {runs: 37, sources: 2, error: 17.3%}
   cluster.gpu rtx-4090: {runs: 4, sources: 1, error: 3.0%}
   cluster.gpu rtx-6000-ada: {runs: 4, sources: 1, error: 4.8%}
   cluster.gpu v100-sxm-16gb: {runs: 4, sources: 1, error: 9.1%}

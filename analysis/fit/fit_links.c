@@ -1,5 +1,4 @@
-#include "analysis/fit/fit_links.h"
-
+/* Fits the constants in topologies/catalog/links.yaml to the core cases of cases/collectives.jsonl. */
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +6,7 @@
 #include "analysis/fit/constants_file.h"
 #include "analysis/fit/least_squares.h"
 #include "analysis/fit/records.h"
+#include "fit_commands.h"
 #include "models/collectives/transfer.h"
 #include "sim/base/names.h"
 

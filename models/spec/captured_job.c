@@ -91,7 +91,8 @@ static void note_idle_keys(Arena *arena, const Job *job, Notes *notes) {
 
 bool captured_resolve(Arena *arena, Job *job, Notes *assumptions, Error *error) {
     const Recording *recording = job->model.captured.recording;
-    if (!check_samples(&job->training, recording, error)) {
+    if (!captured_read_passes(arena, &job->model.captured, error) ||
+        !check_samples(&job->training, recording, error)) {
         return false;
     }
     job->training.seq_len = recording->tokens;

@@ -276,8 +276,8 @@ static void add_step(Player *player, const RecordedStep *step) {
     player->narrow = false;
     Amount saved = player->fused ? step->fused_saved_bytes : step->saved_bytes;
     LayerEntry *entry = layer_entry(&player->builder, player->times * amount_at(saved, player->samples));
-    const RecordedOperator *first = step->forward.count > 0 ? step->forward.items[0].what : NULL;
-    if (first && step->backward.count > 0) {
+    if (step->forward.count > 0 && step->backward.count > 0) {
+        const RecordedOperator *first = step->forward.items[0].what;
         Sizes sizes = sizes_of(player, first);
         if (first->kind == RECORDED_ATTENTION) {
             open_attention(player, sizes.at);

@@ -66,11 +66,48 @@ static void a_depthwise_convolution_is_bound_by_the_instruction_rate(void **stat
     }
 }
 
+static void a_transposed_convolution_is_an_input_gradient(void **state) {
+    Device device = device_of(*state, "a100");
+    ConvolutionShape down = {40000, 10000, 64, 128, 1, 4, 4, 2, PRECISION_FP16, .channels_last = true};
+    ConvolutionShape up = {10000, 40000, 128, 64, 1, 4, 4, 2, PRECISION_FP16, true, .transposed = true};
+    KernelCost cost = convolution_cost(&device, &plain, up, CONVOLUTION_FORWARD).product;
+    assert_near(cost.flops, 2.0 * 10000 * 16 * 64 * 128, 0);
+    assert_near(cost.seconds,
+                convolution_cost(&device, &plain, down, CONVOLUTION_INPUT_GRADIENT).product.seconds, 0);
+}
+
+static void depth_multiplies_a_window(void **state) {
+    Device device = device_of(*state, "a100");
+    ConvolutionShape shape = {1e6, 1e6, 256, 256, 1, 3, 3, 1, PRECISION_FP16, true, .kernel_depth = 5};
+    KernelCost cost = convolution_cost(&device, &plain, shape, CONVOLUTION_FORWARD).product;
+    MatmulShape product = {1, 1e6, 256, 45 * 256, .precision = PRECISION_FP16};
+    assert_near(cost.flops, 2e6 * 45 * 256 * 256, 0);
+    assert_true(cost.seconds > 0.8 * matmul_cost(&device, product).seconds);
+}
+
+static void only_odd_groups_with_channels_last_lose_the_tensor_cores(void **state) {
+    Device device = device_of(*state, "a100");
+    ConvolutionTuning tuning = plain;
+    tuning.odd_group_steps = 5;
+    ConvolutionShape odd = {4e5, 4e5, 96, 96, 4, 3, 3, 1, PRECISION_FP16, .channels_last = true};
+    ConvolutionShape even = odd, first = odd;
+    even.groups = 3;
+    first.channels_last = false;
+    double seconds = convolution_cost(&device, &tuning, odd, CONVOLUTION_FORWARD).product.seconds;
+    double steps_s = 5 * 4e5 * 9 * 24 * 96 / (19.5e12 / 2);
+    assert_true(seconds >= steps_s && seconds < 1.05 * steps_s);
+    assert_true(convolution_cost(&device, &tuning, even, CONVOLUTION_FORWARD).product.seconds < seconds / 5);
+    assert_true(convolution_cost(&device, &tuning, first, CONVOLUTION_FORWARD).product.seconds < seconds / 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(a_pointwise_convolution_is_a_matrix_product),
         arena_test(only_tensor_cores_need_transposes),
         arena_test(narrow_groups_cost_as_much_as_groups_of_32),
+        arena_test(a_transposed_convolution_is_an_input_gradient),
+        arena_test(depth_multiplies_a_window),
+        arena_test(only_odd_groups_with_channels_last_lose_the_tensor_cores),
         arena_test(a_depthwise_convolution_is_bound_by_the_instruction_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,13 +16,19 @@ static const Key keys[] = {
 };
 const KeyTable captured_keys = KEY_TABLE(CapturedSpec, keys);
 
-static bool load_builtin(Arena *arena, const CapturedSpec *spec, Recording *recording, Error *error) {
-    const EmbeddedFile *file =
+static bool load_builtin(Arena *arena, CapturedSpec *spec, Recording *recording, Error *error) {
+    const EmbeddedFile *file = spec->unread =
         embedded_find(&models_files, arena_format(arena, "models/zoo/captured/%s.json", spec->builtin));
-    return file ? recording_parse(arena, file->path, file->text, recording, error)
+    return file ? recording_parse_head(arena, file->path, file->text, recording, error)
                 : key_unknown(error, &spec->origin, "builtin",
                               "unknown recording '%.60s'; 'rigsim list models' shows the names",
                               spec->builtin);
+}
+
+bool captured_read_passes(Arena *arena, const CapturedSpec *spec, Error *error) {
+    Recording *recording = spec->recording;
+    return recording->passes[recording->own_mode].order.count > 0 ||
+           recording_parse(arena, spec->unread->path, spec->unread->text, recording, error);
 }
 
 static bool load_file(Arena *arena, CapturedSpec *spec, Recording *recording, Error *error) {

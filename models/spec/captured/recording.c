@@ -8,7 +8,7 @@
 #include "sim/base/text.h"
 #include "sim/document/tree.h"
 
-#define LIMIT_TEXT_BYTES 800 /* the rest is cut off */
+#define LIMIT_TEXT_BYTES 400 /* the rest is cut off */
 #define MOST_NAMED_UNKNOWN 32
 #define LIMIT_COUNT 1e9
 #define LIMIT_EXTENT 1e12 /* of one side of a product */
@@ -46,8 +46,10 @@ typedef struct {
     json_t *root;
     Recording *recording;
     Error *error;
+    bool head_only;
     ARRAY(RecordedOperator) operators;
     const char *list; /* that is being read */
+    double calls;     /* so far, in the open mode's distinct layers */
     int item, step;   /* in it; -1 for none */
 } Reader;
 
@@ -165,8 +167,16 @@ static bool read_operator(Reader *reader, const json_t *row) {
     return true;
 }
 
-static bool read_calls(const Reader *reader, const json_t *list, const char *module, RecordedCalls *calls) {
-    if (!is_list(reader, list, "its operators", 0, RECORDING_LIMIT_OPERATORS)) {
+static bool is_within_limit(const Reader *reader, double calls) {
+    return calls <= RECORDING_LIMIT_OPERATORS ||
+           tree_error(reader->error, &(Node){.file = reader->file}, "model",
+                      "a pass has more than the limit of %d operators", RECORDING_LIMIT_OPERATORS);
+}
+
+static bool read_calls(Reader *reader, const json_t *list, const char *module, RecordedCalls *calls) {
+    reader->calls += (double)json_array_size(list);
+    if (!is_within_limit(reader, reader->calls) ||
+        !is_list(reader, list, "its operators", 0, RECORDING_LIMIT_OPERATORS)) {
         return false;
     }
     calls->count = calls->capacity = (int)json_array_size(list);
@@ -184,7 +194,7 @@ static bool read_calls(const Reader *reader, const json_t *list, const char *mod
     return true;
 }
 
-static bool read_step(const Reader *reader, json_t *row, const RecordedLayer *layer, RecordedStep *step) {
+static bool read_step(Reader *reader, json_t *row, const RecordedLayer *layer, RecordedStep *step) {
     const char *own = NULL;
     json_t *times = NULL, *saved = NULL, *fused_saved = NULL, *forward = NULL, *backward = NULL;
     if (!unpack(reader, row, "[sooooo]", &own, &times, &saved, &fused_saved, &forward, &backward)) {
@@ -245,10 +255,8 @@ static bool read_order(Reader *reader, const json_t *order, RecordedPass *pass) 
         calls += fmax(pass->layers.items[index].calls, pass->layers.items[index].steps.count);
         trained += pass->layers.items[index].trained;
     }
-    if (calls > RECORDING_LIMIT_OPERATORS) {
-        return tree_error(reader->error, &(Node){.file = reader->file}, "model",
-                          "a pass has %.0f operators, which is past the limit of %d", calls,
-                          RECORDING_LIMIT_OPERATORS);
+    if (!is_within_limit(reader, calls)) {
+        return false;
     }
     return (trained > 0 && trained <= reader->recording->parameters) ||
            refuse(reader, "trained", "expected the layers to train some of the parameters, or all");
@@ -258,6 +266,7 @@ static bool read_pass(Reader *reader, json_t *json, RecordingMode mode) {
     RecordedPass *pass = &reader->recording->passes[mode];
     const char *path = reader->list = arena_format(reader->arena, "modes.%s", recording_mode_names[mode]);
     json_t *layers = NULL, *order = NULL;
+    reader->calls = 0;
     if (!unpack(reader, json, "{so so}", "layers", &layers, "order", &order) ||
         !is_list(reader, layers, "layers", 1, RECORDING_LIMIT_LAYERS) ||
         !is_list(reader, order, "order", 1, RECORDING_LIMIT_LAYERS)) {
@@ -306,32 +315,50 @@ static bool check_version(const Reader *reader) {
                        version, RECORDING_VERSION));
 }
 
+/* Takes its keys out of the root. */
+static bool read_head(Reader *reader) {
+    static const char *const keys[] = {"format", "version", "name", "batch", "parameters", "sample"};
+    Recording *recording = reader->recording;
+    json_t *batch = NULL, *parameters = NULL, *sample = NULL;
+    if (!check_version(reader) ||
+        !unpack(reader, reader->root, "{ss so so so *}", "name", &recording->name, "batch", &batch,
+                "parameters", &parameters, "sample", &sample) ||
+        !read_int(reader, batch, "batch", 1, 1 << 24, &recording->batch) ||
+        !read_whole(reader, parameters, "parameters", 1, RECORDING_LIMIT_NUMBER, &recording->parameters) ||
+        !read_sample(reader, sample)) {
+        return false;
+    }
+    recording->name = kept_text(reader, recording->name);
+    reader->list = "";
+    for (int i = 0; i < COUNT_OF(keys); i++) {
+        json_object_del(reader->root, keys[i]);
+    }
+    return true;
+}
+
 static bool read_root(Arena *arena, void *context, Error *error) {
     (void)arena, (void)error;
     Reader *reader = context;
     Recording *recording = reader->recording;
-    json_t *seen = NULL, *batch = NULL, *parameters = NULL, *sample = NULL, *operators = NULL;
-    json_t *modes[MODE_COUNT] = {0};
+    json_t *operators = NULL, *modes[MODE_COUNT] = {0};
     const char *own = NULL;
-    if (!check_version(reader) ||
-        !unpack(reader, reader->root, "{so so ss so so ss so so s{s?o s?o s?o}}", "format", &seen, "version",
-                &seen, "name", &recording->name, "batch", &batch, "parameters", &parameters, "own_mode", &own,
-                "sample", &sample, "operators", &operators, "modes", recording_mode_names[0], &modes[0],
-                recording_mode_names[1], &modes[1], recording_mode_names[2], &modes[2]) ||
-        !read_int(reader, batch, "batch", 1, 1 << 24, &recording->batch) ||
-        !read_whole(reader, parameters, "parameters", 1, RECORDING_LIMIT_NUMBER, &recording->parameters) ||
+    if (!read_head(reader)) {
+        return false;
+    }
+    if (reader->head_only) {
+        return true;
+    }
+    if (!unpack(reader, reader->root, "{ss so s{s?o s?o s?o}}", "own_mode", &own, "operators", &operators,
+                "modes", recording_mode_names[0], &modes[0], recording_mode_names[1], &modes[1],
+                recording_mode_names[2], &modes[2]) ||
         !is_list(reader, operators, "operators", 1, RECORDING_LIMIT_OPERATORS)) {
         return false;
     }
-    recording->name = kept_text(reader, recording->name);
     int own_mode = names_find(own, recording_mode_names, MODE_COUNT);
     if (own_mode < 0 || !modes[own_mode]) {
         return refuse(reader, "own_mode", "expected one of the file's modes");
     }
     recording->own_mode = (RecordingMode)own_mode;
-    if (!read_sample(reader, sample)) {
-        return false;
-    }
     reader->list = "operators";
     for (reader->item = 0; reader->item < (int)json_array_size(operators); reader->item++) {
         if (!read_operator(reader, json_array_get(operators, (size_t)reader->item))) {
@@ -348,12 +375,13 @@ static bool read_root(Arena *arena, void *context, Error *error) {
     return true;
 }
 
-bool recording_parse(Arena *arena, const char *file, const char *text, Recording *recording, Error *error) {
+static bool parse(Arena *arena, const char *file, const char *text, bool head_only, Recording *recording,
+                  Error *error) {
     json_error_t fault;
     *recording = (Recording){0};
-    Reader reader = {arena,      file,      json_loads(text, JSON_REJECT_DUPLICATES, &fault),
-                     recording,  error,     .list = "",
-                     .item = -1, .step = -1};
+    Reader reader = {arena,      file,       json_loads(text, JSON_REJECT_DUPLICATES, &fault),
+                     recording,  error,      head_only,
+                     .list = "", .item = -1, .step = -1};
     if (!reader.root) {
         text_make_printable(fault.text);
         return tree_error(error, &(Node){.file = file, .line = fault.line > 0 ? fault.line : 1}, "model",
@@ -362,4 +390,16 @@ bool recording_parse(Arena *arena, const char *file, const char *text, Recording
     bool succeeded = arena_guard(arena, read_root, &reader, error);
     json_decref(reader.root);
     return succeeded;
+}
+
+bool recording_parse(Arena *arena, const char *file, const char *text, Recording *recording, Error *error) {
+    return parse(arena, file, text, false, recording, error);
+}
+
+bool recording_parse_head(Arena *arena, const char *file, const char *text, Recording *recording,
+                          Error *error) {
+    const char *rest = strstr(text, ",\n\"own_mode\"");
+    return rest ? parse(arena, file, arena_format(arena, "%.*s}", (int)(rest - text), text), true, recording,
+                        error)
+                : error_system(error, "%s is not laid out as rigsim.capture writes it", file);
 }

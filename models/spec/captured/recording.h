@@ -154,6 +154,9 @@ extern const char *const recording_mode_names[MODE_COUNT];
 
 /* `file` only names the text in errors. */
 bool recording_parse(Arena *arena, const char *file, const char *text, Recording *recording, Error *error);
+/* Only the name, the parameters and the sample, of a text exactly as rigsim.capture wrote it. */
+bool recording_parse_head(Arena *arena, const char *file, const char *text, Recording *recording,
+                          Error *error);
 /* Fills in what is counted. */
 void recording_count(Recording *recording);
 
