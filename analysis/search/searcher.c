@@ -94,7 +94,7 @@ static double tighten(Arena *arena, const Simulation *simulation, const World *w
 static bool take_first_look(Arena *arena, Simulation *simulation, Estimate *found, double *work,
                             Error *error) {
     int gpus = cluster_gpus(&simulation->job->cluster);
-    World chain;
+    World chain = {0};
     if (gpus < GPUS_SLOW_TO_FOLD
             ? !simulation_fold(arena, simulation, error)
             : !chain_world(arena, simulation->job, &simulation->workforce, &chain, error)) {

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "analysis/cost/prices.h"
+#include "analysis/report/kind_report.h"
 #include "analysis/report/result_json.h"
 #include "analysis/search/search.h"
 #include "analysis/studies/obvious.h"
@@ -128,7 +129,7 @@ static void print_rows(Arena *arena, const Study *rows) {
     const Result *best = rows->items[0].result;
     bool text = best->model.tokens_per_sample > 0;
     Table table = {.indent = 2};
-    table_column(arena, &table, ALIGN_RIGHT, "step");
+    table_column(arena, &table, ALIGN_RIGHT, result_step_noun(best));
     table_column(arena, &table, ALIGN_RIGHT, rate_heading(best));
     table_column(arena, &table, ALIGN_RIGHT, "behind");
     table_column(arena, &table, ALIGN_RIGHT, "memory");
@@ -139,7 +140,7 @@ static void print_rows(Arena *arena, const Study *rows) {
         table_cell(arena, &table, figures_text(arena, text ? result->tokens_per_s : result->samples_per_s));
         table_format(arena, &table, i ? "%.1f%%" : "-",
                      100 * (1 - result->samples_per_s / best->samples_per_s));
-        table_format(arena, &table, "%.1f/%.0f GiB", result->memory.needed_bytes / GIB,
+        table_format(arena, &table, "%.1f/%.0f GiB", result_used_bytes(result) / GIB,
                      result->memory.capacity_bytes / GIB);
         table_cell(arena, &table, rows->items[i].label);
     }

@@ -197,7 +197,8 @@ static Edges time_edges(Stage *stage, const StageSplit *split) {
 /* One micro-batch through every slot and back, and then the others out of the first slot. */
 static double round_trip_s(const StageSplit *split) {
     Pipeline pipeline = split->pipeline;
-    const LayerCosts *all = &split->profile->before[split->boundaries[pipeline.stages * pipeline.chunks]];
+    int slots = pipeline.stages * pipeline.chunks;
+    const LayerCosts *all = &split->profile->before[split->boundaries[slots]];
     const LayerCosts *first = &split->profile->before[split->boundaries[1]];
     double sends_s = pipeline.chunks * (pipeline.stages - 1) * split->mean_send_s +
                      (pipeline.chunks - 1) * split->first_send_s;
