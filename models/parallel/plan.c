@@ -158,7 +158,9 @@ static const char *describe(Arena *arena, const Job *job, bool with_data) {
     }
     if (!job_trains(job)) {
         int length = (int)strlen(text_of(&text)) - (int)strlen(", ");
-        return length > 0 ? arena_format(arena, "%.*s", length, text_of(&text)) : "one GPU";
+        return length > 0       ? arena_format(arena, "%.*s", length, text_of(&text))
+               : plan->data > 1 ? "a copy on each GPU"
+                                : "one GPU";
     }
     text_append(arena, &text,
                 job->rl.tokens_per_pass ? arena_format(arena, "%d tokens a pass", job->rl.tokens_per_pass)
