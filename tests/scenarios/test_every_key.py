@@ -91,7 +91,9 @@ SCENARIOS = [
     job("{base: gpt2, layers: 1}", software="chunked_loss: true"),
     job(parallel="zero: 2"),
     job(cluster="{gpu: l40s, nodes: 2, gpus_per_node: 4, network: {type: ethernet, nodes_per_leaf: 2}}"),
-    job(cluster="{gpu: a100, nodes: 8, gpus_per_node: 1, network: {nodes_per_leaf: 4, oversubscription: 16}}"),
+    job(
+        cluster="{gpu: a100, nodes: 8, gpus_per_node: 1, network: {nodes_per_leaf: 4, oversubscription: 16}}"
+    ),
     job(HYBRID),
     job(LLAMA, "2xb200", "precision: fp4, attention_precision: fp8", software="stack: megatron"),
     job(
@@ -108,6 +110,12 @@ SCENARIOS = [
     f"{{model: {LLAMA}, cluster: 4xa100, training: {{global_batch: 8}}, parallel: auto}}",
     job(parallel="zero: 3, shard_group: 2"),
     "{model: llama-3.2-1b, cluster: 1x4090, training: {global_batch: 16, seq_len: 1024}, parallel: auto}",
+    images(
+        "{type: cnn, layers: [{conv: 48, kernel: 1}, {conv: 48, kernel: 3, groups: 4}, {pool: average},"
+        " {linear: classes}]}",
+        software="layout: nhwc",
+    ),
+    "{model: clip-vit-b-32, cluster: 1xa100, training: {micro_batch: 64, accumulation: 1}, parallel: {}}",
     images("resnet-18", "fp32", "layout: nhwc"),
     images("mobilenet-v2", "fp32"),
     images("mobilenet-v2", "fp16", "compile: true"),
@@ -154,6 +162,8 @@ UNWALKED = (
 ECHOES = {"scenario", "assumptions", "assumptions_about", "notes", "notes_about", "plan", "cluster"}
 # Only for speed: a key that matches the first pattern is tried first in scenarios that match the second.
 LIKELY = {
+    r"odd_group": r"groups: 4",
+    r"strided": r"clip",
     r"convolution": r"resnet|mobilenet|cnn,",
     r"^input|storage": r"torchvision",
     r"^rl": r"rl: ",
@@ -164,14 +174,21 @@ LIKELY = {
     r"outgrown": r"mean: 300}",
     r"experts_whole": r"tensor: 2, expert",
     r"parallel.(headroom|data)": r"auto",
+    r"fp8": r"precision: fp8",
+    r"compiled": r"compile: true",
+    r"flash1": r"flash1",
+    r"softmax": r"megatron-2021",
+    r"sharded|zero|shard_|gathered|prefetch|scatters_in|checkpoint_frag": r"zero: [23]",
+    r"pipeline|interleaved|stages|tensor_|regathers|dummy": r"pipeline: 2",
     r"chunked_loss": r"chunked_loss",
     r"expert|moe": r"experts",
     r"network|pcie|offload": r"nodes_per_leaf",
 }
 
 
-def is_likely(key, scenario):
-    return any(re.search(keys, key) and re.search(texts, scenario) for keys, texts in LIKELY.items())
+def unlikeliness(key, scenario):
+    hits = [bool(re.search(keys, key) and re.search(texts, scenario)) for keys, texts in LIKELY.items()]
+    return [*hits, True].index(True)
 
 
 def candidates(row, resolved):
@@ -214,7 +231,7 @@ def test_every_key_moves_an_output(rigsim):
 
     def is_idle(row):
         """Neighbouring keys tend to act on the same scenario, so the last one that moved goes first."""
-        order = sorted(scenarios, key=lambda scenario: not is_likely(row["key"], scenario))
+        order = sorted(scenarios, key=lambda scenario: unlikeliness(row["key"], scenario))
         found = next((scenario for scenario in order if moves(row, scenario)), None)
         scenarios.sort(key=lambda scenario: scenario != found)
         return found is None
