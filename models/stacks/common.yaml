@@ -113,22 +113,22 @@ tuning:
   copies_gradient_buckets: false
   sums_host_gradients_on_device: false
   convolution:
-    tensor_time: 0.9032 # time: 1.1 x1.25
-    fp32_time: 0.9988 # time: 1.1 x1.25
-    winograd_gain: 1.861 # time: 2 x1.25
-    window_traffic: 0.9906 # time: 0.5 x2
-    transpose_traffic: 0.4844 # time: 0.7 x1.5
-    cache_reuse: 0.2973 # time: 0.4 x2
-    depthwise_traffic: 3.195 # time: 2 x2
-    depthwise_steps: 10.15 # time: 10 x2
-    plain_depthwise_steps: 27.11 # time: 20 x2
+    tensor_time: 0.8975 # time: 1.1 x1.25
+    fp32_time: 0.9953 # time: 1.1 x1.25
+    winograd_gain: 1.851 # time: 2 x1.25
+    window_traffic: 0.9837 # time: 0.5 x2
+    transpose_traffic: 0.4976 # time: 0.7 x1.5
+    cache_reuse: 0.3155 # time: 0.4 x2
+    depthwise_traffic: 3.236 # time: 2 x2
+    depthwise_steps: 10.11 # time: 10 x2
+    plain_depthwise_steps: 27.01 # time: 20 x2
     nchw_norm_traffic: 1.16 # time: 1.1 x1.25
-    nchw_norm_steps: 30.68 # time: 25 x2
-    nhwc_norm_traffic: 1.035 # time: 1 x1.25
+    nchw_norm_steps: 30.56 # time: 25 x2
+    nhwc_norm_traffic: 1.033 # time: 1 x1.25
     strided_steps: 15 # an estimate: a captured Llama then takes as long as the built-in one, which is fitted to its runs
     odd_group_steps: 6.369 # captured: 5 x2
-    indexing_steps: 35.41 # time: 25 x2
-    autotuning_spread: 0.02954 # time: 0.02 x2
+    indexing_steps: 35.87 # time: 25 x2
+    autotuning_spread: 0.02809 # time: 0.02 x2
     fused_traffic: 1.25 # an estimate: between the two stacks that were measured
 rl: # a loop written in Python, as in rl_games and CleanRL
   act_time: 1.379 ms # time: 1 ms x2

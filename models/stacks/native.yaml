@@ -59,4 +59,4 @@ tuning:
   recompute_stops_early: true
   caches_fp8_weights: true
   convolution:
-    fused_traffic: 1.016 # time: 1.25 x2
+    fused_traffic: 1.024 # time: 1.25 x2

@@ -49,7 +49,7 @@ tuning:
   zero2_shards_weights: true
   fp32_adapters: true
   convolution:
-    fused_traffic: 1.648 # time: 1.25 x2
+    fused_traffic: 1.644 # time: 1.25 x2
 rl: # each step of acting, and all the updates, are one compiled call on the device's one stream, as in Cleanba
   act_time: 1.757 ms # time: 1 ms x3
   advantage_time: 5 us # an estimate: one turn of a compiled loop

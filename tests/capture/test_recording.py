@@ -129,6 +129,16 @@ def test_values_are_read_exactly():
     assert len(operators(model, "sync")) == 2
 
 
+def test_experts_share_their_rows_evenly_in_every_mode():
+    def forward(linear, x):
+        ends = torch.arange(1, 5, dtype=torch.int32, device=x.device) * 2 * len(x)
+        return torch._grouped_mm(x.flatten(0, 1), linear.weight.repeat(4, 1, 1).mT, offs=ends).square()
+
+    model = capture(Wrapped(forward), torch.empty(2, 8, 16))
+    assert operators(model, "matmul", 10) == [([4, 4, 20, 16, 16, 0], 1)]
+    assert operators(model, "matmul", 10, "autocast")[0][0][0] == 2
+
+
 def test_a_loop_over_samples_follows_the_batch():
     model = capture(
         Wrapped(lambda linear, items: [linear(item) for item in items]), ([torch.empty(5, 16)] * 2,)

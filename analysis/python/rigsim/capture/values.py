@@ -140,8 +140,10 @@ def _like(model: Any, shape: Any = None) -> Any:
     return torch.empty(shape or model.shape, dtype=model.dtype, device="meta", memory_format=order)
 
 
-def _cudnn_results(operator: Any, name: str, args: Any) -> Any:
-    """cuDNN keeps a tensor's channels last, where the meta kernels do not."""
+def _cuda_results(operator: Any, name: str, args: Any) -> Any:
+    """Unlike the meta kernels, CUDA's keep a tensor's channels last, and multiply groups in any type."""
+    if name == "_grouped_mm":
+        return operator(args[0].bfloat16(), args[1].bfloat16(), *args[2:3]).to(args[0].dtype)
     if name == "convolution":
         return _like(args[0], operator(*args).shape)
     if name == "convolution_backward":
@@ -157,7 +159,13 @@ def _cudnn_results(operator: Any, name: str, args: Any) -> Any:
     return tuple(tensor if wanted else None for tensor, wanted in zip(made, args[9], strict=True))
 
 
-CUDNN = {"convolution", "convolution_backward", "native_batch_norm", "native_batch_norm_backward"}
+UNLIKE_META = {
+    "_grouped_mm",
+    "convolution",
+    "convolution_backward",
+    "native_batch_norm",
+    "native_batch_norm_backward",
+}
 
 
 class Runner:
@@ -202,8 +210,8 @@ class Runner:
                 args, lambda t: t if t.is_meta or not t.dim() else torch.empty_like(t, device="meta")
             )
             result = (
-                _cudnn_results(operator, facts.name, args)
-                if facts.name in CUDNN
+                _cuda_results(operator, facts.name, args)
+                if facts.name in UNLIKE_META
                 else operator(*args, **kwargs)
             )
             self._layouts[key] = mapped(result, Layout)
