@@ -222,6 +222,7 @@ def test_an_interruption_keeps_the_finished_rows(rigsim):
     assert process.returncode == -signal.SIGINT and (states[0], states[-1]) == ("done", "unfinished")
     assert "interrupted" in answer["verdict"][0]  # a transcript cannot interrupt
 
+
 def test_an_unchecked_device_must_lead_by_both_ranges(rigsim):
     described = "{name: new, gpu: {memory: 80 GiB, memory_bandwidth: 3 TB/s, flops: {bf16: 600 TFLOP/s}}}"
     answer = rigsim.json(*GPT2, described, "1xa100")

@@ -139,6 +139,7 @@ def test_a_process_confined_to_one_core_starts_no_threads(rigsim):
             time.sleep(0.001)
     assert (process.returncode, most_threads) == (0, 1)
 
+
 @pytest.mark.unsanitized
 def test_long_work_shows_progress_on_a_terminal(rigsim):
     job = ["--model=llama-3.1-8b", "--cluster=64xh100", "--set=parallel={zero: 3}"]
