@@ -102,8 +102,8 @@ static const Flag flags[] = {
 };
 
 static const char *const examples[] = {
-    "rigsim export job.yaml --to megatron > train.sh",
-    "rigsim export --model llama-3.1-8b --cluster 8xa100 --to deepspeed > ds_config.json",
+    "rigsim export --model llama-3.2-1b --cluster 2xa100 --to megatron > launch.sh",
+    "rigsim export scenarios/two-nodes-10gbe.yaml --to deepspeed > deepspeed.json",
     NULL,
 };
 

@@ -150,7 +150,7 @@ static const Flag flags[] = {
 };
 
 static const char *const examples[] = {
-    "rigsim import recipe.yaml accelerate.yaml --gpu a100 > job.yaml",
+    "rigsim import --cluster 2xa100 -- swift sft --model Qwen/Qwen3-4B --max_length 2048",
     "rigsim import ds_config.json --model llama-3.1-8b --cluster 8xa100 > job.yaml",
     "rigsim import train.sh --gpu h100",
     "rigsim import --cluster 8xh100 -- --num-layers 24 --hidden-size 2048 --num-attention-heads 16",
