@@ -7,6 +7,7 @@
 #include "models/parallel/estimate/estimate.h"
 #include "models/parallel/plan.h"
 #include "models/spec/admits.h"
+#include "models/spec/weights.h"
 #include "sim/base/workers.h"
 
 #define WORK_PER_PLAN 20
@@ -32,9 +33,10 @@ typedef struct {
     Job *trial;
     TransferTimes times;
     Plan plan;
+    bool autocasts; /* it changes the layers, so such plans have profiles of their own */
     IntList pipelines;
-    double best_s;  /* for a sample: the best guess so far among the plans that may well fit */
     bool *hopeless; /* for each of them, from this micro-batch on */
+    double best_s;  /* for a sample: the best guess so far among the plans that may well fit */
 } Lister;
 
 static bool is_valid(Arena *arena, Lister *lister) {
@@ -54,7 +56,7 @@ static Candidates shardings_of(Arena *arena, Lister *lister) {
         for (int g = 0; g < groups.count; g++) {
             plan.shard_group = lister->trial->parallel.shard_group = groups.items[g];
             StackVerdict verdict = stack_judge_proposal(job, lister->trial);
-            if (verdict.passes) {
+            if (verdict.passes && job_autocasts(lister->trial) == lister->autocasts) {
                 ARRAY_PUSH(arena, &admitted,
                            (Candidate){plan, lister->trial->training.global_batch,
                                        .objections = verdict.objections});
@@ -97,9 +99,15 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
         plan->data = cluster_gpus(&job->cluster) / plan->tensor / plan->context / plan->pipeline;
         plan->chunks = job->parallel.chunks;
         if (lister->hopeless[p] || job->training.global_batch % ((int64_t)plan->data * plan->micro_batch) ||
-            !is_valid(arena, lister) || shardings_of(arena, lister).count == 0) {
+            !is_valid(arena, lister)) {
             continue;
         }
+        Candidates admitted = shardings_of(arena, lister);
+        if (admitted.count == 0) {
+            continue;
+        }
+        plan_apply(&admitted.items[0].plan, lister->trial);
+        lister->trial->training.global_batch = admitted.items[0].samples;
         if (job_expert_tensor(lister->trial) != expert_tensor || job->training.recompute_layers > 0) {
             expert_tensor = job_expert_tensor(lister->trial);
             profile = estimate_profile(arena, lister->trial, &lister->times);
@@ -117,6 +125,22 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
     return true;
 }
 
+static bool list_micro_batches(Arena *arena, Lister *lister, Error *error) {
+    const Listing *listing = lister->listing;
+    lister->pipelines = space_pipelines(arena, listing->job, &lister->plan);
+    for (int autocasts = listing->job->stack.tuning.autocasts; autocasts >= 0; autocasts--) {
+        lister->autocasts = autocasts;
+        lister->hopeless = ARENA_NEW(arena, bool, lister->pipelines.count);
+        for (int m = 0; m < listing->micro_batches.count; m++) {
+            lister->plan.micro_batch = listing->micro_batches.items[m];
+            if (!arena_with_scratch(list_micro_batch, lister, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static bool list_split(const WorkItem *item, Lister *lister, int index, Error *error) {
     const Listing *listing = lister->listing;
     const Job *job = listing->job;
@@ -128,13 +152,8 @@ static bool list_split(const WorkItem *item, Lister *lister, int index, Error *e
         for (int s = 0; s < listing->schedules.count; s++) {
             lister->plan.recompute = listing->recomputes.items[r];
             lister->plan.schedule = listing->schedules.items[s];
-            lister->pipelines = space_pipelines(item->scratch, job, &lister->plan);
-            lister->hopeless = ARENA_NEW(item->scratch, bool, lister->pipelines.count);
-            for (int m = 0; m < listing->micro_batches.count; m++) {
-                lister->plan.micro_batch = listing->micro_batches.items[m];
-                if (!arena_with_scratch(list_micro_batch, lister, error)) {
-                    return false;
-                }
+            if (!list_micro_batches(item->scratch, lister, error)) {
+                return false;
             }
         }
     }

@@ -97,10 +97,7 @@ static bool may_straddle(const Job *job) {
 
 Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times) {
     Profile profile = {.times = times, .model = ARENA_NEW(arena, DeviceModel, 1)};
-    /* Plans with any ZeRO stage share a profile, and autocast only adds to the layers of some. */
-    Job *lightest = arena_copy(arena, job, 1, sizeof *job);
-    lightest->stack.tuning.autocasts = false;
-    *profile.model = device_model(arena, lightest, &job->cluster.gpu, workload_micro_batch(job));
+    *profile.model = device_model(arena, job, &job->cluster.gpu, workload_micro_batch(job));
     int end = profile.model->network.layers.count;
     Stage stage = stage_of(arena, placement_of(job, 0, NULL), profile.model);
     stage.issuer.workforce = ARENA_NEW(arena, Workforce, 1);

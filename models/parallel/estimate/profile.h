@@ -44,7 +44,7 @@ typedef struct {
     int held_passes;
 } StageCosts;
 
-/* A profile split into stages and chunks, which the plans with any ZeRO stage share. */
+/* A profile split into stages and chunks, which plans that differ only in sharding share. */
 typedef struct {
     const Profile *profile;
     Pipeline pipeline;
