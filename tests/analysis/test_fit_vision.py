@@ -49,7 +49,7 @@ def test_it_finds_the_loaders_time_and_scores_what_it_left_out(fit, tmp_path):
     # Without its own runs the loader has its estimate, 1.8 + 1.5 ms: 34% too quick.
     row = next(line.split() for line in result.stdout.splitlines() if line.startswith("slow "))
     assert float(row[5]) == pytest.approx(34, abs=1)
-    left_out = yaml.safe_load((tmp_path / FILES[2]).read_text())["vision"]["left_out_error"]
+    left_out = yaml.safe_load((tmp_path / FILES[2]).read_text())["error"]
     assert float(left_out.removesuffix("%")) == pytest.approx(34, abs=1)
 
 

@@ -374,6 +374,17 @@ def test_recomputing_under_zero_bubble_holds_no_more_than_saving(run, recompute)
     assert "training.recompute" in noted(recomputed)
 
 
+def test_weight_gradients_that_are_put_off_hold_no_attention_scores(run):
+    def allocated(mode):
+        job = scenario(
+            {"layers": 8}, {"recompute": mode, "seq_len": 1024}, pipeline=4, schedule="zero-bubble"
+        )
+        job["software"]["attention"] = "unfused"
+        return run(job)["memory"]["allocated_bytes"]
+
+    assert allocated("full") <= allocated("selective") < allocated("none")
+
+
 @pytest.mark.parametrize(("stack", "sent"), [("megatron", 1), ("torchtitan", 1 / 2)])
 def test_tensor_ranks_share_out_the_tokens_of_whole_experts(moved, stack, sent):
     job = under(stack, model={"experts": 4, "top_k": 1, "balanced_routing": True}, data=2, tensor=2, expert=2)

@@ -16,7 +16,9 @@ typedef struct DeviceModel {
     const Device *device;
     BatchShape shape;
     Network network;
-    Network unrecomputed; /* the same layers with everything saved, where the schedule needs their sizes */
+    /* Where weight gradients are put off after a recomputation, the layers with what those need saved: all
+     * but the attention core. */
+    Network put_off;
     struct DeviceModel *reference; /* frozen, which also runs forward on each micro-batch; or NULL */
     double clock;    /* the speed of its arithmetic in this job, over that with nothing else to do */
     double slowdown; /* of the slowest of the job's GPUs, which sets the pace for all */

@@ -38,14 +38,19 @@ static bool recomputes_for_later(const Job *job) {
            schedule_traits[pipeline_of(job).schedule].splits_backward;
 }
 
+static Network network_with(Arena *arena, const Job *job, const DeviceModel *model, Recompute recompute) {
+    Job *other = arena_copy(arena, job, 1, sizeof *job);
+    other->training.recompute = recompute;
+    return workload_network(arena, other, model->device, model->shape);
+}
+
 /* `training.recompute_layers` for each stage, spread evenly so that any split into stages gets its share. */
-static void recompute_some(const Job *job, DeviceModel *model) {
-    Network *network = &model->network;
+static void recompute_some(const Job *job, Network *network, Network saving) {
     int ends = network->has_ends, layers = network->layers.count - 2 * ends;
     long chosen = (long)job->training.recompute_layers * job->parallel.pipeline;
     for (int i = 0; i < layers; i++) {
         if (i * chosen % layers >= chosen) {
-            network->layers.items[ends + i] = model->unrecomputed.layers.items[ends + i];
+            network->layers.items[ends + i] = saving.layers.items[ends + i];
         }
     }
 }
@@ -67,14 +72,11 @@ static DeviceModel *reference_of(Arena *arena, const Job *job, const DeviceModel
 DeviceModel device_model(Arena *arena, const Job *job, const Device *device, BatchShape shape) {
     const TrainingSpec *training = &job->training;
     DeviceModel model = {device, shape, .network = workload_network(arena, job, device, shape)};
-    bool only_some = training->recompute == RECOMPUTE_FULL && training->recompute_layers > 0;
-    if (only_some || recomputes_for_later(job)) {
-        Job *saving = arena_copy(arena, job, 1, sizeof *job);
-        saving->training.recompute = RECOMPUTE_NONE;
-        model.unrecomputed = workload_network(arena, saving, device, shape);
+    if (training->recompute == RECOMPUTE_FULL && training->recompute_layers > 0) {
+        recompute_some(job, &model.network, network_with(arena, job, &model, RECOMPUTE_NONE));
     }
-    if (only_some) {
-        recompute_some(job, &model);
+    if (recomputes_for_later(job)) {
+        model.put_off = network_with(arena, job, &model, RECOMPUTE_SELECTIVE);
     }
     model.clock = model.network.keeps_clock ? 1 : clock_for(device, &model.network);
     model.slowdown = 1 + hypot(device->efficiency.speed_spread, model.network.speed_spread) *
