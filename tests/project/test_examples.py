@@ -99,9 +99,9 @@ def test_a_failing_example_is_noticed(shell):
 
 
 def shipped_scenarios():
-    """All but the overlays, which run as part of the scenarios that include them, and validate's runs."""
+    """All but the overlays, which run as part of the scenarios that include them."""
     documents = {
-        file: yaml.safe_load((ROOT / file).read_text()) for file in project_files("scenarios/**/*.yaml")
+        file: yaml.safe_load((ROOT / file).read_text()) for file in project_files("scenarios/*.yaml")
     }
     overlays = set()
     for file, document in documents.items():
@@ -109,9 +109,9 @@ def shipped_scenarios():
         for name in [included] if isinstance(included, str) else included:
             overlays.add(((ROOT / file).parent / name).resolve())
     return [
-        ("sweep" if "sweep" in document else "compare" if "clusters" in document else "run", file)
+        ("sweep" if "sweep" in document else "compare" if {"clusters", "workloads"} & set(document) else "run", file)
         for file, document in documents.items()
-        if ROOT / file not in overlays and "measured" not in document
+        if ROOT / file not in overlays
     ]
 
 
