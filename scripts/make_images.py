@@ -1,4 +1,4 @@
-"""Draws the pictures of the README and the manual: make_images.py [FOLDER], by default docs/images."""
+"""Draws the pictures of the manual: make_images.py [FOLDER], by default docs/images."""
 
 import io
 import sys
@@ -23,6 +23,7 @@ CHOICE = {
     "clusters": ["8xa100", "16xa100", "4xh100", "8xh100"],
     "training": {"tokens": 10e9},
 }
+SERVICE = {"model": "llama-3.1-8b", "cluster": "1xh100", "inference": {"concurrency": 32}}
 
 
 def save(figure: Figure, path: Path) -> None:
@@ -36,6 +37,7 @@ def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs" / "images"
     save(rigsim.plot.gantt(rigsim.run(PIPELINE)), folder / "pipeline.png")
     save(rigsim.plot.cost(rigsim.compare(CHOICE)), folder / "cost.png")
+    save(rigsim.plot.latency(rigsim.run(SERVICE)), folder / "latency.png")
 
 
 if __name__ == "__main__":

@@ -109,7 +109,14 @@ def shipped_scenarios():
         for name in [included] if isinstance(included, str) else included:
             overlays.add(((ROOT / file).parent / name).resolve())
     return [
-        ("sweep" if "sweep" in document else "compare" if {"clusters", "workloads"} & set(document) else "run", file)
+        (
+            "sweep"
+            if "sweep" in document
+            else "compare"
+            if {"clusters", "workloads"} & set(document)
+            else "run",
+            file,
+        )
         for file, document in documents.items()
         if ROOT / file not in overlays
     ]
