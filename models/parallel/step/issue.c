@@ -179,10 +179,11 @@ static LayerBlocks lower(const Issuer *issuer, int index) {
     }
     if (splits) {
         /* The products' inputs and their outputs' gradients stay, and take about as much as all that is saved
-         * or recomputed (Qi et al. 2024, table 1). */
+         * or recomputed (Qi et al. 2024, table 1). No product reads the checkpoint. */
         const Network *saving = &issuer->model->put_off;
         const Layer *whole = saving->layers.items ? saving->layers.items[index] : layer;
-        double kept_bytes = activation_bytes(issuer, &whole->forward);
+        double kept_bytes =
+            activation_bytes(issuer, &whole->forward) - layer->checkpoint_bytes * saved_factor(issuer->job);
         block_allocate(&blocks[PASS_BACKWARD], POOL_ACTIVATIONS, kept_bytes);
         block_allocate(&blocks[PASS_WEIGHTS], POOL_ACTIVATIONS, -kept_bytes);
     }
