@@ -276,7 +276,7 @@ def test_deepspeed_overlaps_by_default_only_at_stage_3(run, zero, default):
         job = under(
             "transformers", {"sharding": "deepspeed", **software}, {"seq_len": 16384}, data=2, zero=zero
         )
-        job["software"]["tuning"]["bucket_size"] = "1 MB"
+        job["software"]["tuning"] |= {"bucket_size": "1 MB", "eager": {"launch_time": "1 us"}}
         return run(job)["step_time_s"]
 
     assert seconds() == seconds(overlap_data=default) != seconds(overlap_data=not default)
