@@ -98,7 +98,8 @@ SCENARIOS = [
     job(LLAMA, "2xb200", "precision: fp4, attention_precision: fp8", software="stack: megatron"),
     job(
         LLAMA,
-        training="finetune: qlora, weights: fp32, recompute: full, lengths: {mean: 300, deviation: 200, max: 900}",
+        training="finetune: qlora, weights: fp32, recompute: full,"
+        " lengths: {mean: 300, deviation: 200, max: 900}",
         parallel="zero: 3",
         software="stack: transformers, attention: unfused",
     ),
