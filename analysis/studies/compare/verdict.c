@@ -246,6 +246,9 @@ static void add_within_limits(Arena *arena, const Comparison *comparison, String
                         : arena_format(arena, "; %s is safer, at %s", offer_label(comparison, safe),
                                        money(arena, comparison, projection_at(comparison, safe)->cost_usd)));
     }
+    if (comparison->basis != BASIS_PURCHASE && projection->prices.price_usd > comparison->limits.budget_usd) {
+        strings_add(arena, verdict, "The budget is for the job; --basis purchase makes it the machine's.");
+    }
     if (projection->cost_high_usd > comparison->limits.budget_usd) {
         strings_add(arena, verdict, "The high end of its range, %s, is over the budget.",
                     money(arena, comparison, projection->cost_high_usd));
