@@ -5,7 +5,10 @@
 
 static bool list_engines(Arena *arena, Strings *names, Error *error) {
     (void)error;
-    *names = engine_names(arena);
+    Strings own = engine_names(arena);
+    for (int i = 0; i < own.count; i++) {
+        ARRAY_PUSH(arena, names, own.items[i]);
+    }
     return true;
 }
 

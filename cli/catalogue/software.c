@@ -57,10 +57,9 @@ static bool find_model(Arena *arena, const char *typed, Card *card, Error *error
     card_setting(arena, card, "hidden");
     card_setting(arena, card, "experts");
     card_setting(arena, card, "max_seq_len");
-    if (model.type == MODEL_CAPTURED) {
-        card_text(arena, card, "inputs", "captured at", model.captured.recording->inputs);
-    }
     card_text(arena, card, "aliases", "also called", card_join(arena, &entry.aliases));
+    card_text(arena, card, "inputs", "captured at",
+              model.type == MODEL_CAPTURED ? model.captured.recording->inputs : NULL);
     if (entry.source) {
         strings_add(arena, &card->sources, "%s", entry.source);
     }

@@ -104,6 +104,7 @@ Strings scenario_inputs(Arena *arena, const Node *document) {
     Strings inputs = sources_of(arena, document);
     const Node *model = tree_get(document, "model");
     model = tree_get(model, "base") ? tree_get(model, "base") : model;
+    model = tree_get(model, "file") ? tree_get(model, "file") : model;
     const char *path = model && model->kind == NODE_SCALAR ? tree_path(arena, model) : NULL;
     struct stat file;
     if (path && stat(path, &file) == 0) {
