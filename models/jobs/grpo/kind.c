@@ -193,7 +193,7 @@ static Jobs splits(Arena *arena, const Job *job) {
     for (int quarters = 1; quarters <= (open ? 3 : 1); quarters++) {
         Job split = *job;
         split.rl.actor_gpus =
-            open ? unit * (int)fmin(fmax(1, round(quarters / 4.0 * gpus / unit)), gpus / unit - 1)
+            open ? unit * (int)fmin(fmax(1, round(quarters / 4.0 * gpus / unit)), (double)gpus / unit - 1)
                  : job->rl.actor_gpus;
         if (jobs.count > 0 && jobs.items[jobs.count - 1].rl.actor_gpus == split.rl.actor_gpus) {
             continue;
