@@ -65,8 +65,8 @@ const char *const account_colours[ACCOUNT_COUNT + 1] = {
     [ACCOUNT_INPUT] = "#6B4A14",        [ACCOUNT_ENVIRONMENT] = "#99E699",
     [ACCOUNT_INFERENCE] = "#9977FF",    [ACCOUNT_ROLLOUT_COPY] = "#FF2D5A",
     [ACCOUNT_ROLLOUT_WAIT] = "#B4B4A5", [ACCOUNT_LEARNER_WAIT] = "#FFC369",
-    [ACCOUNT_PROMPTS] = "#00C8C8",      [ACCOUNT_DECODING] = "#00503C",
-    [ACCOUNT_REQUEST_WAIT] = "#787878", [ACCOUNT_HANDOVER] = "#A0A000",
+    [ACCOUNT_PROMPTS] = "#9800F8",      [ACCOUNT_DECODING] = "#280070",
+    [ACCOUNT_REQUEST_WAIT] = "#B0C8E0", [ACCOUNT_HANDOVER] = "#B808A0",
 };
 
 const char *work_colour(Account account, Phase phase) {

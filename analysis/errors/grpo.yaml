@@ -3,16 +3,16 @@
 runs: 27
 sources: 2
 most_gpus: 512
-error: 29.8%
-same_gpu_speed_up_error: 42.2%
-other_gpu_speed_up_error: 42.2%
+error: 31.1%
+same_gpu_speed_up_error: 44.0%
+other_gpu_speed_up_error: 44.0%
 groups:
-  cluster.gpu gb200: {runs: 2, sources: 1, error: 37.2%}
-  cluster.gpu h100-sxm: {runs: 21, sources: 1, error: 28.0%}
-  cluster.gpu mi300x: {runs: 4, sources: 1, error: 23.2%}
-  inference.engine vllm: {runs: 27, sources: 2, error: 29.8%}
-  software.stack megatron: {runs: 23, sources: 1, error: 29.8%}
-  software.stack pytorch: {runs: 4, sources: 1, error: 23.2%}
+  cluster.gpu gb200: {runs: 2, sources: 1, error: 40.6%}
+  cluster.gpu h100-sxm: {runs: 21, sources: 1, error: 27.7%}
+  cluster.gpu mi300x: {runs: 4, sources: 1, error: 26.1%}
+  inference.engine vllm: {runs: 27, sources: 2, error: 31.1%}
+  software.stack megatron: {runs: 23, sources: 1, error: 31.1%}
+  software.stack pytorch: {runs: 4, sources: 1, error: 26.1%}
 traits:
   - cluster.interconnect nvswitch
   - cluster.interconnect nvswitch with parallel.tensor
@@ -25,6 +25,7 @@ traits:
   - inference.weights bf16
   - inference.weights fp8
   - model.experts
+  - model.kv_rank
   - parallel.expert
   - parallel.pipeline
   - parallel.schedule 1f1b
@@ -41,6 +42,7 @@ traits:
   - software.stack pytorch with parallel.zero 3
   - software.stack pytorch with training.finetune full
   - training.finetune full
+  - training.fp8_scaling block
   - training.offload none
   - training.precision bf16
   - training.precision fp8

@@ -3,36 +3,36 @@
 runs: 255
 sources: 10
 most_gpus: 8
-error: 36.4%
-same_gpu_speed_up_error: 15.3%
-other_gpu_speed_up_error: 34.1%
+error: 27.2%
+same_gpu_speed_up_error: 16.8%
+other_gpu_speed_up_error: 31.1%
 groups:
-  cluster.gpu a10: {runs: 3, sources: 1, error: 10.1%}
-  cluster.gpu a100-pcie-80gb: {runs: 5, sources: 1, error: 37.9%}
-  cluster.gpu a100-sxm-40gb: {runs: 32, sources: 2, error: 27.8%}
-  cluster.gpu a100-sxm-80gb: {runs: 17, sources: 3, error: 16.5%}
-  cluster.gpu a40: {runs: 3, sources: 1, error: 24.1%}
-  cluster.gpu b200: {runs: 51, sources: 2, error: 31.2%}
-  cluster.gpu h100-pcie: {runs: 4, sources: 1, error: 42.6%}
-  cluster.gpu h100-sxm: {runs: 53, sources: 3, error: 19.6%}
-  cluster.gpu h200-sxm: {runs: 12, sources: 1, error: 5.8%}
-  cluster.gpu l4: {runs: 1, sources: 1, error: 24.1%}
-  cluster.gpu l40s: {runs: 8, sources: 2, error: 62.7%}
-  cluster.gpu m2-ultra: {runs: 17, sources: 2, error: 100.3%}
-  cluster.gpu m3-max: {runs: 2, sources: 1, error: 13.4%}
-  cluster.gpu mi300x: {runs: 16, sources: 1, error: 21.1%}
-  cluster.gpu rtx-3090: {runs: 5, sources: 1, error: 35.0%}
-  cluster.gpu rtx-4080: {runs: 4, sources: 1, error: 24.1%}
-  cluster.gpu rtx-4090: {runs: 5, sources: 1, error: 31.3%}
-  cluster.gpu rtx-6000-ada: {runs: 6, sources: 1, error: 39.0%}
-  cluster.gpu rtx-a6000: {runs: 5, sources: 1, error: 41.4%}
-  cluster.gpu t4: {runs: 3, sources: 1, error: 20.0%}
-  cluster.gpu v100-sxm-16gb: {runs: 3, sources: 1, error: 33.0%}
-  inference.engine llama.cpp: {runs: 61, sources: 2, error: 72.9%}
-  inference.engine tei: {runs: 1, sources: 1, error: 24.1%}
-  inference.engine tensorrt-llm: {runs: 92, sources: 3, error: 26.9%}
-  inference.engine transformers: {runs: 9, sources: 1, error: 33.0%}
-  inference.engine vllm: {runs: 92, sources: 4, error: 27.7%}
+  cluster.gpu a10: {runs: 3, sources: 1, error: 11.1%}
+  cluster.gpu a100-pcie-80gb: {runs: 5, sources: 1, error: 23.9%}
+  cluster.gpu a100-sxm-40gb: {runs: 32, sources: 2, error: 27.3%}
+  cluster.gpu a100-sxm-80gb: {runs: 17, sources: 3, error: 18.3%}
+  cluster.gpu a40: {runs: 3, sources: 1, error: 27.0%}
+  cluster.gpu b200: {runs: 51, sources: 2, error: 32.7%}
+  cluster.gpu h100-pcie: {runs: 4, sources: 1, error: 26.7%}
+  cluster.gpu h100-sxm: {runs: 53, sources: 3, error: 20.0%}
+  cluster.gpu h200-sxm: {runs: 12, sources: 1, error: 10.8%}
+  cluster.gpu l4: {runs: 1, sources: 1, error: 4.3%}
+  cluster.gpu l40s: {runs: 8, sources: 2, error: 44.9%}
+  cluster.gpu m2-ultra: {runs: 17, sources: 2, error: 15.9%}
+  cluster.gpu m3-max: {runs: 2, sources: 1, error: 10.1%}
+  cluster.gpu mi300x: {runs: 16, sources: 1, error: 21.5%}
+  cluster.gpu rtx-3090: {runs: 5, sources: 1, error: 28.2%}
+  cluster.gpu rtx-4080: {runs: 4, sources: 1, error: 17.7%}
+  cluster.gpu rtx-4090: {runs: 5, sources: 1, error: 34.5%}
+  cluster.gpu rtx-6000-ada: {runs: 6, sources: 1, error: 44.4%}
+  cluster.gpu rtx-a6000: {runs: 5, sources: 1, error: 45.4%}
+  cluster.gpu t4: {runs: 3, sources: 1, error: 18.8%}
+  cluster.gpu v100-sxm-16gb: {runs: 3, sources: 1, error: 32.1%}
+  inference.engine llama.cpp: {runs: 61, sources: 2, error: 27.0%}
+  inference.engine tei: {runs: 1, sources: 1, error: 4.3%}
+  inference.engine tensorrt-llm: {runs: 92, sources: 3, error: 27.4%}
+  inference.engine transformers: {runs: 9, sources: 1, error: 32.1%}
+  inference.engine vllm: {runs: 92, sources: 4, error: 26.7%}
 traits:
   - cluster.interconnect nvlink-mesh
   - cluster.interconnect nvlink-mesh with parallel.tensor
@@ -71,6 +71,7 @@ traits:
   - inference.weights int8
   - inference.weights q4_k_m
   - inference.weights q8_0
+  - model.causal false
   - model.experts
   - parallel.pipeline
   - parallel.tensor

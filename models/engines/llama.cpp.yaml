@@ -1,5 +1,6 @@
 label: llama.cpp
 source: ggml-org/llama.cpp, its server's defaults and its CUDA and Metal kernels.
+backends: {Apple: metal}
 formats: [bf16, fp16, fp4, q4_k_m, q8_0]
 limits:
   - {max_batch: 4, server_tokens: 2048, library_tokens: 2048}
@@ -16,16 +17,16 @@ own_attention: true
 fp16_sums: true
 table_on_host: true
 times:
-  matmul_time: 0.8619 # time: 1.1 x1.25
-  weight_read_time: 0.8653 # time: 1 x1.1
-  unit_bandwidth: 10.74 GB/s # time: 15 GB/s x2
-  unpacking_bytes: 0.9565 # time: 2.5 x1.6
-  attention_time: 0.6862 # time: 1.2 x1.4
-  score_bytes: 35.38 # time: 20 x1.6
-  cache_read_time: 1.22 # time: 1.3 x1.4
-  unfused_cache_time: 0.7114 # time: 1 x1.6
-  pointwise_traffic: 5.052 # time: 4 x1.6
-  kernel_time: 6.073 us # time: 5 us x1.7
+  matmul_time: 1.304 # time: 1.1 x1.25
+  weight_read_time: 0.8677 # time: 1 x1.1
+  unit_bandwidth: 11.13 GB/s # time: 15 GB/s x2
+  unpacking_bytes: 3.145 # time: 2.5 x1.6
+  attention_time: 1.202 # time: 1.2 x1.4
+  score_bytes: 20.18 # time: 20 x1.6
+  cache_read_time: 1.338 # time: 1.3 x1.4
+  unfused_cache_time: 0.5656 # time: 1 x1.6
+  pointwise_traffic: 3.565 # time: 4 x1.6
+  kernel_time: 6.462 us # time: 5 us x1.7
   launch_time: 8 us
   eager_launch_time: 8 us
-  iteration_time: 205 us # time: 200 us x2
+  iteration_time: 184.7 us # time: 200 us x2

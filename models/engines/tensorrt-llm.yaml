@@ -10,13 +10,13 @@ runtime_memory: 1 GiB
 block_tokens: 32
 graph_tokens: 2048
 times:
-  matmul_time: 0.948 # time: 1 x1.1
-  narrow_matmul_time: 1.093 # time: 1.05 x1.2
-  cache_read_time: 1.022 # time: 1.05 x1.15
-  pointwise_traffic: 0.7667 # time: 1 x1.4
-  kernel_time: 2.45 us # time: 2.5 us x1.7
-  collective_time: 0.9761 # time: 1 x1.25
-  small_all_reduce_latency: 0.3719 # time: 0.5 x1.6
-  launch_time: 34.64 us # time: 15 us x2
-  iteration_time: 291.9 us # time: 300 us x2
-  request_time: 4.224 us # time: 10 us x2
+  matmul_time: 0.9563 # time: 1 x1.1
+  narrow_matmul_time: 1.043 # time: 1.05 x1.2
+  cache_read_time: 1.013 # time: 1.05 x1.15
+  pointwise_traffic: 0.7412 # time: 1 x1.4
+  kernel_time: 2.454 us # time: 2.5 us x1.7
+  collective_time: 1.001 # time: 1 x1.25
+  small_all_reduce_latency: 0.3821 # time: 0.5 x1.6
+  launch_time: 22.9 us # time: 15 us x2
+  iteration_time: 306 us # time: 300 us x2
+  request_time: 4.552 us # time: 10 us x2

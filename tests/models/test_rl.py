@@ -365,9 +365,9 @@ def test_what_makes_no_sense_is_refused(rigsim, settings, kind, key):
 
 def test_the_fit_finds_a_known_update_time(rigsim, root, tmp_path):
     constants = tmp_path / "models/stacks/common.yaml"
-    for name in ("models/stacks/common.yaml", "analysis/errors.yaml"):
-        (tmp_path / name).parent.mkdir(parents=True)
-        shutil.copy(root / name, tmp_path / name)
+    constants.parent.mkdir(parents=True)
+    shutil.copy(root / "models/stacks/common.yaml", constants)
+    (tmp_path / "analysis/errors").mkdir(parents=True)
     cases = []
     for epochs in range(50, 450, 50):
         scenario = json.loads(loop(env=env(1e-6), rollout_steps=1, epochs=epochs))

@@ -26,36 +26,36 @@ own_attention: false
 fp16_sums: false
 table_on_host: false
 times:
-  matmul_time: 1.046 # time: 1 x1.1
-  narrow_matmul_time: 1.094 # time: 1.1 x1.2
-  weight_read_time: 0.9795 # time: 1 x1.1
-  unit_bandwidth: 135 GB/s # time: 60 GB/s x1.5
+  matmul_time: 1.029 # time: 1 x1.1
+  narrow_matmul_time: 0.9274 # time: 1.1 x1.2
+  weight_read_time: 0.9845 # time: 1 x1.1
+  unit_bandwidth: 110.6 GB/s # time: 60 GB/s x1.5
   unpacking_bytes: 0.3 # an estimate: Marlin widens weights in registers
-  attention_time: 1.376 # time: 1 x1.25
+  attention_time: 1.473 # time: 1 x1.25
   score_bytes: 20 # time: 20 x1.6
-  cache_read_time: 1.015 # time: 1.1 x1.15
+  cache_read_time: 1.005 # time: 1.1 x1.15
   unfused_cache_time: 1 # time: 1 x1.6
-  pointwise_traffic: 0.6494 # time: 1 x1.4
-  logit_bytes: 17.33 # time: 20 x2
-  kernel_time: 1.804 us # time: 3 us x1.7
-  collective_time: 1.023 # time: 1 x1.25
-  small_all_reduce_latency: 0.2969 # time: 0.5 x1.6
+  pointwise_traffic: 1.028 # time: 1 x1.4
+  logit_bytes: 17.84 # time: 20 x2
+  kernel_time: 1.723 us # time: 3 us x1.7
+  collective_time: 1.008 # time: 1 x1.25
+  small_all_reduce_latency: 0.3402 # time: 0.5 x1.6
   launch_time: 30 us # time: 30 us x2
-  eager_launch_time: 72.42 us # rl: 80 us x1.6
+  eager_launch_time: 72.39 us # rl: 80 us x1.6
   collective_launch_time: 40 us # an estimate: the floor outside graphs is 20 to 70 us
   iteration_time: 500 us # time: 500 us x2
-  request_time: 19.48 us # time: 20 us x2
-  front_time: 7.66 ms # time: 8 ms x2
-  prompt_token_time: 2.891 us # time: 3 us x2
+  request_time: 20.35 us # time: 20 us x2
+  front_time: 17.74 ms # time: 8 ms x2
+  prompt_token_time: 3.574 us # time: 3 us x2
 rl: # as in verl and NeMo RL
-  waking_time: 3.06 s # rl: 3 s x2
+  waking_time: 3.145 s # rl: 3 s x2
   phase_time: 200 ms # an estimate
   response_time: 300 us # an estimate: a rule rewards 5,120 short answers in 1 s
-  request_time: 25.06 us # rl: 30 us x2
-  adapter_launches: 3.617 # rl: 6 x2
-  handover_tensor_time: 123.5 us # rl: 200 us x3
-  handover_rate: 38.33 GB/s # rl: 20 GB/s x2
-  parking_rate: 3.275 GB/s # rl: 8 GB/s x2
-  pass_time: 34.39 ms # rl: 10 ms x2
-  learner_time: 1.019 # rl: 1.1 x1.15
+  request_time: 23.92 us # rl: 30 us x2
+  adapter_launches: 3.661 # rl: 6 x2
+  handover_tensor_time: 92.55 us # rl: 200 us x3
+  handover_rate: 27.39 GB/s # rl: 20 GB/s x2
+  parking_rate: 3.601 GB/s # rl: 8 GB/s x2
+  pass_time: 37.81 ms # rl: 10 ms x2
+  learner_time: 1.008 # rl: 1.1 x1.15
   logit_bytes: 20 # an estimate: a few passes in fp32

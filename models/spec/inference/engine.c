@@ -87,6 +87,8 @@ static const Key rows[] = {
     {KEY("label", KEY_TEXT, InferenceEngine, label), .help = "Its name for people."},
     {KEY("source", KEY_TEXT, InferenceEngine, source), .help = "Where its behaviour was read."},
     {KEY("embeds_as", KEY_TEXT, InferenceEngine, embeds_as), .help = "The part that overrides it to embed."},
+    {KEY("backends", KEY_TREE, InferenceEngine, backends),
+     .help = "For a vendor of GPUs, the part that overrides it on those."},
     {KEY("formats", KEY_TREE, InferenceEngine, formats), .help = "The weights that it loads."},
     {KEY("limits", KEY_SECTIONS, InferenceEngine, limits), .section = &limit_keys,
      .help = "Its default limits; the last that suit a GPU apply."},
@@ -146,7 +148,8 @@ static bool overlay(Arena *arena, const char *folder, const char *name, const No
     return true;
 }
 
-bool engine_read(Arena *arena, const Node *name, InferenceTask task, InferenceEngine *engine, Error *error) {
+bool engine_read(Arena *arena, const Node *name, InferenceTask task, const Device *device,
+                 InferenceEngine *engine, Error *error) {
     Strings names = engine_names(arena);
     const char *wanted = !name ? DEFAULT_ENGINE : name->kind == NODE_SCALAR ? name->text : "";
     int index = names_find(wanted, names.items, names.count);
@@ -160,9 +163,15 @@ bool engine_read(Arena *arena, const Node *name, InferenceTask task, InferenceEn
         !overlay(arena, FOLDER, engine->name, &merged, error)) {
         return false;
     }
-    const Node *variant = task == TASK_EMBED ? tree_stated(merged, "embeds_as") : NULL;
-    return (!variant || overlay(arena, PARTS, variant->text, &merged, error)) &&
-           keys_read(arena, &engine_keys, merged, "engine", engine, error);
+    const Node *variants[] = {task == TASK_EMBED ? tree_stated(merged, "embeds_as") : NULL,
+                              device->vendor ? tree_stated(tree_get(merged, "backends"), device->vendor)
+                                             : NULL};
+    for (int i = 0; i < COUNT_OF(variants); i++) {
+        if (variants[i] && !overlay(arena, PARTS, variants[i]->text, &merged, error)) {
+            return false;
+        }
+    }
+    return keys_read(arena, &engine_keys, merged, "engine", engine, error);
 }
 
 bool engine_takes(const InferenceEngine *engine, NumberFormat weights) {

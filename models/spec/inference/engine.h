@@ -50,7 +50,7 @@ struct InferenceEngine {
     Origin origin; /* its node is the file merged over those beneath it */
     const char *name, *label, *source;
     const char *embeds_as;
-    const Node *formats;
+    const Node *formats, *backends;
     SpecList limits;
     Batching batching;
     PoolRule pool;
@@ -67,7 +67,8 @@ extern const KeyTable engine_keys;
 
 Strings engine_names(Arena *arena);
 /* `name` is a scalar, or NULL for the default engine. */
-bool engine_read(Arena *arena, const Node *name, InferenceTask task, InferenceEngine *engine, Error *error);
+bool engine_read(Arena *arena, const Node *name, InferenceTask task, const Device *device,
+                 InferenceEngine *engine, Error *error);
 bool engine_takes(const InferenceEngine *engine, NumberFormat weights);
 /* Its defaults on this device. */
 const EngineLimits *engine_limits(const InferenceEngine *engine, const Device *device);

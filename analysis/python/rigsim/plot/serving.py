@@ -34,7 +34,7 @@ def latency(source: style.Source, percentile: int | None = 90) -> Figure:
     if not rows:
         raise RigsimError("there is no serving job that fits; such a job has an 'inference' section")
     own = [row["inference"] for row in rows]
-    curve = [] if result.is_study else own[0]["curve"]
+    curve = [] if result.is_study or len(own[0]["curve"]) < 2 else own[0]["curve"]
     decodes = all(point["time_per_output_token_s"] for point in own + curve)
     names = list(_LATENCIES)[:2] if decodes else ["latency"]
     ending = f"_p{percentile}_s" if percentile else "_s"
@@ -61,10 +61,11 @@ def latency(source: style.Source, percentile: int | None = 90) -> Figure:
             )
         axes.set_ylabel(f"{_LATENCIES[name]},\n{statistic} (ms)")
         axes.set_yscale("log")
-        axes.margins(y=0.15)
-        _log_axis(axes.yaxis, [y for _, y in line + marked])
+        heights = [y for _, y in line + marked]
+        axes.set_ylim(min(heights) / 1.7, max(heights) * 1.7)
+        _log_axis(axes.yaxis, heights)
         axes.grid(color=style.GRID)
-    panels[-1].set_xlim(left=0)
+    panels[-1].set_xlim(0, 1.08 * max(map(_throughput, own + curve)))
     panels[-1].xaxis.set_major_formatter(style.short_number)
     panels[-1].set_xlabel("throughput (tokens/s)")
     if curve:
