@@ -4,7 +4,8 @@
 static const char *const learners[] = {
     "parallel: {zero: 3}\nrl: {algorithm: grpo, prompts: 8, parked: [weights, optimizer, reference]}",
     ("parallel: {tensor: 2, pipeline: 2, zero: 1}\nsoftware: {stack: megatron}\n"
-    "rl: {algorithm: ppo, prompts: 64, minibatches: 2, critic_micro_batch: 2, parked: [weights, reference]}"),
+     "rl: {algorithm: ppo, prompts: 64, minibatches: 2, critic_micro_batch: 2, parked: [weights, "
+     "reference]}"),
     "parallel: {zero: 3}\nrl: {algorithm: grpo, prompts: 8, actor_gpus: 2, tokens_per_pass: 900}",
     "parallel: {pipeline: 2}\nrl: {algorithm: grpo, prompts: 8, mode: async, actor_gpus: 2, queue: 2}",
 };

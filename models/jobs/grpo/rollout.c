@@ -35,10 +35,10 @@ static bool generate(Arena *arena, const Job *job, int tensor, GrpoLoop *loop, N
 
 bool grpo_generate(Arena *arena, Job *job, GrpoLoop *loop, Notes *notes, Error *error) {
     int *chosen = &job->inference.tensor;
-bool open = *chosen == 0;
-double best_s = INFINITY;
-*chosen = open ? 1 : *chosen;
-for (int tensor = 1; open; tensor *= 2) {
+    bool open = *chosen == 0;
+    double best_s = INFINITY;
+    *chosen = open ? 1 : *chosen;
+    for (int tensor = 1; open; tensor *= 2) {
         GrpoLoop tried = {0};
         if (!generate(arena, job, tensor, &tried, &(Notes){0}, error)) {
             if (error->kind != ERROR_IMPOSSIBLE) {

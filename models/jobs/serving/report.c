@@ -23,8 +23,8 @@ static json_t *service_json(const Job *job, const Service *service) {
         number_json(inference->task == TASK_EMBED ? NAN : service->requests_per_s * inference->output.mean),
         "prompt_tokens_per_s", number_json(service->requests_per_s * inference->prompt.mean),
         "requests_per_s", number_json(service->requests_per_s), "requests", service->load.requests,
-        "concurrency", count_json(service->load.clients > 0 ? (double)service->load.clients : NAN), "share_on_target",
-        number_json(service->share_on_target));
+        "concurrency", count_json(service->load.clients > 0 ? (double)service->load.clients : NAN),
+        "share_on_target", number_json(service->share_on_target));
     set_latencies(object, "time_to_first_token", &service->first_token);
     set_latencies(object, "time_per_output_token", &service->output_token);
     set_latencies(object, "latency", &service->request);
