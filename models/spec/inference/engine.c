@@ -148,8 +148,12 @@ static bool overlay(Arena *arena, const char *folder, const char *name, const No
     return true;
 }
 
-bool engine_read(Arena *arena, const Node *name, InferenceTask task, const Device *device,
-                 InferenceEngine *engine, Error *error) {
+bool engine_read(Arena *arena, const Node *name, InferenceTask task, InferenceEngine *engine, Error *error) {
+    return engine_read_for(arena, name, task, NULL, engine, error);
+}
+
+bool engine_read_for(Arena *arena, const Node *name, InferenceTask task, const char *vendor,
+                     InferenceEngine *engine, Error *error) {
     Strings names = engine_names(arena);
     const char *wanted = !name ? DEFAULT_ENGINE : name->kind == NODE_SCALAR ? name->text : "";
     int index = names_find(wanted, names.items, names.count);
@@ -164,8 +168,7 @@ bool engine_read(Arena *arena, const Node *name, InferenceTask task, const Devic
         return false;
     }
     const Node *variants[] = {task == TASK_EMBED ? tree_stated(merged, "embeds_as") : NULL,
-                              device->vendor ? tree_stated(tree_get(merged, "backends"), device->vendor)
-                                             : NULL};
+                              vendor ? tree_stated(tree_get(merged, "backends"), vendor) : NULL};
     for (int i = 0; i < COUNT_OF(variants); i++) {
         if (variants[i] && !overlay(arena, PARTS, variants[i]->text, &merged, error)) {
             return false;

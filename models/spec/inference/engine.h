@@ -67,8 +67,10 @@ extern const KeyTable engine_keys;
 
 Strings engine_names(Arena *arena);
 /* `name` is a scalar, or NULL for the default engine. */
-bool engine_read(Arena *arena, const Node *name, InferenceTask task, const Device *device,
-                 InferenceEngine *engine, Error *error);
+bool engine_read(Arena *arena, const Node *name, InferenceTask task, InferenceEngine *engine, Error *error);
+/* The same, with the kernels that it has for the GPUs of `vendor`, which may be NULL. */
+bool engine_read_for(Arena *arena, const Node *name, InferenceTask task, const char *vendor,
+                     InferenceEngine *engine, Error *error);
 bool engine_takes(const InferenceEngine *engine, NumberFormat weights);
 /* Its defaults on this device. */
 const EngineLimits *engine_limits(const InferenceEngine *engine, const Device *device);

@@ -140,7 +140,8 @@ static void fill_defaults(InferenceSpec *inference, const Device *device, bool l
 bool inference_resolve(Arena *arena, InferenceSpec *inference, const Device *device, bool library,
                        Notes *assumptions, Notes *notes, Error *error) {
     inference->engine = ARENA_NEW(arena, InferenceEngine, 1);
-    if (!engine_read(arena, inference->engine_node, inference->task, device, inference->engine, error) ||
+    if (!engine_read_for(arena, inference->engine_node, inference->task, device->vendor, inference->engine,
+                         error) ||
         !check_task(inference, error) || !read_lengths(arena, inference, assumptions, error)) {
         return false;
     }
