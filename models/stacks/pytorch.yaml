@@ -63,7 +63,6 @@ tuning:
   casts_master_weights: true
   zero2_shards_weights: true
   zero1_all_reduces: true
-  keeps_ends_gathered: true
   autocasts: true
   fp32_adapters: true
   keeps_experts_whole: true

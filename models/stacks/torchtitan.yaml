@@ -15,4 +15,3 @@ requires:
 tuning:
   joins_shard_groups_each_pass: true
   copies_gradient_buckets: false
-  keeps_ends_gathered: false

@@ -27,4 +27,5 @@ tuning:
   library_models: true
   loops_over_experts: true
   defers_sharded_reduction: true
+  keeps_ends_gathered: true
   scatters_in_precision: true
