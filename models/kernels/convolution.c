@@ -71,10 +71,11 @@ static double tensor_bytes(const ConvolutionShape *shape) {
 }
 
 /* Designs with twice the usual fp32 lanes have no more for integers and addresses. A clock that no GPU
- * reaches gives them away. */
+ * reaches gives them away; a device described by its datasheet is built like one. */
 static double steps_per_s(const Device *device, SustainedRates rates) {
     double multiply_adds_per_s = datasheet_flops_per_s(device, PRECISION_FP32) / 2;
-    bool doubled = multiply_adds_per_s / fmax(1, device->compute_units) / SCALAR_LANES > FASTEST_CLOCK_HZ;
+    bool doubled = device->custom ||
+                   multiply_adds_per_s / fmax(1, device->compute_units) / SCALAR_LANES > FASTEST_CLOCK_HZ;
     return multiply_adds_per_s * rates.clock / (doubled ? 2 : 1);
 }
 

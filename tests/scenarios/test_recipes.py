@@ -145,6 +145,7 @@ def test_the_files_that_a_command_or_a_recipe_names_are_read(rigsim, tmp_path):
         (AXOLOTL + "sample_packing: perhaps\n", "sample_packing", 2),
         (AXOLOTL + "adapter: lora\nlora_dropout: 5\n", "lora_dropout", 3),
         (AXOLOTL + "sequence_len: 99999999\n", "training.seq_len", 2),
+        (AXOLOTL + "adapter: lora.\n", "adapter", 2),
         (AXOLOTL + "rl: ebft\n", "rl", 2),
         (AXOLOTL + "a: [\n", "", 3),
         (ZERO3.replace("4", "5"), "num_machines", 4),

@@ -40,7 +40,10 @@ static bool read_workload(Arena *arena, const Node *common, const Node *entry, i
            (!share || keys_read_value(arena, &(Key){.type = KEY_NUMBER, .minimum = 1e-6, .maximum = 1e6},
                                       share, keys_path(arena, path, "share"), &workload->share, error)) &&
            layers_include(arena, &own, error) &&
-           layers_merge(arena, common, own, "", &workload->document, error);
+           layers_merge(arena, common, own, "", &workload->document, error) &&
+           (tree_stated(workload->document, "model") ||
+            tree_error(error, entry, keys_path(arena, path, "model"),
+                       "missing; give this workload one, such as llama-3.1-8b"));
 }
 
 bool workloads_read(Arena *arena, const Node *document, Workloads *workloads, Error *error) {

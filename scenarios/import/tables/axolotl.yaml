@@ -26,7 +26,7 @@ defaults: {max_length: 512, per_device_train_batch_size: 1, bf16: auto, packing:
            num_generations: 8, max_completion_length: 512, beta: 0, use_vllm: false, vllm_mode: server}
 rows:
   - {when: {diffusion.*: given}, refuse: rigsim does not model diffusion models}
-  - {theirs: adapter, ours: training.finetune, values: {lora: lora, qlora: qlora}}
+  - {theirs: adapter, ours: training.finetune, strict: true, values: {lora: lora, qlora: qlora}}
   - {when: {bf16: true auto}, peeks: true, set: {training.weights: bf16}}
   - {when: {fp16: true, bf16: off auto}, peeks: true, set: {training.weights: fp16}}
   - {when: {fp16: off, bf16: false}, peeks: true, set: {training.weights: fp32}}
