@@ -375,7 +375,15 @@ static void consider_rings(Problem problem, TransferCost *best) {
     Schedule ring = ring_schedule(&problem);
     Busiest all = busiest_links(problem.fabric, problem.footprint, ring.local_amount, ring.network_amount);
     consider_on(&problem, ring, all, best);
+    if (problem.network && problem.network->thread_bytes_per_s > 0 &&
+        ring.channels > problem.fabric->pcie.channels) {
+        /* Sockets are so slow that the few channels of a ring over PCIe fill them, whatever joins the GPUs.
+         */
+        problem.shape.channels = ring.channels = problem.fabric->pcie.channels;
+        consider_on(&problem, ring_schedule(&problem), all, best);
+    }
     int rails = shape_rails(problem.shape);
+
     int each = problem.fabric->network.channels;
     for (int used = problem.network ? (ring.channels - 1) / each : 0; used > 0; used--) {
         Busiest fewer = all;

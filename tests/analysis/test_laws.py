@@ -97,3 +97,27 @@ def test_the_baseline_is_one_gpu_with_endless_memory(case):
         "run", "--advice=none", *(f"--set={k}={json.dumps(v)}" for k, v in alone.items())
     )
     assert baseline(case.written) == pytest.approx(result["samples_per_s"], rel=0.002)
+
+
+def step_time_s(rigsim, job, *settings):
+    flags = [f"--set={setting}" for setting in settings]
+    return rigsim.json("run", "-", "--advice", "none", *flags, stdin=json.dumps(job))["step_time_s"]
+
+
+def test_nvlink_does_not_slow_a_ring_over_tcp(rigsim):
+    network = {"type": "ethernet", "speed": "10 Gb/s", "nics_per_node": 4}
+    job = {
+        "model": "bert-large",
+        "cluster": {"gpu": "h200", "gpus_per_node": 8, "nodes": 2, "network": network},
+        "parallel": {},
+        "training": {"micro_batch": 2, "global_batch": 32},
+    }
+    assert step_time_s(rigsim, job) <= REORDERING * step_time_s(rigsim, job, "cluster.interconnect=pcie")
+
+
+def test_a_better_datasheet_does_not_slow_convolutions(rigsim):
+    gpu = {"memory": "80 GiB", "memory_bandwidth": "2 TB/s"}
+    job = {"model": "efficientnet-b0", "cluster": {"gpu": gpu}, "training": {"micro_batch": 256}}
+    job["input"] = {"loader": "synthetic"}
+    times = [step_time_s(rigsim, job, f"cluster.gpu.flops.bf16={rate}TFLOP/s") for rate in (240, 270, 300)]
+    assert times[1] <= REORDERING * times[0] and times[2] <= REORDERING * times[1]
