@@ -20,23 +20,23 @@ def blocks_of(page):
     return list(re.finditer(r"^ *```(sh|bash|text)\n(.*?)^ *```$", (ROOT / page).read_text(), re.M | re.S))
 
 
+def excerpt(printed, like):
+    """As many paragraphs as `like` has, or as many lines if it ends in an ellipsis."""
+    if like.endswith("\n...\n"):
+        return "".join(printed.splitlines(keepends=True)[: like.count("\n") - 1]) + "...\n"
+    return "\n\n".join(printed.split("\n\n")[: like.count("\n\n") + 1]).rstrip() + "\n"
+
+
 def project_files(*patterns):
     return sorted(str(path.relative_to(ROOT)) for pattern in patterns for path in ROOT.glob(pattern))
 
 
 @pytest.fixture
 def shell(rigsim, tmp_path):
-    """Runs a script in a scratch copy of the project that is already built, and whose tests do nothing."""
-    generated = shutil.ignore_patterns(".*", "build*", "__pycache__", "*.[ch]")
-    shutil.copytree(ROOT, tmp_path, ignore=generated, dirs_exist_ok=True)
-    (tmp_path / "build").mkdir()
-    for program in rigsim.path.parent.glob("rigsim*"):
-        (tmp_path / "build" / program.name).symlink_to(program)
-    (tmp_path / ".ci").mkdir()
-    stand_ins = {"run.sh": 'exec rigsim "$@"', "tests/run.sh": "", "tests/fuzz/run.sh": "", ".ci/run": ""}
-    for script, body in stand_ins.items():
-        (tmp_path / script).write_text(f"#!/bin/sh\n{body}\n")
-        (tmp_path / script).chmod(0o755)
+    """Runs a script, and returns its output, in a folder with the project's scenarios and a run.sh."""
+    shutil.copytree(ROOT / "scenarios", tmp_path / "scenarios", ignore=shutil.ignore_patterns("*.[ch]"))
+    (tmp_path / "run.sh").write_text('#!/bin/sh\nexec rigsim "$@"\n')
+    (tmp_path / "run.sh").chmod(0o755)
     search_path = [str(INPUTS / "bin"), str(Path(sys.executable).parent), rigsim.environment["PATH"]]
     environment = {
         **rigsim.environment,
@@ -70,14 +70,14 @@ def shell(rigsim, tmp_path):
 def test_transcript(shell, request, page):
     """A page's blocks run in order in one folder, so a block may use the files of an earlier one.
 
-    A ```text block shows the first paragraphs of what the block before it prints.
+    A ```text block shows the start of what the block before it prints.
     """
     text, printed = (ROOT / page).read_text(), ""
     for block in blocks_of(page):
         if block[1] != "text":
             printed = shell(block[2])
             continue
-        shown = "\n\n".join(printed.split("\n\n")[: block[2].count("\n\n") + 1]).rstrip() + "\n"
+        shown = excerpt(printed, like=block[2])
         if request.config.getoption("--regenerate"):
             text = text.replace(block[0], f"```text\n{shown}```")
             (ROOT / page).write_text(text)
