@@ -48,12 +48,21 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
     Search search = {0};
     if (scenario->impossible.kind == ERROR_NONE && search_is_needed(&scenario->job)) {
         Scenario *asked = arena_copy(arena, scenario, 1, sizeof *asked);
-        SearchOptions searching = {.threads = options.threads,
-                                   .tries_tight = options.tries_tight,
-                                   .keeps_trials = !options.recorder || !options.recorder->context};
+        SearchOptions searching = {
+            .threads = options.threads,
+            .most_s_per_sample =
+                options.deadline_s > 0 ? options.deadline_s / work_of(&asked->job).samples : 0,
+
+            .tries_tight = options.tries_tight,
+            .keeps_trials = !options.recorder || !options.recorder->context};
         if (!resolve_headroom(arena, &asked->job, error) ||
             !search_plans(arena, &asked->job, searching, &search, error)) {
             return false;
+        }
+        if (search.too_slow.least_s_per_sample > 0) {
+            *options.too_slow = search.too_slow;
+            return key_impossible(error, &scenario->job.parallel.origin, "search",
+                                  "no plan can meet the deadline");
         }
         scenario = search_scenario(arena, asked, &search, 0);
         options.trial = search_trial(&search, 0);

@@ -59,6 +59,21 @@ static bool explain_no_plan(Arena *arena, const Job *job, Error *error) {
                           below > 0 ? arena_format(arena, "%.0f or ", below) : "", below + one_pass);
 }
 
+static TooSlow find_too_slow(const Candidates *all, double most_s_per_sample) {
+    TooSlow found = {.least_s_per_sample = INFINITY};
+    double likeliest_s = INFINITY;
+    for (const Candidate *one = all->items; one < all->items + all->count; one++) {
+        if (one->estimate.least_fullness <= 1) {
+            found.least_s_per_sample = fmin(found.least_s_per_sample, one->estimate.least_s / one->samples);
+            found.likeliest =
+                one->estimate.likely_s / one->samples < likeliest_s ? one->plan : found.likeliest;
+            likeliest_s = fmin(likeliest_s, one->estimate.likely_s / one->samples);
+        }
+    }
+    return isfinite(found.least_s_per_sample) && found.least_s_per_sample > most_s_per_sample ? found
+                                                                                              : (TooSlow){0};
+}
+
 static bool run_search(Arena *scratch, void *context, Error *error) {
     Searcher *searcher = context;
     Search *search = searcher->search;
@@ -78,6 +93,12 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
     }
     search->listed = searcher->all.count;
     search->work = listing_work(scratch, job, searcher->all.count);
+    if (searcher->options.most_s_per_sample > 0) {
+        search->too_slow = find_too_slow(&searcher->all, searcher->options.most_s_per_sample);
+    }
+    if (search->too_slow.least_s_per_sample > 0) {
+        return true;
+    }
     return searcher_choose(scratch, searcher, error) &&
            (search->plans.count > 0 || explain_no_plan(scratch, job, error));
 }

@@ -10,10 +10,18 @@
 /* A search has finished when no plan can be faster than its own by more than this share of the step. */
 #define SEARCH_TOLERANCE 0.0195
 
+/* What is known of a job whose every plan is too slow to be of use. */
+typedef struct {
+    double least_s_per_sample; /* 0 unless that is so */
+    Plan likeliest;
+} TooSlow;
+
 /* Starts as {0}. */
 typedef struct {
     int threads;
-    int keep;          /* how many plans are wanted; 0 for one */
+    double
+        most_s_per_sample; /* when the bounds put every plan above this, none is simulated; 0 for no limit */
+    int keep;              /* how many plans are wanted; 0 for one */
     double effort;     /* a factor on its work; 0 for 1, and INFINITY to go on until the best are certain */
     bool only_fitting; /* when none fits, any small plan will do */
     bool least_memory_too;
@@ -33,6 +41,8 @@ typedef struct {
     int listed, simulated;
     double doubt; /* no plan that was passed over takes less than 1 - doubt of the first one's time */
     double work;
+    TooSlow too_slow; /* there are then no plans */
+
     struct {
         Plan plan;
         double samples_per_s; /* 0 unless there is one that beats the first */

@@ -26,8 +26,11 @@ static bool answer_point(const WorkItem *item, void *context, Error *error) {
     StudyPoint *point = pending->points.items[item->index];
     Result *result = ARENA_NEW(item->kept, Result, 1);
     if (answer_scenario(item->kept, point->scenario,
-                        (AnswerOptions){.threads = pending->threads_each, .trial = point->trial}, result,
-                        error)) {
+                        (AnswerOptions){.threads = pending->threads_each,
+                                        .trial = point->trial,
+                                        .deadline_s = point->deadline_s,
+                                        .too_slow = &point->too_slow},
+                        result, error)) {
         point->result = result;
         point->state = POINT_DONE;
     } else if (error->kind == ERROR_SYSTEM) {

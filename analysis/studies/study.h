@@ -3,6 +3,7 @@
 #define ANALYSIS_STUDIES_STUDY_H
 
 #include "analysis/run/result.h"
+#include "analysis/search/search.h"
 #include "sim/base/workers.h"
 
 typedef enum {
@@ -27,6 +28,8 @@ typedef struct {
     const Result *result;   /* when it is done */
     const char *reason;     /* when it is impossible */
     const char *reason_key; /* the key at fault, if there is one */
+    double deadline_s;      /* as in AnswerOptions */
+    TooSlow too_slow;
 } StudyPoint;
 
 typedef ARRAY(StudyPoint) Study;

@@ -27,7 +27,8 @@ typedef struct {
     double bound;        /* on the candidate's time or cost, whichever is the goal */
     int tries;
     double least_gpus, least_cost_usd; /* what the probe and the tries so far imply */
-    StudyPoint fastest, best;          /* of the tries that fit, and of those that keep the limits */
+    double fastest_gpus, fastest_s;    /* of the tries that fit */
+    StudyPoint best;                   /* of those that keep the limits */
 } Family;
 
 typedef struct {
@@ -168,23 +169,33 @@ static void add_family(Lister *lister, const char *name, bool is_system) {
     ARRAY_PUSH(lister->arena, &lister->families, family);
 }
 
-/* Returns whether a further size may still be better. */
+/* Returns whether a further size may still be better. A size that was too slow to simulate has only bounds.
+ */
 static bool learn_growing(const Lister *lister, Family *family, const StudyPoint *point) {
-    double gpus = point->result->gpus, time_s = point_measure(point, MEASURE_TIME);
-    if (!point_fits(point)) {
+    Job *job = arena_copy(lister->arena, point->result ? &point->result->scenario.job : &point->scenario->job,
+                          1, sizeof *job);
+    double gpus = cluster_gpus(&job->cluster), time_s, cost_usd;
+    if (!point->result) {
+        time_s = point->too_slow.least_s_per_sample * work_of(job).samples;
+        cost_usd = cost_bound_usd(lister->arena, point->scenario, time_s);
+        plan_apply(&point->too_slow.likeliest, job);
+    } else if (point_fits(point)) {
+        time_s = point_measure(point, MEASURE_TIME);
+        cost_usd = point_measure(point, MEASURE_COST);
+    } else {
         family->least_gpus = gpus * 1.25;
         return true;
     }
-    const Result *fastest = family->fastest.result;
-    bool stalled = fastest && gpus >= 2 * fastest->gpus && time_s > BOUND_SHARE * fastest->projection->time_s;
-    if (!fastest || time_s < BOUND_SHARE * fastest->projection->time_s) {
-        family->fastest = *point;
+    bool gains = family->fastest_gpus == 0 || time_s < BOUND_SHARE * family->fastest_s;
+    bool stalled = !gains && gpus >= 2 * family->fastest_gpus;
+    if (gains) {
+        family->fastest_gpus = gpus;
+        family->fastest_s = time_s;
     }
     /* More GPUs cost more, except that their memory may spare them recomputation and sharding. */
-    const Job *job = &point->result->scenario.job;
     bool cramped = job->training.recompute != RECOMPUTE_NONE || job->parallel.zero > 1 || gpus < 2;
     double relief = cramped ? 0.7 : 1;
-    family->least_cost_usd = relief * point_measure(point, MEASURE_COST);
+    family->least_cost_usd = relief * cost_usd;
     if (time_s > lister->limits.deadline_s) {
         family->least_gpus = gpus * fmax(1, relief * time_s / lister->limits.deadline_s);
         return !stalled;
@@ -202,7 +213,8 @@ static void learn(Lister *lister, Family *family, const StudyPoint *point) {
          point_measure(point, lister->goal) < point_measure(&family->best, lister->goal))) {
         family->best = *point;
     }
-    if (point->state != POINT_DONE || !lister->grows || learn_growing(lister, family, point)) {
+    bool told = point->result || point->too_slow.least_s_per_sample > 0;
+    if (!told || !lister->grows || learn_growing(lister, family, point)) {
         find_candidate(lister, family);
     } else {
         family->candidate = NULL;
@@ -228,7 +240,8 @@ static Family *take_candidate(const Lister *lister, Study *wave) {
     if (!lowest || families_better_than(lister, lowest->bound) >= SHORTLIST_ROWS) {
         return NULL;
     }
-    study_add(lister->arena, wave, lowest->candidate->cluster_name, lowest->candidate);
+    StudyPoint *point = study_add(lister->arena, wave, lowest->candidate->cluster_name, lowest->candidate);
+    point->deadline_s = lister->grows ? lister->limits.deadline_s : 0;
     lowest->candidate = NULL;
     return lowest;
 }
@@ -345,12 +358,11 @@ bool shortlist_add(Arena *arena, const Node *document, const Workers *workers, C
     if (comparison->interrupted) {
         return true;
     }
-    notes_add(
-        arena, &comparison->assumptions, NOTE_REMARK, "",
-        "The best size of each of %d cards and systems, %s; %d were simulated, and bounds ruled out the "
-        "rest. %d cards have no %s in the catalogue.",
-        listers[0].families.count, hurried ? "on as many nodes as it takes" : "in one machine", simulated,
-        listers[0].unpriced, basis_is_rent(comparison->basis) ? "rent" : "price");
+    notes_add(arena, &comparison->assumptions, NOTE_REMARK, "",
+              "The best size of each of %d cards and systems, %s; %d were examined, and bounds ruled out the "
+              "rest. %d cards have no %s in the catalogue.",
+              listers[0].families.count, hurried ? "on as many nodes as it takes" : "in one machine",
+              simulated, listers[0].unpriced, basis_is_rent(comparison->basis) ? "rent" : "price");
     return true;
 }
 
