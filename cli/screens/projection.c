@@ -131,8 +131,11 @@ static void print_token_prices(Arena *arena, const Result *result) {
     print_paragraph(arena, STYLE_BOLD, "", "\nFor a million %s %s",
                     result->scenario.job.inference.task == TASK_EMBED ? "embedded" : "generated",
                     projection->work.unit);
-    print_paragraph(arena, STYLE_PLAIN, "  cost      ", "%s on the %s basis; rent %s an hour, price %s",
+    print_paragraph(arena, STYLE_PLAIN, "  cost      ",
+                    "%s (%s to %s) on the %s basis; rent %s an hour, price %s",
                     money(arena, result, projection->cost_usd / millions),
+                    money(arena, result, projection->cost_low_usd / millions),
+                    money(arena, result, projection->cost_high_usd / millions),
                     basis_names[result->scenario.economics.basis],
                     money(arena, result, projection->prices.rent_usd_per_h),
                     money(arena, result, projection->prices.price_usd));

@@ -24,6 +24,7 @@
 #endif
 
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
+#define USUAL_TEXT_BYTES 256
 #define LARGE_ARENA_BYTES ((size_t)32 << 20) /* from here on it grows by half of this at a time */
 
 struct ArenaBlock {
@@ -104,9 +105,13 @@ void *arena_grow(Arena *arena, const void *items, int *capacity, size_t size) {
 char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    char usual[USUAL_TEXT_BYTES]; /* measuring a text costs more than writing it */
+    int length = vsnprintf(usual, sizeof usual, format, again);
     va_end(again);
     size_t size = length < 0 ? 1 : (size_t)length + 1;
+    if (size <= sizeof usual) {
+        return arena_copy(arena, length < 0 ? "" : usual, size, 1);
+    }
     char *text = arena_alloc(arena, size, 1);
     vsnprintf(text, size, format, arguments);
     return text;
