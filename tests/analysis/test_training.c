@@ -182,8 +182,8 @@ static void test_fine_tuning_combines_with_any_sharding(void **state) {
     static const char *const trainings[] = {
         "objective: dpo, weights: fp32, recompute: full, recompute_layers: 1, accumulation: 1",
         "objective: dpo, finetune: qlora, recompute: full, offload: [all, activations], accumulation: 4",
-        "lengths: {mean: 64, deviation: 32}, recompute: per-op, offload: [optimizer, activations], "
-        "accumulation: 4"};
+        ("lengths: {mean: 64, deviation: 32}, recompute: per-op, offload: [optimizer, activations], "
+         "accumulation: 4")};
     const char *text =
         "cluster: 4xa100\nmodel: {layers: 4, hidden: 256, heads: 4, vocab: 512, tied_embeddings: true}\n"
         "software: {stack: %s}\nparallel: {%s}\ntraining: {seq_len: 128, micro_batch: 1, %s}\n";

@@ -1,4 +1,5 @@
 /* A captured model's file: its JSON, its limits, and the layers that are built from it. */
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -27,10 +28,11 @@ bool fuzz_one(Arena *arena, const char *bytes, size_t size, Error *error) {
                  bytes);
     const char *text = jobs[size % COUNT_OF(jobs)];
     const Node *document = NULL;
-    Scenarios scenarios;
+    Scenarios scenarios = {0};
     fuzz_require(tree_parse(arena, "job", text, strlen(text), &document, error) &&
                      scenario_read(arena, document, &scenarios, error),
                  "the job can be read", error->message);
+    assert(scenarios.items);
     Job *job = &scenarios.items[0].job;
     job->model = (Model){MODEL_CAPTURED, recording.name, .captured.recording = &recording};
     const double batches[] = {1, MOST_SAMPLES_IN_BATCH};

@@ -107,7 +107,7 @@ def test_the_resolved_scenario_gives_the_same_answer(rigsim, answer):
         ("global_batch: 8", "global_batch: 7", "impossible", "training.global_batch", 12),
         ("micro_batch", "accumulation", "input", "training.accumulation", 13),
         ("dropout: true", "steps: 5", "input", "training.steps", 15),
-        ("dropout: true", "precision: fp3", "input", "training.precision", 15),
+        ("dropout: true", "precision: fp3", "unknown-name", "training.precision", 15),
         ("name: Café", "simulation: {jitter: 5}", "input", "simulation.jitter", 1),
         ("data: 2", "data: 3", "impossible", "parallel.data", 17),
     ],

@@ -223,7 +223,8 @@ static void a_run_stops_at_its_limit_of_events(void **state) {
 static bool take_a_mebibyte(Arena *arena, void *context, Error *error) {
     (void)context;
     (void)error;
-    return arena_alloc(arena, 1 << 20, 1) != NULL;
+    (void)arena_alloc(arena, 1 << 20, 1);
+    return true;
 }
 
 static void an_arena_stops_at_its_limit_as_rigsims_own_failure(void **state) {
