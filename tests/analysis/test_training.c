@@ -173,6 +173,14 @@ static void test_a_slow_host_sets_the_pace(void **state) {
     assert_contains(result->bottleneck, "CPU");
 }
 
+/* Its layers are gathered in buckets of unequal sizes, where a transformer's go singly. */
+static void test_a_sharded_cnn_frees_the_weights_that_it_gathers(void **state) {
+    Simulation *simulation = prepared_of(*state, "cluster: 4xa100\nmodel: resnet-50\nparallel: {zero: 3}\n"
+                                                 "training: {micro_batch: 4, accumulation: 2}\n");
+    Error error = {0};
+    assert_ok(workforce_validate(*state, &simulation->workforce, &error), &error);
+}
+
 /* Each step must free what it allocates, and every member of a group issue the same transfers. */
 static void test_fine_tuning_combines_with_any_sharding(void **state) {
     static const char *const stacks[] = {"pytorch", "transformers", "torchtitan", "deepspeed", "megatron"};
@@ -213,6 +221,7 @@ int main(void) {
         arena_test(test_weights_are_gathered_ahead_of_their_chunk),
         arena_test(test_a_slow_link_stays_full_beside_kernels),
         arena_test(test_a_slow_host_sets_the_pace),
+        arena_test(test_a_sharded_cnn_frees_the_weights_that_it_gathers),
         arena_test(test_fine_tuning_combines_with_any_sharding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -151,19 +151,26 @@ static LayerRuns runs_of(const Stage *stage, ChunkPass chunk_pass) {
         ARRAY_PUSH(stage->issuer.arena, &runs, layer_run(stage, first, end));
         return runs;
     }
+    /* What is fetched together is freed together, so both passes then have the same runs. */
+    bool forward = chunk_pass.pass == PASS_FORWARD, from_front = forward && !stage->sharding.fetches_weights;
     while (first < end) {
         int count = 0;
         double bytes = 0;
         while (first + count < end && (count == 0 || (!singly && bytes < stage->sharding.bucket_bytes))) {
-            int index = chunk_pass.pass == PASS_FORWARD ? first + count : end - 1 - count;
+            int index = from_front ? first + count : end - 1 - count;
             bytes += layer_run(stage, index, index + 1).trained * job_gradient_bytes(stage->job);
             count++;
         }
-        LayerRun run = chunk_pass.pass == PASS_FORWARD ? layer_run(stage, first, first + count)
-                                                       : layer_run(stage, end - count, end);
+        LayerRun run =
+            from_front ? layer_run(stage, first, first + count) : layer_run(stage, end - count, end);
         ARRAY_PUSH(stage->issuer.arena, &runs, run);
-        first += chunk_pass.pass == PASS_FORWARD ? count : 0;
-        end -= chunk_pass.pass == PASS_FORWARD ? 0 : count;
+        first += from_front ? count : 0;
+        end -= from_front ? 0 : count;
+    }
+    for (int i = 0; forward && !from_front && i < runs.count / 2; i++) {
+        LayerRun later = runs.items[i];
+        runs.items[i] = runs.items[runs.count - 1 - i];
+        runs.items[runs.count - 1 - i] = later;
     }
     return runs;
 }
