@@ -38,15 +38,14 @@ cmake --build "$programs" --parallel "$(nproc)" --target "${targets[@]/#/fuzz_}"
 grep -rohE --include='*.c' '"[-A-Za-z0-9_./]{2,40}"' "$root"/{sim,topologies,models,scenarios,analysis,cli} |
     LC_ALL=C sort -u >"$build/words.dict"
 
-mkdir -p "$build/findings"
-cd "$root/tests/fuzz/seeds"
-for target in "${targets[@]}"; do
+fuzz() {
+    local target=$1
     if [[ $seconds ]]; then
         corpus=$build/corpus/$target
         length=(-max_total_time="$seconds")
     else
         corpus=$build/short/$target
-        length=(-seed=1 -runs=3000 -max_total_time=10)
+        length=(-seed=1 -runs=3000 -max_total_time=8)
         rm -rf "$corpus"
     fi
     folders=("$corpus")
@@ -57,4 +56,11 @@ for target in "${targets[@]}"; do
         -print_funcs=0 -artifact_prefix="$build/findings/$target-" "${folders[@]}" </dev/null >"$log" 2>&1 ||
         { tail -n 80 "$log" && exit 1; }
     echo "$target: $(tail -n 1 "$log")"
-done
+}
+
+mkdir -p "$build/findings"
+cd "$root/tests/fuzz/seeds"
+export -f fuzz
+export build programs seconds
+# shellcheck disable=SC2016 # the inner shell expands it
+printf '%s\n' "${targets[@]}" | xargs -n 1 -P "$(nproc)" bash -euc 'fuzz "$1"' bash
