@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/base/names.h"
+#include "sim/base/text.h"
 
 const Shelf *const shelves[] = {&device_shelf,      &system_shelf, &link_shelf,   &model_shelf,
                                 &stack_shelf,       &engine_shelf, &loader_shelf, &dataset_shelf,
@@ -18,6 +19,12 @@ const Shelf *shelf_named(const char *typed) {
     return names_equal(typed, "gpus") || names_equal(typed, "gpu") ? &device_shelf : NULL;
 }
 
+void shelf_add_names(Arena *arena, Strings *names, Strings more) {
+    for (int i = 0; i < more.count; i++) {
+        ARRAY_PUSH(arena, names, more.items[i]);
+    }
+}
+
 void card_text(Arena *arena, Card *card, const char *key, const char *label, const char *text) {
     const Node *value = text ? tree_scalar(arena, text, true) : tree_new(arena, NODE_NULL);
     ARRAY_PUSH(arena, &card->facts, (Fact){key, value, label, text});
@@ -28,6 +35,10 @@ void card_number(Arena *arena, Card *card, const char *key, const char *label, d
     const Node *number = value > 0 ? tree_scalar(arena, arena_format(arena, "%.15g", value), false)
                                    : tree_new(arena, NODE_NULL);
     ARRAY_PUSH(arena, &card->facts, (Fact){key, number, label, value > 0 ? text : NULL});
+}
+
+void card_count(Arena *arena, Card *card, const char *key, const char *label, int count) {
+    card_number(arena, card, key, label, count, arena_format(arena, "%d", count));
 }
 
 void card_flag(Arena *arena, Card *card, const char *key, const char *label, bool value) {
@@ -69,9 +80,13 @@ const Node *card_tree(Arena *arena, const Card *card) {
 }
 
 const char *card_join(Arena *arena, const Strings *words) {
-    const char *text = NULL;
-    for (int i = 0; i < words->count; i++) {
-        text = text ? arena_format(arena, "%s, %s", text, words->items[i]) : words->items[i];
+    return words->count > 0 ? text_joined(arena, *words) : NULL;
+}
+
+const char *card_list_text(Arena *arena, const Node *list) {
+    Strings words = {0};
+    for (int i = 0; list && i < list->children.count; i++) {
+        ARRAY_PUSH(arena, &words, list->children.items[i]->text);
     }
-    return text;
+    return card_join(arena, &words);
 }

@@ -44,16 +44,20 @@ extern const Shelf *const shelves[];
 
 /* The shelf that "devices" or "device" means, or NULL. */
 const Shelf *shelf_named(const char *typed);
+void shelf_add_names(Arena *arena, Strings *names, Strings more);
 
 /* `text` may be NULL. */
 void card_text(Arena *arena, Card *card, const char *key, const char *label, const char *text);
 /* `text` is shown only when `value` is above 0; otherwise the value is unknown or does not apply. */
 void card_number(Arena *arena, Card *card, const char *key, const char *label, double value,
                  const char *text);
+void card_count(Arena *arena, Card *card, const char *key, const char *label, int count);
 void card_flag(Arena *arena, Card *card, const char *key, const char *label, bool value);
 const Fact *card_fact(const Card *card, const char *key);
 const Node *card_tree(Arena *arena, const Card *card);
 /* "a, b, c", or NULL for none. */
 const char *card_join(Arena *arena, const Strings *words);
+/* The same, of a list of scalars, which may be NULL. */
+const char *card_list_text(Arena *arena, const Node *list);
 
 #endif

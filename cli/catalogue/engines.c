@@ -5,10 +5,7 @@
 
 static bool list_engines(Arena *arena, Strings *names, Error *error) {
     (void)error;
-    Strings own = engine_names(arena);
-    for (int i = 0; i < own.count; i++) {
-        ARRAY_PUSH(arena, names, own.items[i]);
-    }
+    shelf_add_names(arena, names, engine_names(arena));
     return true;
 }
 
@@ -23,12 +20,7 @@ static bool find_engine(Arena *arena, const char *typed, Card *card, Error *erro
     }
     card->name = engine.name;
     card->title = engine.label;
-
-    Strings formats = {0};
-    for (int i = 0; i < engine.formats->children.count; i++) {
-        ARRAY_PUSH(arena, &formats, engine.formats->children.items[i]->text);
-    }
-    card_text(arena, card, "weights", "weights", card_join(arena, &formats));
+    card_text(arena, card, "weights", "weights", card_list_text(arena, engine.formats));
     strings_add(arena, &card->sources, "%s", engine.source);
     return true;
 }

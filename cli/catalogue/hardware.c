@@ -4,14 +4,6 @@
 #include "cli/catalogue/catalogue.h"
 #include "topologies/system.h"
 
-static const char *list_text(Arena *arena, const Node *list) {
-    Strings words = {0};
-    for (int i = 0; list && i < list->children.count; i++) {
-        ARRAY_PUSH(arena, &words, list->children.items[i]->text);
-    }
-    return card_join(arena, &words);
-}
-
 static const char *grouped(Arena *arena, long whole) {
     return whole < 1000 ? arena_format(arena, "%ld", whole)
                         : arena_format(arena, "%s,%03ld", grouped(arena, whole / 1000), whole % 1000);
@@ -19,10 +11,6 @@ static const char *grouped(Arena *arena, long whole) {
 
 static const char *gigabytes_per_s(Arena *arena, double bytes_per_s) {
     return arena_format(arena, "%g GB/s", bytes_per_s / 1e9);
-}
-
-static void card_count(Arena *arena, Card *card, const char *key, const char *label, int count) {
-    card_number(arena, card, key, label, count, arena_format(arena, "%d", count));
 }
 
 static void card_price(Arena *arena, Card *card, Price price, bool hourly) {
@@ -41,8 +29,8 @@ static void card_price(Arena *arena, Card *card, Price price, bool hourly) {
 }
 
 static bool card_provenance(Arena *arena, Card *card, const Provenance *provenance, Error *error) {
-    card_text(arena, card, "aliases", "also called", list_text(arena, provenance->aliases));
-    card_text(arena, card, "unverified", "unverified", list_text(arena, provenance->unverified));
+    card_text(arena, card, "aliases", "also called", card_list_text(arena, provenance->aliases));
+    card_text(arena, card, "unverified", "unverified", card_list_text(arena, provenance->unverified));
     if (provenance->remark) {
         notes_add(arena, &card->notes, NOTE_REMARK, "", "%s", provenance->remark);
     }

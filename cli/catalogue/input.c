@@ -3,21 +3,15 @@
 #include "cli/catalogue/catalogue.h"
 #include "sim/base/names.h"
 
-static void append(Arena *arena, Strings *names, Strings more) {
-    for (int i = 0; i < more.count; i++) {
-        ARRAY_PUSH(arena, names, more.items[i]);
-    }
-}
-
 static bool list_loaders(Arena *arena, Strings *names, Error *error) {
     (void)error;
-    append(arena, names, loader_names(arena));
+    shelf_add_names(arena, names, loader_names(arena));
     return true;
 }
 
 static bool list_datasets(Arena *arena, Strings *names, Error *error) {
     (void)error;
-    append(arena, names, dataset_names(arena));
+    shelf_add_names(arena, names, dataset_names(arena));
     return true;
 }
 

@@ -5,10 +5,7 @@
 
 static bool list_environments(Arena *arena, Strings *names, Error *error) {
     (void)error;
-    Strings known = environment_names(arena);
-    for (int i = 0; i < known.count; i++) {
-        ARRAY_PUSH(arena, names, known.items[i]);
-    }
+    shelf_add_names(arena, names, environment_names(arena));
     return true;
 }
 
@@ -18,10 +15,6 @@ static const char *shape_text(Arena *arena, const RlEnvironment *environment) {
     return environment->observation.count == 1
                ? arena_format(arena, "%d %s", shape.channels, type)
                : arena_format(arena, "%d×%d×%d %s", shape.channels, shape.height, shape.width, type);
-}
-
-static void add_count(Arena *arena, Card *card, const char *key, const char *label, int count) {
-    card_number(arena, card, key, label, count, arena_format(arena, "%d", count));
 }
 
 static bool find_environment(Arena *arena, const char *typed, Card *card, Error *error) {
@@ -36,9 +29,9 @@ static bool find_environment(Arena *arena, const char *typed, Card *card, Error 
     card_text(arena, card, "device", "runs on", environment_device_names[environment.device]);
     card_number(arena, card, "step_time_s", "step time", environment.step_s,
                 units_format(arena, environment.step_s, UNIT_SECONDS));
-    add_count(arena, card, "batch", "for a batch of", environment.batch);
+    card_count(arena, card, "batch", "for a batch of", environment.batch);
     card_text(arena, card, "observation", "observation", shape_text(arena, &environment));
-    add_count(arena, card, "actions", "actions", environment.actions);
+    card_count(arena, card, "actions", "actions", environment.actions);
     card->settings = tree_set(arena, NULL, "rl.env",
                               tree_set(arena, environment_write(arena, &environment), "base", NULL));
     strings_add(arena, &card->sources, "%s", environment.source);

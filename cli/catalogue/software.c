@@ -85,10 +85,7 @@ const Shelf model_shelf = {
 
 static bool list_stacks(Arena *arena, Strings *names, Error *error) {
     (void)error;
-    Strings own = stack_names(arena);
-    for (int i = 0; i < own.count; i++) {
-        ARRAY_PUSH(arena, names, own.items[i]);
-    }
+    shelf_add_names(arena, names, stack_names(arena));
     return true;
 }
 

@@ -6,8 +6,6 @@
 #include "analysis/report/result_verdict.h"
 #include "sim/base/text.h"
 
-/* A range that is wider than this share over the usual one is worth a sentence. */
-#define NOTABLY_WIDER 1.1
 /* Services that keep up with one rate of requests end within this of each other. */
 #define SAME_LOAD 0.02
 #define MOST_RANKED 4

@@ -148,5 +148,4 @@ const JobKind training_kind = {
     .sample_unit = "images",
     .sample_heading = "images",
     .rate_heading = "images/s",
-    .shared_work = "does work that these share out, such as updating every weight",
 };
