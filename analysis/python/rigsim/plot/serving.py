@@ -7,10 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ..errors import RigsimError
-from . import style
+from . import labels, style
 from .studies import _log_axis
 
-MOST_NAMED_POINTS = 12
 _LATENCIES = {
     "time_to_first_token": "first token",
     "time_per_output_token": "each later token",
@@ -42,23 +41,14 @@ def latency(source: style.Source, percentile: int | None = 90) -> Figure:
 
     title = f"Latency against throughput: {style.job_name(result)}"
     figure, panels = style.new_figure(title, 2 + 2.2 * len(names), rows=len(names))
+    places = []
     for axes, name in zip(panels, names, strict=True):
         line = [(_throughput(point), 1e3 * point[name + ending]) for point in curve]
         marked = [(_throughput(point), 1e3 * point[name + ending]) for point in own]
         if line:
             axes.plot(*zip(*line, strict=True), color=style.SERIES, marker="o", markersize=4)
         axes.plot(*zip(*marked, strict=True), linestyle="", marker="D", color=style.INK)
-        labels = [str(point["concurrency"]) for point in curve] or [row.get("label", "") for row in rows]
-        for place in style.spread(list(range(len(labels))), MOST_NAMED_POINTS):
-            axes.annotate(
-                style.literal(labels[place]),
-                (line or marked)[place],
-                xytext=(0, 7),
-                textcoords="offset points",
-                ha="center",
-                fontsize=8,
-                color=style.FAINT,
-            )
+        places.append(line or marked)
         axes.set_ylabel(f"{_LATENCIES[name]},\n{statistic} (ms)")
         axes.set_yscale("log")
         heights = [y for _, y in line + marked]
@@ -72,6 +62,11 @@ def latency(source: style.Source, percentile: int | None = 90) -> Figure:
         handles: list[Artist] = [Line2D([], [], color=style.SERIES, marker="o", markersize=4)]
         handles.append(Line2D([], [], linestyle="", marker="D", color=style.INK))
         style.add_legend(figure, handles, ["with this many clients", "the scenario's own load"])
+    texts = [str(point["concurrency"]) for point in curve] or [row.get("label", "") for row in rows]
+    figure.draw_without_rendering()
+    for axes, points in zip(panels, places, strict=True):
+        named = list(zip(texts, points, strict=True))
+        labels.name_points(axes, named, labels.ABOVE_FIRST, fontsize=8, color=style.FAINT)
     return figure
 
 

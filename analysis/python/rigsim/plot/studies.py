@@ -14,7 +14,7 @@ from matplotlib.ticker import NullLocator, PercentFormatter
 
 from ..errors import RigsimError
 from ..result import Result
-from . import style
+from . import labels, style
 
 MOST_TICKS = 12
 MOST_NUMBERED_CELLS = 150
@@ -63,8 +63,8 @@ def _varied(result: Result, first: str | None) -> pd.DataFrame:
             keys = axis["keys"] if result.summary["study"] == "sweep" else ["gpus"]
             numeric = len(keys) == 1 and keys[0] in table.attrs["units"]
             if len(axis["values"]) > 1:
-                labels = [axis["values"][at]["label"] for at in place]
-                columns[", ".join(keys)] = table[keys[0]] if numeric else labels
+                texts = [axis["values"][at]["label"] for at in place]
+                columns[", ".join(keys)] = table[keys[0]] if numeric else texts
     columns = columns or {"label": table["label"]}
     if first is not None and not any(first in (name, *name.split(", ")) for name in columns):
         raise ValueError(f"{first!r} does not vary; these do: {list(columns)}")
@@ -219,16 +219,6 @@ def heatmap(source: style.Source, *, x: str | None = None, value: str | None = N
     return figure
 
 
-def _name_lone_points(axes: Axes, names: list[str], points: Any) -> None:
-    """Writes a name beside each point that has room; the legend has the others."""
-    places = (axes.transData - axes.transAxes).transform(points)
-    for name, point, place in zip(names, points, places, strict=True):
-        width = 0.02 + 0.009 * len(name)
-        across, up = (places - place).T
-        if place[0] + width < 1.05 and np.sum((abs(across) < width) & (abs(up) < 0.055)) == 1:
-            axes.annotate(style.literal(name), point, (8, -11), textcoords="offset points", fontsize=9)
-
-
 def cost(source: style.Source) -> Figure:
     """What the job costs against how long it takes, for each row, with their likely ranges."""
     result = style.result_of(source)
@@ -244,7 +234,7 @@ def cost(source: style.Source) -> Figure:
     lengths_s = np.array([row["job"]["time_s"] for row in priced])
     unit_s, unit = next(entry for entry in _LENGTHS if lengths_s.max() >= 2 * entry[0] or entry[0] == 1)
     entries: dict[str, Artist] = {}
-    names, points = [], []
+    named = []
     for index, (row, colour) in enumerate(zip(priced, style.series_colours(len(priced)), strict=True)):
         time, dollars, ends = row["job"]["time_s"] / unit_s, row["cost"]["job_usd"], row["range"]
         # A slower run also costs more, so the range is one slanted line.
@@ -253,8 +243,7 @@ def cost(source: style.Source) -> Figure:
         marker, face = style.MARKERS[index % len(style.MARKERS)], colour if row["fits"] else "white"
         (point,) = axes.plot(time, dollars, marker, color=colour, markerfacecolor=face, markersize=8)
         name = row.get("label", row["cluster"])
-        names.append(name)
-        points.append((time, dollars))
+        named.append((name, (time, dollars)))
         if len(priced) <= 20:
             entries[
                 f"{name}: {style.figure_text(time)} {unit}, ${dollars:,.{0 if dollars >= 100 else 2}f}"
@@ -271,7 +260,8 @@ def cost(source: style.Source) -> Figure:
         axes.set_xlim(0, axes.get_xlim()[1] * 1.03)
     axes.set_ylim(0, axes.get_ylim()[1] * 1.05)
     axes.yaxis.set_major_formatter("{x:,.12g}")
-    _name_lone_points(axes, names, np.array(points))
     axes.grid(color=style.GRID)
     _finish_legend(figure, entries, all(row["fits"] for row in priced))
+    figure.draw_without_rendering()
+    labels.name_points(axes, named, labels.RIGHT_FIRST, fontsize=9)
     return figure
