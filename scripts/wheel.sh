@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds a Linux wheel that holds its own libraries into dist/, and tries it as a user would.
+# Builds a Linux wheel that holds its own libraries and their licences into dist/, and tries it as a user would.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
@@ -14,6 +14,8 @@ make_wheel() {
         --config-settings "build-dir=$root/build-wheel" "$root" || die "pip could not build the wheel"
     PATH=$venv/bin:$PATH quietly auditwheel repair --wheel-dir "$scratch/repaired" "$scratch"/plain/*.whl ||
         die "auditwheel could not repair the wheel"
+    "$venv/bin/python" "$root/scripts/add_licences.py" "$scratch"/repaired/*.whl "$root/build-wheel/CMakeCache.txt" ||
+        die "a library cannot be shipped without its licence"
 }
 
 # Every library but the C library's own and zlib, which manylinux takes for granted, must come from the wheel.
