@@ -92,7 +92,8 @@ static bool dispatch(Arena *arena, void *context, Error *error) {
         help_print_command(arena, named);
         return true;
     }
-    if (!outputs_fill_stdout(&arguments)) {
+    /* A file that is written to the screen leaves no line for it. */
+    if (!outputs_fill_stdout(&arguments) || !isatty(STDOUT_FILENO)) {
         progress_begin();
     }
     return named->command->run(arena, &arguments, error);

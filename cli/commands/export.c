@@ -3,6 +3,7 @@
 
 #include "analysis/answer/answer.h"
 #include "cli/arguments/command.h"
+#include "cli/text/progress.h"
 #include "models/parallel/plan.h"
 #include "scenarios/export/export.h"
 #include "sim/base/names.h"
@@ -90,6 +91,7 @@ static bool run(Arena *arena, const Arguments *arguments, Error *error) {
     if (!export_plan(arena, target, &result->scenario, &export, error)) {
         return false;
     }
+    progress_end();
     (void)fputs(export.takes_comments ? "#!/bin/sh\n" : "", stdout);
     print_remarks(arena, result, asked_stack, &export);
     (void)fputs(export.text, stdout);

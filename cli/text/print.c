@@ -112,7 +112,11 @@ void print_warning(Arena *arena, const char *format, ...) {
     va_start(values, format);
     const char *text = arena_format_list(arena, format, values);
     va_end(values);
+    bool was_working = progress_end();
     print_paragraph_to(arena, stderr, STYLE_PLAIN, "rigsim: warning: ", text);
+    if (was_working) {
+        progress_begin();
+    }
 }
 
 bool print_json(json_t *document, Error *error) {

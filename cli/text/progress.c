@@ -13,7 +13,9 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t ended;
     pthread_t ticker;
-    bool ticks, counts, drawn;
+    bool ticks, drawn;
+    time_t started;
+    int finished_rows, rows;
     atomic_int thousandths;
 } line = {.lock = PTHREAD_MUTEX_INITIALIZER, .ended = PTHREAD_COND_INITIALIZER};
 
@@ -28,25 +30,30 @@ static void draw_bar(long finished, long total) {
     }
 }
 
-/* Processor time, so that waiting for the user's input is no work. */
-static void draw_work(time_t started) {
-    if (line.counts || clock() < CLOCKS_PER_SEC) {
-        return;
-    }
+static void draw(void) {
+    /* Processor time, so that waiting for the user's input is no work. */
+    bool is_long = line.ticks && clock() >= CLOCKS_PER_SEC, counts = line.finished_rows < line.rows;
     int thousandths = atomic_load(&line.thousandths);
     clear();
-    if (thousandths > 0) {
+    if (counts) {
+        draw_bar(line.finished_rows, line.rows);
+        fprintf(stderr, " %d of %d", line.finished_rows, line.rows);
+    } else if (is_long && thousandths > 0) {
         draw_bar(thousandths, 1000);
+        fputs(" simulating", stderr);
+    } else if (is_long) {
+        fputs("working", stderr);
     }
-    fprintf(stderr, "%s, %.0f s", thousandths > 0 ? " simulating" : "working", difftime(time(NULL), started));
-    line.drawn = true;
+    if (is_long) {
+        fprintf(stderr, ", %.0f s", difftime(time(NULL), line.started));
+    }
+    line.drawn = counts || is_long;
 }
 
 static void *tick(void *unused) {
-    time_t started = time(NULL);
     pthread_mutex_lock(&line.lock);
     while (line.ticks) {
-        draw_work(started);
+        draw();
         struct timespec until;
         timespec_get(&until, TIME_UTC);
         until.tv_sec += (until.tv_nsec + TICK_NS) / 1000000000L;
@@ -59,11 +66,12 @@ static void *tick(void *unused) {
 
 void progress_begin(void) {
     pthread_mutex_lock(&line.lock);
+    line.started = line.started ? line.started : time(NULL);
     line.ticks = print_is_decorated(stderr) && pthread_create(&line.ticker, NULL, tick, NULL) == 0;
     pthread_mutex_unlock(&line.lock);
 }
 
-void progress_end(void) {
+bool progress_end(void) {
     pthread_mutex_lock(&line.lock);
     bool ticked = line.ticks;
     line.ticks = false;
@@ -73,17 +81,15 @@ void progress_end(void) {
     if (ticked) {
         pthread_join(line.ticker, NULL);
     }
+    return ticked;
 }
 
 void progress_count(void *context, int finished, int total) {
     (void)context;
     pthread_mutex_lock(&line.lock);
-    clear();
-    line.counts = line.drawn = finished < total;
-    if (line.counts) {
-        draw_bar(finished, total);
-        fprintf(stderr, " %d of %d", finished, total);
-    }
+    line.finished_rows = finished;
+    line.rows = total;
+    draw();
     pthread_mutex_unlock(&line.lock);
 }
 

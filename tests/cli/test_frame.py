@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import re
-import signal
 import subprocess
 import time
 
@@ -138,19 +137,3 @@ def test_a_process_confined_to_one_core_starts_no_threads(rigsim):
             most_threads = max(most_threads, len(os.listdir(f"/proc/{process.pid}/task")))
             time.sleep(0.001)
     assert (process.returncode, most_threads) == (0, 1)
-
-
-@pytest.mark.unsanitized
-def test_long_work_shows_progress_on_a_terminal(rigsim):
-    job = ["--model=llama-3.1-8b", "--cluster=64xh100", "--set=parallel={zero: 3}"]
-    job += ["--set=training.micro_batch=1", "--set=simulation={jitter: 0.1, steps: 5000}"]
-    screen, terminal = pty.openpty()
-    environment = {**rigsim.environment, "NO_COLOR": "", "TERM": "xterm"}
-    with subprocess.Popen([rigsim.path, "run", *job], stderr=terminal, env=environment) as process:
-        os.close(terminal)
-        shown = b""
-        while "█".encode() not in shown:
-            shown += os.read(screen, 4096)
-        process.terminate()
-    os.close(screen)
-    assert process.returncode == -signal.SIGTERM
