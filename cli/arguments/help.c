@@ -83,7 +83,7 @@ static Table two_columns(Arena *arena) {
 
 void help_print_overview(Arena *arena) {
     const NamedCommand *sorted = help_ordered_commands(arena);
-    puts("rigsim simulates training and serving on GPUs:  " HELP_PURPOSE ".");
+    puts("rigsim simulates training and serving on GPUs: " HELP_PURPOSE ".");
     print_heading("Usage");
     puts("  rigsim COMMAND [ARGUMENT...]\n  rigsim COMMAND --help\n  rigsim --version | --man-page | "
          "--bash-completion");

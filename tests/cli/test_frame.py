@@ -28,6 +28,7 @@ def test_version(rigsim, root):
 def test_every_command_is_listed_and_has_examples(rigsim, helps):
     overview = rigsim("--help").stdout
     assert rigsim(status=2).stdout == rigsim("help").stdout == overview
+    assert "  " not in overview.splitlines()[0]
     assert rigsim("help", "show").stdout == rigsim("show", "h100", "-h").stdout == helps["show"]
     for name, text in helps.items():
         assert f"\n  {name}  " in overview
