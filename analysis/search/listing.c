@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdatomic.h>
 
 #include "analysis/search/space.h"
 #include "models/parallel/estimate/estimate.h"
@@ -14,21 +15,25 @@
 #define WORK_PER_SPLIT 1200 /* for each recomputation, with the few micro-batches that may fit */
 #define USUAL_MICRO_BATCHES 4
 #define USUAL_LAYERS 64
-/* A plan this much slower than a roomy one among its kin is not worth a fine estimate. */
+#define USUAL_TENSOR 8
+/* A plan this much slower than the guess for a roomy one is of no interest. */
 #define OF_INTEREST 1.1
 #define ROOMY 0.9
 
 typedef struct {
     const Job *job;
-    bool complete;
+    Breadth breadth;
     Splits splits;
     IntList recomputes, schedules, micro_batches;
     Candidates *lists; /* for each split */
+    IntList kin;       /* the first split of each tensor and expert degree, the likeliest first */
+    /* For a sample. It only falls, so what one thread leaves out early, all leave out in the end. */
+    _Atomic double horizon_s;
 } Listing;
 
 /* The work on the splits of one tensor and expert degree. */
 typedef struct {
-    const Listing *listing;
+    Listing *listing;
     Candidates candidates;
     Job *trial;
     TransferTimes times;
@@ -36,7 +41,7 @@ typedef struct {
     bool autocasts; /* it changes the layers, so such plans have profiles of their own */
     IntList pipelines;
     bool *hopeless; /* for each of them, from this micro-batch on */
-    double best_s;  /* for a sample: the best guess so far among the plans that may well fit */
+    double interest_s; /* for a sample: where there is no horizon, slower plans keep a rough estimate */
 } Lister;
 
 static bool is_valid(Arena *arena, Lister *lister) {
@@ -66,6 +71,33 @@ static Candidates shardings_of(Arena *arena, Lister *lister) {
     return admitted;
 }
 
+/* Only the plans with the least are listed. */
+static int shortcomings(const Job *job, const Candidate *candidate) {
+    return (space_uses_pins(job, &candidate->plan) ? 0 : INT_MAX / 2) + candidate->objections;
+}
+
+static bool is_within(const Candidate *candidate, double horizon_s) {
+    const Estimate *estimate = &candidate->estimate;
+    return isinf(horizon_s) ||
+           (estimate->least_fullness <= 1 && estimate->least_s / candidate->samples <= horizon_s);
+}
+
+static void learn_from(Lister *lister, const Candidate *candidate) {
+    Listing *listing = lister->listing;
+    if (listing->breadth == LIST_COMPLETE ||
+        candidate->estimate.least_fullness >= ROOMY * (1 - listing->job->parallel.headroom)) {
+        return;
+    }
+    double interest_s = OF_INTEREST * candidate->estimate.likely_s / candidate->samples;
+    if (listing->breadth == LIST_HOPEFUL) {
+        lister->interest_s = fmin(lister->interest_s, interest_s);
+    } else if (shortcomings(listing->job, candidate) == 0) {
+        double known_s = listing->horizon_s;
+        while (interest_s < known_s && !atomic_compare_exchange_weak(&listing->horizon_s, &known_s, interest_s)) {
+        }
+    }
+}
+
 /* Returns whether every one is hopeless. */
 static bool list_shardings(Arena *arena, Lister *lister, const Profile *profile) {
     Candidates admitted = shardings_of(arena, lister);
@@ -75,14 +107,14 @@ static bool list_shardings(Arena *arena, Lister *lister, const Profile *profile)
         Candidate candidate = admitted.items[i];
         lister->trial->parallel.zero = candidate.plan.zero;
         lister->trial->parallel.shard_group = candidate.plan.shard_group;
-        candidate.estimate =
-            estimate_plan(arena, lister->trial, &split, OF_INTEREST * lister->best_s * candidate.samples);
-        if (!lister->listing->complete &&
-            candidate.estimate.least_fullness < ROOMY * (1 - lister->trial->parallel.headroom)) {
-            lister->best_s = fmin(lister->best_s, candidate.estimate.likely_s / candidate.samples);
-        }
+double horizon_s = lister->listing->horizon_s;
+        candidate.estimate = estimate_plan(arena, lister->trial, &split,
+                                           fmin(lister->interest_s, horizon_s) * candidate.samples / ESTIMATE_MARGIN);
         hopeless &= candidate.estimate.hopeless;
-        ARRAY_PUSH(lister->times.arena, &lister->candidates, candidate);
+        if (is_within(&candidate, horizon_s)) {
+            learn_from(lister, &candidate);
+            ARRAY_PUSH(lister->times.arena, &lister->candidates, candidate);
+        }
     }
     return hopeless;
 }
@@ -112,8 +144,11 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
             expert_tensor = job_expert_tensor(lister->trial);
             profile = estimate_profile(arena, lister->trial, &lister->times);
         }
-        IntList chunks = space_chunks(arena, job, plan, profile_layers(&profile));
-        bool hopeless = !lister->listing->complete;
+        if (profile_least_s(&profile, pipeline_of(lister->trial)) / admitted.items[0].samples > lister->listing->horizon_s) {
+continue;
+}
+IntList chunks = space_chunks(arena, job, plan, profile_layers(&profile));
+        bool hopeless = lister->listing->breadth != LIST_COMPLETE;
         for (int c = 0; c < chunks.count; c++) {
             plan->chunks = chunks.items[c];
             if (is_valid(arena, lister)) {
@@ -167,75 +202,84 @@ static bool are_kin(const Plan *a, const Plan *b) {
     return a->tensor == b->tensor && a->expert == b->expert;
 }
 
-/* Kin have the same data-parallel groups, which take long to lay on a large fabric, so the first lists all.
- */
+/* Kin have the same data-parallel groups, which take long to lay on a large fabric, so they go together. */
 static bool list_kin(const WorkItem *item, void *context, Error *error) {
-    const Listing *listing = context;
+    Listing *listing = context;
     const Job *job = listing->job;
     const Plan *splits = listing->splits.items;
-    for (int i = 0; i < item->index; i++) {
-        if (are_kin(&splits[i], &splits[item->index])) {
-            return true;
-        }
-    }
+    int first = listing->kin.items[item->index];
     Lister lister = {.listing = listing,
-                     .best_s = INFINITY,
+                     .interest_s = INFINITY,
                      .trial = arena_copy(item->scratch, job, 1, sizeof *job),
                      .times = {.arena = item->scratch, .job = job}};
     bool listed = fabric_build(item->scratch, &job->cluster, &lister.times.fabric, error);
-    for (int i = item->index; listed && i < listing->splits.count; i++) {
-        listed = !are_kin(&splits[i], &splits[item->index]) || list_split(item, &lister, i, error);
+    for (int i = first; listed && i < listing->splits.count; i++) {
+        listed = !are_kin(&splits[i], &splits[first]) || list_split(item, &lister, i, error);
     }
     return listed;
 }
 
-/* Only the plans with the least are listed. */
-static int shortcomings(const Job *job, const Candidate *candidate) {
-    return (space_uses_pins(job, &candidate->plan) ? 0 : INT_MAX / 2) + candidate->objections;
+/* The horizon closes in soonest when the widest tensor groups that stay in a node come first. */
+static IntList find_kin(Arena *arena, const Job *job, const Splits *splits) {
+    IntList firsts = {0}, kin = {0};
+    for (int s = 0; s < splits->count; s++) {
+        bool known = false;
+        for (int k = 0; k < firsts.count && !known; k++) {
+            known = are_kin(&splits->items[firsts.items[k]], &splits->items[s]);
+        }
+        if (!known) {
+            ARRAY_PUSH(arena, &firsts, s);
+        }
+    }
+    int widest = job->cluster.gpus_per_node < USUAL_TENSOR ? job->cluster.gpus_per_node : USUAL_TENSOR;
+    for (int wide = 0; wide <= 1; wide++) {
+        for (int k = firsts.count - 1; k >= 0; k--) {
+            if ((splits->items[firsts.items[k]].tensor > widest) == wide) {
+                ARRAY_PUSH(arena, &kin, firsts.items[k]);
+            }
+        }
+    }
+    return kin;
 }
 
-bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Candidates *candidates,
-                  Error *error) {
+bool listing_make(Arena *arena, const Job *job, int threads, Breadth breadth, Listed *listed, Error *error) {
     Listing listing = {job,
-                       complete,
+                       breadth,
                        space_splits(arena, job),
                        space_recomputes(arena, job),
                        space_schedules(arena, job),
                        space_micro_batches(arena, job),
-                       NULL};
+                       .horizon_s = INFINITY};
     listing.lists = ARENA_NEW(arena, Candidates, listing.splits.count);
-    if (!workers_run(arena, &(Workers){.threads = threads}, listing.splits.count, list_kin, &listing, NULL,
+    listing.kin = find_kin(arena, job, &listing.splits);
+    if (!workers_run(arena, &(Workers){.threads = threads}, listing.kin.count, list_kin, &listing, NULL,
                      error)) {
         return false;
     }
-    *candidates = (Candidates){0};
+    *listed = (Listed){.horizon_s = listing.horizon_s};
+    Candidates *plans = &listed->plans;
     int least = INT_MAX;
     for (int s = 0; s < listing.splits.count; s++) {
-        candidates->capacity += listing.lists[s].count;
+        plans->capacity += listing.lists[s].count;
         for (int i = 0; i < listing.lists[s].count && least > 0; i++) {
             int own = shortcomings(job, &listing.lists[s].items[i]);
             least = own < least ? own : least;
         }
     }
-    candidates->items = ARENA_NEW(arena, Candidate, candidates->capacity);
+    plans->items = ARENA_NEW(arena, Candidate, plans->capacity);
     for (int s = 0; s < listing.splits.count; s++) {
         for (int i = 0; i < listing.lists[s].count; i++) {
             Candidate *candidate = &listing.lists[s].items[i];
-            candidate->order = candidates->count;
-            if (shortcomings(job, candidate) == least) {
-                ARRAY_PUSH(arena, candidates, *candidate);
+            candidate->order = plans->count;
+            if (shortcomings(job, candidate) == least && is_within(candidate, listed->horizon_s)) {
+                ARRAY_PUSH(arena, plans, *candidate);
             }
         }
     }
     return true;
 }
 
-double listing_work(Arena *arena, const Job *job, double count) {
-    return WORK_PER_PLAN * count +
-           (double)WORK_PER_SPLIT * space_splits(arena, job).count * space_recomputes(arena, job).count;
-}
-
-double listing_guess_count(Arena *arena, const Job *job) {
+double listing_work(Arena *arena, const Job *job) {
     Splits splits = space_splits(arena, job);
     double count = 0;
     for (int s = 0; s < splits.count; s++) {
@@ -251,5 +295,6 @@ double listing_guess_count(Arena *arena, const Job *job) {
                      space_shard_groups(arena, job, &plan).count;
         }
     }
-    return count * space_recomputes(arena, job).count * (job->training.micro_batch ? 1 : USUAL_MICRO_BATCHES);
+    count *= job->training.micro_batch ? 1 : USUAL_MICRO_BATCHES;
+    return (WORK_PER_PLAN * count + (double)WORK_PER_SPLIT * splits.count) * space_recomputes(arena, job).count;
 }

@@ -1,18 +1,25 @@
-/* Every plan of a job's space, with its estimate. */
+/* The plans of a job's space, with their estimates. */
 #ifndef ANALYSIS_SEARCH_LISTING_H
 #define ANALYSIS_SEARCH_LISTING_H
 
 #include "analysis/search/candidate.h"
 
-/* In the same order at any thread count. Plans that leave a pinned key idle, or that the stack refuses
- * because of one, are listed only when all do. Unless `complete`, it leaves out the micro-batches past one
- * that is hopeless. */
-bool listing_make(Arena *arena, const Job *job, int threads, bool complete, Candidates *candidates,
-                  Error *error);
+typedef enum {
+    LIST_COMPLETE,
+    LIST_HOPEFUL,   /* without the micro-batches past one that is hopeless */
+    LIST_PROMISING, /* also without the plans that cannot fit, or come near the best guess */
+} Breadth;
 
-/* What it takes to list `count` plans, in the units of trial.h. */
-double listing_work(Arena *arena, const Job *job, double count);
-/* About how many there would be, at a small part of the cost. */
-double listing_guess_count(Arena *arena, const Job *job);
+typedef struct {
+    Candidates plans;
+    double horizon_s; /* for a sample: no plan that fits in less was left out. INFINITY when none was */
+} Listed;
+
+/* The same plans in the same order at any thread count. Those that leave a pinned key idle, or that the stack
+ * refuses because of one, are listed only when all do. */
+bool listing_make(Arena *arena, const Job *job, int threads, Breadth breadth, Listed *listed, Error *error);
+
+/* About what it takes, in the units of trial.h. */
+double listing_work(Arena *arena, const Job *job);
 
 #endif

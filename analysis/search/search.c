@@ -16,7 +16,7 @@ bool search_is_needed(const Job *job) {
 
 double search_expected_work(Arena *arena, const Job *job) {
     /* It may spend as much again on what it has listed. */
-    return 2 * listing_work(arena, job, listing_guess_count(arena, job)) +
+    return 2 * listing_work(arena, job) +
            (double)WORK_PER_GPU * cluster_gpus(&job->cluster);
 }
 
@@ -74,33 +74,54 @@ static TooSlow find_too_slow(const Candidates *all, double most_s_per_sample) {
                                                                                               : (TooSlow){0};
 }
 
-static bool run_search(Arena *scratch, void *context, Error *error) {
-    Searcher *searcher = context;
+/* The estimate costs every layer on the cluster's usual GPU, and another kind may be faster. */
+static bool trusts_bounds(const Searcher *searcher) {
+    return !searcher->options.exhaustive && searcher->job->cluster.other_gpus.count == 0;
+}
+
+/* `horizon_s` is the listing's. */
+static bool search_among(Arena *scratch, Searcher *searcher, Breadth breadth, double *horizon_s, Error *error) {
+    const Job *job = searcher->job;
     Search *search = searcher->search;
-    Job *job = trial_job(scratch, searcher->job);
-    search_hold_batch(job);
-    searcher->job = job;
-    if (!resolve_headroom(scratch, job, error) ||
-        !listing_make(scratch, job, searcher->options.threads, searcher->options.exhaustive, &searcher->all,
-                      error)) {
+    Listed listed;
+    if (!listing_make(scratch, job, searcher->options.threads, breadth, &listed, error)) {
         return false;
     }
-    /* The estimate costs every layer on the cluster's usual GPU, and another kind may be faster. */
-    for (int i = 0;
-         (searcher->options.exhaustive || job->cluster.other_gpus.count > 0) && i < searcher->all.count;
-         i++) {
+    *horizon_s = listed.horizon_s;
+    searcher->all = listed.plans;
+    for (int i = 0; !trusts_bounds(searcher) && i < searcher->all.count; i++) {
         searcher->all.items[i].estimate.least_s = 0;
     }
-    search->listed = searcher->all.count;
-    search->work = listing_work(scratch, job, searcher->all.count);
+    *search = (Search){.listed = searcher->all.count, .work = search->work + listing_work(scratch, job)};
     if (searcher->options.most_s_per_sample > 0) {
         search->too_slow = find_too_slow(&searcher->all, searcher->options.most_s_per_sample);
     }
-    if (search->too_slow.least_s_per_sample > 0) {
-        return true;
+    return search->too_slow.least_s_per_sample > 0 || searcher_choose(scratch, searcher, error);
+}
+
+static bool run_search(Arena *scratch, void *context, Error *error) {
+    Searcher *searcher = context;
+    const SearchOptions *options = &searcher->options;
+    const Search *search = searcher->search;
+    Job *job = trial_job(scratch, searcher->job);
+    search_hold_batch(job);
+    searcher->job = job;
+    bool wants_one = options->keep == 1 && !options->least_memory_too && !options->ignores_memory;
+    Breadth breadth = options->exhaustive                    ? LIST_COMPLETE
+                      : wants_one && trusts_bounds(searcher) ? LIST_PROMISING
+                                                             : LIST_HOPEFUL;
+    double horizon_s = 0;
+    if (!resolve_headroom(scratch, job, error) || !search_among(scratch, searcher, breadth, &horizon_s, error)) {
+        return false;
     }
-    return searcher_choose(scratch, searcher, error) &&
-           (search->plans.count > 0 || explain_no_plan(scratch, job, error));
+    /* The guess that set the horizon may have been too hopeful, in time or in memory. */
+    bool settled = search->too_slow.least_s_per_sample > 0 || isinf(horizon_s) ||
+                   search->samples_per_s * horizon_s >= 1;
+    if (!settled && !search_among(scratch, searcher, LIST_HOPEFUL, &horizon_s, error)) {
+        return false;
+    }
+    return search->too_slow.least_s_per_sample > 0 || search->plans.count > 0 ||
+           explain_no_plan(scratch, job, error);
 }
 
 bool search_plans(Arena *arena, const Job *job, SearchOptions options, Search *search, Error *error) {

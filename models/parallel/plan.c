@@ -111,7 +111,7 @@ static void note_idle_keys(Arena *arena, const Job *job, Notes *notes) {
 
 bool plan_check(Arena *arena, Job *job, int gpus, Notes *notes, Error *error) {
     if (!plan_check_degrees(&job->parallel, gpus, error) || !check_batch(job, error) ||
-        !workload_check(arena, job, notes ? notes : &(Notes){0}, error)) {
+        !workload_check(arena, job, notes, error)) {
         return false;
     }
     if (notes) {

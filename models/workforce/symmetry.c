@@ -11,7 +11,7 @@ static Signature mix(Signature a, Signature b) {
     return z ^ z >> 29;
 }
 
-static Signature bits_of(const void *value, size_t bytes) {
+static inline Signature bits_of(const void *value, size_t bytes) {
     Signature signature = 0;
     for (size_t at = 0; at < bytes; at += sizeof signature) {
         Signature word = 0;
@@ -107,8 +107,7 @@ static LaidFamily lay(Arena *arena, const Workforce *workforce, Fabric *fabric, 
         transfer_footprint(arena, fabric, family->op, gpus, groups->size, &footprint);
         if (g == 0) {
             /* Most groups are like the first, so this saves copying as the array grows. */
-            laid.loads.capacity = groups->count * footprint.loads.count;
-            laid.loads.items = ARENA_NEW(arena, LinkLoad, laid.loads.capacity);
+            ARRAY_RESERVE(arena, &laid.loads, groups->count * footprint.loads.count + 1);
         }
         for (int i = 0; i < footprint.loads.count; i++) {
             ARRAY_PUSH(arena, &laid.loads, footprint.loads.items[i]);

@@ -93,4 +93,13 @@ typedef struct {
 /* The time that a layer's kernels take, forward and backward. */
 double layer_seconds(const Layer *layer);
 
+/* How many layers from `first` on, and before `end`, equal that one. */
+static inline int network_repeats(const Network *network, int first, int end) {
+    int next = first + 1;
+    while (next < end && network->layers.items[next] == network->layers.items[first]) {
+        next++;
+    }
+    return next - first;
+}
+
 #endif

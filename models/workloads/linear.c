@@ -4,6 +4,7 @@
 
 #include "models/spec/weights.h"
 #include "models/workloads/adapter.h"
+#include "sim/base/text.h"
 
 /* Four bits, and an 8-bit scale for each block of 64 (Dettmers et al. 2023, QLoRA, section 3). */
 #define NF4_BYTES (4.127 / 8)
@@ -36,7 +37,7 @@ static double narrow_bytes(Precision precision) {
 }
 
 static const char *part_name(const Product *product, const char *part) {
-    return arena_format(product->builder->arena, "%s.%s", product->linear.name, part);
+    return text_dotted(product->builder->arena, product->linear.name, part);
 }
 
 static double elements(const Product *product, double width) {

@@ -1,6 +1,7 @@
 #include "models/workloads/transformer.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "models/workloads/mixer.h"
 
@@ -236,6 +237,11 @@ static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
     return layer_finish(&builder, "head", 0, 0);
 }
 
+typedef struct {
+LayerShape shape;
+const Layer *layer;
+} ShapedLayer;
+
 Network transformer_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {
     const TransformerSpec *spec = &job->model.transformer;
     const ParallelSpec *plan = &job->parallel;
@@ -248,11 +254,18 @@ Network transformer_network(Arena *arena, const Job *job, const Device *device, 
     LayerBuilder blank = layer_begin(arena, job, device, batch);
     Network network = {.has_ends = true};
     ARRAY_PUSH(arena, &network.layers, embedding_layer(blank, &shard));
+    ARRAY_RESERVE(arena, &network.layers, spec->encoder_layers + spec->layers + 1);
+    ARRAY(ShapedLayer) distinct = {0};
     for (int index = 0; index < spec->encoder_layers + spec->layers; index++) {
-        int like = transformer_first_like(spec, index);
-        const Layer *layer = like < index ? network.layers.items[1 + like]
-                                          : block_layer(blank, &shard, transformer_layer(spec, index));
-        ARRAY_PUSH(arena, &network.layers, layer);
+        LayerShape shape = transformer_layer(spec, index);
+        int like = 0;
+        while (like < distinct.count && memcmp(&distinct.items[like].shape, &shape, sizeof shape) != 0) {
+            like++;
+        }
+        if (like == distinct.count) {
+            ARRAY_PUSH(arena, &distinct, (ShapedLayer){shape, block_layer(blank, &shard, shape)});
+        }
+        ARRAY_PUSH(arena, &network.layers, distinct.items[like].layer);
     }
     ARRAY_PUSH(arena, &network.layers, head_layer(blank, &shard));
     return network;

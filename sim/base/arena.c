@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <stdalign.h>
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns are seen. */
 #if defined(__has_feature)
@@ -25,6 +26,7 @@
 
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 #define USUAL_TEXT_BYTES 256
+#define FIRST_CAPACITY 4
 #define LARGE_ARENA_BYTES ((size_t)32 << 20) /* from here on it grows by half of this at a time */
 
 struct ArenaBlock {
@@ -37,7 +39,7 @@ static _Noreturn void exhausted(const Arena *arena) {
     longjmp(*arena->on_exhaustion, 1);
 }
 
-/* A simulation of thousands of ranks hops between more small pages than the processor can keep track of. */
+/* With thousands of ranks, small pages take longer to fault in and to look up than the work on them. */
 static void ask_for_huge_pages(void *memory, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     if (bytes >= 2 * HUGE_PAGE_BYTES) {
@@ -51,50 +53,57 @@ static void ask_for_huge_pages(void *memory, size_t bytes) {
 #endif
 }
 
-static char *add_block(Arena *arena, size_t bytes) {
-    ArenaBlock *block =
-        arena->held_bytes + bytes <= ARENA_LIMIT_BYTES ? calloc(1, sizeof *block + bytes) : NULL;
+static char *add_block(Arena *arena, size_t bytes, bool zeroed) {
+    ArenaBlock *block = NULL;
+    if (arena->held_bytes + bytes <= ARENA_LIMIT_BYTES) {
+        block = zeroed ? calloc(1, sizeof *block + bytes) : malloc(sizeof *block + bytes);
+    }
     if (!block) {
         exhausted(arena);
     }
+    ask_for_huge_pages(block, bytes);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->held_bytes += bytes;
     return (char *)block->data;
 }
 
-void *arena_alloc(Arena *arena, size_t count, size_t size) {
+static void *take(Arena *arena, size_t count, size_t size, bool zeroed) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > ARENA_LIMIT_BYTES) {
         exhausted(arena);
     }
     size_t block_bytes = arena->held_bytes < LARGE_ARENA_BYTES ? BLOCK_BYTES : LARGE_ARENA_BYTES / 2;
     if (bytes > block_bytes / 4 || BLOCK_BYTES == 0) {
-        return add_block(arena, bytes);
+        return add_block(arena, bytes, zeroed);
     }
-    bytes = (bytes / sizeof(max_align_t) + (bytes % sizeof(max_align_t) != 0)) * sizeof(max_align_t);
-    if (bytes > arena->free_bytes || !arena->next) {
-        arena->next = add_block(arena, block_bytes);
+    size_t aligned_bytes = (bytes + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
+    if (aligned_bytes > arena->free_bytes || !arena->next) {
+        arena->next = add_block(arena, block_bytes, false);
         arena->free_bytes = block_bytes;
-        ask_for_huge_pages(arena->next, block_bytes);
     }
     char *memory = arena->next;
-    arena->next += bytes;
-    arena->free_bytes -= bytes;
-    return memory;
+    arena->next += aligned_bytes;
+    arena->free_bytes -= aligned_bytes;
+    return zeroed ? memset(memory, 0, bytes) : memory;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    return take(arena, count, size, true);
 }
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
-    void *copy = arena_alloc(arena, count, size);
+    void *copy = take(arena, count, size, false);
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
-void *arena_grow(Arena *arena, const void *items, int *capacity, size_t size) {
-    if (*capacity > INT_MAX / 2) {
+void *arena_grow(Arena *arena, const void *items, int *capacity, int more, size_t size) {
+    if (*capacity > INT_MAX / 2 || more > INT_MAX / 2) {
         exhausted(arena);
     }
-    int grown = *capacity ? 2 * *capacity : 4;
-    void *moved = arena_alloc(arena, (size_t)grown, size);
+    int added = *capacity ? *capacity : FIRST_CAPACITY;
+    int grown = *capacity + (more > added ? more : added);
+    void *moved = take(arena, (size_t)grown, size, false);
     if (*capacity) {
         memcpy(moved, items, (size_t)*capacity * size);
     }

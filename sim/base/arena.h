@@ -1,4 +1,4 @@
-/* Memory by lifetime: everything in an arena is zeroed when given out and freed together.
+/* Memory by lifetime: everything in an arena is freed together. All but an array's spare room starts zeroed.
  *
  * Allocation never returns NULL. When memory runs out it unwinds to that arena's innermost
  * arena_guard, which reports an ordinary error. An arena belongs to one thread at a time. */
@@ -48,13 +48,15 @@ char *arena_format_list(Arena *arena, const char *format, va_list arguments) __a
         int count;                                                                                           \
         int capacity;                                                                                        \
     } /* NOLINT(bugprone-macro-parentheses) */
-#define ARRAY_PUSH(arena, array, ...)                                                                        \
-    ((array)->items = (array)->count < (array)->capacity                                                     \
-                          ? (array)->items                                                                   \
-                          : arena_grow(arena, (array)->items, &(array)->capacity, sizeof *(array)->items),   \
-     (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
+/* Makes room for `more` items, which must be above 0. */
+#define ARRAY_RESERVE(arena, array, more) \
+    ((array)->items = (array)->count <= (array)->capacity - (more) \
+                          ? (array)->items \
+                          : arena_grow(arena, (array)->items, &(array)->capacity, more, sizeof *(array)->items))
+#define ARRAY_PUSH(arena, array, ...) \
+    (ARRAY_RESERVE(arena, array, 1), (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
-void *arena_grow(Arena *arena, const void *items, int *capacity, size_t size)
+void *arena_grow(Arena *arena, const void *items, int *capacity, int more, size_t size)
     __attribute__((returns_nonnull));
 
 typedef ARRAY(const char *) Strings;

@@ -15,6 +15,9 @@ bool notes_hold(const Notes *notes, Note note) {
 }
 
 void notes_add(Arena *arena, Notes *notes, NoteKind kind, const char *key, const char *format, ...) {
+    if (!notes) {
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     Note note = {kind, arena_format(arena, "%s", key), arena_format_list(arena, format, arguments)};

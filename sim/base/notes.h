@@ -25,7 +25,7 @@ typedef struct {
 
 typedef ARRAY(Note) Notes;
 
-/* Each adds what is not there already. */
+/* Each adds what is not there already. `notes` is NULL where nobody will read them. */
 void notes_add(Arena *arena, Notes *notes, NoteKind kind, const char *key, const char *format, ...)
     PRINTF_LIKE(5);
 void notes_copy(Arena *arena, Notes *notes, Note note);

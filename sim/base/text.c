@@ -6,15 +6,21 @@
 
 void text_append(Arena *arena, TextBuilder *builder, const char *text) {
     size_t length = strlen(text);
-    while ((size_t)(builder->capacity - builder->count) <= length) {
-        builder->items = arena_grow(arena, builder->items, &builder->capacity, 1);
-    }
+    ARRAY_RESERVE(arena, builder, (int)length + 1);
     memcpy(builder->items + builder->count, text, length + 1);
     builder->count += (int)length;
 }
 
 const char *text_of(const TextBuilder *builder) {
     return builder->items ? builder->items : "";
+}
+
+const char *text_dotted(Arena *arena, const char *first, const char *second) {
+    char *text = ARENA_NEW(arena, char, strlen(first) + strlen(second) + sizeof ".");
+    char *dot = stpcpy(text, first);
+    *dot = '.';
+    stpcpy(dot + 1, second);
+    return text;
 }
 
 const char *text_joined(Arena *arena, Strings parts) {

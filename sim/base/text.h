@@ -9,6 +9,8 @@ typedef ARRAY(char) TextBuilder;
 
 void text_append(Arena *arena, TextBuilder *builder, const char *text);
 const char *text_of(const TextBuilder *builder);
+/* "first.second". Keys and kernels are named by the thousand, where printf is too slow. */
+const char *text_dotted(Arena *arena, const char *first, const char *second);
 /* "a, b, c" */
 const char *text_joined(Arena *arena, Strings parts);
 /* "1 core", "8 cores" */

@@ -13,7 +13,7 @@
 #define LONGEST_TEXT 4096
 
 const char *keys_path(Arena *arena, const char *path, const char *key) {
-    return path && *path ? arena_format(arena, "%s.%s", path, key) : key;
+    return path && *path ? text_dotted(arena, path, key) : key;
 }
 
 static const char *colon_hint(const char *text) {

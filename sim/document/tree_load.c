@@ -16,7 +16,7 @@ typedef struct {
 static bool read_bytes(Arena *arena, void *context, Error *error) {
     Source *source = context;
     while (!feof(source->stream) && source->bytes.count <= source->limit_bytes) {
-        source->bytes.items = arena_grow(arena, source->bytes.items, &source->bytes.capacity, 1);
+        ARRAY_RESERVE(arena, &source->bytes, BUFSIZ);
         size_t room = (size_t)(source->bytes.capacity - source->bytes.count);
         source->bytes.count += (int)fread(source->bytes.items + source->bytes.count, 1, room, source->stream);
         if (ferror(source->stream)) {

@@ -163,8 +163,9 @@ static bool read_scalar(Parser *parser, Node *node) {
     /* A block scalar ends in a line break that nobody means as part of a name. */
     yaml_scalar_style_t style = parser->event.data.scalar.style;
     bool is_block = style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE;
-    node->text = arena_format(parser->arena, "%.*s",
-                              (int)length - (is_block && length > 0 && text[length - 1] == '\n'), text);
+    char *copy = arena_copy(parser->arena, text, length + 1, 1);
+    copy[length - (is_block && length > 0 && text[length - 1] == '\n')] = '\0';
+    node->text = copy;
     return spend(parser, node, (long)(length / BYTES_PER_VALUE), 0);
 }
 

@@ -84,8 +84,13 @@ void schedule_stage(Arena *arena, Pipeline pipeline, int stage, Actions *actions
 
 void schedule_opening(Pipeline pipeline, int stage, int *passes) {
     int count = least(warmup_passes(pipeline, stage) + 1, pipeline.micro_batches * pipeline.chunks);
-    for (int i = 0; i < count; i++) {
-        passes[nth_action(pipeline, PASS_FORWARD, i).chunk]++;
+    int last_size = last_round_size(pipeline);
+    int rounds = least(count / pipeline.chunks, pipeline.micro_batches - last_size) / pipeline.stages;
+    int size = rounds * pipeline.stages < pipeline.micro_batches - last_size ? pipeline.stages : last_size;
+    int left = count - rounds * pipeline.stages * pipeline.chunks;
+    for (int chunk = 0; chunk < pipeline.chunks; chunk++) {
+        passes[chunk] += rounds * pipeline.stages + least(left, size);
+        left -= least(left, size);
     }
 }
 

@@ -61,32 +61,39 @@ TransferOp sharded_reduction(const Stage *stage) {
     return all_reduces && !stage->sharding.fetches_weights ? TRANSFER_ALL_REDUCE : TRANSFER_REDUCE_SCATTER;
 }
 
-void layer_run_extend(const Stage *stage, LayerRun *run, int first, int end) {
+static void add_layers(const Stage *stage, LayerRun *run, const Layer *layer, int count) {
     bool full = stage->job->training.finetune == FINETUNE_FULL;
-    for (int i = first; i < end; i++) {
-        const Layer *layer = stage->issuer.model->network.layers.items[i];
-        double trained = 0;
-        for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
-            trained += layer->weights[kind].trained;
-            run->weights[kind].trained += layer->weights[kind].trained;
-            run->weights[kind].frozen_bytes += layer->weights[kind].frozen_bytes;
-        }
-        /* On another stage than the embedding, the head has a copy of its own. */
-        double copied = stage->pipeline.stages > 1 ? layer->tied_parameters : 0;
-        if (full) {
-            run->weights[WEIGHTS_DENSE].trained += copied;
-        } else {
-            run->weights[WEIGHTS_DENSE].frozen_bytes += copied * job_frozen_bytes(stage->job);
-        }
-        double looked_up = layer->looked_up ? layer->weights[WEIGHTS_DENSE].trained : 0;
-        run->looked_up += looked_up;
-        run->multiplied += trained - looked_up + (full ? layer->tied_parameters : 0);
-        run->recomputed += layer->checkpoint_bytes > 0 ? trained : 0;
-        run->checkpoint_bytes += layer->checkpoint_bytes;
-        run->largest_parameters = fmax(run->largest_parameters, layer->largest_parameters);
-        run->fp8_parameters += layer->fp8_parameters;
-        run->tensors += layer->tensors;
-        run->frozen_tensors += layer->frozen_tensors;
+    double trained = 0;
+    for (int kind = 0; kind < WEIGHTS_KINDS; kind++) {
+        trained += layer->weights[kind].trained;
+        run->weights[kind].trained += count * layer->weights[kind].trained;
+        run->weights[kind].frozen_bytes += count * layer->weights[kind].frozen_bytes;
+    }
+    /* On another stage than the embedding, the head has a copy of its own. */
+    double copied = stage->pipeline.stages > 1 ? count * layer->tied_parameters : 0;
+    if (full) {
+        run->weights[WEIGHTS_DENSE].trained += copied;
+    } else {
+        run->weights[WEIGHTS_DENSE].frozen_bytes += copied * job_frozen_bytes(stage->job);
+    }
+    double looked_up = layer->looked_up ? layer->weights[WEIGHTS_DENSE].trained : 0;
+    run->looked_up += count * looked_up;
+    run->multiplied += count * (trained - looked_up + (full ? layer->tied_parameters : 0));
+    run->recomputed += layer->checkpoint_bytes > 0 ? count * trained : 0;
+    run->checkpoint_bytes += count * layer->checkpoint_bytes;
+    if (layer->largest_parameters > run->largest_parameters) {
+        run->largest_parameters = layer->largest_parameters;
+    }
+    run->fp8_parameters += count * layer->fp8_parameters;
+    run->tensors += count * layer->tensors;
+    run->frozen_tensors += count * layer->frozen_tensors;
+}
+
+void layer_run_extend(const Stage *stage, LayerRun *run, int first, int end) {
+    const Network *network = &stage->issuer.model->network;
+    for (int i = first, repeats = 0; i < end; i += repeats) {
+        repeats = network_repeats(network, i, end);
+        add_layers(stage, run, network->layers.items[i], repeats);
     }
     run->trained = run->weights[WEIGHTS_DENSE].trained + run->weights[WEIGHTS_EXPERT].trained;
 }

@@ -17,12 +17,14 @@ typedef ARRAY(DeviceModel *) DeviceModels;
  * kernels, which draw less. */
 static double clock_for(const Device *device, const Network *network) {
     double total_s = 0, memory_s = 0;
-    for (int i = 0; i < network->layers.count; i++) {
+    for (int i = 0, repeats = 0; i < network->layers.count; i += repeats) {
+        repeats = network_repeats(network, i, network->layers.count);
         const Operators *lists[] = {&network->layers.items[i]->forward, &network->layers.items[i]->backward};
         for (int list = 0; list < COUNT_OF(lists); list++) {
             for (int k = 0; k < lists[list]->count; k++) {
-                total_s += lists[list]->items[k].cost.seconds;
-                memory_s += lists[list]->items[k].cost.seconds * lists[list]->items[k].cost.memory_bound;
+                const KernelCost *cost = &lists[list]->items[k].cost;
+total_s += repeats * cost->seconds;
+memory_s += repeats * cost->seconds * cost->memory_bound;
             }
         }
     }
@@ -202,7 +204,8 @@ void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce
     stage.boundaries = schedule_boundaries(arena, stage.pipeline, network, job->stack.tuning.balances_stages);
     note_empty_chunks(&stage, network, notes);
     note_recomputation(&stage, notes);
-    for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
+    ARRAY_RESERVE(arena, &workforce->participants, placement.ranks);
+for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
         int first_role = workforce->roles.count;
         int first_rank = placement_rank(&placement, (RankPlace){.stage = stage.index});
         for (int rank = first_rank; rank < first_rank + placement.stage_ranks; rank++) {

@@ -52,16 +52,6 @@ LayerShape transformer_layer(const TransformerSpec *spec, int index) {
     };
 }
 
-int transformer_first_like(const TransformerSpec *spec, int index) {
-    LayerShape shape = transformer_layer(spec, index);
-    for (int first = 0;; first++) {
-        LayerShape other = transformer_layer(spec, first);
-        if (memcmp(&shape, &other, sizeof shape) == 0) {
-            return first;
-        }
-    }
-}
-
 RecurrenceShape transformer_recurrence(const TransformerSpec *spec, int tensor) {
     double heads = ceil((double)spec->state_heads / tensor),
            groups = ceil((double)spec->state_groups / tensor);

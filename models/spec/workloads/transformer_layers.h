@@ -19,8 +19,6 @@ typedef struct {
 
 /* `index` counts from 0, the encoder's layers first. */
 LayerShape transformer_layer(const TransformerSpec *spec, int index);
-/* The first layer of the same shape, which may be this one. */
-int transformer_first_like(const TransformerSpec *spec, int index);
 
 /* One of `tensor` ranks' part of a recurrent mixer. Widths are for each token. */
 typedef struct {
