@@ -3,7 +3,7 @@
 #include "models/collectives/flow.h"
 #include "models/workforce/symmetry.h"
 
-#define NONE (-1)
+
 
 typedef ARRAY(LinkLoad) Loads;
 
@@ -104,7 +104,7 @@ static void connect(Folder *folder, const LaidFamily *family, GroupClass *group_
             &folder->ports[(simulated * (size_t)workforce->communicators.count + (size_t)communicator) *
                                SIDE_COUNT +
                            member_side(family->groups, i)];
-        group_class->members += *port == NONE;
+        group_class->members += *port == NO_CHANNEL;
         *port = channel;
     }
 }
@@ -182,7 +182,7 @@ Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric,
     size_t ports = (size_t)folding->simulated.count * (size_t)workforce->communicators.count * SIDE_COUNT;
     folder.ports = ARENA_NEW(arena, int, ports);
     for (size_t i = 0; i < ports; i++) {
-        folder.ports[i] = NONE;
+        folder.ports[i] = NO_CHANNEL;
     }
     for (int f = 0; f < workforce->families.count; f++) {
         GroupClass *classes = group_classes(&folder, &folder.symmetry.families[f]);
@@ -194,7 +194,9 @@ Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric,
     }
     add_threads(&folder);
     folding->world.resources = folding->links.count;
-    folding->world.devices = folding->simulated.count;
+    folding->world.ports = workforce->communicators.count * SIDE_COUNT;
+folding->world.runs_every_lap = !fold;
+folding->world.devices = folding->simulated.count;
     folding->world.warmup_steps = workforce->warmup_steps;
     folding->world.host_account = ACCOUNT_HOST;
     folding->world.cohort_account = ACCOUNT_TENSOR;

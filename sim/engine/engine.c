@@ -1,5 +1,7 @@
 /* Sets the engine up, keeps its time, and gathers the outcome. */
 #include "sim/engine/engine_state.h"
+#include "sim/engine/islands.h"
+#include "sim/engine/laps.h"
 
 #include <assert.h>
 #include <math.h>
@@ -49,7 +51,7 @@ static void create(Engine *engine) {
     engine->paths.arena = arena;
     create_hosts(engine);
     int tasks = engine->stream_count + world->channels.count;
-    engine->queue = queue_new(arena, tasks);
+    
     engine->share = share_new(arena, world->resources + 2 * world->devices, tasks);
     engine->devices = ARENA_NEW(arena, DeviceState, world->devices);
     engine->step_arrivals = ARENA_NEW(arena, int, world->warmup_steps + world->steps);
@@ -61,27 +63,29 @@ static void create(Engine *engine) {
     for (int c = 0; c < world->counters.count; c++) {
         engine->counters[c].value = world->counters.items[c];
     }
+    bool watched = engine->observer.span || engine->observer.traffic || engine->observer.rates;
+    islands_find(engine, watched);
+    if (!watched && !world->runs_every_lap && world->jitter == 0 && !engine->bridge_users) {
+        engine->laps = laps_new(engine);
+    }
 }
 
 void engine_end_step(Engine *engine, Host *host) {
     const World *world = engine->world;
-    int step = host->done_steps++;
-    if (host->thread->background || ++engine->step_arrivals[step] < engine->foreground_threads) {
+    int step = host->done_steps++, recorded = step + 1 - world->warmup_steps;
+    if (host->background) {
         return;
     }
-    int recorded = ++engine->ended_steps - world->warmup_steps;
-    if (recorded >= 0) {
-        engine->outcome->step_ends_ps[recorded] = engine->now_ps;
-    }
-    if (recorded == 0) {
-        path_assign(&engine->paths, &engine->warmup_path, &engine->cause);
-    }
-    if (recorded == world->steps) {
-        for (int account = 0; account < ACCOUNT_LIMIT; account++) {
-            engine->outcome->critical_path.seconds[account] =
-                clock_to_s(path_ps(&engine->cause, account) - path_ps(&engine->warmup_path, account));
+    Picoseconds *ends_ps = engine->outcome->step_ends_ps, now_ps = engine->now_ps + engine->skipped_ps;
+    if (recorded >= 0 && now_ps >= ends_ps[recorded]) {
+        ends_ps[recorded] = now_ps;
+        if (recorded == 0 || recorded == world->steps) {
+            path_assign(&engine->paths, recorded == 0 ? &engine->warmup_path : &engine->last_path, &engine->cause);
         }
-        engine->finished = true;
+    }
+    if (++engine->step_arrivals[step] == engine->foreground_threads) {
+        engine->ended_steps++;
+        engine->finished = recorded == world->steps;
     }
 }
 
@@ -111,52 +115,101 @@ static void advance_runnable(Engine *engine) {
     engine->runnable.count = 0;
 }
 
-/* The threads wait for each other, so the first stands for all. */
+static double expected_ops(const World *world) {
+    double ops = 0;
+    for (int t = 0; t < world->threads.count; t++) {
+        ops += world->threads.items[t].step->executed_ops * (world->warmup_steps + world->steps);
+    }
+    return ops;
+}
+
 static void report_progress(const Engine *engine) {
-    const World *world = engine->world;
-    double ops = world->threads.items[0].step->executed_ops * (world->warmup_steps + world->steps);
-    if (engine->observer.thousandths) {
-        atomic_store(engine->observer.thousandths,
-                     (int)fmin(1000, 1000 * (double)engine->hosts[0].issued_ops / ops));
+    double issued_ops = 0;
+    for (int t = 0; t < engine->world->threads.count; t++) {
+        issued_ops += (double)engine->hosts[t].issued_ops;
+    }
+    atomic_store(engine->observer.thousandths, (int)fmin(1000, 1000 * issued_ops / expected_ops(engine->world)));
+}
+
+static bool run_event(Engine *engine, Event event, Error *error) {
+    if (event.time_ps + engine->skipped_ps >= CLOCK_LIMIT_PS) {
+        return error_input(error,
+                           "the simulated steps would take over %.0f days, which is past rigsim's limit; "
+                           "check the work in one step (training.global_batch, or rl) and the link "
+                           "speeds, or simulate fewer steps",
+                           clock_to_s(CLOCK_LIMIT_PS) / 86400 - 0.5);
+    }
+    if (engine->observer.rates && event.time_ps > engine->now_ps) {
+        engine->observer.rates(engine->observer.context, engine->share, engine->now_ps, event.time_ps);
+    }
+    engine->now_ps = event.time_ps;
+    long most_events = engine->world->most_events ? engine->world->most_events : ENGINE_LIMIT_EVENTS;
+    if (++engine->outcome->events > most_events) {
+        return error_input(error, "the simulation passed rigsim's limit of %.0g events", (double)most_events);
+    }
+    if (engine->outcome->events % EVENTS_BETWEEN_REPORTS == 0 && engine->observer.thousandths) {
+        report_progress(engine);
+    }
+    if (event.task < engine->stream_count) {
+        stream_event(engine, &engine->streams[event.task]);
+    } else {
+        meeting_event(engine, event.task - engine->stream_count);
+    }
+    advance_runnable(engine);
+    if (engine->lap_is_due && engine->laps) {
+        laps_skip_repeats(engine);
+    }
+    return true;
+}
+
+static void settle_rates(Engine *engine) {
+    const FlowList *changed = share_solve(engine->share);
+    for (int i = 0; i < changed->count; i++) {
+        task_rate_changed(engine, changed->items[i]);
     }
 }
 
-static bool run_events(Engine *engine, Error *error) {
-    long most_events = engine->world->most_events ? engine->world->most_events : ENGINE_LIMIT_EVENTS;
-    for (advance_runnable(engine); !engine->finished; advance_runnable(engine)) {
-        if (queue_next_ps(&engine->queue) > engine->now_ps) {
-            /* All that happens at one instant shares one solve. */
-            const FlowList *changed = share_solve(engine->share);
-            for (int i = 0; i < changed->count; i++) {
-                task_rate_changed(engine, changed->items[i]);
-            }
+static bool may_go_on(const Engine *engine, const Island *island) {
+    return island->queue.count &&
+           (queue_next_ps(&island->queue) <= queue_next_ps(&engine->turns) || island_may_run_ahead(engine, island));
+}
+
+/* Runs the first event of all, and as many more of its island's as no other can disturb. */
+static bool take_turn(Engine *engine, Error *error) {
+    Event turn = queue_pop(&engine->turns);
+    Island *island = engine->island = &engine->islands[turn.task];
+    engine->horizon_ps = island_horizon_ps(island, turn.time_ps);
+    do {
+        if (!run_event(engine, queue_pop(&island->queue), error)) {
+            return false;
         }
-        if (!engine->queue.count) {
+        /* All that happens at one instant shares one solve. */
+        bool same_instant = queue_next_ps(&island->queue) == engine->now_ps && may_go_on(engine, island);
+        if (!same_instant && !engine->finished && share_is_stale(engine->share)) {
+            if (queue_next_ps(&engine->turns) == engine->now_ps) {
+                break;
+            }
+            settle_rates(engine);
+        }
+    } while (!engine->finished && may_go_on(engine, island));
+    engine->island = NULL;
+    if (island->queue.count) {
+        queue_schedule(&engine->turns, turn.task, queue_next_ps(&island->queue));
+    }
+    return true;
+}
+
+static bool run_events(Engine *engine, Error *error) {
+    advance_runnable(engine);
+    if (queue_next_ps(&engine->turns) > 0) {
+settle_rates(engine);
+}
+    while (!engine->finished) {
+        if (!engine->turns.count) {
             return deadlock(engine, error);
         }
-        Event event = queue_pop(&engine->queue);
-        if (event.time_ps >= CLOCK_LIMIT_PS) {
-            return error_input(error,
-                               "the simulated steps would take over %.0f days, which is past rigsim's limit; "
-                               "check the work in one step (training.global_batch, or rl) and the link "
-                               "speeds, or simulate fewer steps",
-                               clock_to_s(CLOCK_LIMIT_PS) / 86400 - 0.5);
-        }
-        if (engine->observer.rates && event.time_ps > engine->now_ps) {
-            engine->observer.rates(engine->observer.context, engine->share, engine->now_ps, event.time_ps);
-        }
-        engine->now_ps = event.time_ps;
-        if (++engine->outcome->events > most_events) {
-            return error_input(error, "the simulation passed rigsim's limit of %.0g events",
-                               (double)most_events);
-        }
-        if (engine->outcome->events % EVENTS_BETWEEN_REPORTS == 0) {
-            report_progress(engine);
-        }
-        if (event.task < engine->stream_count) {
-            stream_event(engine, &engine->streams[event.task]);
-        } else {
-            meeting_event(engine, event.task - engine->stream_count);
+        if (!take_turn(engine, error)) {
+            return false;
         }
     }
     return true;
@@ -164,6 +217,10 @@ static bool run_events(Engine *engine, Error *error) {
 
 static void gather(const Engine *engine) {
     const World *world = engine->world;
+    for (int account = 0; account < ACCOUNT_LIMIT; account++) {
+        engine->outcome->critical_path.seconds[account] =
+            clock_to_s(path_ps(&engine->last_path, account) - path_ps(&engine->warmup_path, account) + engine->skipped_path_ps[account]);
+    }
     for (int c = 0; c < world->channels.count; c++) {
         const Channel *channel = &world->channels.items[c];
         meeting_report_traffic(engine, &engine->meetings[c]);
@@ -198,10 +255,7 @@ static bool run(Arena *scratch, void *context, Error *error) {
 }
 
 bool engine_run(Arena *arena, const World *world, const Observer *observer, Outcome *outcome, Error *error) {
-    double ops = 0;
-    for (int t = 0; t < world->threads.count; t++) {
-        ops += world->threads.items[t].step->executed_ops * (world->warmup_steps + world->steps);
-    }
+    double ops = expected_ops(world);
     if (ops > ENGINE_LIMIT_OPS) {
         return error_input(
             error,

@@ -17,6 +17,7 @@
 #define ENGINE_LIMIT_OPS 2e9
 #define ENGINE_LIMIT_EVENTS 4000000000L
 #define NO_DEVICE (-1)
+#define NO_CHANNEL (-1)
 
 /* A latency, then work that draws on resources. */
 typedef struct {
@@ -61,7 +62,8 @@ typedef struct {
     Picoseconds start_ps, end_ps;
 } Span;
 
-/* Each function may be NULL. The first two see only the steps after the warm-up. */
+/* Each function may be NULL. The first two see only the steps after the warm-up. With any of them, every event
+ * is run, in the order of time. */
 typedef struct {
     void *context;
     void (*span)(void *context, const Span *span);
@@ -79,12 +81,14 @@ typedef struct {
     ARRAY(Channel) channels;
     ARRAY(int) counters; /* their starting values */
     int resources, devices;
+    int ports; /* that each thread has, with NO_CHANNEL for those unused; 0 keeps all in one island */
     int warmup_steps, steps;
     int host_account;   /* where the time goes in which a stream waits for its host */
     int cohort_account; /* where the time goes in which a cohort's members wait for each other */
     double jitter;      /* the coefficient of variation of each kernel's time */
     uint64_t seed;
-    long most_events; /* 0 for ENGINE_LIMIT_EVENTS */
+    bool runs_every_lap; /* even those that repeat the one before (laps.h) */
+long most_events; /* 0 for ENGINE_LIMIT_EVENTS */
 } World;
 
 typedef struct {
@@ -98,7 +102,8 @@ typedef struct {
     Accounts critical_path;    /* the chain of tasks that each set off the next */
     double *resource_busy_s;   /* the time that each resource's traffic needs at its full capacity */
     double *device_busy_s;     /* the time in which each device had a kernel running */
-    long events;
+    long events, skipped_events; /* the second are those of the first that were in skipped laps */
+int islands;
 } Outcome;
 
 /* `observer` may be NULL. A deadlock is an error that names who waits. */

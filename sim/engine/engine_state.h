@@ -1,5 +1,5 @@
-/* The engine's working state, shared by its three parts: host.c issues, streams.c runs, engine.c keeps time.
- */
+/* The engine's working state, shared by its parts: host.c issues, streams.c runs and engine.c keeps time.
+ * islands.c and laps.c are its two shortcuts. */
 #ifndef SIM_ENGINE_ENGINE_STATE_H
 #define SIM_ENGINE_ENGINE_STATE_H
 
@@ -105,9 +105,11 @@ struct Host {
 typedef struct {
     Stream *arrived;
     int arrivals;
-    const Flow *flow;
+    const Flow *flow; /* NULL until all have arrived */
     bool working; /* past the latency */
-    Picoseconds start_ps;
+    bool is_bridge, entangled; /* see islands.h */
+    Picoseconds start_ps, last_arrival_ps;
+    Picoseconds least_latency_ps; /* of a bridge's variants */
     double work_ps;
     Progress progress;
     double *full_speed_s; /* for each variant: how long its recorded transfers would have worked alone */
@@ -127,6 +129,14 @@ typedef struct {
     Stream *waiters;
 } Counter;
 
+typedef struct {
+    EventQueue queue;
+    ARRAY(const Meeting *) bridges; /* once for each of its streams that is in one */
+    int entangled;                  /* of its own transfers */
+} Island;
+
+typedef struct Laps Laps;
+
 #define RING_SIZES 32
 #define SPREAD_SLOTS 256
 
@@ -142,7 +152,16 @@ typedef struct {
     Observer observer;
     Outcome *outcome;
     Picoseconds now_ps;
-    EventQueue queue;
+    Island *islands;
+    int *island_of;   /* for each task */
+    EventQueue turns; /* of the islands, each at its next event; without the one that is running */
+    Island *island;   /* that is running */
+    Picoseconds horizon_ps; /* before which nothing can reach that one */
+    int *bridge_users;      /* for each resource */
+    Laps *laps;             /* NULL when none may be skipped */
+    bool lap_is_due;
+    Picoseconds skipped_ps; /* by which the real time is later than the engine's */
+    Picoseconds skipped_path_ps[ACCOUNT_LIMIT];
     Share *share; /* its flows are the tasks: the streams, then the meetings */
     Host *hosts;
     Stream *streams;
@@ -158,7 +177,7 @@ typedef struct {
     int foreground_threads;
     int *step_arrivals; /* for each step, the threads that have ended it */
     int ended_steps;
-    Path warmup_path;
+    Path warmup_path, last_path; /* to the latest end of the warm-up, and of the last step */
     bool finished;
 } Engine;
 
@@ -178,6 +197,14 @@ static inline void stream_wake(Engine *engine, Stream *stream) {
     if (!stream->runnable) {
         stream->runnable = true;
         ARRAY_PUSH(engine->arena, &engine->runnable, stream);
+    }
+}
+
+static inline void task_schedule(Engine *engine, int task, Picoseconds time_ps) {
+    Island *island = &engine->islands[engine->island_of[task]];
+    queue_schedule(&island->queue, task, time_ps);
+    if (island != engine->island) {
+        queue_schedule(&engine->turns, engine->island_of[task], queue_next_ps(&island->queue));
     }
 }
 

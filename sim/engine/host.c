@@ -102,6 +102,11 @@ static void issue(Engine *engine, Host *host, const Op *op) {
     host->clock_ps = clock_add(host->clock_ps, issue_ps);
 }
 
+/* Of the outermost loop, with another to come. */
+static bool ends_lap(const Host *host) {
+    return host->depth == 1 && host->frames[1].turn + 1 < host->frames[1].call->loop.times;
+}
+
 static void leave(Engine *engine, Host *host) {
     const Frame *frame = &host->frames[host->depth];
     if (!frame->call) {
@@ -113,6 +118,7 @@ static void leave(Engine *engine, Host *host) {
     host->memory_bytes += frame->call->callee->unissued_bytes;
     if (frame->turn + 1 < frame->call->loop.times) {
         enter(host, frame->call, frame->turn + 1);
+        engine->lap_is_due |= host->depth == 1 && host->index == 0;
     } else {
         host->depth--;
     }
@@ -133,14 +139,18 @@ void host_issue(Engine *engine, Host *host) {
     }
     host->clock_ps = clock_later(host->clock_ps, engine->now_ps);
     int steps = engine->world->warmup_steps + engine->world->steps;
-    while (host->queued_launches < LAUNCH_QUEUE_DEPTH && !host->waiting_op &&
-           (host->issued_steps < steps || host->thread->background)) {
+    int most_launches = LAUNCH_QUEUE_DEPTH;
+    while (host->queued_launches < most_launches && !host->waiting_op &&
+           (host->issued_steps < steps || host->background)) {
         Frame *frame = &host->frames[host->depth];
-        if (frame->next == frame->end) {
-            leave(engine, host);
-        } else {
+        if (frame->next != frame->end) {
             issue(engine, host, frame->next++);
+        } else if (ends_lap(host) && host->queued_launches >= LAUNCH_QUEUE_RESUME) {
+            /* Then where it stops in the next lap does not depend on where it stopped in this one. */
+            most_launches = LAUNCH_QUEUE_RESUME;
+        } else {
+            leave(engine, host);
         }
     }
-    host->blocked = host->queued_launches >= LAUNCH_QUEUE_DEPTH;
+    host->blocked = host->queued_launches >= most_launches;
 }

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 static bool earlier(Event a, Event b) {
-    return (a.time_ps < b.time_ps) | ((a.time_ps == b.time_ps) & (a.task < b.task));
+    return a.time_ps - (a.task < b.task) < b.time_ps;
 }
 
 static void put(EventQueue *queue, int place, Event event) {
@@ -29,8 +29,12 @@ static void refill(EventQueue *queue, int place, Event event) {
     rise(queue, place, event);
 }
 
+EventQueue queue_of_some(Arena *arena, int tasks, int *places) {
+    return (EventQueue){.heap = ARENA_NEW(arena, Event, tasks + 1), .places = places};
+}
+
 EventQueue queue_new(Arena *arena, int tasks) {
-    return (EventQueue){.heap = ARENA_NEW(arena, Event, tasks + 1), .places = ARENA_NEW(arena, int, tasks)};
+    return queue_of_some(arena, tasks, ARENA_NEW(arena, int, tasks));
 }
 
 void queue_schedule(EventQueue *queue, int task, Picoseconds time_ps) {

@@ -18,6 +18,8 @@ typedef struct {
 } EventQueue;
 
 EventQueue queue_new(Arena *arena, int tasks);
+/* For so many of the tasks. Queues with no task in common may share `places`. */
+EventQueue queue_of_some(Arena *arena, int tasks, int *places);
 /* Adds the task's event, or moves the one it has. */
 void queue_schedule(EventQueue *queue, int task, Picoseconds time_ps);
 Event queue_pop(EventQueue *queue);

@@ -197,6 +197,14 @@ const FlowList *share_solve(Share *share) {
     return &share->changed_flows;
 }
 
+bool share_is_stale(const Share *share) {
+    return share->changed_resources.count > 0;
+}
+
+bool share_is_contended(const Share *share, int resource, double more) {
+    return share->resources[resource].asked + more > 1 + SLACK;
+}
+
 double share_rate(const Share *share, int flow) {
     return share->flows[flow].rate;
 }

@@ -28,7 +28,11 @@ void share_add(Share *share, int flow, const Demand *demands, int count);
 void share_remove(Share *share, int flow);
 /* Brings the rates up to date and lists the flows whose rate changed, until the next solve. */
 const FlowList *share_solve(Share *share);
+/* Whether a solve may change a rate. */
+bool share_is_stale(const Share *share);
 double share_rate(const Share *share, int flow);
+/* Whether the resource is asked for more than it has, if `more` is asked too. */
+bool share_is_contended(const Share *share, int resource, double more);
 /* How much of a resource is in use at the present rates. */
 double share_load(const Share *share, int resource);
 /* The oracle: the largest difference between a present rate and the plain solution of the whole problem. */

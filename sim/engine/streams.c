@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "sim/engine/engine_state.h"
+#include "sim/engine/islands.h"
 
 /* However many transfers run, a device keeps this much for its kernels. */
 #define LEAST_UNRESERVED 0.1
@@ -122,7 +123,7 @@ static void set_speed(Engine *engine, int task, Progress *progress, double speed
     progress->updated_ps = engine->now_ps;
     progress->speed = speed;
     double needed_ps = progress->left_ps > 0 ? progress->left_ps / speed : 0;
-    queue_schedule(&engine->queue, task, engine->now_ps + clock_round(needed_ps));
+    task_schedule(engine, task, engine->now_ps + clock_round(needed_ps));
 }
 
 /* The kernels of a task take turns, so each kind is slowed by the loss of what it is bound by. */
@@ -227,12 +228,18 @@ static void arrive(Engine *engine, Stream *stream, const Entry *entry) {
     meeting->arrived = stream;
     meeting->start_ps = clock_later(meeting->start_ps, clock_later(entry->ready_ps, engine->now_ps));
     book_wait(engine, stream, clock_later(entry->ready_ps, engine->now_ps), engine->world->host_account);
+    if (engine->now_ps >= meeting->last_arrival_ps) {
+        meeting->last_arrival_ps = engine->now_ps;
+        path_assign(&engine->paths, &meeting->path, &engine->cause);
+    }
+    if (meeting->is_bridge) {
+        island_enter_bridge(engine, stream, meeting);
+    }
     if (++meeting->arrivals == channel->members) {
         meeting->flow = &channel->variants[entry->op->amount];
-        path_assign(&engine->paths, &meeting->path, &engine->cause);
         path_add(&engine->paths, &meeting->path, engine->world->host_account,
-                 meeting->start_ps - engine->now_ps);
-        queue_schedule(&engine->queue, engine->stream_count + index,
+                 meeting->start_ps - meeting->last_arrival_ps);
+        task_schedule(engine, engine->stream_count + index,
                        meeting->start_ps + meeting->flow->latency_ps);
     }
 }
@@ -273,6 +280,9 @@ static void start_transfer(Engine *engine, Meeting *meeting, int task) {
     meeting->work_ps = drawn_work_ps(engine, last, last->running, meeting->flow->work_ps);
     meeting->progress = (Progress){.left_ps = meeting->work_ps, .updated_ps = engine->now_ps};
     share_add(engine->share, task, meeting->flow->demands, meeting->flow->demand_count);
+    if (engine->bridge_users) {
+        islands_start_transfer(engine, meeting);
+    }
     set_speed(engine, task, &meeting->progress, 1);
     reserve(engine, meeting, 1);
 }
@@ -282,6 +292,9 @@ static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
     const Op *op = member->running;
     meeting_report_traffic(engine, meeting);
     share_remove(engine->share, engine->stream_count + channel);
+    if (meeting->is_bridge || meeting->entangled) {
+        islands_finish_transfer(engine, meeting);
+    }
     reserve(engine, meeting, -1);
     if (is_measured(engine, member->host)) {
         meeting->full_speed_s[op->amount] += meeting->work_ps / PS_PER_S;
@@ -301,6 +314,7 @@ static void finish_transfer(Engine *engine, Meeting *meeting, int channel) {
         finish_entry(engine, member);
         stream_wake(engine, member);
     }
+    meeting->flow = NULL;
 }
 
 void meeting_event(Engine *engine, int channel) {
@@ -404,7 +418,7 @@ void stream_advance(Engine *engine, Stream *stream) {
             path_assign(&engine->paths, &stream->path, &engine->cause);
             path_add(&engine->paths, &stream->path, engine->world->host_account,
                      entry->ready_ps - engine->now_ps);
-            queue_schedule(&engine->queue, stream->task, entry->ready_ps);
+            task_schedule(engine, stream->task, entry->ready_ps);
         }
     }
 }
