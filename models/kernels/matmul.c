@@ -14,6 +14,7 @@ typedef struct {
     double rows, columns;
 } Tile;
 
+
 static const Tile tiles[] = {{256, 128}, {128, 256}, {128, 128}, {128, 64}, {64, 128},
                              {64, 64},   {128, 32},  {32, 128},  {32, 32}};
 
@@ -98,8 +99,11 @@ static void try_tile(const Machine *machine, const MatmulShape *shape, Tile tile
     const Efficiency *efficiency = machine->efficiency;
     tile.rows = fmax(tile.rows, efficiency->smallest_tile);
     tile.columns = fmax(tile.columns, efficiency->smallest_tile);
-    double count = shape->batch * ceil(shape->m / tile.rows) * ceil(shape->n / tile.columns);
     double slowdown = 1 + efficiency->small_tile_cost * fmax(0, loads(tile) / loads(tiles[0]) - 1);
+    if (best->flops * slowdown > best->seconds * machine->units * machine->unit_flops_per_s) {
+        return; /* not even in full waves */
+    }
+    double count = shape->batch * ceil(shape->m / tile.rows) * ceil(shape->n / tile.columns);
     double step_s = 2 * tile.rows * tile.columns / machine->unit_flops_per_s;
     double depth = ceil(shape->k / machine->step) * machine->step;
 

@@ -94,7 +94,7 @@ static bool deadlock(const Engine *engine, Error *error) {
     int named = 0;
     for (int s = 0; s < engine->stream_count && named < 4; s++) {
         const Stream *stream = &engine->streams[s];
-        if (stream->state == STREAM_WAITING && stream_head(stream)->op->code != OP_AWAIT) {
+        if (stream->state == STREAM_WAITING && !op_awaits(stream_head(stream)->op)) {
             const Host *host = stream->host;
             const char *name = host->thread->name ? host->thread->name
                                                   : arena_format(engine->arena, "thread %d", host->index);
@@ -169,7 +169,7 @@ static void settle_rates(Engine *engine) {
     }
 }
 
-static bool may_go_on(const Engine *engine, const Island *island) {
+static bool may_go_on(Engine *engine, Island *island) {
     return island->queue.count &&
            (queue_next_ps(&island->queue) <= queue_next_ps(&engine->turns) || island_may_run_ahead(engine, island));
 }

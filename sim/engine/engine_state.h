@@ -16,7 +16,7 @@ typedef struct {
     long count;     /* reached when the stream has done this many entries */
 } Mark;
 
-/* An op that has been issued. An OP_AWAIT takes a second place in the ring, for what it awaits. */
+/* An op that has been issued. One that awaits takes a second place in the ring, for what it awaits. */
 typedef union {
     struct {
         const Op *op;
@@ -190,7 +190,7 @@ static inline Entry *stream_head(const Stream *stream) {
 }
 
 static inline int entry_places(const Op *op) {
-    return 1 + (op->code == OP_AWAIT);
+    return 1 + op_awaits(op);
 }
 
 static inline void stream_wake(Engine *engine, Stream *stream) {

@@ -50,7 +50,7 @@ static void grow(Engine *engine, Stream *stream) {
     stream->size = size;
 }
 
-static void enqueue(Engine *engine, Host *host, const Op *op) {
+static inline void enqueue(Engine *engine, Host *host, const Op *op) {
     Stream *stream = &host->streams[op->stream];
     if (stream->issued - stream->done + entry_places(op) > stream->size) {
         grow(engine, stream);
@@ -64,10 +64,19 @@ static void enqueue(Engine *engine, Host *host, const Op *op) {
         const Frame *frame = &host->frames[host->depth];
         stream->labels[place] = (EntryLabel){host->memory_bytes, frame->layer, frame->micro_batch};
     }
-    if (op->code == OP_AWAIT) {
-        stream->entries[stream->issued++ & (stream->size - 1)].awaited = host->signals[op->index];
-    }
     host->queued_launches += op->launches;
+}
+
+static Mark mark_of(Stream *stream) {
+    return (Mark){stream, stream->issued};
+}
+
+static void enqueue_wait(Engine *engine, Host *host, const Op *op, Mark awaited) {
+    if (!mark_reached(awaited)) {
+        Stream *stream = &host->streams[op->stream];
+        enqueue(engine, host, op);
+        stream->entries[stream->issued++ & (stream->size - 1)].awaited = awaited;
+    }
 }
 
 static void issue(Engine *engine, Host *host, const Op *op) {
@@ -82,12 +91,11 @@ static void issue(Engine *engine, Host *host, const Op *op) {
         }
         break;
     case OP_SIGNAL:
-        host->signals[op->index] = (Mark){&host->streams[op->stream], host->streams[op->stream].issued};
+        host->signals[op->index] = mark_of(&host->streams[op->stream]);
         break;
     case OP_AWAIT:
-        if (!mark_reached(host->signals[op->index])) {
-            enqueue(engine, host, op);
-        }
+    case OP_FOLLOW:
+        enqueue_wait(engine, host, op, op->code == OP_AWAIT ? host->signals[op->index] : mark_of(&host->streams[op->index]));
         break;
     case OP_HOST_AWAIT:
         host->waiting_op = mark_reached(host->signals[op->index]) ? NULL : op;
@@ -102,9 +110,12 @@ static void issue(Engine *engine, Host *host, const Op *op) {
     host->clock_ps = clock_add(host->clock_ps, issue_ps);
 }
 
-/* Of the outermost loop, with another to come. */
-static bool ends_lap(const Host *host) {
-    return host->depth == 1 && host->frames[1].turn + 1 < host->frames[1].call->loop.times;
+/* Of an outermost loop. */
+static bool starts_lap(const Host *host, const Frame *frame) {
+    if (frame->next == frame->end) {
+        return host->depth == 1 && frame->turn + 1 < frame->call->loop.times;
+    }
+    return host->depth == 0 && frame->next->loop.times > 1;
 }
 
 static void leave(Engine *engine, Host *host) {
@@ -118,9 +129,11 @@ static void leave(Engine *engine, Host *host) {
     host->memory_bytes += frame->call->callee->unissued_bytes;
     if (frame->turn + 1 < frame->call->loop.times) {
         enter(host, frame->call, frame->turn + 1);
-        engine->lap_is_due |= host->depth == 1 && host->index == 0;
-    } else {
-        host->depth--;
+        
+    } else if (--host->depth == 1 && host->index == 0) {
+        /* The middle of the first lap is the soonest that the other threads are in theirs too. */
+        const Block *lap = host->frames[1].call->callee;
+        engine->lap_is_due |= host->frames[1].next == &lap->ops.items[(lap->ops.count + 1) / 2];
     }
 }
 
@@ -143,13 +156,13 @@ void host_issue(Engine *engine, Host *host) {
     while (host->queued_launches < most_launches && !host->waiting_op &&
            (host->issued_steps < steps || host->background)) {
         Frame *frame = &host->frames[host->depth];
-        if (frame->next != frame->end) {
-            issue(engine, host, frame->next++);
-        } else if (ends_lap(host) && host->queued_launches >= LAUNCH_QUEUE_RESUME) {
-            /* Then where it stops in the next lap does not depend on where it stopped in this one. */
+        if (host->depth <= 1 && host->queued_launches >= LAUNCH_QUEUE_RESUME && starts_lap(host, frame)) {
+            /* Then where it stops in this lap does not depend on where it stopped before. */
             most_launches = LAUNCH_QUEUE_RESUME;
-        } else {
+        } else if (frame->next == frame->end) {
             leave(engine, host);
+        } else {
+            issue(engine, host, frame->next++);
         }
     }
     host->blocked = host->queued_launches >= most_launches;

@@ -177,7 +177,7 @@ static bool contends_with_bridge(const Engine *engine, const Meeting *meeting) {
     return false;
 }
 
-bool island_may_run_ahead(const Engine *engine, const Island *island) {
+bool island_may_run_ahead(const Engine *engine, Island *island) {
     if (queue_next_ps(&island->queue) >= engine->horizon_ps || island->entangled) {
         return false;
     }

@@ -18,7 +18,7 @@ void islands_find(Engine *engine, bool only_one);
 /* `earliest_ps` is the time of the first event in any queue. */
 Picoseconds island_horizon_ps(const Island *island, Picoseconds earliest_ps);
 /* Whether the running island's next event may go before the earlier ones of others. */
-bool island_may_run_ahead(const Engine *engine, const Island *island);
+bool island_may_run_ahead(const Engine *engine, Island *island);
 
 void island_enter_bridge(Engine *engine, const Stream *stream, const Meeting *bridge);
 /* Each follows the change to the share. */

@@ -83,7 +83,7 @@ static void add_stream(Hasher *hasher, const Stream *stream) {
         const Entry *entry = &stream->entries[at & (stream->size - 1)];
         add(hasher, (uintptr_t)entry->op);
         add_time(hasher, entry->ready_ps, floor_ps);
-        if (entry->op->code == OP_AWAIT) {
+        if (op_awaits(entry->op)) {
             add_mark(hasher, stream->entries[++at & (stream->size - 1)].awaited);
         }
     }

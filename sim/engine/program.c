@@ -2,15 +2,15 @@
 
 #include <assert.h>
 
-static void push(Arena *arena, Block *block, Op op) {
+static inline void push(Arena *arena, Block *block, Op op) {
     assert(op.account < ACCOUNT_LIMIT && op.wait_account < ACCOUNT_LIMIT);
-    op.allocate_bytes = block->unissued_bytes;
+    ARRAY_PUSH(arena, &block->ops, op);
+    block->ops.items[block->ops.count - 1].allocate_bytes = block->unissued_bytes;
     block->unissued_bytes = 0;
     block->executed_ops++;
     if (op.stream >= block->streams) {
         block->streams = op.stream + 1;
     }
-    ARRAY_PUSH(arena, &block->ops, op);
 }
 
 static bool ends_in_kernels(const Block *block, int stream, int account) {
@@ -53,18 +53,24 @@ void block_kernel(Arena *arena, Block *block, int stream, int account, Kernel ke
 
 void block_op(Arena *arena, Block *block, Op op) {
     assert(op.code != OP_KERNELS && op.code != OP_CALL && op.code != OP_STEP_END);
-    assert(op.index < SIGNAL_LIMIT || op.code < OP_SIGNAL || op.code > OP_HOST_AWAIT);
+    assert(op.index < SIGNAL_LIMIT || op.code < OP_SIGNAL || op.code > OP_AWAIT);
+if (op.code == OP_FOLLOW && op.index >= block->streams) {
+block->streams = op.index + 1;
+}
     op.lead_ps = op.issue_ps;
     block->issue_s += clock_to_s(op.issue_ps);
     push(arena, block, op);
 }
 
-static MemoryUse added(MemoryUse use, const MemoryUse *more, double times) {
-    for (int pool = 0; pool < POOL_LIMIT; pool++) {
-        use.bytes[pool] += times * more->bytes[pool];
+static inline void add_times(double *restrict sums, const double *restrict more, int count, double times) {
+    for (int i = 0; i < count; i++) {
+        sums[i] += times * more[i];
     }
-    use.total_bytes += times * more->total_bytes;
-    return use;
+}
+
+static void add_use(MemoryUse *use, const MemoryUse *more, double times) {
+    add_times(use->bytes, more->bytes, POOL_LIMIT, times);
+    use->total_bytes += times * more->total_bytes;
 }
 
 void block_call(Arena *arena, Block *block, const Block *callee, Loop loop) {
@@ -74,19 +80,20 @@ void block_call(Arena *arena, Block *block, const Block *callee, Loop loop) {
     push(arena, block, (Op){.code = OP_CALL, .callee = callee, .loop = loop});
     /* Memory moves by the same amount in each turn, so the peak is in the first or the last. */
     double turns_before_peak = callee->net.total_bytes > 0 ? loop.times - 1 : 0;
-    MemoryUse peak = added(added(block->net, &callee->net, turns_before_peak), &callee->peak, 1);
-    if (peak.total_bytes > block->peak.total_bytes) {
-        block->peak = peak;
+    if (block->net.total_bytes + turns_before_peak * callee->net.total_bytes + callee->peak.total_bytes > block->peak.total_bytes) {
+        block->peak = block->net;
+        if (turns_before_peak > 0) {
+            add_use(&block->peak, &callee->net, turns_before_peak);
+        }
+        add_use(&block->peak, &callee->peak, 1);
     }
-    block->net = added(block->net, &callee->net, loop.times);
+    add_use(&block->net, &callee->net, loop.times);
     block->executed_ops += loop.times * (callee->executed_ops + 1);
     block->flops += loop.times * callee->flops;
     block->arithmetic_s += loop.times * callee->arithmetic_s;
     block->memory_bound_s += loop.times * callee->memory_bound_s;
     block->issue_s += loop.times * callee->issue_s;
-    for (int account = 0; account < ACCOUNT_LIMIT; account++) {
-        block->account_s[account] += loop.times * callee->account_s[account];
-    }
+    add_times(block->account_s, callee->account_s, ACCOUNT_LIMIT, loop.times);
     block->streams = callee->streams > block->streams ? callee->streams : block->streams;
     block->depth = callee->depth >= block->depth ? callee->depth + 1 : block->depth;
 }

@@ -43,9 +43,10 @@ typedef enum {
     OP_TRANSFER, /* variant `amount` on the channel at port `index`; it starts when its last member arrives */
     OP_HOST,     /* only takes the host's time; a wait for it goes to the world's host account */
     OP_SIGNAL,   /* signal `index` now stands for all that has been issued to the stream */
-    OP_AWAIT,    /* the stream waits for signal `index` */
     OP_HOST_AWAIT, /* the host waits for signal `index` */
-    OP_TAKE,       /* the stream waits until it can take `amount` from counter `index` */
+OP_AWAIT,    /* the stream does */
+OP_FOLLOW, /* the stream waits for all that has been issued to stream `index` */
+OP_TAKE,        /* the stream waits until it can take `amount` from counter `index` */
     OP_POST,       /* the stream adds `amount` to counter `index` */
     OP_CALL,
     OP_STEP_END, /* issued by the engine itself */
@@ -81,6 +82,10 @@ typedef struct {
     const char *name;
     int phase, payload; /* labels that the engine only passes on */
 } Op;
+
+static inline bool op_awaits(const Op *op) {
+    return op->code == OP_AWAIT || op->code == OP_FOLLOW;
+}
 
 typedef struct {
     double bytes[POOL_LIMIT];

@@ -118,7 +118,7 @@ static void take_over_path(Engine *engine, Path *path) {
     engine->cause = cause;
 }
 
-static void set_speed(Engine *engine, int task, Progress *progress, double speed) {
+static inline void set_speed(Engine *engine, int task, Progress *progress, double speed) {
     progress->left_ps -= (double)(engine->now_ps - progress->updated_ps) * progress->speed;
     progress->updated_ps = engine->now_ps;
     progress->speed = speed;
@@ -149,7 +149,7 @@ static void share_device(Engine *engine, Stream *stream) {
     share_add(engine->share, stream->task, stream->demands, 2);
 }
 
-static double drawn_work_ps(Engine *engine, const Stream *stream, const Op *op, double work_ps) {
+static double draw_work_ps(Engine *engine, const Stream *stream, const Op *op, double work_ps) {
     Host *host = stream->host;
     if (op->variation) {
         work_ps *= op->variation->draw(op->variation->parameters, &host->random.generator);
@@ -166,6 +166,10 @@ static double drawn_work_ps(Engine *engine, const Stream *stream, const Op *op, 
                       : work_ps * random_factor_of_sigma(&host->random.generator, spread->sigma);
     }
     return work_ps;
+}
+
+static inline double drawn_work_ps(Engine *engine, const Stream *stream, const Op *op, double work_ps) {
+    return op->variation || engine->world->jitter > 0 ? draw_work_ps(engine, stream, op, work_ps) : work_ps;
 }
 
 static void start_kernels(Engine *engine, Stream *stream, const Op *op) {
@@ -409,7 +413,7 @@ void stream_advance(Engine *engine, Stream *stream) {
         const Entry *entry = stream_head(stream);
         if (entry->op->code == OP_TRANSFER) {
             arrive(engine, stream, entry);
-        } else if (entry->op->code == OP_AWAIT) {
+        } else if (op_awaits(entry->op)) {
             await(engine, stream, entry);
         } else if (entry->ready_ps <= engine->now_ps) {
             start_entry(engine, stream, entry->op);

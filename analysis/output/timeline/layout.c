@@ -42,7 +42,7 @@ static double block_rows(const Block *block) {
     for (int i = 0; i < block->ops.count; i++) {
         const Op *op = &block->ops.items[i];
         rows += op->code == OP_CALL ? op->loop.times * block_rows(op->callee)
-                                    : op->kernels.count + (op->code == OP_TRANSFER || op->code == OP_AWAIT);
+                                    : op->kernels.count + (op->code == OP_TRANSFER || op_awaits(op));
     }
     return rows;
 }

@@ -178,7 +178,7 @@ static double seconds_of(const Batcher *batcher, Iteration iteration) {
 }
 
 /* Passes that only decode, and surely come before anything else can happen. */
-static double quiet_passes(const Batcher *batcher, const Iteration *iteration) {
+static double quiet_passes(Batcher *batcher, const Iteration *iteration) {
     double room = floor((batcher->rules->cache_tokens - batcher->held_tokens) / iteration->decoding);
     double times = fmax(1, fmin(room, (double)(queue_next_ps(&batcher->ends) - batcher->decoded)));
     double wait_s = next_ready_s(batcher) - batcher->outcome.end_s;

@@ -10,7 +10,6 @@
 
 double block_path_s(TransferTimes *times, const Workforce *workforce, const Block *block, int rank) {
     double clocks_s[STREAM_COUNT] = {0}, signals_s[SIGNAL_LIMIT] = {0};
-    int signallers[SIGNAL_LIMIT] = {0};
     Overlap overlap = {0};
     for (int i = 0; i < block->ops.count; i++) {
         const Op *op = &block->ops.items[i];
@@ -29,10 +28,12 @@ double block_path_s(TransferTimes *times, const Workforce *workforce, const Bloc
             }
         } else if (op->code == OP_SIGNAL) {
             signals_s[op->index] = *clock_s;
-            signallers[op->index] = op->stream;
+            
         } else if (op->code == OP_AWAIT) {
             *clock_s = fmax(*clock_s, signals_s[op->index]);
-            *clock_s = signallers[op->index] == STREAM_MODEL ? overlap_join(&overlap, *clock_s) : *clock_s;
+            } else if (op->code == OP_FOLLOW) {
+*clock_s = fmax(*clock_s, clocks_s[op->index]);
+*clock_s = op->index == STREAM_MODEL ? overlap_join(&overlap, *clock_s) : *clock_s;
         }
     }
     return clocks_s[STREAM_COMPUTE];

@@ -20,15 +20,15 @@ typedef struct {
 } Summary;
 
 typedef struct {
-    const Block *block;
-    int next, turns_left;
+    const Op *first, *next, *end;
+    int turns_left;
 } Place;
 
 typedef struct {
     const Thread *thread;
     Clocks clocks;
-    Place *places;
-    int depth;
+    Place *places; /* from 1 */
+    int depth; /* 0 once it has ended */
     bool has_arrived; /* at the transfer that is its next op */
     long awaited;     /* the count of transfers on that channel that lets it go on */
     Summary *summaries;
@@ -41,7 +41,7 @@ typedef struct {
     double *uses;        /* likewise, by all members together */
     double first_start;  /* of any of its transfers */
     double latest, ends; /* the latest arrival at the next transfer; the end of the one before */
-    int arrivals;
+    int members, arrivals;
     long finished;
     ARRAY(double) sends; /* when each was ready. A sender does not wait, so they queue up */
 } Rendezvous;
@@ -67,13 +67,15 @@ static double ready_time(const Clocks *clocks, const Op *op) {
 }
 
 /* Any op but a call. A transfer ends at `transfer_end`. What takes a random time may take none. */
-static void pass(Clocks *clocks, const Op *op, double transfer_end) {
+static inline void pass(Clocks *clocks, const Op *op, double transfer_end) {
     double *stream = &clocks->streams[op->stream];
     if (op->code == OP_KERNELS) {
         *stream = ready_time(clocks, op) + (op->variation ? 0 : op->work_ps);
     } else if (op->code == OP_TRANSFER) {
         *stream = transfer_end;
-    } else if (op->code == OP_SIGNAL) {
+    } else if (op->code == OP_FOLLOW) {
+*stream = later(*stream, clocks->streams[op->index]);
+} else if (op->code == OP_SIGNAL) {
         clocks->signals[op->index] = *stream;
     } else if (op->code == OP_AWAIT) {
         *stream = later(*stream, clocks->signals[op->index]);
@@ -109,7 +111,7 @@ static Clocks pass_alone(const Rehearser *rehearser, const Actor *actor, const B
                              flow->arithmetic_share, flow->memory_share);
         } else if (op->code == OP_KERNELS && !op->variation) {
             overlap_kernels(&overlap, op, op->work_ps);
-        } else if (op->code == OP_AWAIT && op->stream == STREAM_COMPUTE) {
+        } else if (op->code == OP_FOLLOW && op->stream == STREAM_COMPUTE) {
             *main_stream = overlap_join(&overlap, *main_stream);
         }
     }
@@ -158,10 +160,15 @@ static Summary *summary_of(const Rehearser *rehearser, Actor *actor, const Block
     return summary;
 }
 
+static void enter(Actor *actor, const Block *block, int times) {
+    const Op *first = block->ops.items;
+    actor->places[++actor->depth] = (Place){first, first, first ? first + block->ops.count : NULL, times - 1};
+}
+
 static void call(const Rehearser *rehearser, Actor *actor, const Op *op) {
     Summary *summary = op->callee->depth == 0 ? summary_of(rehearser, actor, op->callee) : NULL;
     if (!summary || !summary->is_layer) {
-        actor->places[++actor->depth] = (Place){op->callee, 0, op->loop.times - 1};
+        enter(actor, op->callee, op->loop.times);
         return;
     }
     summary->calls += op->loop.times;
@@ -181,11 +188,10 @@ static void run_transfer(Rendezvous *channel, const Op *op, double start) {
 /* False while it must wait for a peer. */
 static bool meet(const Rehearser *rehearser, Actor *actor, const Op *op) {
     const Workforce *workforce = rehearser->workforce;
-    int members = rehearser->world->channels.items[actor->thread->channels[op->index]].members;
     int family = workforce->communicators.items[op->index / SIDE_COUNT].family;
     Rendezvous *channel = channel_of(rehearser, actor, op);
     double ready = ready_time(&actor->clocks, op), end = ready;
-    if (members == 2 && workforce->families.items[family].groups.directed) {
+    if (channel->members == 2 && workforce->families.items[family].groups.directed) {
         if (op->index % SIDE_COUNT == SIDE_MEMBER) {
             ARRAY_PUSH(rehearser->arena, &channel->sends, ready);
         } else if (channel->finished == channel->sends.count) {
@@ -199,7 +205,7 @@ static bool meet(const Rehearser *rehearser, Actor *actor, const Op *op) {
             actor->has_arrived = true;
             actor->awaited = channel->finished + 1;
             channel->latest = later(channel->latest, ready);
-            if (++channel->arrivals == members) {
+            if (++channel->arrivals == channel->members) {
                 channel->arrivals = 0;
                 run_transfer(channel, op, channel->latest);
             }
@@ -217,24 +223,28 @@ static bool meet(const Rehearser *rehearser, Actor *actor, const Op *op) {
 
 /* Goes on until it ends or must wait. */
 static void act(Rehearser *rehearser, Actor *actor) {
-    while (actor->depth >= 0) {
-        Place *place = &actor->places[actor->depth];
-        if (place->next == place->block->ops.count) {
-            place->next = 0;
-            actor->depth -= place->turns_left-- == 0;
+    long ops = 0;
+    for (Place *place = &actor->places[actor->depth]; actor->depth > 0; ops++) {
+        const Op *op = place->next;
+        if (op == place->end) {
+            place->next = place->first;
+            bool ends = place->turns_left-- == 0;
+            actor->depth -= ends;
+            place -= ends;
             continue;
         }
-        const Op *op = &place->block->ops.items[place->next];
-        if (op->code == OP_CALL) {
-            call(rehearser, actor, op);
-        } else if (op->code != OP_TRANSFER) {
-            pass(&actor->clocks, op, 0);
-        } else if (!meet(rehearser, actor, op)) {
-            return;
+        if (op->code == OP_TRANSFER && !meet(rehearser, actor, op)) {
+            break;
         }
         place->next++;
-        rehearser->ops++;
+        if (op->code == OP_CALL) {
+            call(rehearser, actor, op);
+            place = &actor->places[actor->depth];
+        } else if (op->code != OP_TRANSFER) {
+            pass(&actor->clocks, op, 0);
+        }
     }
+    rehearser->ops += (double)ops;
 }
 
 static void count_layers_traffic(const Rehearser *rehearser, const Actor *actor) {
@@ -275,7 +285,7 @@ static double busiest_link_end(const Rehearser *rehearser) {
 }
 
 static Rendezvous open_channel(Arena *arena, const Channel *channel) {
-    Rendezvous opened = {.variants = channel->variants,
+    Rendezvous opened = {.variants = channel->variants, .members = channel->members,
                          .lasts = ARENA_NEW(arena, double, channel->variant_count),
                          .uses = ARENA_NEW(arena, double, channel->variant_count)};
     for (int v = 0; v < channel->variant_count; v++) {
@@ -300,8 +310,8 @@ Rehearsal rehearse(Arena *arena, const Workforce *workforce, const World *world)
         const Thread *thread = &world->threads.items[t];
         /* A thread that feeds the others must do a step's work in each step too. */
         if (!thread->background || thread->runs_ahead) {
-            Actor actor = {.thread = thread, .places = ARENA_NEW(arena, Place, thread->step->depth + 1)};
-            actor.places[0].block = thread->step;
+            Actor actor = {.thread = thread, .places = ARENA_NEW(arena, Place, thread->step->depth + 2)};
+enter(&actor, thread->step, 1);
             ARRAY_PUSH(arena, &actors, actor);
         }
     }

@@ -63,18 +63,21 @@ void issue_signal(const Issuer *issuer, Block *block, StreamName stream, Signal 
     block_op(issuer->arena, block, (Op){.code = OP_SIGNAL, .stream = stream, .index = signal});
 }
 
-void issue_await(const Issuer *issuer, Block *block, StreamName stream, Signal signal, Account account) {
+static void issue_wait(const Issuer *issuer, Block *block, OpCode code, StreamName stream, int awaited, Account account) {
     block_op(issuer->arena, block,
-             (Op){.code = OP_AWAIT,
+             (Op){.code = code,
                   .stream = stream,
-                  .index = signal,
+                  .index = awaited,
                   .account = account,
                   .wait_account = waiting_account(account)});
 }
 
+void issue_await(const Issuer *issuer, Block *block, StreamName stream, Signal signal, Account account) {
+    issue_wait(issuer, block, OP_AWAIT, stream, signal, account);
+}
+
 void issue_after(const Issuer *issuer, Block *block, StreamName waiter, StreamName awaited, Account account) {
-    issue_signal(issuer, block, awaited, SIGNAL_HANDOVER);
-    issue_await(issuer, block, waiter, SIGNAL_HANDOVER, account);
+    issue_wait(issuer, block, OP_FOLLOW, waiter, awaited, account);
 }
 
 static Exchange exchange_of(const Issuer *issuer, const Operator *step) {

@@ -9,6 +9,7 @@
 typedef struct {
     Stage *stage;
     const Block **passes; /* built so far */
+    const Block **called; /* by each action */
     Block *step;
 } StepBuilder;
 
@@ -104,10 +105,10 @@ static const Block *block_of(const StepBuilder *builder, Action action) {
     return *known;
 }
 
-static void call_action(const StepBuilder *builder, Block *block, Action action) {
+static void call_action(const StepBuilder *builder, Block *block, int index) {
     Loop loop = LOOP_ONCE;
-    loop.micro_batch = action.micro_batch;
-    block_call(builder->stage->issuer.arena, block, block_of(builder, action), loop);
+    loop.micro_batch = builder->stage->actions.items[index].micro_batch;
+    block_call(builder->stage->issuer.arena, block, builder->called[index], loop);
 }
 
 /* How often the `period` actions from `start` on are repeated, each time `shift` micro-batches later. */
@@ -116,15 +117,19 @@ static int repeats(const StepBuilder *builder, int start, int period, int shift)
     int end = start + period;
     while (end < actions->count &&
            actions->items[end].micro_batch == actions->items[end - period].micro_batch + shift &&
-           block_of(builder, actions->items[end]) == block_of(builder, actions->items[end - period])) {
+           builder->called[end] == builder->called[end - period]) {
         end++;
     }
     return (end - start) / period;
 }
 
 /* Writes the schedule as loops, so that a program does not grow with the number of micro-batches. */
-static void call_actions(const StepBuilder *builder) {
+static void call_actions(StepBuilder *builder) {
     Stage *stage = builder->stage;
+    builder->called = ARENA_NEW(stage->issuer.arena, const Block *, stage->actions.count);
+    for (int i = 0; i < stage->actions.count; i++) {
+        builder->called[i] = block_of(builder, stage->actions.items[i]);
+    }
     int shift = stage->pipeline.chunks > 1 ? stage->pipeline.stages : 1;
     for (int at = 0; at < stage->actions.count;) {
         int period = 1, times = 1;
@@ -133,12 +138,13 @@ static void call_actions(const StepBuilder *builder) {
             times = repeats(builder, at, period, shift);
         }
         if (times < 2) {
-            call_action(builder, builder->step, stage->actions.items[at++]);
+            call_action(builder, builder->step, at++);
             continue;
         }
         Block *body = ARENA_NEW(stage->issuer.arena, Block, 1);
+ARRAY_RESERVE(stage->issuer.arena, &body->ops, period);
         for (int i = 0; i < period; i++) {
-            call_action(builder, body, stage->actions.items[at + i]);
+            call_action(builder, body, at + i);
         }
         block_call(stage->issuer.arena, builder->step, body, (Loop){times, NO_LABEL, 0, 0, shift});
         at += times * period;
@@ -213,7 +219,7 @@ Role stage_role(Stage *stage) {
     const StackTuning *tuning = &stage->job->stack.tuning;
     Block *step = ARENA_NEW(arena, Block, 1);
     int passes = stage->classes.count * stage->pipeline.chunks * PASS_COUNT * END_MIXES;
-    StepBuilder builder = {stage, ARENA_NEW(arena, const Block *, passes), step};
+    StepBuilder builder = {stage, ARENA_NEW(arena, const Block *, passes), .step = step};
     LayerRun all = all_layers(stage);
     schedule_stage(arena, stage->pipeline, stage->index, &stage->actions);
 
