@@ -43,11 +43,15 @@ include(cmake/folders.cmake)
 
 # Each folder may use only those before it.
 rigsim_folder(sim USES GSL::gsl PkgConfig::YAML PkgConfig::JANSSON PkgConfig::UTF8PROC Threads::Threads m)
-rigsim_folder(topologies USES sim DATA catalog/*.yaml)
-rigsim_folder(models USES topologies DATA *.yaml zoo/*.json)
+add_executable(embed cmake/embed.c)
+target_link_libraries(embed PRIVATE sim)
+rigsim_folder(topologies USES sim DATA catalog/*.yaml
+              PARSED catalog/efficiency.yaml catalog/links.yaml catalog/operation.yaml)
+rigsim_folder(models USES topologies DATA *.yaml zoo/*.json PARSED stacks/*.yaml spec/input/*.yaml)
 rigsim_folder(scenarios USES models DATA published/*.yaml import/*.yaml export/*.yaml)
 rigsim_folder(analysis USES scenarios
-              DATA errors*.yaml errors/*.yaml output/page/*.html output/page/*.css output/page/*.js)
+              DATA errors*.yaml errors/*.yaml output/page/*.html output/page/*.css output/page/*.js
+              PARSED errors.yaml errors/memory.yaml errors/transformer.yaml)
 
 foreach(part analysis/fit analysis/calibration analysis/output/files cli)
   add_subdirectory(${part})

@@ -1,19 +1,22 @@
-# rigsim_embed(TARGET SYMBOL FILE...) compiles data files into TARGET as the EmbeddedFiles SYMBOL.
+# rigsim_embed(TARGET SYMBOL FILE... [PARSED FILE...]) compiles data files into TARGET as the EmbeddedFiles SYMBOL.
 function(rigsim_embed target symbol)
+  cmake_parse_arguments(EMBED "" "" PARSED ${ARGN})
   set(output ${PROJECT_BINARY_DIR}/generated/${symbol}.c)
+  set(plain ${EMBED_UNPARSED_ARGUMENTS})
+  list(REMOVE_ITEM plain ${EMBED_PARSED} "")
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DSYMBOL=${symbol} -DOUTPUT=${output}
-            "-DFILES=${ARGN}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${ARGN} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    COMMAND embed ${PROJECT_SOURCE_DIR} ${symbol} ${output} ${plain} --parsed ${EMBED_PARSED}
+    DEPENDS embed ${plain} ${EMBED_PARSED}
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
 
-# rigsim_folder(NAME USES library... [DATA pattern...]) makes a library of every C file under NAME,
-# except those in a subfolder with a CMakeLists.txt of its own.
+# rigsim_folder(NAME USES library... [DATA pattern...] [PARSED pattern...]) makes a library of every C file
+# under NAME, except those in a subfolder with a CMakeLists.txt of its own. PARSED is the data that most jobs read.
 function(rigsim_folder name)
-  cmake_parse_arguments(FOLDER "" "" "USES;DATA" ${ARGN})
+  cmake_parse_arguments(FOLDER "" "" "USES;DATA;PARSED" ${ARGN})
   set(root ${PROJECT_SOURCE_DIR}/${name})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/*.c)
   file(GLOB_RECURSE separate CONFIGURE_DEPENDS RELATIVE ${root} ${root}/CMakeLists.txt)
@@ -27,6 +30,8 @@ function(rigsim_folder name)
   if(FOLDER_DATA)
     list(TRANSFORM FOLDER_DATA PREPEND ${root}/)
     file(GLOB_RECURSE data CONFIGURE_DEPENDS ${FOLDER_DATA})
-    rigsim_embed(${name} ${name}_files ${data})
+    list(TRANSFORM FOLDER_PARSED PREPEND ${root}/)
+    file(GLOB parsed ${FOLDER_PARSED})
+    rigsim_embed(${name} ${name}_files ${data} PARSED ${parsed})
   endif()
 endfunction()

@@ -4,6 +4,7 @@
 
 /* An event takes many times as long as hashing an entry, so this keeps the hashing cheap. */
 #define ENTRIES_FOR_EACH_EVENT 4
+#define LEAST_LAPS 3 /* two to compare, and one to skip */
 
 typedef struct {
     int turn; /* of its outermost loop */
@@ -228,7 +229,7 @@ static void repeat_totals(Engine *engine, int repeats) {
 void laps_skip_repeats(Engine *engine) {
     Laps *laps = engine->laps;
     engine->lap_is_due = false;
-    if ((engine->outcome->events - laps->events) * ENTRIES_FOR_EACH_EVENT < laps->entries) {
+    if (engine->hosts[0].depth == 0 || engine->hosts[0].frames[1].call->loop.times < LEAST_LAPS || (engine->outcome->events - laps->events) * ENTRIES_FOR_EACH_EVENT < laps->entries) {
         return;
     }
     Hasher state = hash_state(engine);

@@ -9,7 +9,7 @@ extern const EmbeddedFiles models_files;
 static bool load_extra(Arena *arena, const char *text, Stack *stack, Error *error) {
     EmbeddedFile *items = ARENA_NEW(arena, EmbeddedFile, models_files.count + 1);
     memcpy(items, models_files.items, (size_t)models_files.count * sizeof *items);
-    items[models_files.count] = (EmbeddedFile){"models/stacks/extra.yaml", text, strlen(text)};
+    items[models_files.count] = (EmbeddedFile){"models/stacks/extra.yaml", text, strlen(text), NULL};
     return stack_load(arena, &(EmbeddedFiles){items, models_files.count + 1}, "extra", stack, error);
 }
 
