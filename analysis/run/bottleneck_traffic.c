@@ -27,8 +27,8 @@ static void count_uses(Arena *arena, const Block *block, double times, Account a
     }
 }
 
-/* Adds a thread's part of each link's time, and returns the time of its transfers. */
-static double add_thread(const World *world, const Thread *thread, const Uses *uses, double *busy_s,
+/* Adds a thread's part of each channel's work, by variant, and returns the time of its transfers. */
+static double add_thread(const World *world, const Thread *thread, const Uses *uses, double *const *channel_s,
                          BottleneckTraffic *own) {
     double total_s = 0, latency_s = 0, crossing_s = 0;
     for (int u = 0; u < uses->count; u++) {
@@ -37,9 +37,7 @@ static double add_thread(const World *world, const Thread *thread, const Uses *u
         const Flow *flow = &channel->variants[use.op->amount];
         const FlowLabel *label = flow->label;
         double work_s = use.times * flow->work_ps / PS_PER_S;
-        for (int d = 0; d < flow->demand_count; d++) {
-            busy_s[flow->demands[d].resource] += work_s * flow->demands[d].amount / channel->members;
-        }
+        channel_s[thread->channels[use.op->index]][use.op->amount] += work_s / channel->members;
         double bytes = use.times * label->traffic.times * label->traffic.transfer.amount;
         own->weight_bytes += use.op->payload == PAYLOAD_WEIGHTS ? bytes : 0;
         own->gradient_bytes += use.op->payload == PAYLOAD_GRADIENTS ? bytes : 0;
@@ -54,6 +52,20 @@ static double add_thread(const World *world, const Thread *thread, const Uses *u
     return total_s;
 }
 
+static const double *links_busy_s(Arena *arena, const World *world, double *const *channel_s) {
+    double *busy_s = ARENA_NEW(arena, double, world->resources);
+    for (int c = 0; c < world->channels.count; c++) {
+        const Channel *channel = &world->channels.items[c];
+        for (int v = 0; v < channel->variant_count; v++) {
+            const Flow *flow = &channel->variants[v];
+            for (int d = 0; d < flow->demand_count; d++) {
+                busy_s[flow->demands[d].resource] += channel_s[c][v] * flow->demands[d].amount;
+            }
+        }
+    }
+    return busy_s;
+}
+
 BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation, Account account) {
     const Folding *folding = &simulation->folding;
     const Workforce *workforce = &simulation->workforce;
@@ -61,20 +73,24 @@ BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation,
     for (int r = 0; r < workforce->roles.count; r++) {
         count_uses(arena, workforce->roles.items[r].threads.items[0].step, 1, account, &uses[r]);
     }
-    double *busy_s = ARENA_NEW(arena, double, folding->links.count);
+    double **channel_s = ARENA_NEW(arena, double *, folding->world.channels.count);
+for (int c = 0; c < folding->world.channels.count; c++) {
+channel_s[c] = ARENA_NEW(arena, double, folding->world.channels.items[c].variant_count);
+}
     BottleneckTraffic traffic = {0};
     double longest_s = 0;
     for (int s = 0; s < folding->simulated.count; s++) {
         BottleneckTraffic own = {0};
         int role = workforce->participants.items[folding->simulated.items[s].first].role;
         double seconds = add_thread(&folding->world, &folding->world.threads.items[folding->first_threads[s]],
-                                    &uses[role], busy_s, &own);
+                                    &uses[role], channel_s, &own);
         if (seconds > longest_s * (1 + LINK_ROUNDING)) {
             longest_s = seconds;
             traffic = own;
         }
     }
-    for (int r = 0; r < folding->links.count; r++) {
+    const double *busy_s = links_busy_s(arena, &folding->world, channel_s);
+for (int r = 0; r < folding->links.count; r++) {
         if (busy_s[r] > traffic.link_busy_s * (1 + LINK_ROUNDING)) {
             int link = folding->links.items[r].first;
             traffic.link = fabric_kind_of(simulation->fabric, link);

@@ -22,7 +22,8 @@ typedef struct {
     Symmetry symmetry;
     Representative *link_classes;
     int *resource_after; /* for each class of links, one more than its resource; 0 until it has one */
-    int *ports;          /* simulated participants × ports */
+    int *load_after; /* scratch: for each class of links, one more than its place in a list of loads */
+    int *ports;           /* simulated participants × ports */
     Folding folding;
 } Folder;
 
@@ -44,31 +45,36 @@ static int resource_of(Folder *folder, int link) {
     return folder->resource_after[link_class] - 1;
 }
 
-static void add_load(Arena *arena, GroupClass *group_class, LinkLoad load) {
-    for (int i = 0; group_class->groups.count > 1 && i < group_class->loads.count; i++) {
-        LinkLoad *known = &group_class->loads.items[i];
-        if (known->link == load.link) {
-            known->local += load.local;
-            known->network += load.network;
-            return;
+/* A simulated link carries the groups that really cross it, however many others their class has. */
+static void add_loads(const Folder *folder, const LaidFamily *family, int group, Loads *loads) {
+    for (int i = family->load_starts[group]; i < family->load_starts[group + 1]; i++) {
+        LinkLoad load = family->loads.items[i];
+        int link_class = folder->symmetry.links.class_of[load.link], *after = &folder->load_after[link_class];
+        if (folder->link_classes[link_class].first != load.link) {
+            continue;
+        }
+        if (*after > 0 && *after <= loads->count && loads->items[*after - 1].link == load.link) {
+            loads->items[*after - 1].local += load.local;
+            loads->items[*after - 1].network += load.network;
+        } else {
+            ARRAY_PUSH(folder->arena, loads, load);
+            *after = loads->count;
         }
     }
-    ARRAY_PUSH(arena, &group_class->loads, load);
 }
 
-/* A simulated link carries the groups that really cross it, however many others their class has. */
 static GroupClass *group_classes(const Folder *folder, const LaidFamily *family) {
-    const Representative *groups = representatives(folder->arena, &family->partition);
-    GroupClass *classes = ARENA_NEW(folder->arena, GroupClass, family->partition.classes);
-    for (int c = 0; c < family->partition.classes; c++) {
-        classes[c].groups = groups[c];
+    const Partition *partition = &family->partition;
+    GroupClass *classes = ARENA_NEW(folder->arena, GroupClass, partition->classes);
+    int *next_alike = ARENA_NEW(folder->arena, int, partition->count);
+    for (int g = partition->count - 1; g >= 0; g--) {
+        Representative *groups = &classes[partition->class_of[g]].groups;
+        next_alike[g] = groups->first;
+        *groups = (Representative){g, groups->count + 1};
     }
-    for (int g = 0; g < family->groups->count; g++) {
-        for (int i = family->load_starts[g]; i < family->load_starts[g + 1]; i++) {
-            LinkLoad load = family->loads.items[i];
-            if (folder->link_classes[folder->symmetry.links.class_of[load.link]].first == load.link) {
-                add_load(folder->arena, &classes[family->partition.class_of[g]], load);
-            }
+    for (GroupClass *own = classes; own < classes + partition->classes; own++) {
+        for (int i = 0, g = own->groups.first; i < own->groups.count; i++, g = next_alike[g]) {
+            add_loads(folder, family, g, &own->loads);
         }
     }
     return classes;
@@ -174,6 +180,7 @@ Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric,
     folder.symmetry = symmetry_find(arena, workforce, fabric, fold && !workforce->random);
     folder.link_classes = representatives(arena, &folder.symmetry.links);
     folder.resource_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
+folder.load_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
 
     Folding *folding = &folder.folding;
     folding->simulated_of = folder.symmetry.participants.class_of;

@@ -27,7 +27,8 @@
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 #define USUAL_TEXT_BYTES 256
 #define FIRST_CAPACITY 4
-#define LARGE_ARENA_BYTES ((size_t)32 << 20) /* from here on it grows by half of this at a time */
+#define LARGE_ARENA_BYTES ((size_t)4 << 20)
+#define LARGE_BLOCK_BYTES ((size_t)16 << 20) /* by which such an arena grows */
 
 struct ArenaBlock {
     ArenaBlock *previous;
@@ -73,7 +74,7 @@ static void *take(Arena *arena, size_t count, size_t size, bool zeroed) {
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > ARENA_LIMIT_BYTES) {
         exhausted(arena);
     }
-    size_t block_bytes = arena->held_bytes < LARGE_ARENA_BYTES ? BLOCK_BYTES : LARGE_ARENA_BYTES / 2;
+    size_t block_bytes = arena->held_bytes < LARGE_ARENA_BYTES ? BLOCK_BYTES : LARGE_BLOCK_BYTES;
     if (bytes > block_bytes / 4 || BLOCK_BYTES == 0) {
         return add_block(arena, bytes, zeroed);
     }
