@@ -62,19 +62,7 @@ Groups placement_neighbours(const Placement *placement, bool forward, bool wraps
                          forward ? placement->stage_ranks : ranks - placement->stage_ranks, true);
 }
 
-static Groups first_stage_paired(const Placement *placement, int distance) {
-    return groups_paired(placement->first, placement->ranks, 0, placement->stage_ranks, distance, false);
-}
-
 Groups placement_across(const Placement *placement, int stage) {
-    return first_stage_paired(placement, stage * placement->stage_ranks);
-}
-
-double placement_leaving_sends(const Placement *placement, Groups *pairs) {
-    const Cluster *cluster = &placement->job->cluster;
-    if (placement->stage_ranks >= cluster->gpus_per_node || placement->ranks <= cluster->gpus_per_node) {
-        return 0;
-    }
-    *pairs = first_stage_paired(placement, cluster->gpus_per_node);
-    return (cluster->nodes - 1.0) / (placement->job->parallel.pipeline - 1);
+    return groups_paired(placement->first, placement->ranks, 0, placement->stage_ranks,
+                         stage * placement->stage_ranks, false);
 }

@@ -57,8 +57,5 @@ Replicas placement_replicas(const Placement *placement, WeightsKind kind);
 Groups placement_neighbours(const Placement *placement, bool forward, bool wraps);
 /* Each rank of the first stage and its like in `stage`. */
 Groups placement_across(const Placement *placement, int stage);
-/* Where several stages share a node, only some sends leave it. Returns their share, and pairs of ranks that
- * load the links as they do; otherwise 0. */
-double placement_leaving_sends(const Placement *placement, Groups *pairs);
 
 #endif

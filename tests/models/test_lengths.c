@@ -19,7 +19,7 @@ static Drawn draw_many(Arena *arena, const Lengths *lengths, double cut) {
     for (int i = 0; i < DRAWS; i += GROUP) {
         double longest = 0;
         for (int j = 0; j < GROUP; j++) {
-            double tokens = fmin(cut, lengths_draw(lengths, stream));
+            double tokens = fmin(cut, lengths_quantile(lengths, gsl_rng_uniform_pos(stream)));
             assert_true(tokens >= 1 && tokens <= lengths->max);
             sum += tokens;
             squares += tokens * tokens;

@@ -5,8 +5,6 @@
 static Placement placed(Arena *arena, ParallelSpec plan, int first, const int *gpus) {
     Job *job = ARENA_NEW(arena, Job, 1);
     job->parallel = plan;
-    job->cluster.gpus_per_node = 4;
-    job->cluster.nodes = plan.tensor * plan.context * plan.data * plan.pipeline / 4;
     return placement_of(job, first, gpus);
 }
 
@@ -63,10 +61,6 @@ static void test_stages_send_to_their_neighbours(void **state) {
                         "0,6 1,7 2,0 3,1 4,2 5,3 6,4 7,5");
     assert_string_equal(spelt(*state, placement_across(&placement, 3)), "0,6 1,7");
     assert_string_equal(spelt(*state, placement_first_stage(&placement, AMONG_NONE)), "0 1");
-    /* Two stages share each node, so one of the three sends leaves it. */
-    Groups pairs = {0};
-    assert_near(placement_leaving_sends(&placement, &pairs), 1.0 / 3, 1e-12);
-    assert_string_equal(spelt(*state, pairs), "0,4 1,5");
 }
 
 static void test_groups_name_participants_wherever_their_gpus_are(void **state) {

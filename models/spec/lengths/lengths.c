@@ -1,7 +1,6 @@
 #include "models/spec/lengths/lengths.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_randist.h>
 #include <math.h>
 
 #define MOST_TOKENS (1 << 24)
@@ -92,10 +91,6 @@ static double at_score(const Lengths *lengths, double score) {
 
 double lengths_quantile(const Lengths *lengths, double share) {
     return at_score(lengths, gsl_cdf_ugaussian_Pinv(share));
-}
-
-double lengths_draw(const Lengths *lengths, gsl_rng *stream) {
-    return round(at_score(lengths, gsl_ran_ugaussian(stream)));
 }
 
 double lengths_longest(const Lengths *lengths, double count) {

@@ -2,8 +2,6 @@
 #ifndef MODELS_SPEC_LENGTHS_H
 #define MODELS_SPEC_LENGTHS_H
 
-#include <gsl/gsl_rng.h>
-
 #include "sim/base/notes.h"
 #include "sim/document/keys.h"
 
@@ -32,8 +30,6 @@ Lengths lengths_cut(const Lengths *lengths, double max);
 
 /* The length that `share` of the samples do not exceed. */
 double lengths_quantile(const Lengths *lengths, double share);
-/* A whole number, at least 1. */
-double lengths_draw(const Lengths *lengths, gsl_rng *stream);
 /* The expected longest of `count` samples. */
 double lengths_longest(const Lengths *lengths, double count);
 

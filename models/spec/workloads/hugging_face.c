@@ -106,11 +106,6 @@ static bool translate(Arena *arena, const char *file, const char *text, bool poo
     return true;
 }
 
-bool hugging_face_parse(Arena *arena, const char *file, const char *text, const Node **mapping, Notes *notes,
-                        Error *error) {
-    return translate(arena, file, text, false, mapping, notes, error);
-}
-
 bool hugging_face_load(Arena *arena, const char *path, const Node **mapping, Notes *notes, Error *error) {
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {

@@ -6,8 +6,5 @@
 
 /* `path` is the file or its folder. */
 bool hugging_face_load(Arena *arena, const char *path, const Node **mapping, Notes *notes, Error *error);
-/* `text` is what foreign_load gives. */
-bool hugging_face_parse(Arena *arena, const char *file, const char *text, const Node **mapping, Notes *notes,
-                        Error *error);
 
 #endif
