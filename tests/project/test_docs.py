@@ -29,3 +29,9 @@ def test_links(page):
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text()))
     assert listed == {page.name for page in ROOT.glob("docs/*.md")}
+
+
+def test_the_refit_runs_every_fit():
+    sources = "".join(path.read_text() for path in ROOT.glob("analysis/fit/fit_*.c"))
+    commands = re.search(r"^\$ for fit in .*?^```", (ROOT / "docs/fitting.md").read_text(), re.M | re.S)[0]
+    assert set(re.findall(r"^bool fit_([a-z]+)\(", sources, re.M)) <= set(re.findall(r"\w+", commands))
