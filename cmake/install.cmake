@@ -5,6 +5,7 @@ install(FILES ${PROJECT_BINARY_DIR}/generated/rigsim.1 DESTINATION ${CMAKE_INSTA
 install(FILES ${PROJECT_BINARY_DIR}/generated/rigsim.bash RENAME rigsim
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES LICENSE RENAME copyright TYPE DOC)
+include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} scenarios/*.yaml scenarios/*.json)

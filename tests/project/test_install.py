@@ -32,6 +32,9 @@ def unpack_package(build, folder):
         assert re.search(rf"\b{library}", depends)
     assert "-dev" not in depends
     call("dpkg-deb", "--extract", package, folder)
+    if "libhdf5" not in depends:
+        (notice,) = folder.glob("usr/share/doc/rigsim/licences/libhdf5*/copyright")
+        assert "The HDF Group" in notice.read_text()
     return folder / "usr"
 
 
@@ -69,3 +72,18 @@ def test_a_build_names_every_library_that_it_lacks(root, tmp_path):
     assert result.returncode != 0
     named = set(re.findall(r"lib\w+-dev", result.stderr))
     assert named == {"libgsl-dev", "libhdf5-dev", "libyaml-dev", "libjansson-dev", "libutf8proc-dev"}
+
+
+def test_no_package_holds_a_library_without_its_licence(root, tmp_path):
+    archive = tmp_path / "libstray.a"
+    archive.touch()
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\n"
+        "project(stray NONE)\n"
+        "set(CMAKE_INSTALL_DOCDIR doc)\n"
+        f'include("{root}/cmake/licences.cmake")\n'
+        "include(CPack)\n"
+    )
+    call("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DSTRAY:FILEPATH={archive}")
+    result = subprocess.run(["cpack", "-G", "TGZ"], cwd=tmp_path / "build", capture_output=True, text=True)
+    assert result.returncode != 0 and "no licence for" in result.stderr and archive.name in result.stderr

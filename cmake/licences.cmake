@@ -1,0 +1,42 @@
+# Installs the licence of each library that is linked into the program, from the Debian package that holds it.
+# Without one, the program can still be installed for its builder, but cpack refuses to make a package of it.
+find_program(RIGSIM_DPKG_QUERY dpkg-query)
+get_cmake_property(cached CACHE_VARIABLES)
+set(archives "")
+foreach(variable IN LISTS cached)
+  get_property(type CACHE ${variable} PROPERTY TYPE)
+  # The C library keeps three empty archives for old link lines.
+  if(type STREQUAL "FILEPATH" AND "${${variable}}" MATCHES "\\.a$"
+     AND NOT "${${variable}}" MATCHES "/lib(dl|pthread|rt)\\.a$")
+    file(REAL_PATH "${${variable}}" archive)
+    list(APPEND archives "${archive}")
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES archives)
+
+set(packages "")
+set(unlicensed "")
+foreach(archive IN LISTS archives)
+  set(owner "")
+  if(RIGSIM_DPKG_QUERY)
+    execute_process(COMMAND ${RIGSIM_DPKG_QUERY} --search "${archive}" OUTPUT_VARIABLE owner ERROR_QUIET)
+  endif()
+  string(REGEX MATCH "^[a-z0-9.+-]+" package "${owner}")
+  if(package AND EXISTS /usr/share/doc/${package}/copyright)
+    list(APPEND packages ${package})
+  else()
+    list(APPEND unlicensed "${archive}")
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES packages)
+
+foreach(package IN LISTS packages)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} RENAME copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences/${package})
+endforeach()
+if(unlicensed)
+  list(JOIN unlicensed ", " unlicensed)
+  set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_BINARY_DIR}/generated/refuse_package.cmake)
+  file(WRITE ${CPACK_PRE_BUILD_SCRIPTS}
+       "message(FATAL_ERROR [[no licence for ${unlicensed}; link a Debian package's library, or a shared one]])\n")
+endif()
