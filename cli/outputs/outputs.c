@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "analysis/output/files/result_file.h"
@@ -24,6 +25,42 @@ static void warn_of_cuts(Arena *arena, const Timeline *trace) {
         print_warning(arena, "the trace holds %d of the recorded steps; choose others with %s",
                       trace->step_count, TIMELINE_STEPS_FLAG);
     }
+}
+
+static const struct {
+    const char *endings[2], *name, *flag;
+    int accepted_by;
+} formats[] = {
+    [OUTPUT_HDF5] = {{".h5", ".hdf5"}, "HDF5", "-o", ACCEPTS_OUTPUT},
+    [OUTPUT_JSON] = {{".json"}, "JSON", "--json >", ACCEPTS_JSON},
+    [OUTPUT_CSV] = {{".csv"}, "CSV", "--csv >", ACCEPTS_CSV},
+    [OUTPUT_PAGE] = {{".html", ".htm"}, "a web page", "--report", ACCEPTS_REPORT},
+};
+
+/* `otherwise` for an ending that promises none of them. */
+static OutputFormat format_promised(const char *path, OutputFormat otherwise) {
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    for (int format = 0; ending && format < COUNT_OF(formats); format++) {
+        for (int i = 0; i < COUNT_OF(formats[format].endings) && formats[format].endings[i]; i++) {
+            if (strcasecmp(ending, formats[format].endings[i]) == 0) {
+                return (OutputFormat)format;
+            }
+        }
+    }
+    return otherwise;
+}
+
+void outputs_warn_of_ending(Arena *arena, const Arguments *arguments, const char *path,
+                            OutputFormat written) {
+    OutputFormat promised = format_promised(path, written);
+    if (promised == written) {
+        return;
+    }
+    const char *cure =
+        arguments->command->accepts & formats[promised].accepted_by
+            ? arena_format(arena, "for %s, use %s %s", formats[promised].name, formats[promised].flag, path)
+            : arena_format(arena, "this command does not write %s", formats[promised].name);
+    print_warning(arena, "%s will hold %s, despite its name; %s", path, formats[written].name, cure);
 }
 
 /* NULL in `output` when `path` is. On failure the program removes every file that is still open. */
@@ -71,6 +108,9 @@ bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *sc
         !open_output(arena, arguments->report, &html, error)) {
         return false;
     }
+    outputs_warn_of_ending(arena, arguments, arguments->output, OUTPUT_HDF5);
+    outputs_warn_of_ending(arena, arguments, arguments->trace, OUTPUT_JSON);
+    outputs_warn_of_ending(arena, arguments, arguments->report, OUTPUT_PAGE);
     ResultFile *file = hdf5 ? result_file_create(arena, hdf5, arguments->name) : NULL;
     if (file) {
         timelines_add(arena, &timelines, filter, result_file_sink(file));
@@ -142,6 +182,7 @@ bool outputs_write_sheet(Arena *arena, const Arguments *arguments, const Study *
     if (!open_output(arena, arguments->output, &output, error)) {
         return false;
     }
+    outputs_warn_of_ending(arena, arguments, arguments->output, OUTPUT_HDF5);
     ResultFile *file = result_file_create(arena, output, arguments->name);
     result_file_add_sheet(file, sheet, summary);
     bool timelines = study && !signals_stop_deferring() && arguments_value(arguments, "--timelines");

@@ -8,6 +8,16 @@
 #include "analysis/studies/study_table.h"
 #include "cli/arguments/output_flags.h"
 
+typedef enum {
+    OUTPUT_HDF5,
+    OUTPUT_JSON,
+    OUTPUT_CSV,
+    OUTPUT_PAGE,
+} OutputFormat;
+
+/* Warns if `path`, which may be NULL, ends as another format does. Scripts rely on what a flag writes, so the
+ * name cannot choose it. */
+void outputs_warn_of_ending(Arena *arena, const Arguments *arguments, const char *path, OutputFormat written);
 /* answer_scenario, which also adds advice and writes the files. `timelines` holds any others that watch the
  * run. */
 bool outputs_answer(Arena *arena, const Arguments *arguments, const Scenario *scenario, AdviceRequest advice,

@@ -13,6 +13,7 @@ static bool write_page(Arena *arena, const Arguments *arguments, const Study *st
                        Error *error) {
     TimelineFilter filter;
     OutputFile *output = ARENA_NEW(arena, OutputFile, 1);
+    outputs_warn_of_ending(arena, arguments, arguments->report, OUTPUT_PAGE);
     bool written = outputs_filter(arena, arguments, &filter, error) &&
                    output_open(output, arguments->report, NULL, signals_pending_outputs(), error) &&
                    (signals_stop_deferring() || page_add_study_timelines(page, study, filter, error)) &&
