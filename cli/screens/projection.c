@@ -77,15 +77,18 @@ static void print_failures(Arena *arena, const Result *result) {
                     seconds_text(arena, goodput->interval_s), best);
 }
 
+static const char *missing_power_keys(Arena *arena, const Power *power) {
+    return arena_format(arena, "%s%s%s", isnan(power->gpus_w) ? "cluster.gpu.power" : "",
+                        isnan(power->gpus_w) && isnan(power->hosts_w) ? " and " : "",
+                        isnan(power->hosts_w) ? "economics.host_power" : "");
+}
+
 static void print_power(Arena *arena, const Result *result) {
     const JobProjection *projection = result->projection;
     const Power *power = &projection->power;
     const char *lead = "  power     ";
     if (isnan(power->mean_w)) {
-        print_paragraph(arena, STYLE_PLAIN, lead, "unknown; set %s%s%s",
-                        isnan(power->gpus_w) ? "cluster.gpu.power" : "",
-                        isnan(power->gpus_w) && isnan(power->hosts_w) ? " and " : "",
-                        isnan(power->hosts_w) ? "economics.host_power" : "");
+        print_paragraph(arena, STYLE_PLAIN, lead, "unknown; set %s", missing_power_keys(arena, power));
         return;
     }
     print_paragraph(arena, STYLE_PLAIN, lead,
@@ -116,13 +119,46 @@ static void print_money(Arena *arena, const Result *result) {
         print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s", prices->price_source);
         return;
     }
+    const char *owned = isnan(usd[BASIS_OWNED])
+                            ? ""
+                            : arena_format(arena, "; %s owned", money(arena, result, usd[BASIS_OWNED]));
     double break_even = projection->costs.break_even;
     const char *versus = isnan(break_even) ? ""
                          : break_even > 1  ? "; renting is always cheaper"
                                           : arena_format(arena, "; beats renting if busy over %s of the time",
                                                          break_even_text(arena, &projection->costs));
-    print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s; %s owned%s",
-                    money(arena, result, prices->price_usd), money(arena, result, usd[BASIS_OWNED]), versus);
+    print_paragraph(arena, STYLE_PLAIN, "  buy       ", "%s%s%s", money(arena, result, prices->price_usd),
+                    owned, versus);
+}
+
+/* The line of a cost that is unknown says what it lacks. */
+static void print_missing_cost(Arena *arena, const Result *result) {
+    const Prices *prices = &result->projection->prices;
+    bool rents = basis_is_rent(result->scenario.economics.basis);
+    const char *lack =
+        rents ? arena_format(arena, "a rent: %s", prices->rent_source)
+        : isnan(prices->price_usd)
+            ? arena_format(arena, "a price: %s", prices->price_source)
+            : arena_format(arena, "the power; set %s", missing_power_keys(arena, &result->projection->power));
+    const char *other =
+        !isnan(prices->price_usd) ? arena_format(arena, "\nprice %s", money(arena, result, prices->price_usd))
+        : !isnan(prices->rent_usd_per_h)
+            ? arena_format(arena, "\nrent %s an hour", money(arena, result, prices->rent_usd_per_h))
+            : "";
+    print_paragraph(arena, STYLE_PLAIN, "  cost      ", "unknown without %s%s", lack, other);
+}
+
+/* `amount` is the cost as text. */
+static void print_cost(Arena *arena, const Result *result, const char *amount) {
+    const Prices *prices = &result->projection->prices;
+    if (isnan(result->projection->cost_usd)) {
+        print_missing_cost(arena, result);
+        return;
+    }
+    print_paragraph(arena, STYLE_PLAIN, "  cost      ", "%s on the %s basis; rent %s%s, price %s", amount,
+                    basis_names[result->scenario.economics.basis],
+                    money(arena, result, prices->rent_usd_per_h),
+                    isnan(prices->rent_usd_per_h) ? "" : " an hour", money(arena, result, prices->price_usd));
 }
 
 static void print_token_prices(Arena *arena, const Result *result) {
@@ -131,14 +167,10 @@ static void print_token_prices(Arena *arena, const Result *result) {
     print_paragraph(arena, STYLE_BOLD, "", "\nFor a million %s %s",
                     result->scenario.job.inference.task == TASK_EMBED ? "embedded" : "generated",
                     projection->work.unit);
-    print_paragraph(arena, STYLE_PLAIN, "  cost      ",
-                    "%s (%s to %s) on the %s basis; rent %s an hour, price %s",
-                    money(arena, result, projection->cost_usd / millions),
-                    money(arena, result, projection->cost_low_usd / millions),
-                    money(arena, result, projection->cost_high_usd / millions),
-                    basis_names[result->scenario.economics.basis],
-                    money(arena, result, projection->prices.rent_usd_per_h),
-                    money(arena, result, projection->prices.price_usd));
+    print_cost(arena, result,
+               arena_format(arena, "%s (%s to %s)", money(arena, result, projection->cost_usd / millions),
+                            money(arena, result, projection->cost_low_usd / millions),
+                            money(arena, result, projection->cost_high_usd / millions)));
     if (!isnan(projection->energy_kwh)) {
         print_paragraph(arena, STYLE_PLAIN, "  energy    ", "%s kWh with cooling, at %s",
                         figures_text(arena, projection->energy_kwh / millions),
@@ -186,10 +218,7 @@ void print_brief_projection(Arena *arena, const Result *result) {
                         seconds_text(arena, projection->failure_model.mtbf_s),
                         100 * projection->goodput.goodput);
     }
-    const Prices *prices = &projection->prices;
-    print_paragraph(arena, STYLE_PLAIN, "  cost      ", "%s on the %s basis; rent %s an hour, price %s",
-                    money(arena, result, projection->cost_usd), basis_names[result->scenario.economics.basis],
-                    money(arena, result, prices->rent_usd_per_h), money(arena, result, prices->price_usd));
+    print_cost(arena, result, money(arena, result, projection->cost_usd));
 }
 
 void range_assumptions(Arena *arena, const Range *range, const char *cluster, Notes *assumptions) {
@@ -214,13 +243,12 @@ void range_assumptions(Arena *arena, const Range *range, const char *cluster, No
 void terms_assumptions(Arena *arena, const Result *result, Notes *assumptions) {
     const EconomicsSpec *economics = &result->scenario.economics;
     if (!isnan(result->projection->costs.ownership_usd)) {
-        notes_add(
-            arena, assumptions, NOTE_ASSUMED, "economics",
-            "Owned: the job's share of %.3g years at %g%% use, with %g%% a year for upkeep, %g%% resale, "
-            "and %s a kWh at a PUE of %g. Prices are indicative; set your own under economics.",
-            economics->lifetime_s / YEAR_S, 100 * economics->utilisation,
-            100 * economics->maintenance_per_year, 100 * economics->resale,
-            money(arena, result, economics->electricity_usd_per_kwh), economics->pue);
+        notes_add(arena, assumptions, NOTE_ASSUMED, "economics",
+                  "Owned: the job's share of %g years at %g%% use, with %g%% a year for upkeep, %g%% resale, "
+                  "and %s a kWh at a PUE of %g. Prices are indicative; set your own under economics.",
+                  economics->lifetime_s / YEAR_S, 100 * economics->utilisation,
+                  100 * economics->maintenance_per_year, 100 * economics->resale,
+                  money(arena, result, economics->electricity_usd_per_kwh), economics->pue);
     }
     if (economics->basis == BASIS_SPOT || economics->basis == BASIS_RESERVED) {
         bool spot = economics->basis == BASIS_SPOT;

@@ -74,3 +74,25 @@ def test_a_sweep_does_not_race_text_against_images(rigsim):
     (sentence,) = rigsim.json(*command)["verdict"]
     assert not re.search(r"\d", sentence)
     assert "samples/s" in flowed(rigsim, *command)
+
+
+@pytest.mark.parametrize(("seq_len", "assumed"), [(512, False), (1024, True)])
+def test_a_longest_sample_is_assumed_only_within_the_sequence(rigsim, seq_len, assumed):
+    lengths = ["--set=training.lengths={mean: 100}", f"--set=training.seq_len={seq_len}"]
+    screen = flowed(rigsim, "run", "--model=gpt2", "--cluster=1xa100", *FIXED, *lengths, "--details")
+    assert ("Lengths of at most 919 tokens" in screen) == assumed
+
+
+@pytest.mark.parametrize("job", [FIXED, ["--set=inference={batch: 4}"]])
+@pytest.mark.parametrize(
+    ("cluster", "basis", "said"),
+    [
+        ("1xrtx-pro-6000", "on-demand", "unknown without a rent: none is known"),
+        ("1xrtx-pro-6000", "owned", "on the owned basis; rent unknown, price $"),
+        ("1xtpu-v4", "owned", "unknown without a price: none is known"),
+    ],
+)
+def test_an_unknown_cost_says_what_it_lacks(rigsim, job, cluster, basis, said):
+    command = ["run", "--model=gpt2", f"--cluster={cluster}", f"--set=economics.basis={basis}", *job]
+    assert said in flowed(rigsim, *command)
+    assert not re.search(r"unknown (an hour|on the|owned|\()", flowed(rigsim, *command, "--details"))

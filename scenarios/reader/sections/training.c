@@ -183,6 +183,19 @@ static bool check_combinations(const Job *job, Error *error) {
     return true;
 }
 
+static bool resolve_lengths(Arena *arena, Scenario *scenario, Error *error) {
+    TrainingSpec *training = &scenario->job.training;
+    Notes *assumptions = &scenario->assumptions;
+    if (!lengths_read(arena, training->lengths_node, "training.lengths", &training->lengths, assumptions,
+                      error)) {
+        return false;
+    }
+    if (training->lengths.max >= training->seq_len) { /* no sample reaches a maximum beyond that cut */
+        *assumptions = notes_without(arena, assumptions, NOTE_ASSUMED, "training.lengths.max");
+    }
+    return true;
+}
+
 static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
     TrainingSpec *training = &scenario->job.training;
     const char *lengths[] = {"tokens", "samples", "steps", "epochs"};
@@ -203,8 +216,7 @@ static bool resolve_training(Arena *arena, Scenario *scenario, Error *error) {
     resolve_precision(scenario);
     if (!resolve_types(&scenario->job, error) || !resolve_offload(arena, &scenario->job, error) ||
         !check_combinations(job, error) ||
-        (training->lengths_node && !lengths_read(arena, training->lengths_node, "training.lengths",
-                                                 &training->lengths, &scenario->assumptions, error))) {
+        (training->lengths_node && !resolve_lengths(arena, scenario, error))) {
         return false;
     }
     if (training->finetune != FINETUNE_FULL && !GIVEN(training, lora_rank)) {
