@@ -239,7 +239,8 @@ Caveats comparison_caveats(Arena *arena, const Comparison *comparison) {
         }
         if (point_fits(point) && (row == 0 || !comparison->of_catalogue)) {
 
-            range_assumptions(arena, &point->result->projection->range, point->label, &assumptions);
+            range_assumptions(arena, &point->result->projection->range, point_phrase(arena, point),
+                              &assumptions);
         }
     }
     for (int row = 0; row < study->count; row++) {

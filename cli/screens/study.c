@@ -5,12 +5,35 @@
 #include "cli/text/print.h"
 #include "sim/base/text.h"
 
+/* What varies among the rows of a comparison that has workloads. */
+enum {
+    BY_OFFER,
+    BY_WORKLOAD,
+    WAYS
+};
+
+static bool is_workload_row(const StudyPoint *point) {
+    return point->varied.count == WAYS && strcmp(point->varied.items[BY_WORKLOAD].key, "workload") == 0;
+}
+
+/* By one of the things that vary, such as the workload; past the last of those, by its whole label. */
+static const char *row_name(const StudyPoint *point, int way) {
+    const char *varied = way < point->varied.count ? point->varied.items[way].value->text : NULL;
+    return varied ? varied : point->label;
+}
+
+const char *point_phrase(Arena *arena, const StudyPoint *point) {
+    return is_workload_row(point)
+               ? arena_format(arena, "%s on %s", row_name(point, BY_WORKLOAD), row_name(point, BY_OFFER))
+               : point->label;
+}
+
 void print_unanswered(Arena *arena, const Study *study) {
     Strings lines = {0};
     for (int i = 0; i < study->count; i++) {
         const StudyPoint *point = &study->items[i];
         if (point->state == POINT_IMPOSSIBLE) {
-            strings_add(arena, &lines, "%s: %s", point->label, point->reason);
+            strings_add(arena, &lines, "%s: %s", point_phrase(arena, point), point->reason);
         }
     }
     int unfinished = study_count(study, POINT_UNFINISHED);
@@ -21,16 +44,37 @@ void print_unanswered(Arena *arena, const Study *study) {
     print_list(arena, "No answer", &lines);
 }
 
-/* By one of the things that vary, such as the workload; past the last of those, by its whole label. */
-static const char *row_name(const StudyPoint *point, int way) {
-    const char *varied = way < point->varied.count ? point->varied.items[way].value->text : NULL;
-    return varied ? varied : point->label;
+/* "images on A, C; text on B" */
+static const char *offers_by_workload(Arena *arena, const Study *study, const Notes *own, Note note) {
+    Strings workloads = {0};
+    TextBuilder text = {0};
+    for (int first = 0; first < study->count; first++) {
+        const char *workload = row_name(&study->items[first], BY_WORKLOAD);
+        if (!notes_hold(&own[first], note) || strings_hold(&workloads, workload)) {
+            continue;
+        }
+        Strings offers = {0};
+        for (int i = first; i < study->count; i++) {
+            if (notes_hold(&own[i], note) && strcmp(row_name(&study->items[i], BY_WORKLOAD), workload) == 0) {
+                ARRAY_PUSH(arena, &offers, row_name(&study->items[i], BY_OFFER));
+            }
+        }
+        text_append(arena, &text,
+                    arena_format(arena, "%s%s on %s", workloads.count ? "; " : "", workload,
+                                 text_joined(arena, offers)));
+        ARRAY_PUSH(arena, &workloads, workload);
+    }
+    return text_of(&text);
 }
 
 /* The rows that make the assumption, in the first way of naming them that takes in no other row. */
 static Strings rows_assuming(Arena *arena, const Study *study, const Notes *own, Note note) {
     for (int way = 0;; way++) {
         Strings names = {0};
+        if (way == WAYS && is_workload_row(&study->items[0])) {
+            ARRAY_PUSH(arena, &names, offers_by_workload(arena, study, own, note));
+            return names;
+        }
         for (int i = 0; i < study->count; i++) {
             if (notes_hold(&own[i], note) && !strings_hold(&names, row_name(&study->items[i], way))) {
                 ARRAY_PUSH(arena, &names, row_name(&study->items[i], way));

@@ -1,6 +1,7 @@
 """Quotes in a currency, mixes of workloads, and what a verdict must not be read without."""
 
 import json
+import re
 
 import pytest
 from pytest import approx
@@ -152,3 +153,9 @@ def test_an_oversubscription_sweep_says_what_the_other_case_costs(rigsim):
     other = rigsim.json("run", *job, *harsh, "--set=cluster.network.oversubscription=16", "--advice=none")
     loss = 1 - other["tokens_per_s"] / answer["results"][1]["tokens_per_s"]
     assert loss > 0.05 and f"{loss:.0%}" in answer["verdict"][-1]
+
+
+def test_a_sentence_names_a_workload_and_its_offers_without_a_colon(rigsim, root):
+    screen = " ".join(rigsim("compare", root / "scenarios/three-quotes.yaml", "--details").stdout.split())
+    assert "images on Offer A, Offer C: The torchvision loader" in screen
+    assert not re.search(r"Offer .: (images|fine-tuning)", screen.partition("Assumes")[2])

@@ -62,7 +62,7 @@ function compareSections(answer) {
     listSection(
       "limits",
       "What limits each",
-      rated.map((row) => `${row.label}: ${row.bottleneck}`),
+      rated.map((row) => `${rowPhrase(row)}: ${row.bottleneck}`),
     ),
   ];
 }

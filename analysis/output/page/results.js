@@ -82,6 +82,8 @@ function measured(measure, row) {
 const unitOf = (measure, rows) => measure.unit(largest(rows.map((row) => measured(measure, row).value)));
 const isKnownFor = (measure, rows) => rows.some((row) => known(measured(measure, row).value));
 const ownLabel = (row) => row.label ?? row.cluster;
+// For a sentence, which the colon in a workload's label would break.
+const rowPhrase = ({ varied, label }) => (varied?.workload ? `${varied.workload} on ${varied.offer}` : label);
 
 function measureBars(id, rows, label = ownLabel, limit = null) {
   const measure = MEASURES[id];
@@ -251,7 +253,7 @@ function resultsTable(title, columns, isBest) {
 function impossibleSection() {
   const labels = new Map();
   for (const row of ROWS.filter((each) => each.reason))
-    labels.set(row.reason, [...(labels.get(row.reason) ?? []), row.label]);
+    labels.set(row.reason, [...(labels.get(row.reason) ?? []), rowPhrase(row)]);
   const named = (list) =>
     list.slice(0, 3).join("; ") + (list.length > 3 ? ` and ${list.length - 3} more` : "");
   return listSection(
