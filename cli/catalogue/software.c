@@ -51,8 +51,9 @@ static bool find_model(Arena *arena, const char *typed, Card *card, Error *error
     double parameters = model_parameters(&model);
     card_text(arena, card, "type", NULL, model_type_names[model.type]);
     card_number(arena, card, "parameters", "parameters", parameters,
-                parameters < 1e9 ? arena_format(arena, "%.3gM", parameters / 1e6)
-                                 : arena_format(arena, "%.*fB", parameters < 1e10 ? 2 : 1, parameters / 1e9));
+                parameters < 999.5e6
+                    ? units_format(arena, parameters, UNIT_NONE)
+                    : arena_format(arena, "%.*fB", parameters < 9.995e9 ? 2 : 1, parameters / 1e9));
     card_setting(arena, card, "layers");
     card_setting(arena, card, "hidden");
     card_setting(arena, card, "experts");

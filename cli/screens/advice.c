@@ -59,7 +59,7 @@ static void print_remedies(Arena *arena, const Result *result) {
         table_cell(arena, &table,
                    timed ? figures_text(arena, text ? remedy->tokens_per_s : remedy->samples_per_s) : "-");
         if (result->memory.fits) {
-            table_format(arena, &table, "%.3g×", remedy->speedup);
+            table_format(arena, &table, "%s×", figures_text(arena, remedy->speedup));
         }
     }
     table_print(arena, &table);
@@ -85,9 +85,9 @@ static void print_settings(Arena *arena, const Result *result) {
 }
 
 static const char *parameters_text(Arena *arena, double parameters) {
-    return parameters >= 1e11  ? arena_format(arena, "%.0fB", parameters / 1e9)
-           : parameters >= 1e9 ? arena_format(arena, "%.1fB", parameters / 1e9)
-                               : arena_format(arena, "%.0fM", fmax(1, parameters / 1e6));
+    return parameters >= 99.95e9   ? arena_format(arena, "%.0fB", parameters / 1e9)
+           : parameters >= 999.5e6 ? arena_format(arena, "%.1fB", parameters / 1e9)
+                                   : arena_format(arena, "%.0fM", fmax(1, parameters / 1e6));
 }
 
 static void print_largest(Arena *arena, const Advice *advice) {
@@ -121,7 +121,7 @@ static bool is_among_first(const Advice *advice, int index) {
 
 static void print_remedy(Arena *arena, const Result *result, const Remedy *remedy, int number) {
     const char *effect =
-        result->memory.fits ? arena_format(arena, "%.3g× as fast", remedy->speedup)
+        result->memory.fits ? arena_format(arena, "%s× as fast", figures_text(arena, remedy->speedup))
         : isfinite(remedy->step_time_s)
             ? arena_format(arena, "%s a step", units_format(arena, remedy->step_time_s, UNIT_SECONDS))
             : units_format_memory(arena, remedy->memory.needed_bytes);

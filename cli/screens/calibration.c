@@ -6,6 +6,7 @@
 #include "cli/screens/measured.h"
 #include "cli/screens/result.h"
 #include "cli/text/table.h"
+#include "sim/base/figures.h"
 #include "sim/base/text.h"
 
 #define POOR_FIT_NOISES 2.5
@@ -71,7 +72,7 @@ static Strings verdict_of(Arena *arena, const Calibration *calibration) {
 
 static const char *quantity_text(Arena *arena, double value, Unit unit) {
     return unit == UNIT_BYTES  ? units_format_memory(arena, value)
-           : unit == UNIT_NONE ? arena_format(arena, "%.3g", value)
+           : unit == UNIT_NONE ? figures_text(arena, value)
                                : units_format(arena, value, unit);
 }
 

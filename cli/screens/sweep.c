@@ -171,13 +171,15 @@ static void add_row(Arena *arena, const Layout *layout, const SweepRow *row, Tab
         done && reference && (done->fits || !reference->fits) && (!*done->shortfall || *reference->shortfall);
     if (reference && scaling) {
         add_figure(arena, table, row, "speed-up",
-                   compared ? arena_format(arena, "%.3g×", row_gain(done, reference)) : "-");
+                   compared ? arena_format(arena, "%s×", figures_text(arena, row_gain(done, reference)))
+                            : "-");
     }
     if (reference) {
-        add_figure(arena, table, row, scaling ? "efficiency" : "of best",
-                   compared ? arena_format(arena, "%.0f%%",
-                                           100 * (scaling ? row_scaling : row_gain)(done, reference))
-                            : "-");
+        add_figure(
+            arena, table, row, scaling ? "efficiency" : "of best",
+            compared && !(scaling && done->paced)
+                ? arena_format(arena, "%.0f%%", 100 * (scaling ? row_scaling : row_gain)(done, reference))
+                : "-");
     }
     if (scaling && layout->batches_differ) {
         add_figure(arena, table, row, "batch", done ? arena_format(arena, "%.0f", done->global_batch) : "");

@@ -7,12 +7,13 @@
 #include "sim/base/units.h"
 
 const char *figures_text(Arena *arena, double value) {
-    if (!(value >= 999.5 && value < 1e15)) {
+    if (!(fabs(value) >= 999.5 && fabs(value) < 1e15)) {
         return arena_format(arena, "%.3g", value);
     }
-    double unit = pow(10, floor(log10(value)) - 2);
-    const char *digits = arena_format(arena, "%.0f", round(value / unit) * unit);
+    double unit = pow(10, floor(log10(fabs(value))) - 2);
+    const char *digits = arena_format(arena, "%.0f", round(fabs(value) / unit) * unit);
     TextBuilder text = {0};
+    text_append(arena, &text, value < 0 ? "-" : "");
     for (size_t left = strlen(digits); left > 0; left--, digits++) {
         text_append(arena, &text, arena_format(arena, "%c%s", *digits, left > 1 && left % 3 == 1 ? "," : ""));
     }

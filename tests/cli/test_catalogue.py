@@ -112,3 +112,9 @@ def test_schema_accepts_a_full_cluster_and_rejects_mistakes(rigsim):
     validator.validate({"cluster": rigsim.json("show", "16xa100")["settings"]})
     assert not validator.is_valid({"cluster": {"gpu": "h100", "nodez": 2}})
     assert not validator.is_valid({"cluster": {"gpu": "h100", "nodes": 0}})
+
+
+def test_a_count_that_rounds_up_takes_the_next_unit(rigsim):
+    screen = rigsim("list", "models").stdout
+    assert re.search(r"^ *gemma-3-1b .* 1\.00B ", screen, re.M)
+    assert not re.search(r"\de[+-]\d|\b1000M|\b10\.00B", screen)

@@ -1,5 +1,7 @@
 """rigsim scale: the clusters and batches that it builds, and where it says that efficiency falls off."""
 
+import re
+
 import pytest
 
 FIXED = ["--model", "gpt2", "--set", "parallel={zero: 1}"]
@@ -116,3 +118,8 @@ def test_speedups_count_from_the_first_count_that_fits(rigsim):
 )
 def test_mistakes(rigsim, flags, key):
     assert rigsim.error("scale", *FIXED, "--cluster", "8xa100", *flags)["key"] == key
+
+
+def test_a_speed_up_of_thousands_has_no_exponent(rigsim):
+    screen = rigsim("scale", *FIXED, "--cluster", "8xa100", "--gpus", "1,4096", "--weak").stdout
+    assert len(re.findall(r"\d,\d{3}×", screen)) == 2 and "e+0" not in screen

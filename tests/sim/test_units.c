@@ -1,6 +1,8 @@
 #include <gsl/gsl_rng.h>
 #include <math.h>
+#include <string.h>
 
+#include "sim/base/figures.h"
 #include "sim/base/units.h"
 #include "tests/support/check.h"
 
@@ -83,6 +85,20 @@ static void people_get_three_figures(void **state) {
     assert_string_equal(units_format_exact(*state, 80 * GIB, UNIT_BYTES), "80 GiB");
 }
 
+static void rounding_up_never_gives_an_exponent(void **state) {
+    assert_string_equal(figures_text(*state, 999.6), "1,000");
+    assert_string_equal(figures_text(*state, -999600), "-1,000,000");
+    for (int power = 0; power <= 12; power++) {
+        for (int short_by = 0; short_by < 100; short_by++) {
+            double value = pow(10, power) * (1 - short_by * 1e-5);
+            assert_null(strchr(figures_text(*state, value), '+'));
+            assert_null(strchr(money_text(*state, (Currency){0}, value), '+'));
+            assert_null(strchr(units_format(*state, value, UNIT_NONE), '+'));
+            assert_null(strchr(units_format_memory(*state, value), '+'));
+        }
+    }
+}
+
 static void exact_text_reads_back_as_the_same_value(void **state) {
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     for (int i = 0; i < 3000; i++) {
@@ -102,6 +118,7 @@ int main(void) {
         cmocka_unit_test(every_spelling_gives_the_exact_value),
         cmocka_unit_test(doubtful_text_is_refused_with_its_cause),
         arena_test(people_get_three_figures),
+        arena_test(rounding_up_never_gives_an_exponent),
         arena_test(exact_text_reads_back_as_the_same_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -46,13 +46,14 @@ const AMOUNTS = [
   ["", 1, 0],
 ];
 
-function unitFor(units, value) {
-  const [name, size] = units.find((unit) => value >= unit[2]) ?? units.at(-1);
+// A value that would round up to the next unit takes that unit.
+function unitFor(units, value, digits = 3) {
+  const [name, size] = units.find((unit) => value >= unit[2] * (1 - 0.5 / 10 ** digits)) ?? units.at(-1);
   return { name, size };
 }
 
 function inUnits(units, value, gap = " ", digits = 3) {
-  const unit = unitFor(units, value);
+  const unit = unitFor(units, value, digits);
   return known(value) ? figures(value / unit.size, digits) + gap + unit.name : "unknown";
 }
 

@@ -182,7 +182,7 @@ static bool is_possible(const Scaling *scaling, int gpus, double batch, Error *e
     }
     if (scaling->sweep->kind == SWEEP_WEAK_SCALING && batch != floor(batch)) {
         return key_impossible(error, &(Origin){0}, batch_key(scaling),
-                              "its share of the batch is %.3g, which is no whole number; give a larger %s",
+                              "its share of the batch is %g, which is no whole number; give a larger %s",
                               batch, batch_key(scaling));
     }
     return true;

@@ -121,7 +121,7 @@ const char *loss_text(Arena *arena, const SweepRow *row, const SweepRow *better,
         return arena_format(
             arena, "a %s takes %s computing time %s at %s%s%s", row->tokens_per_s > 0 ? "token" : "sample",
             longer < 1 ? arena_format(arena, "%.0f%% more", 100 * longer)
-                       : arena_format(arena, "%.3g× as much", 1 + longer),
+                       : arena_format(arena, "%s× as much", figures_text(arena, 1 + longer)),
             longer < 1 ? "than" : "as", name, replanned ? "; its plan is " : "", replanned ? row->plan : "");
     }
     bool on_links = (worst >= ACCOUNT_TENSOR && worst <= ACCOUNT_PIPELINE) || worst == ACCOUNT_OFFLOAD;

@@ -6,6 +6,7 @@
 
 #include "analysis/cost/prices.h"
 #include "analysis/studies/sweep/verdict.h"
+#include "sim/base/figures.h"
 #include "sim/base/text.h"
 
 /* With no more slices than this, the first axis gets a sentence for each. */
@@ -88,10 +89,10 @@ static void say(const Slice *slice, const char *sentence) {
 
 static const char *faster_text(const Slice *slice, const SweepRow *row, const SweepRow *other) {
     double gain = row_gain(row, other);
-    return gain < 1.995
-               ? arena_format(slice->judge->arena, "%.0f%% faster than %s", 100 * (gain - 1),
-                              phrase(slice, other))
-               : arena_format(slice->judge->arena, "%.3g× as fast as %s", gain, phrase(slice, other));
+    return gain < 1.995 ? arena_format(slice->judge->arena, "%.0f%% faster than %s", 100 * (gain - 1),
+                                       phrase(slice, other))
+                        : arena_format(slice->judge->arena, "%s× as fast as %s",
+                                       figures_text(slice->judge->arena, gain), phrase(slice, other));
 }
 
 /* A speed is that of one NIC, and buyers are quoted whole nodes. */

@@ -1,5 +1,6 @@
 /* How a job scales: what the most GPUs deliver, where efficiency falls off, and why. */
 #include "analysis/studies/sweep/verdict.h"
+#include "sim/base/figures.h"
 
 /* Efficiency this far above 1 needs explaining. */
 #define SUPERLINEAR 1.05
@@ -13,9 +14,9 @@ static void say_headline(const Judge *judge, const SweepRow *baseline, const Swe
                     baseline->label, baseline->gpus == 1 ? "s" : "", throughput_text(arena, baseline));
         return;
     }
-    strings_add(arena, verdict, "%s deliver %.3g× the throughput of %.0f: %s, at %.0f%% efficiency.",
-                largest->label, row_gain(largest, baseline), baseline->gpus, throughput_text(arena, largest),
-                100 * row_scaling(largest, baseline));
+    strings_add(arena, verdict, "%s deliver %s× the throughput of %.0f: %s, at %.0f%% efficiency.",
+                largest->label, figures_text(arena, row_gain(largest, baseline)), baseline->gpus,
+                throughput_text(arena, largest), 100 * row_scaling(largest, baseline));
     if (row_gain(fastest, largest) > 1 + VERDICT_TOLERANCE) {
         strings_add(arena, verdict, "That is slower than %s, the fastest count at %s.", fastest->label,
                     throughput_text(arena, fastest));

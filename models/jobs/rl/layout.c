@@ -212,7 +212,7 @@ bool rl_check(Arena *arena, Job *job, Job *update, Notes *notes, Error *error) {
     }
     if (training->global_batch > NOTABLE_PADDING * minibatch_samples(job)) {
         notes_add(arena, notes, NOTE_APPROXIMATED, "rl.minibatches",
-                  "Each minibatch of %.4g samples is padded to %d, to give whole micro-batches.",
+                  "Each minibatch of %g samples is padded to %d, to give whole micro-batches.",
                   minibatch_samples(job), training->global_batch);
     }
     return true;

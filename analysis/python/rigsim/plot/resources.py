@@ -84,7 +84,9 @@ def links(source: style.Source, *, names: Iterable[str] | None = None) -> Figure
         axes.stairs(100 * used, edges / unit_s, fill=True, color=style.SERIES)
         capacity = facts["capacity_bytes_per_s"] / 1e9
         heading = f"{facts['kind']} ({facts['name']}): {facts['busy_s'] / (edges[-1] - edges[0]):.1%}"
-        heading += " on average" if np.isnan(capacity) else f" of {capacity:.3g} GB/s on average"
+        heading += (
+            " on average" if np.isnan(capacity) else f" of {style.figure_text(capacity)} GB/s on average"
+        )
         axes.set_title(style.literal(heading), loc="left", fontsize=9.5)
         axes.set(xlim=(edges[0] / unit_s, edges[-1] / unit_s), ylim=(0, 100), yticks=(0, 50, 100))
         axes.set_ylabel("in use (%)")

@@ -227,7 +227,7 @@ def cost(source: style.Source) -> Figure:
     if not priced:
         raise RigsimError("no row has a price; give one under economics in the scenario")
     job = priced[0]["job"]
-    size, word = next(entry for entry in _AMOUNTS if job["amount"] >= entry[0] or entry[0] == 1)
+    size, word = next(entry for entry in _AMOUNTS if job["amount"] >= 0.9995 * entry[0] or entry[0] == 1)
     amount = f"{style.figure_text(job['amount'] / size)} {word}{job['unit']}"
     title = f"Cost against time: {style.job_name(result)}, {amount}"
     figure, (axes,) = style.new_figure(title, 4.6 + 0.1 * min(len(rows), 20))
