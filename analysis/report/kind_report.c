@@ -12,6 +12,12 @@ const char *result_shortfall(const Result *result) {
     return job->kind->shortfall && result->memory.fits ? job->kind->shortfall(job, &measures) : NULL;
 }
 
+bool result_is_paced(const Result *result) {
+    const Job *job = &result->scenario.job;
+    Measures measures = result_measures(result);
+    return job->kind->is_paced && job->kind->is_paced(job, &measures);
+}
+
 Panels result_panels(Arena *arena, const Result *result) {
     const Job *job = &result->scenario.job;
     Measures measures = result_measures(result);
@@ -63,6 +69,9 @@ void result_add_kind_json(Arena *arena, const Result *result, json_t *document) 
     json_object_update_new(document,
                            json_pack("{ss ss? so so}", "step_noun", result_step_noun(result), "shortfall",
                                      result_shortfall(result), "figures", figures, "figure_texts", texts));
+    if (job->kind->is_paced) {
+        json_object_set_new(document, "paced", json_boolean(result_is_paced(result)));
+    }
 }
 
 json_t *result_figure_texts(Arena *arena, const Result *result) {

@@ -6,6 +6,8 @@
 
 /* "overloaded", when it cannot keep up with what was asked; otherwise NULL. */
 const char *result_shortfall(const Result *result);
+/* Whether the arrival of work sets its throughput, and not the GPUs. */
+bool result_is_paced(const Result *result);
 Panels result_panels(Arena *arena, const Result *result);
 /* What must fit; or more, where an engine fills what is left with its cache. */
 double result_used_bytes(const Result *result);

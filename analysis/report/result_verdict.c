@@ -4,6 +4,7 @@
 
 #include "analysis/answer/advice/advice.h"
 #include "analysis/cost/projection.h"
+#include "analysis/report/kind_report.h"
 #include "models/parallel/plan.h"
 #include "sim/base/text.h"
 
@@ -29,8 +30,12 @@ const char *weak_evidence_text(Arena *arena, const Range *range) {
                         100 * range->error);
 }
 
+double scaling_to_show(const Result *result) {
+    return result_is_paced(result) ? NAN : result->scaling_efficiency;
+}
+
 const char *scaling_remark(Arena *arena, const Result *result) {
-    if (!(round(100 * result->scaling_efficiency) > 100) || !result->scenario.job.kind->shared_work) {
+    if (!(round(100 * scaling_to_show(result)) > 100) || !result->scenario.job.kind->shared_work) {
         return NULL;
     }
     const Job *job = &result->scenario.job;
@@ -93,11 +98,11 @@ Strings result_verdict(Arena *arena, const Result *result) {
                     scenario->job.cluster.nodes, decimals, gain, gain < 1 ? ": one alone is faster" : "");
     }
     strings_add(arena, &verdict, "%s", result->bottleneck);
+    double efficiency = scaling_to_show(result);
     const char *scaling =
-        isnan(result->scaling_efficiency) ||
-                (cluster_gpus(&scenario->job.cluster) == 1 && result->scaling_efficiency > 0.995)
+        isnan(efficiency) || (cluster_gpus(&scenario->job.cluster) == 1 && efficiency > 0.995)
             ? ""
-            : arena_format(arena, "Scaling efficiency %.0f%%, ", 100 * result->scaling_efficiency);
+            : arena_format(arena, "Scaling efficiency %.0f%%, ", 100 * efficiency);
     strings_add(arena, &verdict, "Plan: %s. %s%.0f%% of peak arithmetic (MFU).",
                 plan_text(arena, &scenario->job), scaling, 100 * result->mfu);
     if (scaling_remark(arena, result)) {

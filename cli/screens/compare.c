@@ -1,6 +1,7 @@
 #include "cli/screens/compare.h"
 
 #include "analysis/report/kind_report.h"
+#include "analysis/report/result_verdict.h"
 #include "analysis/studies/compare/verdict.h"
 #include "cli/screens/projection.h"
 #include "cli/screens/result.h"
@@ -178,10 +179,8 @@ static void print_money(Arena *arena, const Comparison *comparison) {
         const Result *result = study->items[row].result;
         const JobProjection *projection = result->projection;
         table_cell(arena, &table, study->items[row].label);
-        table_cell(arena, &table,
-                   isnan(result->scaling_efficiency)
-                       ? "-"
-                       : arena_format(arena, "%.0f%%", 100 * result->scaling_efficiency));
+        double scaling = scaling_to_show(result);
+        table_cell(arena, &table, isnan(scaling) ? "-" : arena_format(arena, "%.0f%%", 100 * scaling));
         table_cell(arena, &table,
                    isnan(projection->power.mean_w) ? "unknown"
                                                    : rough_text(arena, projection->power.mean_w / 1000));

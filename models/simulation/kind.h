@@ -84,6 +84,8 @@ struct JobKind {
     Strings (*verdict)(Arena *arena, const Job *job, const Measures *measures);
     /* A few words, such as "overloaded", when it cannot keep up with what was asked; otherwise NULL. */
     const char *(*shortfall)(const Job *job, const Measures *measures);
+    /* Whether work arrives more slowly than it could be done, so that throughput says nothing of the GPUs. */
+    bool (*is_paced)(const Job *job, const Measures *measures);
     const char *(*software)(Arena *arena, const Job *job); /* in place of "PyTorch, bf16, adam." */
     const KindColumn *columns;                             /* ends in {0} */
     const char *step_noun;                                 /* NULL for "step" */

@@ -1,6 +1,7 @@
 """Serving and embedding, from a scenario to its answers."""
 
 import json
+import re
 
 import pytest
 from pytest import approx
@@ -175,3 +176,20 @@ def test_a_results_scenario_reads_back(rigsim, serve, load):
 )
 def test_what_cannot_be_meant_is_refused_at_its_key(rigsim, document, key):
     assert rigsim.error("run", "-", stdin=json.dumps(document))["key"] == key
+
+
+@pytest.mark.parametrize(
+    ("load", "paced"), [({"request_rate": 2}, True), ({"request_rate": 900}, False), ({}, False)]
+)
+def test_scaling_is_quoted_only_where_the_gpus_set_the_throughput(serve, load, paced):
+    result = serve(cluster="2xh100", parallel={"data": 2}, requests=400, **load)
+    assert result["paced"] == paced and result["scaling_efficiency"] > 0
+    assert ("Scaling efficiency" in " ".join(result["verdict"])) != paced
+
+
+def test_studies_of_a_paced_service_quote_no_efficiency(rigsim):
+    job = ["--model=llama-3.1-8b", "--set=inference={request_rate: 2, requests: 400}"]
+    curve = rigsim("scale", *job, "--cluster=2xh100", "--gpus=1,2").stdout
+    assert "The request rate" in curve and "50%" not in curve
+    offers = rigsim("compare", *job, "2xh100", "2xa100", "--details").stdout
+    assert re.search(r"scaling .*\n2× H100 SXM +- ", offers)

@@ -215,3 +215,14 @@ def test_names_stay_text(report, named_job, command):
     assert names["cluster"] in page.inner_text(".kicker") or command == "scale"  # which renames it
     assert names["model"] in page.inner_text("body")
     assert page.locator("#assumptions").is_visible()
+
+
+def test_a_figure_that_rounds_up_takes_the_next_unit(report):
+    page, _ = report("run", *JOB, "--cluster", "1xa100")
+    figures = "[amountText(999.7e6), amountText(999.7e6, 4), metricText(999.7, 'W'), timeText(0.9997)]"
+    assert page.evaluate(figures) == ["1B", "999.7M", "1 kW", "1 s"]
+
+
+def test_a_paced_service_shows_no_scaling(report):
+    page, _ = report("run", "--model=gpt2", "--cluster=2xa100", "--set=inference={request_rate: 1}")
+    assert "Memory" in texts(page, "#figures dt") and "Scaling efficiency" not in texts(page, "#figures dt")

@@ -217,7 +217,7 @@ const COLUMNS = {
   price: ratedColumn("price", (row) => moneyText(row.cost.price_usd)),
   step: ratedColumn(STEP_NOUN, (row) => timeText(row.step_time_s)),
   power: ratedColumn("power", (row) => metricText(row.power.mean_w, "W")),
-  scaling: ratedColumn("scaling", (row) => percent(row.scaling_efficiency)),
+  scaling: ratedColumn("scaling", (row) => (row.paced ? "–" : percent(row.scaling_efficiency))),
   memory: {
     heading: "memory",
     cell: (row) => (isDone(row) ? element("span", { class: !row.fits && "bad" }, memoryUse(row)) : "–"),

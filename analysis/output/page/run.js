@@ -39,13 +39,14 @@ function keyFigures(run) {
           timeText(run.step_time_s),
           `${amountText(model.parameters)} parameters on ${counted(run.gpus, "GPU")}`,
         ),
-        tile(
-          "Scaling efficiency",
-          percent(run.scaling_efficiency),
-          run.scaling_efficiency >= 1.005
-            ? "of one GPU alone, which must do work that these share out"
-            : "of a GPU's speed when alone",
-        ),
+        !run.paced &&
+          tile(
+            "Scaling efficiency",
+            percent(run.scaling_efficiency),
+            run.scaling_efficiency >= 1.005
+              ? "of one GPU alone, which must do work that these share out"
+              : "of a GPU's speed when alone",
+          ),
         tile(
           "Arithmetic used (MFU)",
           percent(run.mfu, run.mfu < 0.01 ? 2 : 0),

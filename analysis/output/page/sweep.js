@@ -245,7 +245,7 @@ function scaleSections(answer) {
     label,
     rate,
     ratedColumn("speed-up", (row) => `${figures(row.speedup)}×`),
-    ratedColumn("efficiency", (row) => percent(row.relative_efficiency)),
+    ratedColumn("efficiency", (row) => (row.paced ? "–" : percent(row.relative_efficiency))),
     step,
     time,
     cost,

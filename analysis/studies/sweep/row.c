@@ -39,6 +39,7 @@ static void read_figures(Arena *arena, json_t *json, SweepRow *row) {
     int link_kind = names_find(text_at(arena, link, "kind"), link_kind_names, LINK_KIND_NONE);
     *row = (SweepRow){
         .fits = json_is_true(json_object_get(json, "fits")),
+        .paced = json_is_true(json_object_get(json, "paced")),
         .label = text_at(arena, json, "label"),
         .reason = text_at(arena, json, "reason"),
         .shortfall = text_at(arena, json, "shortfall"),

@@ -14,6 +14,7 @@ typedef struct {
     int point;
     bool done; /* or else impossible */
     bool fits;
+    bool paced; /* the arrival of work sets its throughput */
     const JobKind *kind;
     const char *label, *reason, *model, *cluster, *plan, *bottleneck, *network, *software;
     double gpus, nodes, global_batch;

@@ -77,8 +77,15 @@ const SweepRow *verdict_of_scaling(const Judge *judge) {
         return NULL;
     }
     const SweepRow *largest = rows.items[rows.count - 1];
-    say_headline(judge, rows.items[0], largest);
-    say_efficiency(judge, &rows);
+    if (largest->paced) {
+        strings_add(judge->arena, &judge->answer->verdict,
+                    "The request rate, and not the GPUs, sets the throughput: %s on %s. To see how the GPUs "
+                    "scale, leave out inference.request_rate.",
+                    throughput_text(judge->arena, largest), largest->label);
+    } else {
+        say_headline(judge, rows.items[0], largest);
+        say_efficiency(judge, &rows);
+    }
     if (too_few) {
         strings_add(judge->arena, &judge->answer->verdict, "The job %s %s, so speed-ups count from %.0f.",
                     too_few->fits ? "is too much for" : "does not fit in the memory of", too_few->label,

@@ -243,6 +243,10 @@ static bool is_random(const Job *job) {
            inference->prompt.deviation + inference->output.deviation > 0;
 }
 
+static bool is_paced(const Job *job, const Measures *measures) {
+    return job->inference.requests_per_s > 0 && !serving_is_overloaded(measures->details);
+}
+
 static bool may_be(const ParallelSpec *plan, size_t offset, int own, int degree) {
     return !origin_given(&plan->origin, offset) || own == degree;
 }
@@ -297,6 +301,7 @@ const JobKind serving_kind = {
     .pace = serving_pace,
     .verdict = serving_verdict,
     .shortfall = serving_shortfall,
+    .is_paced = is_paced,
     .software = serving_software,
     .columns = columns,
     .step_noun = "run",
