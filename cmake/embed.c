@@ -1,5 +1,6 @@
-/* The build's own tool: embed ROOT SYMBOL OUTPUT FILE... [--parsed FILE...] writes a C file that holds the files as
- * the EmbeddedFiles SYMBOL. Those after --parsed come with their trees: reading them would be half of a small job. */
+/* The build's own tool: embed ROOT SYMBOL OUTPUT FILE... [--parsed FILE...] writes a C file that holds the
+ * files as the EmbeddedFiles SYMBOL. Those after --parsed come with their trees: reading them would be half
+ * of a small job. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +40,8 @@ static int write_node(Arena *arena, Embedder *embedder, const Node *node) {
     for (int i = 0; i < count; i++) {
         children[i] = write_node(arena, embedder, node->children.items[i]);
     }
-    fprintf(output, "static const Node node_%d = {.kind = %d, .line = %d, .quoted = %d, .blank = %d, .aliased = %d, ",
+    fprintf(output,
+            "static const Node node_%d = {.kind = %d, .line = %d, .quoted = %d, .blank = %d, .aliased = %d, ",
             embedder->nodes, node->kind, node->line, node->quoted, node->blank, node->aliased);
     write_field(output, "key", node->key);
     write_field(output, "text", node->text);
@@ -87,7 +89,8 @@ static bool write_files(Arena *arena, void *context, Error *error) {
 int main(int count, char **arguments) {
     Embedder embedder = {arguments, count, count > FIRST_FILE ? fopen(arguments[3], "w") : NULL, 0};
     Error error = {.message = "cannot write the output"};
-    if (!embedder.output || !arena_with_scratch(write_files, &embedder, &error) || fclose(embedder.output) != 0) {
+    if (!embedder.output || !arena_with_scratch(write_files, &embedder, &error) ||
+        fclose(embedder.output) != 0) {
         fprintf(stderr, "embed: %s\n", error.message);
         return EXIT_FAILURE;
     }

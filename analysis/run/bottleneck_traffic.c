@@ -74,9 +74,9 @@ BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation,
         count_uses(arena, workforce->roles.items[r].threads.items[0].step, 1, account, &uses[r]);
     }
     double **channel_s = ARENA_NEW(arena, double *, folding->world.channels.count);
-for (int c = 0; c < folding->world.channels.count; c++) {
-channel_s[c] = ARENA_NEW(arena, double, folding->world.channels.items[c].variant_count);
-}
+    for (int c = 0; c < folding->world.channels.count; c++) {
+        channel_s[c] = ARENA_NEW(arena, double, folding->world.channels.items[c].variant_count);
+    }
     BottleneckTraffic traffic = {0};
     double longest_s = 0;
     for (int s = 0; s < folding->simulated.count; s++) {
@@ -90,7 +90,7 @@ channel_s[c] = ARENA_NEW(arena, double, folding->world.channels.items[c].variant
         }
     }
     const double *busy_s = links_busy_s(arena, &folding->world, channel_s);
-for (int r = 0; r < folding->links.count; r++) {
+    for (int r = 0; r < folding->links.count; r++) {
         if (busy_s[r] > traffic.link_busy_s * (1 + LINK_ROUNDING)) {
             int link = folding->links.items[r].first;
             traffic.link = fabric_kind_of(simulation->fabric, link);

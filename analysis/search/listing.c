@@ -40,7 +40,7 @@ typedef struct {
     Plan plan;
     bool autocasts; /* it changes the layers, so such plans have profiles of their own */
     IntList pipelines;
-    bool *hopeless; /* for each of them, from this micro-batch on */
+    bool *hopeless;    /* for each of them, from this micro-batch on */
     double interest_s; /* for a sample: where there is no horizon, slower plans keep a rough estimate */
 } Lister;
 
@@ -93,7 +93,8 @@ static void learn_from(Lister *lister, const Candidate *candidate) {
         lister->interest_s = fmin(lister->interest_s, interest_s);
     } else if (shortcomings(listing->job, candidate) == 0) {
         double known_s = listing->horizon_s;
-        while (interest_s < known_s && !atomic_compare_exchange_weak(&listing->horizon_s, &known_s, interest_s)) {
+        while (interest_s < known_s &&
+               !atomic_compare_exchange_weak(&listing->horizon_s, &known_s, interest_s)) {
         }
     }
 }
@@ -107,9 +108,10 @@ static bool list_shardings(Arena *arena, Lister *lister, const Profile *profile)
         Candidate candidate = admitted.items[i];
         lister->trial->parallel.zero = candidate.plan.zero;
         lister->trial->parallel.shard_group = candidate.plan.shard_group;
-double horizon_s = lister->listing->horizon_s;
-        candidate.estimate = estimate_plan(arena, lister->trial, &split,
-                                           fmin(lister->interest_s, horizon_s) * candidate.samples / ESTIMATE_MARGIN);
+        double horizon_s = lister->listing->horizon_s;
+        candidate.estimate =
+            estimate_plan(arena, lister->trial, &split,
+                          fmin(lister->interest_s, horizon_s) * candidate.samples / ESTIMATE_MARGIN);
         hopeless &= candidate.estimate.hopeless;
         if (is_within(&candidate, horizon_s)) {
             learn_from(lister, &candidate);
@@ -144,10 +146,11 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
             expert_tensor = job_expert_tensor(lister->trial);
             profile = estimate_profile(arena, lister->trial, &lister->times);
         }
-        if (profile_least_s(&profile, pipeline_of(lister->trial)) / admitted.items[0].samples > lister->listing->horizon_s) {
-continue;
-}
-IntList chunks = space_chunks(arena, job, plan, profile_layers(&profile));
+        if (profile_least_s(&profile, pipeline_of(lister->trial)) / admitted.items[0].samples >
+            lister->listing->horizon_s) {
+            continue;
+        }
+        IntList chunks = space_chunks(arena, job, plan, profile_layers(&profile));
         bool hopeless = lister->listing->breadth != LIST_COMPLETE;
         for (int c = 0; c < chunks.count; c++) {
             plan->chunks = chunks.items[c];
@@ -296,5 +299,6 @@ double listing_work(Arena *arena, const Job *job) {
         }
     }
     count *= job->training.micro_batch ? 1 : USUAL_MICRO_BATCHES;
-    return (WORK_PER_PLAN * count + (double)WORK_PER_SPLIT * splits.count) * space_recomputes(arena, job).count;
+    return (WORK_PER_PLAN * count + (double)WORK_PER_SPLIT * splits.count) *
+           space_recomputes(arena, job).count;
 }

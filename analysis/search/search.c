@@ -16,8 +16,7 @@ bool search_is_needed(const Job *job) {
 
 double search_expected_work(Arena *arena, const Job *job) {
     /* It may spend as much again on what it has listed. */
-    return 2 * listing_work(arena, job) +
-           (double)WORK_PER_GPU * cluster_gpus(&job->cluster);
+    return 2 * listing_work(arena, job) + (double)WORK_PER_GPU * cluster_gpus(&job->cluster);
 }
 
 void search_hold_batch(Job *job) {
@@ -80,7 +79,8 @@ static bool trusts_bounds(const Searcher *searcher) {
 }
 
 /* `horizon_s` is the listing's. */
-static bool search_among(Arena *scratch, Searcher *searcher, Breadth breadth, double *horizon_s, Error *error) {
+static bool search_among(Arena *scratch, Searcher *searcher, Breadth breadth, double *horizon_s,
+                         Error *error) {
     const Job *job = searcher->job;
     Search *search = searcher->search;
     Listed listed;
@@ -111,12 +111,13 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
                       : wants_one && trusts_bounds(searcher) ? LIST_PROMISING
                                                              : LIST_HOPEFUL;
     double horizon_s = 0;
-    if (!resolve_headroom(scratch, job, error) || !search_among(scratch, searcher, breadth, &horizon_s, error)) {
+    if (!resolve_headroom(scratch, job, error) ||
+        !search_among(scratch, searcher, breadth, &horizon_s, error)) {
         return false;
     }
     /* The guess that set the horizon may have been too hopeful, in time or in memory. */
-    bool settled = search->too_slow.least_s_per_sample > 0 || isinf(horizon_s) ||
-                   search->samples_per_s * horizon_s >= 1;
+    bool settled =
+        search->too_slow.least_s_per_sample > 0 || isinf(horizon_s) || search->samples_per_s * horizon_s >= 1;
     if (!settled && !search_among(scratch, searcher, LIST_HOPEFUL, &horizon_s, error)) {
         return false;
     }

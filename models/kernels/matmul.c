@@ -14,7 +14,6 @@ typedef struct {
     double rows, columns;
 } Tile;
 
-
 static const Tile tiles[] = {{256, 128}, {128, 256}, {128, 128}, {128, 64}, {64, 128},
                              {64, 64},   {128, 32},  {32, 128},  {32, 32}};
 

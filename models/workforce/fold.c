@@ -3,8 +3,6 @@
 #include "models/collectives/flow.h"
 #include "models/workforce/symmetry.h"
 
-
-
 typedef ARRAY(LinkLoad) Loads;
 
 /* One class of groups. */
@@ -22,8 +20,8 @@ typedef struct {
     Symmetry symmetry;
     Representative *link_classes;
     int *resource_after; /* for each class of links, one more than its resource; 0 until it has one */
-    int *load_after; /* scratch: for each class of links, one more than its place in a list of loads */
-    int *ports;           /* simulated participants × ports */
+    int *load_after;     /* scratch: for each class of links, one more than its place in a list of loads */
+    int *ports;          /* simulated participants × ports */
     Folding folding;
 } Folder;
 
@@ -180,7 +178,7 @@ Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric,
     folder.symmetry = symmetry_find(arena, workforce, fabric, fold && !workforce->random);
     folder.link_classes = representatives(arena, &folder.symmetry.links);
     folder.resource_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
-folder.load_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
+    folder.load_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
 
     Folding *folding = &folder.folding;
     folding->simulated_of = folder.symmetry.participants.class_of;
@@ -202,8 +200,8 @@ folder.load_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
     add_threads(&folder);
     folding->world.resources = folding->links.count;
     folding->world.ports = workforce->communicators.count * SIDE_COUNT;
-folding->world.runs_every_lap = !fold;
-folding->world.devices = folding->simulated.count;
+    folding->world.runs_every_lap = !fold;
+    folding->world.devices = folding->simulated.count;
     folding->world.warmup_steps = workforce->warmup_steps;
     folding->world.host_account = ACCOUNT_HOST;
     folding->world.cohort_account = ACCOUNT_TENSOR;

@@ -238,8 +238,8 @@ static const Layer *head_layer(LayerBuilder builder, const Shard *shard) {
 }
 
 typedef struct {
-LayerShape shape;
-const Layer *layer;
+    LayerShape shape;
+    const Layer *layer;
 } ShapedLayer;
 
 Network transformer_network(Arena *arena, const Job *job, const Device *device, BatchShape batch) {

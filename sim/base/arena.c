@@ -3,13 +3,13 @@
 
 #include <assert.h>
 #include <limits.h>
+#include <stdalign.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <stdalign.h>
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns are seen. */
 #if defined(__has_feature)

@@ -49,11 +49,12 @@ char *arena_format_list(Arena *arena, const char *format, va_list arguments) __a
         int capacity;                                                                                        \
     } /* NOLINT(bugprone-macro-parentheses) */
 /* Makes room for `more` items, which must be above 0. */
-#define ARRAY_RESERVE(arena, array, more) \
-    ((array)->items = (array)->count <= (array)->capacity - (more) \
-                          ? (array)->items \
-                          : arena_grow(arena, (array)->items, &(array)->capacity, more, sizeof *(array)->items))
-#define ARRAY_PUSH(arena, array, ...) \
+#define ARRAY_RESERVE(arena, array, more)                                                                    \
+    ((array)->items =                                                                                        \
+         (array)->count <= (array)->capacity - (more)                                                        \
+             ? (array)->items                                                                                \
+             : arena_grow(arena, (array)->items, &(array)->capacity, more, sizeof *(array)->items))
+#define ARRAY_PUSH(arena, array, ...)                                                                        \
     (ARRAY_RESERVE(arena, array, 1), (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
 void *arena_grow(Arena *arena, const void *items, int *capacity, int more, size_t size)

@@ -8,7 +8,7 @@ typedef struct {
     const char *path; /* from the project's root */
     const char *text; /* ends in NUL */
     size_t size;
-const struct Node *tree; /* where the build has parsed it; or NULL */
+    const struct Node *tree; /* where the build has parsed it; or NULL */
 } EmbeddedFile;
 
 /* The build defines one for each folder with data: topologies_files, models_files and so on. */

@@ -58,7 +58,7 @@ bool tree_load_embedded(Arena *arena, const EmbeddedFiles *files, const char *pa
         return error_system(error, "%s is not built into this program", path);
     }
     *root = file->tree;
-return file->tree || tree_parse(arena, file->path, file->text, file->size, root, error);
+    return file->tree || tree_parse(arena, file->path, file->text, file->size, root, error);
 }
 
 Strings tree_embedded_keys(Arena *arena, const EmbeddedFiles *files, const char *path, const char *key) {

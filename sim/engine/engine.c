@@ -51,7 +51,7 @@ static void create(Engine *engine) {
     engine->paths.arena = arena;
     create_hosts(engine);
     int tasks = engine->stream_count + world->channels.count;
-    
+
     engine->share = share_new(arena, world->resources + 2 * world->devices, tasks);
     engine->devices = ARENA_NEW(arena, DeviceState, world->devices);
     engine->step_arrivals = ARENA_NEW(arena, int, world->warmup_steps + world->steps);
@@ -80,7 +80,8 @@ void engine_end_step(Engine *engine, Host *host) {
     if (recorded >= 0 && now_ps >= ends_ps[recorded]) {
         ends_ps[recorded] = now_ps;
         if (recorded == 0 || recorded == world->steps) {
-            path_assign(&engine->paths, recorded == 0 ? &engine->warmup_path : &engine->last_path, &engine->cause);
+            path_assign(&engine->paths, recorded == 0 ? &engine->warmup_path : &engine->last_path,
+                        &engine->cause);
         }
     }
     if (++engine->step_arrivals[step] == engine->foreground_threads) {
@@ -128,7 +129,8 @@ static void report_progress(const Engine *engine) {
     for (int t = 0; t < engine->world->threads.count; t++) {
         issued_ops += (double)engine->hosts[t].issued_ops;
     }
-    atomic_store(engine->observer.thousandths, (int)fmin(1000, 1000 * issued_ops / expected_ops(engine->world)));
+    atomic_store(engine->observer.thousandths,
+                 (int)fmin(1000, 1000 * issued_ops / expected_ops(engine->world)));
 }
 
 static bool run_event(Engine *engine, Event event, Error *error) {
@@ -170,8 +172,8 @@ static void settle_rates(Engine *engine) {
 }
 
 static bool may_go_on(Engine *engine, Island *island) {
-    return island->queue.count &&
-           (queue_next_ps(&island->queue) <= queue_next_ps(&engine->turns) || island_may_run_ahead(engine, island));
+    return island->queue.count && (queue_next_ps(&island->queue) <= queue_next_ps(&engine->turns) ||
+                                   island_may_run_ahead(engine, island));
 }
 
 /* Runs the first event of all, and as many more of its island's as no other can disturb. */
@@ -202,8 +204,8 @@ static bool take_turn(Engine *engine, Error *error) {
 static bool run_events(Engine *engine, Error *error) {
     advance_runnable(engine);
     if (queue_next_ps(&engine->turns) > 0) {
-settle_rates(engine);
-}
+        settle_rates(engine);
+    }
     while (!engine->finished) {
         if (!engine->turns.count) {
             return deadlock(engine, error);
@@ -219,7 +221,8 @@ static void gather(const Engine *engine) {
     const World *world = engine->world;
     for (int account = 0; account < ACCOUNT_LIMIT; account++) {
         engine->outcome->critical_path.seconds[account] =
-            clock_to_s(path_ps(&engine->last_path, account) - path_ps(&engine->warmup_path, account) + engine->skipped_path_ps[account]);
+            clock_to_s(path_ps(&engine->last_path, account) - path_ps(&engine->warmup_path, account) +
+                       engine->skipped_path_ps[account]);
     }
     for (int c = 0; c < world->channels.count; c++) {
         const Channel *channel = &world->channels.items[c];

@@ -62,8 +62,8 @@ typedef struct {
     Picoseconds start_ps, end_ps;
 } Span;
 
-/* Each function may be NULL. The first two see only the steps after the warm-up. With any of them, every event
- * is run, in the order of time. */
+/* Each function may be NULL. The first two see only the steps after the warm-up. With any of them, every
+ * event is run, in the order of time. */
 typedef struct {
     void *context;
     void (*span)(void *context, const Span *span);
@@ -88,7 +88,7 @@ typedef struct {
     double jitter;      /* the coefficient of variation of each kernel's time */
     uint64_t seed;
     bool runs_every_lap; /* even those that repeat the one before (laps.h) */
-long most_events; /* 0 for ENGINE_LIMIT_EVENTS */
+    long most_events;    /* 0 for ENGINE_LIMIT_EVENTS */
 } World;
 
 typedef struct {
@@ -97,13 +97,13 @@ typedef struct {
 
 /* Sums are over the steps after the warm-up. */
 typedef struct {
-    Picoseconds *step_ends_ps; /* the end of the warm-up, then of each step */
-    Accounts *thread_accounts; /* each thread's main stream, between the ends of its own steps */
-    Accounts critical_path;    /* the chain of tasks that each set off the next */
-    double *resource_busy_s;   /* the time that each resource's traffic needs at its full capacity */
-    double *device_busy_s;     /* the time in which each device had a kernel running */
+    Picoseconds *step_ends_ps;   /* the end of the warm-up, then of each step */
+    Accounts *thread_accounts;   /* each thread's main stream, between the ends of its own steps */
+    Accounts critical_path;      /* the chain of tasks that each set off the next */
+    double *resource_busy_s;     /* the time that each resource's traffic needs at its full capacity */
+    double *device_busy_s;       /* the time in which each device had a kernel running */
     long events, skipped_events; /* the second are those of the first that were in skipped laps */
-int islands;
+    int islands;
 } Outcome;
 
 /* `observer` may be NULL. A deadlock is an error that names who waits. */

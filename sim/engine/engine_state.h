@@ -105,8 +105,8 @@ struct Host {
 typedef struct {
     Stream *arrived;
     int arrivals;
-    const Flow *flow; /* NULL until all have arrived */
-    bool working; /* past the latency */
+    const Flow *flow;          /* NULL until all have arrived */
+    bool working;              /* past the latency */
     bool is_bridge, entangled; /* see islands.h */
     Picoseconds start_ps, last_arrival_ps;
     Picoseconds least_latency_ps; /* of a bridge's variants */
@@ -153,9 +153,9 @@ typedef struct {
     Outcome *outcome;
     Picoseconds now_ps;
     Island *islands;
-    int *island_of;   /* for each task */
-    EventQueue turns; /* of the islands, each at its next event; without the one that is running */
-    Island *island;   /* that is running */
+    int *island_of;         /* for each task */
+    EventQueue turns;       /* of the islands, each at its next event; without the one that is running */
+    Island *island;         /* that is running */
     Picoseconds horizon_ps; /* before which nothing can reach that one */
     int *bridge_users;      /* for each resource */
     Laps *laps;             /* NULL when none may be skipped */

@@ -95,7 +95,8 @@ static void issue(Engine *engine, Host *host, const Op *op) {
         break;
     case OP_AWAIT:
     case OP_FOLLOW:
-        enqueue_wait(engine, host, op, op->code == OP_AWAIT ? host->signals[op->index] : mark_of(&host->streams[op->index]));
+        enqueue_wait(engine, host, op,
+                     op->code == OP_AWAIT ? host->signals[op->index] : mark_of(&host->streams[op->index]));
         break;
     case OP_HOST_AWAIT:
         host->waiting_op = mark_reached(host->signals[op->index]) ? NULL : op;
@@ -110,12 +111,13 @@ static void issue(Engine *engine, Host *host, const Op *op) {
     host->clock_ps = clock_add(host->clock_ps, issue_ps);
 }
 
-/* Of an outermost loop. */
-static bool starts_lap(const Host *host, const Frame *frame) {
-    if (frame->next == frame->end) {
-        return host->depth == 1 && frame->turn + 1 < frame->call->loop.times;
-    }
-    return host->depth == 0 && frame->next->loop.times > 1;
+/* Of an outermost loop, and longer than what a host issues in one go. */
+static bool starts_long_lap(const Host *host, const Frame *frame) {
+    bool again = host->depth == 1 && frame->next == frame->end,
+         first = host->depth == 0 && frame->next != frame->end;
+    const Op *call = again ? frame->call : frame->next;
+    return (again || first) && call->loop.times > (again ? frame->turn + 1 : 1) &&
+           call->callee->executed_ops > LAUNCH_QUEUE_DEPTH - LAUNCH_QUEUE_RESUME;
 }
 
 static void leave(Engine *engine, Host *host) {
@@ -129,7 +131,7 @@ static void leave(Engine *engine, Host *host) {
     host->memory_bytes += frame->call->callee->unissued_bytes;
     if (frame->turn + 1 < frame->call->loop.times) {
         enter(host, frame->call, frame->turn + 1);
-        
+
     } else if (--host->depth == 1 && host->index == 0) {
         /* The middle of the first lap is the soonest that the other threads are in theirs too. */
         const Block *lap = host->frames[1].call->callee;
@@ -156,7 +158,8 @@ void host_issue(Engine *engine, Host *host) {
     while (host->queued_launches < most_launches && !host->waiting_op &&
            (host->issued_steps < steps || host->background)) {
         Frame *frame = &host->frames[host->depth];
-        if (host->depth <= 1 && host->queued_launches >= LAUNCH_QUEUE_RESUME && starts_lap(host, frame)) {
+        if (host->depth <= 1 && host->queued_launches >= LAUNCH_QUEUE_RESUME &&
+            starts_long_lap(host, frame)) {
             /* Then where it stops in this lap does not depend on where it stopped before. */
             most_launches = LAUNCH_QUEUE_RESUME;
         } else if (frame->next == frame->end) {

@@ -94,7 +94,8 @@ static bool bridges_keep_to_members(Arena *arena, const World *world, const Owne
 /* Counters and background threads tie threads together in ways that islands do not follow. */
 static bool may_part(const Engine *engine) {
     const World *world = engine->world;
-    return world->ports > 0 && world->counters.count == 0 && engine->foreground_threads == world->threads.count;
+    return world->ports > 0 && world->counters.count == 0 &&
+           engine->foreground_threads == world->threads.count;
 }
 
 static void make_bridge(Meeting *meeting, const Channel *channel) {
@@ -183,7 +184,8 @@ bool island_may_run_ahead(const Engine *engine, Island *island) {
     }
     int channel = island->queue.heap[1].task - engine->stream_count;
     const Meeting *meeting = channel < 0 ? NULL : &engine->meetings[channel];
-    return !meeting || (!meeting->is_bridge && (!island->bridges.count || !contends_with_bridge(engine, meeting)));
+    return !meeting ||
+           (!meeting->is_bridge && (!island->bridges.count || !contends_with_bridge(engine, meeting)));
 }
 
 static Island *island_of_task(const Engine *engine, int task) {

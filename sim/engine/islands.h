@@ -1,13 +1,14 @@
-/* Islands: parts of a large world that run on alone for as long as nothing can reach them. Thousands of ranks in
- * the order of time touch other memory at every event; one island stays in the processor's cache.
+/* Islands: parts of a large world that run on alone for as long as nothing can reach them. Thousands of ranks
+ * in the order of time touch other memory at every event; one island stays in the processor's cache.
  *
- * A bridge is a channel with many members, such as a data-parallel group. An island is the threads that the other
- * channels, and their resources, join: a pipeline, say. It may run ahead of the rest
+ * A bridge is a channel with many members, such as a data-parallel group. An island is the threads that the
+ * other channels, and their resources, join: a pipeline, say. It may run ahead of the rest
  * - until a bridge in which one of its streams waits could start to work, or end, and
- * - unless one of its own transfers is entangled: it contends with a bridge for a resource, so that each one's
- *   rate depends on the other's.
+ * - unless one of its own transfers is entangled: it contends with a bridge for a resource, so that each
+ * one's rate depends on the other's.
  *
- * Each bridge has a queue to itself, and runs in the order of time. The result is that of a single queue. */
+ * Each bridge has a queue to itself, and runs in the order of time. Every time is as with a single queue,
+ * though of two chains of tasks that tie, the other may become the critical path. */
 #ifndef SIM_ENGINE_ISLANDS_H
 #define SIM_ENGINE_ISLANDS_H
 

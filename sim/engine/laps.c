@@ -4,6 +4,8 @@
 
 /* An event takes many times as long as hashing an entry, so this keeps the hashing cheap. */
 #define ENTRIES_FOR_EACH_EVENT 4
+/* A hash is kept for one more comparison after each so many misses, which finds periods of several laps. */
+#define PATIENCE_MISSES 4
 #define LEAST_LAPS 3 /* two to compare, and one to skip */
 
 typedef struct {
@@ -12,10 +14,13 @@ typedef struct {
     Picoseconds account_ps[ACCOUNT_LIMIT];
 } HostTotals;
 
-/* The engine as it was when it was last hashed. */
 struct Laps {
+    long next_events;     /* before which nothing is hashed */
+    long misses, kept_at; /* hashes that did not match, in a row; how many there were at the kept one */
+
+    /* The engine as it was at the hash that is kept. */
     uint64_t hash;
-    long events, entries;
+    long events;
     Picoseconds now_ps, path_ps[ACCOUNT_LIMIT];
     HostTotals *hosts;
     double *device_busy_s, *full_speed_s; /* the second for every variant of every channel */
@@ -67,7 +72,8 @@ static void add_waiters(Hasher *hasher, const Stream *first) {
 
 static void add_stream(Hasher *hasher, const Stream *stream) {
     /* What came before the main stream's last booking can no longer change an account. */
-    Picoseconds floor_ps = clock_earlier(stream->host->streams[MAIN_STREAM].accounted_ps, hasher->engine->now_ps);
+    Picoseconds floor_ps =
+        clock_earlier(stream->host->streams[MAIN_STREAM].accounted_ps, hasher->engine->now_ps);
     add(hasher, stream->state);
     add_time(hasher, stream->finished_task_start_ps, floor_ps);
     add_time(hasher, stream->started_ps, stream->state == STREAM_RUNNING ? 0 : floor_ps);
@@ -135,7 +141,8 @@ static Hasher hash_state(const Engine *engine) {
     const EventQueue *queue = &engine->islands[0].queue;
     Hasher hasher = {engine, 0, 0};
     for (int task = 0; task < engine->stream_count + world->channels.count; task++) {
-        add_time(&hasher, queue->places[task] ? queue->heap[queue->places[task]].time_ps : 0, engine->now_ps - 1);
+        add_time(&hasher, queue->places[task] ? queue->heap[queue->places[task]].time_ps : 0,
+                 engine->now_ps - 1);
         if (task < engine->stream_count) {
             add_stream(&hasher, &engine->streams[task]);
         } else {
@@ -173,7 +180,7 @@ static int turn_of(const Host *host) {
     return host->depth > 0 ? host->frames[1].turn : 0;
 }
 
-/* How often the stretch since the last hash recurs, within the loops and the clock's limit. */
+/* How often the stretch since the kept hash recurs, within the loops and the clock's limit. */
 static int count_repeats(const Engine *engine) {
     const Laps *laps = engine->laps;
     Picoseconds room_ps = CLOCK_LIMIT_PS - engine->now_ps - engine->skipped_ps;
@@ -182,11 +189,14 @@ static int count_repeats(const Engine *engine) {
         const Host *host = &engine->hosts[t];
         int turns = turn_of(host) - laps->hosts[t].turn;
         if (turns > 0) {
-            int own = (host->frames[1].call->loop.times - 1 - turn_of(host)) / turns;
+            /* At the end of a lap, a host has already looked whether another comes. */
+            const Frame *lap = &host->frames[1];
+            int own =
+                (lap->call->loop.times - 1 - lap->turn - (host->depth == 1 && lap->next == lap->end)) / turns;
             repeats = own < repeats ? own : repeats;
         }
     }
-    return (int)repeats;
+    return repeats > 0 ? (int)repeats : 0;
 }
 
 /* Adds what a total has grown by since it was `before`, so many times more, and remembers the sum. */
@@ -228,12 +238,19 @@ static void repeat_totals(Engine *engine, int repeats) {
 
 void laps_skip_repeats(Engine *engine) {
     Laps *laps = engine->laps;
+    const Host *first = &engine->hosts[0];
     engine->lap_is_due = false;
-    if (engine->hosts[0].depth == 0 || engine->hosts[0].frames[1].call->loop.times < LEAST_LAPS || (engine->outcome->events - laps->events) * ENTRIES_FOR_EACH_EVENT < laps->entries) {
+    if (first->depth == 0 || first->frames[1].call->loop.times < LEAST_LAPS ||
+        engine->outcome->events < laps->next_events) {
         return;
     }
     Hasher state = hash_state(engine);
-    repeat_totals(engine, state.hash == laps->hash ? count_repeats(engine) : 0);
-    laps->hash = state.hash;
-    laps->entries = state.entries;
+    bool repeats = state.hash == laps->hash;
+    laps->misses = repeats ? 0 : laps->misses + 1;
+    if (repeats || laps->misses > laps->kept_at + laps->kept_at / PATIENCE_MISSES) {
+        repeat_totals(engine, repeats ? count_repeats(engine) : 0);
+        laps->hash = state.hash;
+        laps->kept_at = laps->misses;
+    }
+    laps->next_events = engine->outcome->events + state.entries / ENTRIES_FOR_EACH_EVENT;
 }

@@ -54,9 +54,9 @@ void block_kernel(Arena *arena, Block *block, int stream, int account, Kernel ke
 void block_op(Arena *arena, Block *block, Op op) {
     assert(op.code != OP_KERNELS && op.code != OP_CALL && op.code != OP_STEP_END);
     assert(op.index < SIGNAL_LIMIT || op.code < OP_SIGNAL || op.code > OP_AWAIT);
-if (op.code == OP_FOLLOW && op.index >= block->streams) {
-block->streams = op.index + 1;
-}
+    if (op.code == OP_FOLLOW && op.index >= block->streams) {
+        block->streams = op.index + 1;
+    }
     op.lead_ps = op.issue_ps;
     block->issue_s += clock_to_s(op.issue_ps);
     push(arena, block, op);
@@ -80,7 +80,8 @@ void block_call(Arena *arena, Block *block, const Block *callee, Loop loop) {
     push(arena, block, (Op){.code = OP_CALL, .callee = callee, .loop = loop});
     /* Memory moves by the same amount in each turn, so the peak is in the first or the last. */
     double turns_before_peak = callee->net.total_bytes > 0 ? loop.times - 1 : 0;
-    if (block->net.total_bytes + turns_before_peak * callee->net.total_bytes + callee->peak.total_bytes > block->peak.total_bytes) {
+    if (block->net.total_bytes + turns_before_peak * callee->net.total_bytes + callee->peak.total_bytes >
+        block->peak.total_bytes) {
         block->peak = block->net;
         if (turns_before_peak > 0) {
             add_use(&block->peak, &callee->net, turns_before_peak);

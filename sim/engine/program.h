@@ -44,9 +44,9 @@ typedef enum {
     OP_HOST,     /* only takes the host's time; a wait for it goes to the world's host account */
     OP_SIGNAL,   /* signal `index` now stands for all that has been issued to the stream */
     OP_HOST_AWAIT, /* the host waits for signal `index` */
-OP_AWAIT,    /* the stream does */
-OP_FOLLOW, /* the stream waits for all that has been issued to stream `index` */
-OP_TAKE,        /* the stream waits until it can take `amount` from counter `index` */
+    OP_AWAIT,      /* the stream does */
+    OP_FOLLOW,     /* the stream waits for all that has been issued to stream `index` */
+    OP_TAKE,       /* the stream waits until it can take `amount` from counter `index` */
     OP_POST,       /* the stream adds `amount` to counter `index` */
     OP_CALL,
     OP_STEP_END, /* issued by the engine itself */

@@ -1,6 +1,5 @@
 #include "sim/engine/queue.h"
 
-
 static bool earlier(Event a, Event b) {
     return a.time_ps - (a.task < b.task) < b.time_ps;
 }

@@ -243,8 +243,7 @@ static void arrive(Engine *engine, Stream *stream, const Entry *entry) {
         meeting->flow = &channel->variants[entry->op->amount];
         path_add(&engine->paths, &meeting->path, engine->world->host_account,
                  meeting->start_ps - meeting->last_arrival_ps);
-        task_schedule(engine, engine->stream_count + index,
-                       meeting->start_ps + meeting->flow->latency_ps);
+        task_schedule(engine, engine->stream_count + index, meeting->start_ps + meeting->flow->latency_ps);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The pruned search against the exhaustive one, on seeded jobs. SEARCH_CASES sets how many. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/run/trial.h"
 #include "analysis/search/listing.h"
@@ -77,15 +78,20 @@ static Measured measure(const Job *job, const Plan *plan) {
     return measured;
 }
 
+static Listed list(Arena *arena, const Job *job, int threads, Breadth breadth) {
+    Listed listed;
+    Error error;
+    assert_ok(listing_make(arena, job, threads, breadth, &listed, &error), &error);
+    return listed;
+}
+
 static void no_plan_beats_its_bounds(void **state) {
     int checked = 0, tight = 0;
     for (int seed = 0; seed < case_count(); seed++) {
         const char *text = random_scenario(*state, seed);
         Job *job = &scenario_of(*state, text)->job;
         search_hold_batch(job);
-        Candidates all;
-        Error error;
-        assert_ok(listing_make(*state, job, 1, true, &all, &error), &error);
+        Candidates all = list(*state, job, 1, LIST_COMPLETE).plans;
         for (int i = seed % 3; i < all.count; i += 3) {
             const Candidate *candidate = &all.items[i];
             Measured measured = measure(job, &candidate->plan);
@@ -104,6 +110,33 @@ static void no_plan_beats_its_bounds(void **state) {
     }
     /* A bound of zero would hold too. */
     assert_true(checked > 10 * case_count() && tight > checked / 2);
+}
+
+static void a_short_list_holds_every_plan_within_its_horizon(void **state) {
+    int left_out = 0;
+    for (int seed = 0; seed < case_count(); seed++) {
+        Job *job = &scenario_of(*state, random_scenario(*state, seed))->job;
+        search_hold_batch(job);
+        job->parallel.headroom = 0.05;
+        Candidates all = list(*state, job, 1, LIST_COMPLETE).plans;
+        Listed few = list(*state, job, 1, LIST_PROMISING), again = list(*state, job, 4, LIST_PROMISING);
+        assert_true(few.horizon_s == again.horizon_s && few.plans.count == again.plans.count);
+        int kept = 0;
+        for (const Candidate *one = all.items; one < all.items + all.count; one++) {
+            if (kept < few.plans.count &&
+                memcmp(&one->plan, &few.plans.items[kept].plan, sizeof(Plan)) == 0) {
+                assert_true(few.plans.items[kept].estimate.likely_s ==
+                            again.plans.items[kept].estimate.likely_s);
+                kept++;
+            } else {
+                assert_true(one->estimate.least_fullness > 1 ||
+                            one->estimate.least_s / one->samples > few.horizon_s);
+                left_out += one->estimate.least_fullness <= 1;
+            }
+        }
+        assert_int_equal(kept, few.plans.count);
+    }
+    assert_true(left_out > case_count());
 }
 
 static double score(const Job *job, const Search *search, int rank) {
@@ -159,13 +192,15 @@ static void threads_change_nothing_even_when_the_work_runs_out(void **state) {
         first = threads == 1 ? search : first;
         assert_true(search.doubt > 0 && search.doubt == first.doubt && search.work == first.work);
         assert_int_equal(search.simulated, first.simulated);
-        assert_memory_equal(search.plans.items, first.plans.items, 4 * sizeof(Plan));
+        assert_int_equal(search.plans.count, first.plans.count);
+        assert_memory_equal(search.plans.items, first.plans.items, (size_t)first.plans.count * sizeof(Plan));
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(no_plan_beats_its_bounds),
+        arena_test(a_short_list_holds_every_plan_within_its_horizon),
         arena_test(pruning_finds_what_simulating_everything_finds),
         arena_test(threads_change_nothing_even_when_the_work_runs_out),
     };

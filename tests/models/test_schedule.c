@@ -63,8 +63,25 @@ static void test_uneven_layers_are_dealt_by_cost(void **state) {
                         expected, sizeof expected);
 }
 
+static void test_the_opening_is_the_forward_passes_before_the_first_backward(void **state) {
+    Actions actions = {0};
+    for (int i = 0; i < 3 * 5 * 4 * 13; i++) {
+        Pipeline pipeline = {(Schedule)(i % 3), 1 + i / 3 % 5, 1 + i / 15 % 4, 1 + i / 60};
+        for (int stage = 0; stage < pipeline.stages; stage++) {
+            int counted[4] = {0}, opening[4] = {0};
+            schedule_stage(*state, pipeline, stage, &actions);
+            for (int at = 0; actions.items[at].pass == PASS_FORWARD; at++) {
+                counted[actions.items[at].chunk]++;
+            }
+            schedule_opening(pipeline, stage, opening);
+            assert_memory_equal(opening, counted, sizeof counted);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        arena_test(test_the_opening_is_the_forward_passes_before_the_first_backward),
         arena_test(test_stages_work_in_the_published_orders),
         arena_test(test_fewer_micro_batches_than_stages_run),
         arena_test(test_spare_layers_go_to_the_middle),

@@ -220,6 +220,29 @@ static void a_run_stops_at_its_limit_of_events(void **state) {
     assert_int_equal(failure_of(*state, &world).kind, ERROR_INPUT);
 }
 
+static void skipped_laps_count_in_full_and_towards_the_limits(void **state) {
+    Block pass = {0}, lap = {0};
+    World world = world_of_one_step();
+    world_channel(*state, &world, 1, 0, 2);
+    add_work(*state, &pass, 0, 3);
+    add_transfer(*state, &pass, 0, 0);
+    block_call(*state, &lap, &pass, LOOP_ONCE);
+    block_call(*state, world_thread(*state, &world, 0), &lap, (Loop){100000, NO_LABEL, 0, NO_LABEL, 0});
+    Outcome outcome;
+    Error error;
+    assert_ok(engine_run(*state, &world, NULL, &outcome, &error), &error);
+    assert_ms(outcome.step_ends_ps[1], 500000);
+    assert_near(outcome.device_busy_s[0], 300, 1e-9);
+    assert_near(outcome.resource_busy_s[0], 200, 1e-9);
+    assert_near(outcome.thread_accounts[0].seconds[FOR_TRAFFIC], 200, 1e-9);
+    assert_near(outcome.critical_path.seconds[FOR_WORK], 300, 1e-9);
+    assert_int_equal(outcome.events, 300000); /* a kernel's end, and a transfer's start and end */
+    assert_true(outcome.skipped_events > 290000);
+    world.most_events = 299999;
+    assert_false(engine_run(*state, &world, NULL, &outcome, &error));
+    assert_int_equal(error.kind, ERROR_INPUT);
+}
+
 static bool take_a_mebibyte(Arena *arena, void *context, Error *error) {
     (void)context;
     (void)error;
@@ -263,6 +286,7 @@ int main(void) {
         arena_test(a_deadlock_names_who_waits),
         arena_test(times_past_the_clock_are_refused),
         arena_test(a_run_stops_at_its_limit_of_events),
+        arena_test(skipped_laps_count_in_full_and_towards_the_limits),
         arena_test(an_arena_stops_at_its_limit_as_rigsims_own_failure),
         arena_test(too_much_work_is_refused_before_it_starts),
     };

@@ -131,8 +131,39 @@ static void paths_start_beside_the_file_that_gives_them(void **state) {
     }
 }
 
+static void assert_same_tree(const Node *a, const Node *b) {
+    assert_true(a->kind == b->kind && a->line == b->line && a->quoted == b->quoted && a->blank == b->blank &&
+                a->aliased == b->aliased && a->children.count == b->children.count);
+    assert_string_equal(a->file, b->file);
+    assert_string_equal(a->key ? a->key : "none", b->key ? b->key : "none");
+    assert_string_equal(a->text ? a->text : "none", b->text ? b->text : "none");
+    for (int i = 0; i < a->children.count; i++) {
+        assert_same_tree(a->children.items[i], b->children.items[i]);
+    }
+}
+
+static void trees_that_the_build_made_are_those_of_their_text(void **state) {
+    extern const EmbeddedFiles topologies_files, models_files, analysis_files;
+    const EmbeddedFiles *folders[] = {&topologies_files, &models_files, &analysis_files};
+    for (int f = 0; f < COUNT_OF(folders); f++) {
+        int built = 0;
+        for (const EmbeddedFile *file = folders[f]->items; file < folders[f]->items + folders[f]->count;
+             file++) {
+            const Node *parsed = NULL;
+            Error error;
+            if (file->tree) {
+                assert_ok(tree_parse(*state, file->path, file->text, file->size, &parsed, &error), &error);
+                assert_same_tree(file->tree, parsed);
+                built++;
+            }
+        }
+        assert_true(built > 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        arena_test(trees_that_the_build_made_are_those_of_their_text),
         arena_test(values_know_their_lines),
         arena_test(own_keys_beat_merged_ones_and_earlier_merges_beat_later),
         arena_test(json_that_is_no_yaml_is_read),

@@ -28,12 +28,12 @@ double block_path_s(TransferTimes *times, const Workforce *workforce, const Bloc
             }
         } else if (op->code == OP_SIGNAL) {
             signals_s[op->index] = *clock_s;
-            
+
         } else if (op->code == OP_AWAIT) {
             *clock_s = fmax(*clock_s, signals_s[op->index]);
-            } else if (op->code == OP_FOLLOW) {
-*clock_s = fmax(*clock_s, clocks_s[op->index]);
-*clock_s = op->index == STREAM_MODEL ? overlap_join(&overlap, *clock_s) : *clock_s;
+        } else if (op->code == OP_FOLLOW) {
+            *clock_s = fmax(*clock_s, clocks_s[op->index]);
+            *clock_s = op->index == STREAM_MODEL ? overlap_join(&overlap, *clock_s) : *clock_s;
         }
     }
     return clocks_s[STREAM_COMPUTE];
@@ -123,8 +123,9 @@ int profile_layers(const Profile *profile) {
 /* The stage with most work has at least the mean, and one micro-batch must go through all. */
 double profile_least_s(const Profile *profile, Pipeline pipeline) {
     const LayerCosts *all = &profile->before[profile->model->network.layers.count];
-    return ESTIMATE_MARGIN * ESTIMATE_MARGIN * fmax(all_passes_s(all) * pipeline.micro_batches / pipeline.stages,
-                                  all->path_s[PASS_FORWARD] + all->path_s[PASS_BACKWARD]);
+    return ESTIMATE_MARGIN * ESTIMATE_MARGIN *
+           fmax(all_passes_s(all) * pipeline.micro_batches / pipeline.stages,
+                all->path_s[PASS_FORWARD] + all->path_s[PASS_BACKWARD]);
 }
 
 static LayerCosts slot_costs(const StageSplit *split, const LayerCosts *before, int slot) {

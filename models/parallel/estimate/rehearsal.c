@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     const Thread *thread;
     Clocks clocks;
-    Place *places; /* from 1 */
-    int depth; /* 0 once it has ended */
+    Place *places;    /* from 1 */
+    int depth;        /* 0 once it has ended */
     bool has_arrived; /* at the transfer that is its next op */
     long awaited;     /* the count of transfers on that channel that lets it go on */
     Summary *summaries;
@@ -74,8 +74,8 @@ static inline void pass(Clocks *clocks, const Op *op, double transfer_end) {
     } else if (op->code == OP_TRANSFER) {
         *stream = transfer_end;
     } else if (op->code == OP_FOLLOW) {
-*stream = later(*stream, clocks->streams[op->index]);
-} else if (op->code == OP_SIGNAL) {
+        *stream = later(*stream, clocks->streams[op->index]);
+    } else if (op->code == OP_SIGNAL) {
         clocks->signals[op->index] = *stream;
     } else if (op->code == OP_AWAIT) {
         *stream = later(*stream, clocks->signals[op->index]);
@@ -285,7 +285,8 @@ static double busiest_link_end(const Rehearser *rehearser) {
 }
 
 static Rendezvous open_channel(Arena *arena, const Channel *channel) {
-    Rendezvous opened = {.variants = channel->variants, .members = channel->members,
+    Rendezvous opened = {.variants = channel->variants,
+                         .members = channel->members,
                          .lasts = ARENA_NEW(arena, double, channel->variant_count),
                          .uses = ARENA_NEW(arena, double, channel->variant_count)};
     for (int v = 0; v < channel->variant_count; v++) {
@@ -311,7 +312,7 @@ Rehearsal rehearse(Arena *arena, const Workforce *workforce, const World *world)
         /* A thread that feeds the others must do a step's work in each step too. */
         if (!thread->background || thread->runs_ahead) {
             Actor actor = {.thread = thread, .places = ARENA_NEW(arena, Place, thread->step->depth + 2)};
-enter(&actor, thread->step, 1);
+            enter(&actor, thread->step, 1);
             ARRAY_PUSH(arena, &actors, actor);
         }
     }

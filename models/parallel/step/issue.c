@@ -63,7 +63,8 @@ void issue_signal(const Issuer *issuer, Block *block, StreamName stream, Signal 
     block_op(issuer->arena, block, (Op){.code = OP_SIGNAL, .stream = stream, .index = signal});
 }
 
-static void issue_wait(const Issuer *issuer, Block *block, OpCode code, StreamName stream, int awaited, Account account) {
+static void issue_wait(const Issuer *issuer, Block *block, OpCode code, StreamName stream, int awaited,
+                       Account account) {
     block_op(issuer->arena, block,
              (Op){.code = code,
                   .stream = stream,

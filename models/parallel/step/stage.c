@@ -142,7 +142,7 @@ static void call_actions(StepBuilder *builder) {
             continue;
         }
         Block *body = ARENA_NEW(stage->issuer.arena, Block, 1);
-ARRAY_RESERVE(stage->issuer.arena, &body->ops, period);
+        ARRAY_RESERVE(stage->issuer.arena, &body->ops, period);
         for (int i = 0; i < period; i++) {
             call_action(builder, body, at + i);
         }

@@ -23,8 +23,8 @@ static double clock_for(const Device *device, const Network *network) {
         for (int list = 0; list < COUNT_OF(lists); list++) {
             for (int k = 0; k < lists[list]->count; k++) {
                 const KernelCost *cost = &lists[list]->items[k].cost;
-total_s += repeats * cost->seconds;
-memory_s += repeats * cost->seconds * cost->memory_bound;
+                total_s += repeats * cost->seconds;
+                memory_s += repeats * cost->seconds * cost->memory_bound;
             }
         }
     }
@@ -205,7 +205,7 @@ void training_build(Arena *arena, const Job *job, TrainingSetup setup, Workforce
     note_empty_chunks(&stage, network, notes);
     note_recomputation(&stage, notes);
     ARRAY_RESERVE(arena, &workforce->participants, placement.ranks);
-for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
+    for (stage.index = 0; stage.index < stage.pipeline.stages; stage.index++) {
         int first_role = workforce->roles.count;
         int first_rank = placement_rank(&placement, (RankPlace){.stage = stage.index});
         for (int rank = first_rank; rank < first_rank + placement.stage_ranks; rank++) {
