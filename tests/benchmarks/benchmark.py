@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 RELEASE = "4cce257"
 ENOUGH_S = 3.0
+LEAST_REPEATS = 3
 MOST_REPEATS = 31
 GIB = 2**30
 
@@ -208,22 +209,28 @@ def run_once(command: list[str]) -> Timing:
     return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
-def measure(command: list[str]) -> Timing:
-    """The median time of as many runs as fit in a few seconds, and the most memory."""
-    runs = [run_once(command)]
-    while sum(run.seconds for run in runs) < ENOUGH_S and len(runs) < MOST_REPEATS:
-        runs.append(run_once(command))
-    return Timing(
-        statistics.median(run.seconds for run in runs),
-        statistics.median(run.processor_s for run in runs),
-        max(run.megabytes for run in runs),
-    )
+def measure(*commands: list[str]) -> list[Timing]:
+    """Each one's median time and most memory. They take turns, since a machine's speed drifts."""
+    rounds: list[list[Timing]] = []
+    spent_s = 0.0
+    while len(rounds) < LEAST_REPEATS or (spent_s < ENOUGH_S * len(commands) and len(rounds) < MOST_REPEATS):
+        rounds.append([run_once(command) for command in commands])
+        spent_s += sum(run.seconds for run in rounds[-1])
+    return [
+        Timing(
+            statistics.median(run.seconds for run in runs),
+            statistics.median(run.processor_s for run in runs),
+            max(run.megabytes for run in runs),
+        )
+        for runs in zip(*rounds, strict=True)
+    ]
 
 
-def time_rigsim(program: Path, arguments: list[str], scenario: Scenario, threads: int = 1) -> Timing:
-    Path("job.json").write_text(json.dumps(scenario))
+def command_of(program: Path, arguments: list[str], scenario: Scenario, threads: int = 1) -> list[str]:
+    with tempfile.NamedTemporaryFile("w", suffix=".json", dir=".", delete=False) as file:
+        json.dump(scenario, file)
     threading = [] if arguments[0] == "collective" else ["--threads", str(threads)]
-    return measure([str(program), arguments[0], "job.json", *arguments[1:], *threading])
+    return [str(program), arguments[0], file.name, *arguments[1:], *threading]
 
 
 def time_text(seconds: float) -> str:
@@ -234,13 +241,13 @@ def time_peer(options: argparse.Namespace, peer: Peer) -> tuple[float, str]:
     command = shlex.split(getattr(options, peer.option) or "") if peer.option else []
     if peer.harness_mode and options.simgrid.exists():
         command = [str(options.simgrid), peer.harness_mode, "1024", "25e9", str(GIB)]
-    return (measure(command).seconds, "run here") if command else (peer.recorded_s, "recorded")
+    return (measure(command)[0].seconds, "run here") if command else (peer.recorded_s, "recorded")
 
 
 def print_peers(options: argparse.Namespace) -> None:
     print("\n| Job | rigsim | Memory | Peer | Its time | Faster by | Target |\n|---|---|---|---|---|---|---|")
     for job in jobs():
-        ours = time_rigsim(options.rigsim, job.arguments, job.scenario)
+        (ours,) = measure(command_of(options.rigsim, job.arguments, job.scenario))
         cells = f"{job.label} | {time_text(ours.seconds)} | {ours.megabytes:.0f} MB"
         for peer in job.peers:
             seconds, origin = time_peer(options, peer)
@@ -264,10 +271,11 @@ def print_release(options: argparse.Namespace) -> None:
     release = options.release or build_release()
     print("\n| Job | Processor time | Memory | The release | Faster by | Target |\n|---|---|---|---|---|---|")
     for job in questions() + jobs():
-        ours = time_rigsim(options.rigsim, job.arguments, job.scenario)
+        programs = [options.rigsim, release] if job.over_release else [options.rigsim]
+        ours, *theirs = measure(*(command_of(program, job.arguments, job.scenario) for program in programs))
         cells = " | |"
-        if job.over_release:
-            theirs_s = time_rigsim(release, job.arguments, job.scenario).processor_s
+        if theirs:
+            theirs_s = theirs[0].processor_s
             ratio = theirs_s / ours.processor_s
             target = f"{job.over_release:.2g}×{'' if ratio >= job.over_release else ', missed'}"
             cells = f"{time_text(theirs_s)} | {ratio:.2f}× | {target}"
@@ -277,38 +285,39 @@ def print_release(options: argparse.Namespace) -> None:
 
 
 def print_growth(options: argparse.Namespace) -> None:
-    def timing(
+    def command(
         nodes: int = 8,
         layers: int = 16,
         micro_batches: int = 8,
         steps: int = 1,
         fold: bool = False,
         jitter: float = 0,
-    ) -> Timing:
+    ) -> list[str]:
         parallel = {"tensor": 4, "pipeline": 2}
         simulation = {"fold": fold, "steps": steps, "jitter": jitter}
         job = training(
             nodes, small_llama(layers), nodes * micro_batches, 2048, parallel, simulation=simulation
         )
-        return time_rigsim(options.rigsim, ["run", "--advice", "none"], job)
+        return command_of(options.rigsim, ["run", "--advice", "none"], job)
 
-    base = timing(nodes=16)
+    base = command(nodes=16)
     print("\n| Unfolded, from 128 ranks, 16 layers and 8 micro-batches | Time | Memory |\n|---|---|---|")
-    for label, before, after in (
-        ("Ten times the ranks", base, timing(nodes=160)),
-        ("Ten times the layers", base, timing(nodes=16, layers=160)),
-        ("Ten times the micro-batches", base, timing(nodes=16, micro_batches=80)),
-        ("Ten times the steps", base, timing(nodes=16, steps=10)),
-        ("From 512 ranks to 5,120", timing(nodes=64), timing(nodes=640)),
+    for label, smaller, larger in (
+        ("Ten times the ranks", base, command(nodes=160)),
+        ("Ten times the layers", base, command(nodes=16, layers=160)),
+        ("Ten times the micro-batches", base, command(nodes=16, micro_batches=80)),
+        ("Ten times the steps", base, command(nodes=16, steps=10)),
+        ("From 512 ranks to 5,120", command(nodes=64), command(nodes=640)),
         (
             "From 1,024 to 10,240 with jitter, in cohorts",
-            *(timing(n, fold=True, jitter=0.02) for n in (128, 1280)),
+            *(command(n, fold=True, jitter=0.02) for n in (128, 1280)),
         ),
     ):
+        before, after = measure(smaller, larger)
         time_ratio, memory_ratio = after.seconds / before.seconds, after.megabytes / before.megabytes
         print(f"| {label} | {time_ratio:.1f}× | {memory_ratio:.1f}× |")
-    many = time_text(timing(micro_batches=4096, fold=True).seconds)
-    long = time_text(timing(steps=1000, fold=True).seconds)
+    folded = measure(command(micro_batches=4096, fold=True), command(steps=1000, fold=True))
+    many, long = (time_text(timing.seconds) for timing in folded)
     print(f"\nFolded, 4,096 micro-batches take {many}, and 1,000 steps take {long}.")
 
 
@@ -327,7 +336,8 @@ def print_threads(options: argparse.Namespace) -> None:
         ("The plan for 530B on 5,120 GPUs", ["plan"], plan_search()),
         ("The same, best 50 and `--thorough`", ["plan", "--thorough", "--top", "50"], plan_search()),
     ):
-        one, two = (time_rigsim(options.rigsim, arguments, scenario, threads).seconds for threads in (1, 2))
+        commands = (command_of(options.rigsim, arguments, scenario, threads) for threads in (1, 2))
+        one, two = (timing.seconds for timing in measure(*commands))
         print(f"| {label} | {time_text(one)} | {time_text(two)} | {one / two:.2f}× |")
 
 
