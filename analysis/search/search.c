@@ -115,9 +115,11 @@ static bool run_search(Arena *scratch, void *context, Error *error) {
         !search_among(scratch, searcher, breadth, &horizon_s, error)) {
         return false;
     }
-    /* The guess that set the horizon may have been too hopeful, in time or in memory. */
-    bool settled =
-        search->too_slow.least_s_per_sample > 0 || isinf(horizon_s) || search->samples_per_s * horizon_s >= 1;
+    /* The guess that set the horizon may have been too hopeful, in time or in memory. But a search that ran
+     * out of work would not have reached what lies beyond. */
+    double certain_share = search->doubt > SEARCH_TOLERANCE ? 1 - search->doubt : 1;
+    bool settled = search->too_slow.least_s_per_sample > 0 || isinf(horizon_s) ||
+                   search->samples_per_s * horizon_s >= certain_share;
     if (!settled && !search_among(scratch, searcher, LIST_HOPEFUL, &horizon_s, error)) {
         return false;
     }
