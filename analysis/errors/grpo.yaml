@@ -3,15 +3,15 @@
 runs: 27
 sources: 2
 most_gpus: 512
-error: 31.1%
-same_gpu_speed_up_error: 44.0%
-other_gpu_speed_up_error: 44.0%
+error: 31.5%
+same_gpu_speed_up_error: 44.6%
+other_gpu_speed_up_error: 44.6%
 groups:
-  cluster.gpu gb200: {runs: 2, sources: 1, error: 40.6%}
-  cluster.gpu h100-sxm: {runs: 21, sources: 1, error: 27.7%}
+  cluster.gpu gb200: {runs: 2, sources: 1, error: 38.5%}
+  cluster.gpu h100-sxm: {runs: 21, sources: 1, error: 28.0%}
   cluster.gpu mi300x: {runs: 4, sources: 1, error: 26.1%}
-  inference.engine vllm: {runs: 27, sources: 2, error: 31.1%}
-  software.stack megatron: {runs: 23, sources: 1, error: 31.1%}
+  inference.engine vllm: {runs: 27, sources: 2, error: 31.5%}
+  software.stack megatron: {runs: 23, sources: 1, error: 31.5%}
   software.stack pytorch: {runs: 4, sources: 1, error: 26.1%}
 traits:
   - cluster.interconnect nvswitch
@@ -44,5 +44,5 @@ traits:
   - training.finetune full
   - training.fp8_scaling block
   - training.offload none
-  - training.precision bf16
+  - training.precision fp16
   - training.precision fp8

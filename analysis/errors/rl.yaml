@@ -3,15 +3,15 @@
 runs: 17
 sources: 2
 most_gpus: 8
-error: 20.6%
+error: 20.7%
 same_gpu_speed_up_error: 35.7%
-other_gpu_speed_up_error: 29.1%
+other_gpu_speed_up_error: 29.2%
 groups:
-  cluster.gpu a100-sxm-40gb: {runs: 9, sources: 1, error: 28.9%}
-  cluster.gpu l40: {runs: 5, sources: 1, error: 20.6%}
-  cluster.gpu rtx-4090: {runs: 3, sources: 1, error: 5.4%}
-  software.stack pytorch: {runs: 8, sources: 1, error: 20.6%}
-  software.stack xla: {runs: 9, sources: 1, error: 28.9%}
+  cluster.gpu a100-sxm-40gb: {runs: 9, sources: 1, error: 29.1%}
+  cluster.gpu l40: {runs: 5, sources: 1, error: 20.7%}
+  cluster.gpu rtx-4090: {runs: 3, sources: 1, error: 5.5%}
+  software.stack pytorch: {runs: 8, sources: 1, error: 20.7%}
+  software.stack xla: {runs: 9, sources: 1, error: 29.1%}
 traits:
   - cluster.interconnect nvswitch
   - cluster.interconnect pcie

@@ -17,16 +17,16 @@ own_attention: true
 fp16_sums: true
 table_on_host: true
 times:
-  matmul_time: 1.304 # time: 1.1 x1.25
-  weight_read_time: 0.8677 # time: 1 x1.1
-  unit_bandwidth: 11.13 GB/s # time: 15 GB/s x2
-  unpacking_bytes: 3.145 # time: 2.5 x1.6
-  attention_time: 1.202 # time: 1.2 x1.4
-  score_bytes: 20.18 # time: 20 x1.6
-  cache_read_time: 1.338 # time: 1.3 x1.4
-  unfused_cache_time: 0.5656 # time: 1 x1.6
-  pointwise_traffic: 3.565 # time: 4 x1.6
-  kernel_time: 6.462 us # time: 5 us x1.7
+  matmul_time: 1.302 # time: 1.1 x1.25
+  weight_read_time: 0.8718 # time: 1 x1.1
+  unit_bandwidth: 11.22 GB/s # time: 15 GB/s x2
+  unpacking_bytes: 3.134 # time: 2.5 x1.6
+  attention_time: 1.22 # time: 1.2 x1.4
+  score_bytes: 20.21 # time: 20 x1.6
+  cache_read_time: 1.344 # time: 1.3 x1.4
+  unfused_cache_time: 0.5373 # time: 1 x1.6
+  pointwise_traffic: 3.579 # time: 4 x1.6
+  kernel_time: 6.487 us # time: 5 us x1.7
   launch_time: 8 us
   eager_launch_time: 8 us
-  iteration_time: 184.7 us # time: 200 us x2
+  iteration_time: 181.7 us # time: 200 us x2

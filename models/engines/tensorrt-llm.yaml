@@ -10,13 +10,13 @@ runtime_memory: 1 GiB
 block_tokens: 32
 graph_tokens: 2048
 times:
-  matmul_time: 0.9563 # time: 1 x1.1
-  narrow_matmul_time: 1.043 # time: 1.05 x1.2
-  cache_read_time: 1.013 # time: 1.05 x1.15
-  pointwise_traffic: 0.7412 # time: 1 x1.4
-  kernel_time: 2.454 us # time: 2.5 us x1.7
+  matmul_time: 0.9534 # time: 1 x1.1
+  narrow_matmul_time: 1.038 # time: 1.05 x1.2
+  cache_read_time: 1.012 # time: 1.05 x1.15
+  pointwise_traffic: 0.7631 # time: 1 x1.4
+  kernel_time: 2.378 us # time: 2.5 us x1.7
   collective_time: 1.001 # time: 1 x1.25
-  small_all_reduce_latency: 0.3821 # time: 0.5 x1.6
-  launch_time: 22.9 us # time: 15 us x2
-  iteration_time: 306 us # time: 300 us x2
-  request_time: 4.552 us # time: 10 us x2
+  small_all_reduce_latency: 0.4026 # time: 0.5 x1.6
+  launch_time: 21.73 us # time: 15 us x2
+  iteration_time: 322.4 us # time: 300 us x2
+  request_time: 4.725 us # time: 10 us x2

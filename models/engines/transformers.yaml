@@ -17,12 +17,12 @@ cuda_graphs: false
 fused: false
 times:
   attention_time: 1.202 # time: 1.2 x1.4
-  kernel_time: 4.097 us # time: 3 us x1.7
-  matmul_time: 1.356 # time: 1 x1.15
+  kernel_time: 4.091 us # time: 3 us x1.7
+  matmul_time: 1.357 # time: 1 x1.15
   unpacking_bytes: 2.5 # an estimate: each weight is widened in memory
   cache_read_time: 3 # an estimate: the cache is copied to append to it
-  score_bytes: 15.72 # time: 20 x1.6
-  pointwise_traffic: 0.9812 # time: 1 x1.4
+  score_bytes: 15.74 # time: 20 x1.6
+  pointwise_traffic: 0.9824 # time: 1 x1.4
   eager_launch_time: 18 us # time: 18 us x1.6
   iteration_time: 300 us
   request_time: 1 us

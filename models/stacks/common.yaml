@@ -71,8 +71,8 @@ tuning:
   sharded_copies: 1 # time: 1 x1.6
   host_update_rate: 3 GB/s
   sharding_buffers: 0 B
-  dequantise_traffic: 2.577 # time: 2 x1.25
-  checkpoint_fragmentation: 0.385 # memory: 0.2 x1.5
+  dequantise_traffic: 2.578 # time: 2 x1.25
+  checkpoint_fragmentation: 0.3999 # memory: 0.2 x1.5
   outgrown_logits: 2 # an estimate: ms-swift's runs reserve 1.1 to 2.6
   fp8_weight_bytes: 0
   update_scratch_bytes: 0
@@ -113,28 +113,28 @@ tuning:
   copies_gradient_buckets: false
   sums_host_gradients_on_device: false
   convolution:
-    tensor_time: 0.8975 # time: 1.1 x1.25
-    fp32_time: 0.9953 # time: 1.1 x1.25
-    winograd_gain: 1.851 # time: 2 x1.25
-    window_traffic: 0.9837 # time: 0.5 x2
-    transpose_traffic: 0.4976 # time: 0.7 x1.5
-    cache_reuse: 0.3155 # time: 0.4 x2
-    depthwise_traffic: 3.236 # time: 2 x2
-    depthwise_steps: 10.11 # time: 10 x2
-    plain_depthwise_steps: 27.01 # time: 20 x2
-    nchw_norm_traffic: 1.16 # time: 1.1 x1.25
-    nchw_norm_steps: 30.56 # time: 25 x2
-    nhwc_norm_traffic: 1.033 # time: 1 x1.25
+    tensor_time: 0.8993 # time: 1.1 x1.25
+    fp32_time: 0.9999 # time: 1.1 x1.25
+    winograd_gain: 1.857 # time: 2 x1.25
+    window_traffic: 0.9818 # time: 0.5 x2
+    transpose_traffic: 0.4951 # time: 0.7 x1.5
+    cache_reuse: 0.3135 # time: 0.4 x2
+    depthwise_traffic: 3.22 # time: 2 x2
+    depthwise_steps: 10.12 # time: 10 x2
+    plain_depthwise_steps: 27.02 # time: 20 x2
+    nchw_norm_traffic: 1.161 # time: 1.1 x1.25
+    nchw_norm_steps: 30.63 # time: 25 x2
+    nhwc_norm_traffic: 1.04 # time: 1 x1.25
     strided_steps: 15 # an estimate: a captured Llama then takes as long as the built-in one, which is fitted to its runs
-    odd_group_steps: 6.369 # captured: 5 x2
-    indexing_steps: 35.87 # time: 25 x2
-    autotuning_spread: 0.02809 # time: 0.02 x2
+    odd_group_steps: 6.368 # captured: 5 x2
+    indexing_steps: 35.64 # time: 25 x2
+    autotuning_spread: 0.02801 # time: 0.02 x2
     fused_traffic: 1.25 # an estimate: between the two stacks that were measured
 rl: # a loop written in Python, as in rl_games and CleanRL
-  act_time: 1.379 ms # time: 1 ms x2
+  act_time: 1.275 ms # time: 1 ms x2
   advantage_time: 80 us # an estimate: eight small operators
-  update_time: 2.579 ms # time: 2 ms x2
-  agree_time: 1.159 ms # time: 0.5 ms x3
+  update_time: 2.688 ms # time: 2 ms x2
+  agree_time: 1.113 ms # time: 0.5 ms x3
   copy_rate: 8 GB/s # an estimate: one thread's copy into pinned memory
   assembly_rate: 20 GB/s # an estimate: the steps are written into one buffer as they come
   core_flops: 20 GFLOP/s # an estimate: small fp32 batches with AVX2

@@ -23,17 +23,17 @@ requires:
   only_1f1b: true
 tuning:
   collective_launch_time: 200.8 us # time: 200 us x2
-  optimizer_traffic: 4.318 # time: 3 x1.5
+  optimizer_traffic: 4.311 # time: 3 x1.5
   collective_time: 1.007 # time: 1.05 x1.12
-  overlapped_collective_time: 1.018 # time: 1.2 x1.25
+  overlapped_collective_time: 1.019 # time: 1.2 x1.25
   bucket_size: 1 GB
-  sharded_tensor_time: 261.8 us # time: 250 us x2
+  sharded_tensor_time: 262.3 us # time: 250 us x2
   master_tensor_time: 0 s
   prefetched_parameters: 5e7 # stage3_prefetch_bucket_size
-  sharded_copies: 0.8876 # time: 1 x1.6
-  sharding_buffers: 5.726 GB # memory: 4 GB x2
+  sharded_copies: 0.8881 # time: 1 x1.6
+  sharding_buffers: 5.727 GB # memory: 4 GB x2
   update_scratch_bytes: 4
-  fragmentation: 0.3832 # memory: 0.3 x2
+  fragmentation: 0.3833 # memory: 0.3 x2
   runtime_memory: 2.309 GiB # memory: 2 GiB x1.3
   persistent_gradients: true
   casts_master_weights: false

@@ -25,12 +25,12 @@ requires:
   only_1f1b: true
 tuning:
   eager:
-    launch_time: 19.51 us # time: 20 us x2
-    pointwise_traffic: 0.9469 # time: 1 x1.25
-    saved_activations: 0.9184 # memory: 1 x1.06
-    fp8_cast_bytes: 4.313 # time: 4 x1.5
-    loss_traffic_bytes: 24.35 # time: 24 x1.2
-    loss_peak_bytes: 6.382 # memory: 6 x1.25
+    launch_time: 19.53 us # time: 20 us x2
+    pointwise_traffic: 0.9332 # time: 1 x1.25
+    saved_activations: 0.9231 # memory: 1 x1.06
+    fp8_cast_bytes: 4.32 # time: 4 x1.5
+    loss_traffic_bytes: 24.29 # time: 24 x1.2
+    loss_peak_bytes: 6.316 # memory: 6 x1.25
     fused_pointwise: true
     fused_rotary: true
     fused_softmax: true
@@ -39,24 +39,24 @@ tuning:
     loss_traffic_bytes: 12 # time: 12 x1.4
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 4 # memory: 4 x1.25
-  collective_launch_time: 60.26 us # time: 60 us x2
-  micro_batch_time: 321.8 us # time: 300 us x3
-  step_time: 6.405 ms # time: 5 ms x1.6
+  collective_launch_time: 60.27 us # time: 60 us x2
+  micro_batch_time: 322 us # time: 300 us x3
+  step_time: 6.414 ms # time: 5 ms x1.6
   matmul_time: 1.036 # time: 1 x1.025
-  optimizer_traffic: 2.441 # time: 1.6 x1.5
+  optimizer_traffic: 2.445 # time: 1.6 x1.5
   collective_time: 1.154 # time: 1.05 x1.12
-  overlapped_collective_time: 1.544 # time: 1.2 x1.25
-  tensor_overlap_share: 0.8343 # time: 0.8 x1.1
+  overlapped_collective_time: 1.528 # time: 1.2 x1.25
+  tensor_overlap_share: 0.8308 # time: 0.8 x1.1
   network_time: 0.95 # time: 1.15 x1.25
-  pipeline_time: 0.981 # time: 1 x1.6
+  pipeline_time: 0.9814 # time: 1 x1.6
   long_softmax_traffic: 2 # time: 2 x1.5
   bucket_size: 160 MB
   bucket_size_per_rank: 4 MB
   sharded_copies: 0
-  fp8_weight_bytes: 0.4515 # memory: 1.5 x2
-  communicator_memory: 0.3476 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.5748 # memory: 0.1 x2
-  runtime_memory: 1.009 GiB # memory: 1 GiB x1.3
+  fp8_weight_bytes: 0.2847 # memory: 1.5 x2
+  communicator_memory: 0.3528 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.5728 # memory: 0.1 x2
+  runtime_memory: 1.011 GiB # memory: 1 GiB x1.3
   fused_projections: true
   pads_vocabulary: true
   fused_accumulation: true

@@ -27,17 +27,17 @@ tuning:
     fused_softmax: true
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 0.9185 # time: 1 x1.25
+    pointwise_traffic: 0.9221 # time: 1 x1.25
     saved_activations: 0.9585 # memory: 1 x1.06
-    fp8_cast_bytes: 5.422 # time: 5 x1.5
-    loss_traffic_bytes: 5.912 # time: 6 x1.2
+    fp8_cast_bytes: 5.393 # time: 5 x1.5
+    loss_traffic_bytes: 5.919 # time: 6 x1.2
     loss_saved_bytes: 2 # memory: 2 x1.25
     loss_peak_bytes: 2 # memory: 2 x1.25
     chunked_loss_bytes: 0
   collective_launch_time: 10 us # time: 10 us x2
   micro_batch_time: 20.01 us # time: 20 us x3
   step_time: 1.004 ms # time: 1 ms x1.6
-  matmul_time: 0.9879 # time: 1 x1.025
+  matmul_time: 0.9878 # time: 1 x1.025
   optimizer_traffic: 1.194 # time: 1.2 x1.5
   collective_time: 1.035 # time: 1.05 x1.12
   overlapped_collective_time: 1.19 # time: 1.2 x1.25
@@ -59,4 +59,4 @@ tuning:
   recompute_stops_early: true
   caches_fp8_weights: true
   convolution:
-    fused_traffic: 1.024 # time: 1.25 x2
+    fused_traffic: 1.023 # time: 1.25 x2

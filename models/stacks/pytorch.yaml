@@ -27,37 +27,37 @@ requires:
 tuning:
   eager:
     launch_time: 10.01 us # time: 10 us x2
-    pointwise_traffic: 0.8961 # time: 1 x1.1
-    saved_activations: 1.056 # memory: 1 x1.03
-    fp8_cast_bytes: 9.853 # time: 10 x1.5
-    loss_traffic_bytes: 39.54 # time: 36 x1.2
+    pointwise_traffic: 0.8983 # time: 1 x1.1
+    saved_activations: 1.057 # memory: 1 x1.03
+    fp8_cast_bytes: 9.841 # time: 10 x1.5
+    loss_traffic_bytes: 39.94 # time: 36 x1.2
     loss_saved_bytes: 4 # counted in PyTorch, as are the next two
     loss_peak_bytes: 12
     chunked_loss_bytes: 6
   compiled:
     launch_time: 5.999 us # time: 6 us x2
-    pointwise_traffic: 1.053 # time: 1 x1.1
-    saved_activations: 0.9919 # memory: 1 x1.06
-    fp8_cast_bytes: 6.103 # time: 5 x1.5
-    loss_traffic_bytes: 13.86 # time: 14 x1.2
-    loss_peak_bytes: 13.39 # memory: 10 x1.25
-    chunked_loss_bytes: 1.633 # memory: 2 x1.3
-  collective_launch_time: 39.92 us # time: 40 us x2
-  micro_batch_time: 295.4 us # time: 300 us x3
-  step_time: 4.735 ms # time: 5 ms x1.6
-  matmul_time: 1.016 # time: 1 x1.025
-  optimizer_traffic: 1.802 # time: 1.6 x1.25
-  collective_time: 1.22 # time: 1.05 x1.12
-  overlapped_collective_time: 1.377 # time: 1.2 x1.25
-  tensor_overlap_share: 0.7969 # time: 0.8 x1.2
-  network_time: 1.208 # time: 1.15 x1.25
+    pointwise_traffic: 1.052 # time: 1 x1.1
+    saved_activations: 0.9909 # memory: 1 x1.06
+    fp8_cast_bytes: 6.08 # time: 5 x1.5
+    loss_traffic_bytes: 13.83 # time: 14 x1.2
+    loss_peak_bytes: 13.47 # memory: 10 x1.25
+    chunked_loss_bytes: 1.559 # memory: 2 x1.3
+  collective_launch_time: 39.91 us # time: 40 us x2
+  micro_batch_time: 294.2 us # time: 300 us x3
+  step_time: 4.699 ms # time: 5 ms x1.6
+  matmul_time: 1.015 # time: 1 x1.025
+  optimizer_traffic: 1.785 # time: 1.6 x1.25
+  collective_time: 1.221 # time: 1.05 x1.12
+  overlapped_collective_time: 1.384 # time: 1.2 x1.25
+  tensor_overlap_share: 0.7948 # time: 0.8 x1.2
+  network_time: 1.179 # time: 1.15 x1.25
   pipeline_time: 1.005 # time: 1 x1.6
   bucket_size: 25 MiB
-  master_tensor_time: 186.8 us # time: 100 us x1.5
-  sharded_copies: 0.8068 # time: 1 x1.3
-  communicator_memory: 0.4523 GiB # memory: 0.4 GiB x1.7
-  fragmentation: 0.08069 # memory: 0.1 x2
-  runtime_memory: 1.452 GiB # memory: 1 GiB x1.3
+  master_tensor_time: 188.7 us # time: 100 us x1.5
+  sharded_copies: 0.8077 # time: 1 x1.3
+  communicator_memory: 0.4483 GiB # memory: 0.4 GiB x1.7
+  fragmentation: 0.09226 # memory: 0.1 x2
+  runtime_memory: 1.448 GiB # memory: 1 GiB x1.3
   recompute_stops_early: true
   loss_follows_model: true
   casts_master_weights: true

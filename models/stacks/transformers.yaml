@@ -16,11 +16,11 @@ requires:
   started_by_loop: false
 tuning:
   eager:
-    launch_time: 13.84 us # time: 14 us x1.6
+    launch_time: 13.83 us # time: 14 us x1.6
     saved_activations: 1
   micro_batch_time: 2.339 ms # time: 2 ms x2
-  step_time: 16.14 ms # time: 10 ms x2
-  fragmentation: 0.3308 # memory: 0.25 x2
+  step_time: 16.75 ms # time: 10 ms x2
+  fragmentation: 0.3316 # memory: 0.25 x2
   prefetched_parameters: 0 # Accelerate leaves FSDP's prefetching off
   recompute_stops_early: false # reentrant checkpoints, as recipes ask for
   loss_follows_model: false

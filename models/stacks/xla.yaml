@@ -26,18 +26,18 @@ tuning:
     loss_peak_bytes: 12 # memory: 12 x1.25
   compiled:
     launch_time: 2 us # time: 2 us x2
-    pointwise_traffic: 0.9182 # time: 1 x1.25
-    fp8_cast_bytes: 3.457 # time: 4 x1.5
+    pointwise_traffic: 0.9178 # time: 1 x1.25
+    fp8_cast_bytes: 3.455 # time: 4 x1.5
     loss_traffic_bytes: 13.93 # time: 14 x1.2
     loss_saved_bytes: 2 # memory: 2 x1.25
   collective_launch_time: 10 us # time: 10 us x2
   micro_batch_time: 49.98 us # time: 50 us x3
   step_time: 0.9988 ms # time: 1 ms x1.6
-  matmul_time: 0.9827 # time: 1 x1.025
+  matmul_time: 0.9826 # time: 1 x1.025
   optimizer_traffic: 1.193 # time: 1.2 x1.5
-  collective_time: 1.037 # time: 1.05 x1.12
-  overlapped_collective_time: 1.142 # time: 1.2 x1.25
-  network_time: 1.097 # time: 1.15 x1.25
+  collective_time: 1.036 # time: 1.05 x1.12
+  overlapped_collective_time: 1.141 # time: 1.2 x1.25
+  network_time: 1.096 # time: 1.15 x1.25
   bucket_size: 256 MiB
   sharded_tensor_time: 0 s
   sharded_copies: 0
@@ -49,11 +49,11 @@ tuning:
   zero2_shards_weights: true
   fp32_adapters: true
   convolution:
-    fused_traffic: 1.644 # time: 1.25 x2
+    fused_traffic: 1.643 # time: 1.25 x2
 rl: # each step of acting, and all the updates, are one compiled call on the device's one stream, as in Cleanba
-  act_time: 1.757 ms # time: 1 ms x3
+  act_time: 1.771 ms # time: 1 ms x3
   advantage_time: 5 us # an estimate: one turn of a compiled loop
   update_time: 50 us # an estimate, likewise
   agree_time: 0 s
-  assembly_rate: 2.594 GB/s # time: 4 GB/s x3
+  assembly_rate: 2.654 GB/s # time: 4 GB/s x3
   updates_block_acting: true

@@ -10,11 +10,11 @@ defaults:
   source: Typical of recent NVIDIA GPUs. Power curve from Zeus traces and GeForce measurements.
   sustained_clock: 0.95 # prior
   clock_headroom: 0.15 # prior
-  speed_spread: 0.01199 # time: 0.01 x1.3
+  speed_spread: 0.01189 # time: 0.01 x1.3
   kernel_floor: 2 us # prior
   memory: 0.86 # prior
   narrow_clock: 1 # prior
-  eager_unit_bandwidth: 31.74 GB/s # time: 30 GB/s x1.3
+  eager_unit_bandwidth: 31.93 GB/s # time: 30 GB/s x1.3
   knee: 2.5 # prior
   matmul_fp32: 0.85 # prior
   matmul_tf32: 0.8 # prior
@@ -54,7 +54,7 @@ defaults:
 v100:
   inherits: defaults
   source: DeepBench and NeuSight products; Zeus power traces. Attention is the memory-efficient kernel.
-  sustained_clock: 0.8143 # time: 0.95 x1.1
+  sustained_clock: 0.8155 # time: 0.95 x1.1
   kernel_floor: 3 us # prior
   memory: 0.8894 # fitted
   knee: 3.267 # fitted
@@ -99,8 +99,8 @@ rtx-2080-ti:
 a100:
   inherits: defaults
   source: NVIDIA AIConfigurator, Azure benchmarking guide, LLMCompass and NeuSight.
-  sustained_clock: 0.9916 # time: 0.95 x1.03
-  clock_headroom: 0.1998 # time: 0.15 x1.6
+  sustained_clock: 0.9896 # time: 0.95 x1.03
+  clock_headroom: 0.2167 # time: 0.15 x1.6
   kernel_floor: 2.929 us # fitted
   memory: 0.8432 # fitted
   knee: 3.135 # fitted
@@ -111,12 +111,12 @@ a100:
   fp32_setup_depth: 6.396 # fitted
   small_tile_cost: 0.9038 # fitted
   wave_rounding: 0.8365 # fitted
-  misaligned_rate: 0.5484 # time: 0.6 x1.2
+  misaligned_rate: 0.5486 # time: 0.6 x1.2
   odd_rate: 0.38 # prior
-  flash1_forward: 0.354 # time: 0.36 x1.08
-  flash1_backward: 0.3104 # time: 0.32 x1.08
+  flash1_forward: 0.3542 # time: 0.36 x1.08
+  flash1_backward: 0.3107 # time: 0.32 x1.08
   flash2_forward: 0.6507 # fitted
-  flash2_backward: 0.6196 # time: 0.6 x1.08
+  flash2_backward: 0.6191 # time: 0.6 x1.08
   flash2_setup_keys: 127.9 # fitted
   attention_tail: 0.7802 # fitted
 
@@ -163,7 +163,7 @@ a10:
 rtx-3090:
   inherits: a40
   source: Best product in mag-/gpu_benchmark; shapes as on the A40, which has the same die.
-  sustained_clock: 0.9926 # time: 1 x1.1
+  sustained_clock: 0.9934 # time: 1 x1.1
   clock_headroom: 0 # prior: tensor cores at half rate stay within the power limit
   memory: 0.89 # prior
   matmul_fp32: 0.68 # prior
@@ -219,18 +219,18 @@ l40s:
 rtx-6000-ada:
   inherits: l40s
   source: The L40S's die on 50 W less; shapes as on the L40S.
-  sustained_clock: 0.6704 # time: 0.85 x1.15
+  sustained_clock: 0.6712 # time: 0.85 x1.15
 
 rtx-4090:
   inherits: l40s
   source: Best product in mag-/gpu_benchmark; shapes as on the L40S, which has the same die.
-  sustained_clock: 1.013 # time: 1 x1.1
+  sustained_clock: 1.014 # time: 1 x1.1
   clock_headroom: 0 # prior: tensor cores at half rate stay within the power limit
   memory: 0.91 # prior
   matmul_fp32: 0.66 # prior
   matmul_tf32: 0.98 # prior
   matmul_16bit: 0.9865 # peak
-  matmul_fp8: 0.9694 # time: 0.95 x1.2
+  matmul_fp8: 0.9681 # time: 0.95 x1.2
   setup_depth: 30 # prior: tensor cores at half rate
   small_tile_cost: 0.08 # prior
   wave_rounding: 0.8 # prior
@@ -260,11 +260,11 @@ l40:
 rtx-pro-6000:
   inherits: l40s
   source: Best published product of 418 TFLOP/s in bf16; shapes as on the L40S.
-  sustained_clock: 1.068 # time: 0.95 x1.1
+  sustained_clock: 1.069 # time: 0.95 x1.1
   matmul_fp32: 0.62 # prior
   matmul_tf32: 0.7 # prior
   matmul_16bit: 0.74 # prior
-  matmul_fp8: 0.7073 # time: 0.68 x1.2
+  matmul_fp8: 0.7068 # time: 0.68 x1.2
   flash1_forward: 0.38 # prior
   flash1_backward: 0.32 # prior
   flash2_forward: 0.66 # prior
@@ -286,8 +286,8 @@ gb10:
 h100:
   inherits: defaults
   source: NVIDIA AIConfigurator and cuDNN, Azure benchmarking guide and NeuSight; MLPerf power caps.
-  sustained_clock: 0.9732 # time: 0.95 x1.03
-  clock_headroom: 0.1589 # time: 0.15 x1.6
+  sustained_clock: 0.9723 # time: 0.95 x1.03
+  clock_headroom: 0.1583 # time: 0.15 x1.6
   kernel_floor: 2.816 us # fitted
   memory: 0.8777 # fitted
   knee: 2.53 # fitted
@@ -302,10 +302,10 @@ h100:
   misaligned_rate: 0.36 # prior: falls back to the kernels of earlier generations
   odd_rate: 0.2 # prior
   attention_generation: 3
-  flash1_forward: 0.2106 # time: 0.22 x1.08
-  flash1_backward: 0.1826 # time: 0.2 x1.08
-  flash2_forward: 0.3525 # time: 0.37 x1.08
-  flash2_backward: 0.3113 # time: 0.34 x1.08
+  flash1_forward: 0.2107 # time: 0.22 x1.08
+  flash1_backward: 0.1828 # time: 0.2 x1.08
+  flash2_forward: 0.3526 # time: 0.37 x1.08
+  flash2_backward: 0.3114 # time: 0.34 x1.08
   flash3_forward: 0.7021 # fitted
   flash3_backward: 0.6188 # fitted
   flash3_setup_keys: 374.1 # fitted
@@ -359,9 +359,9 @@ h20:
 b200:
   inherits: h100
   source: NVIDIA AIConfigurator and cuDNN.
-  sustained_clock: 0.8403 # time: 0.95 x1.03
-  narrow_clock: 1.299 # time: 1.1 x1.1
-  clock_headroom: 0.1409 # time: 0.15 x1.6
+  sustained_clock: 0.8401 # time: 0.95 x1.03
+  narrow_clock: 1.296 # time: 1.1 x1.1
+  clock_headroom: 0.1403 # time: 0.15 x1.6
   kernel_floor: 2.115 us # fitted
   memory: 0.8515 # fitted
   knee: 2.076 # fitted
@@ -387,7 +387,7 @@ b200:
 mi300x:
   inherits: defaults
   source: Best products in ml-engineering and mag-/gpu_benchmark. No timings by shape.
-  sustained_clock: 1.086 # time: 1 x1.06
+  sustained_clock: 1.085 # time: 1 x1.06
   kernel_floor: 3 us # prior
   memory: 0.75 # prior
   matmul_fp32: 0.62 # prior
@@ -426,7 +426,7 @@ gaudi2:
   inherits: defaults
   source: Best published product of 419 TFLOP/s in bf16. No timings by shape.
   eager_unit_bandwidth: 100 TB/s # prior: its units are not SMs
-  sustained_clock: 0.993 # time: 0.95 x1.1
+  sustained_clock: 0.9711 # time: 0.95 x1.1
   kernel_floor: 3 us # prior
   memory: 0.82 # prior
   matmul_16bit: 0.92 # prior
@@ -446,7 +446,7 @@ tpu-v6e:
   inherits: defaults
   source: Estimates for a systolic array of 256 by 256. No kernel timings.
   eager_unit_bandwidth: 100 TB/s # prior: its units are not SMs
-  sustained_clock: 0.9719 # time: 0.95 x1.1
+  sustained_clock: 0.9715 # time: 0.95 x1.1
   kernel_floor: 1 us # prior
   memory: 0.82 # prior
   knee: 4 # prior

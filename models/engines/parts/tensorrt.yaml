@@ -4,8 +4,8 @@ source: NVIDIA/TensorRT, demo/BERT.
 limits:
   - {max_batch: 128, server_tokens: 65536, library_tokens: 65536}
 times:
-  matmul_time: 0.8483 # time: 1 x1.15
-  pointwise_traffic: 0.4496 # time: 0.5 x1.6
+  matmul_time: 0.847 # time: 1 x1.15
+  pointwise_traffic: 0.4491 # time: 0.5 x1.6
   kernel_time: 1.332 us # time: 2 us x1.7
   launch_time: 2 us
   eager_launch_time: 4 us

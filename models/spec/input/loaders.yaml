@@ -5,7 +5,7 @@ host:
   source: >-
     Mohan et al. 2021 (arXiv 2007.06775), section 4: with room for 35% of the data, the page cache answered 15%
     of the reads. The cache's share of RAM is an estimate.
-  second_thread_gain: 0.3655 # time: 0.3 x1.15
+  second_thread_gain: 0.3734 # time: 0.3 x1.15
   cache_share: 0.8
   cache_exponent: 1.8
 loaders:
@@ -19,7 +19,7 @@ loaders:
       Decoding alone: ternaus/imread_benchmark.
     decodes_images: true
     decode_time: 2.5 ms
-    augment_time: 3.656 ms # time: 4.2 ms x1.25
+    augment_time: 3.713 ms # time: 4.2 ms x1.25
     element_bytes: 4
   tf-data:
     description: TensorFlow's tf.data, with prefetching to the GPU
@@ -45,7 +45,7 @@ loaders:
     decodes_images: true
     overlaps_copy: true
     decode_time: 1.5 ms
-    gpu_traffic: 22.65 MB # time: 20 MB x1.5
+    gpu_traffic: 22.69 MB # time: 20 MB x1.5
     gpu_memory: 10 MB
     element_bytes: 4
   custom:
