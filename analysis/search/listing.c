@@ -146,8 +146,11 @@ static bool list_micro_batch(Arena *arena, void *context, Error *error) {
             expert_tensor = job_expert_tensor(lister->trial);
             profile = estimate_profile(arena, lister->trial, &lister->times);
         }
-        if (profile_least_s(&profile, pipeline_of(lister->trial)) / admitted.items[0].samples >
-            lister->listing->horizon_s) {
+        Candidate *any = &admitted.items[0];
+        double horizon_s = lister->listing->horizon_s;
+        any->estimate = estimate_pipeline(lister->trial, &profile, horizon_s * any->samples);
+        if (!is_within(any, horizon_s)) {
+            lister->hopeless[p] = any->estimate.hopeless;
             continue;
         }
         IntList chunks = space_chunks(arena, job, plan, profile_layers(&profile));

@@ -4,6 +4,8 @@
 
 /* For the guess alone: the bytes that casting, packing and summing move for a weight in a micro-batch. */
 #define HANDLING_BYTES 12
+/* A larger micro-batch does more work, and luckier shapes cannot make it quicker than this share. */
+#define LUCKIEST_SHARE 0.7
 
 /* The most that the stage's GPUs may be left with, when there are several kinds. */
 static double capacity_bytes(const Job *job) {
@@ -239,6 +241,20 @@ static void bound_time(Stage *stage, const StageSplit *split, const StageCosts *
     estimate->least_s = fmax(estimate->least_s, ESTIMATE_MARGIN * least_s);
     estimate->likely_s = fmax(fmax(estimate->likely_s, least_s),
                               passes_s + likely_losses_s(stage, split, costs, gather, reduce) + update_s);
+}
+
+/* Some stage has at least the mean of the work and of the saved tensors, and a micro-batch goes through all.
+ */
+Estimate estimate_pipeline(const Job *job, const Profile *profile, double of_interest_s) {
+    Pipeline pipeline = pipeline_of(job);
+    const LayerCosts *all = &profile->before[profile->model->network.layers.count];
+    double through_s = all->path_s[PASS_FORWARD] + all->path_s[PASS_BACKWARD];
+    double least_s = fmax(through_s, all_passes_s(all) * pipeline.micro_batches / pipeline.stages);
+    double fullness = all->saved_bytes / pipeline.stages / capacity_bytes(job);
+    return (Estimate){.least_s = ESTIMATE_MARGIN * ESTIMATE_MARGIN * least_s,
+                      .least_fullness = ESTIMATE_MARGIN * fullness,
+                      .hopeless = fullness > 1 || (!job->training.accumulation &&
+                                                   LUCKIEST_SHARE * through_s > of_interest_s)};
 }
 
 Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split, double of_interest_s) {

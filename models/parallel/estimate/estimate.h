@@ -12,6 +12,9 @@ typedef struct {
     bool hopeless;         /* nor can it with a larger micro-batch */
 } Estimate;
 
+/* What holds for any chunks and sharding, from the profile alone. It is also hopeless when no larger
+ * micro-batch can bring a step of the same batch within `of_interest_s`. */
+Estimate estimate_pipeline(const Job *job, const Profile *profile, double of_interest_s);
 /* `job` has the plan written out, and has passed plan_check. The times stay rough for a plan that cannot fit,
  * or whose passes alone take longer than `of_interest_s`. */
 Estimate estimate_plan(Arena *arena, const Job *job, const StageSplit *split, double of_interest_s);

@@ -120,14 +120,6 @@ int profile_layers(const Profile *profile) {
     return profile->model->network.layers.count - 2 * profile->model->network.has_ends;
 }
 
-/* The stage with most work has at least the mean, and one micro-batch must go through all. */
-double profile_least_s(const Profile *profile, Pipeline pipeline) {
-    const LayerCosts *all = &profile->before[profile->model->network.layers.count];
-    return ESTIMATE_MARGIN * ESTIMATE_MARGIN *
-           fmax(all_passes_s(all) * pipeline.micro_batches / pipeline.stages,
-                all->path_s[PASS_FORWARD] + all->path_s[PASS_BACKWARD]);
-}
-
 static LayerCosts slot_costs(const StageSplit *split, const LayerCosts *before, int slot) {
     return combined(before[split->boundaries[slot + 1]], &before[split->boundaries[slot]], -1);
 }

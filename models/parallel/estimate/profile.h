@@ -60,8 +60,6 @@ typedef struct {
 Profile estimate_profile(Arena *arena, const Job *job, TransferTimes *times);
 /* The layers that a pipeline deals out. */
 int profile_layers(const Profile *profile);
-/* A bound on the step that holds for any chunks and sharding. */
-double profile_least_s(const Profile *profile, Pipeline pipeline);
 StageSplit estimate_split(Arena *arena, const Job *job, const Profile *profile);
 /* The longest path through a block without calls, on `rank`. */
 double block_path_s(TransferTimes *times, const Workforce *workforce, const Block *block, int rank);
