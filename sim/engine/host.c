@@ -113,8 +113,8 @@ static void issue(Engine *engine, Host *host, const Op *op) {
 
 /* Of an outermost loop, and longer than what a host issues in one go. */
 static bool starts_long_lap(const Host *host, const Frame *frame) {
-    bool again = host->depth == 1 && frame->next == frame->end,
-         first = host->depth == 0 && frame->next != frame->end;
+    bool again = host->depth == 1 && frame->next == frame->end;
+    bool first = host->depth == 0 && frame->next != frame->end;
     const Op *call = again ? frame->call : frame->next;
     return (again || first) && call->loop.times > (again ? frame->turn + 1 : 1) &&
            call->callee->executed_ops > LAUNCH_QUEUE_DEPTH - LAUNCH_QUEUE_RESUME;
@@ -131,7 +131,6 @@ static void leave(Engine *engine, Host *host) {
     host->memory_bytes += frame->call->callee->unissued_bytes;
     if (frame->turn + 1 < frame->call->loop.times) {
         enter(host, frame->call, frame->turn + 1);
-
     } else if (--host->depth == 1 && host->index == 0) {
         /* The middle of the first lap is the soonest that the other threads are in theirs too. */
         const Block *lap = host->frames[1].call->callee;
