@@ -5,6 +5,7 @@
 
 /* Demands that add up to exactly 1 must not count as contention because of rounding. */
 #define SLACK 1e-9
+#define NO_RESOURCE (-1)
 
 typedef struct {
     int flow;
@@ -17,6 +18,7 @@ typedef struct {
     double left;   /* during a solve: the capacity that settled flows leave */
     double rising; /* during a solve: the demand of the flows that are not settled */
     long visit;
+    double fastest_pinned; /* during a solve: the highest rate of its users that are pinned */
     int rising_flows;
     bool changed;
 } Resource;
@@ -28,6 +30,7 @@ typedef struct {
     int room;
     double rate;
     long visit;
+    int bottleneck; /* a resource that holds it below 1, or NO_RESOURCE */
     bool settled;
 } Sharer;
 
@@ -77,6 +80,7 @@ void share_add(Share *share, int index, const Demand *demands, int count) {
     flow->demands = demands;
     flow->count = count;
     flow->rate = 1;
+    flow->bottleneck = NO_RESOURCE;
     for (int i = 0; i < count; i++) {
         Resource *resource = &share->resources[demands[i].resource];
         flow->places[i] = resource->users.count;
@@ -104,42 +108,68 @@ static void visit_resource(Share *share, int index) {
     resource->visit = share->visit;
     resource->changed = false;
     resource->left = 1;
+    resource->fastest_pinned = 0;
     resource->rising = resource->asked;
     resource->rising_flows = resource->users.count;
     ARRAY_PUSH(share->arena, &share->part_resources, index);
 }
 
-/* Gathers the flows whose rates can depend on `seed`. */
-static void gather_part(Share *share, int seed) {
-    share->visit++;
-    share->part_resources.count = share->part_flows.count = 0;
-    visit_resource(share, seed);
-    for (int next = 0; next < share->part_resources.count; next++) {
-        const Resource *resource = &share->resources[share->part_resources.items[next]];
-        for (int u = 0; u < resource->users.count; u++) {
-            Sharer *flow = &share->flows[resource->users.items[u].flow];
-            if (flow->visit == share->visit) {
-                continue;
-            }
-            flow->visit = share->visit;
-            flow->settled = false;
-            ARRAY_PUSH(share->arena, &share->part_flows, resource->users.items[u].flow);
-            for (int i = 0; i < flow->count; i++) {
-                const Resource *other = &share->resources[flow->demands[i].resource];
-                if (other->visit != share->visit && contended(other)) {
-                    visit_resource(share, flow->demands[i].resource);
-                }
-            }
+/* Takes it as settled at its present rate. False when that rate rests on this resource, or overfills it. */
+static bool pin(Share *share, int index, User user) {
+    Resource *resource = &share->resources[index];
+    Sharer *flow = &share->flows[user.flow];
+    double amount = amount_of(share, user);
+    flow->settled = true;
+    double left = resource->left - flow->rate * amount;
+    resource->left = fmax(left, 0);
+    resource->rising -= amount;
+    resource->rising_flows--;
+    resource->fastest_pinned = fmax(resource->fastest_pinned, flow->rate);
+    return flow->bottleneck != index && left >= -SLACK;
+}
+
+static void visit_flow(Share *share, int index) {
+    Sharer *flow = &share->flows[index];
+    flow->visit = share->visit;
+    flow->settled = false;
+    ARRAY_PUSH(share->arena, &share->part_flows, index);
+    for (int i = 0; i < flow->count; i++) {
+        const Resource *other = &share->resources[flow->demands[i].resource];
+        if (other->visit != share->visit && contended(other)) {
+            visit_resource(share, flow->demands[i].resource);
         }
     }
 }
 
-static void settle(Share *share, int index, double rate) {
+/* Gathers the flows whose rates can depend on `seed`. False when a wide one cannot be pinned. */
+static bool gather_part(Share *share, int seed, bool pins_wide) {
+    share->visit++;
+    share->part_resources.count = share->part_flows.count = 0;
+    visit_resource(share, seed);
+    for (int next = 0; next < share->part_resources.count; next++) {
+        int index = share->part_resources.items[next];
+        for (int u = 0; u < share->resources[index].users.count; u++) {
+            User user = share->resources[index].users.items[u];
+            const Sharer *flow = &share->flows[user.flow];
+            if (pins_wide && flow->count >= SHARE_WIDE_DEMANDS) {
+                if (!pin(share, index, user)) {
+                    return false;
+                }
+            } else if (flow->visit != share->visit) {
+                visit_flow(share, user.flow);
+            }
+        }
+    }
+    return true;
+}
+
+static void settle(Share *share, int index, double rate, int bottleneck) {
     Sharer *flow = &share->flows[index];
     if (flow->settled) {
         return;
     }
     flow->settled = true;
+    flow->bottleneck = bottleneck;
     if (rate != flow->rate) {
         flow->rate = rate;
         ARRAY_PUSH(share->arena, &share->changed_flows, index);
@@ -167,29 +197,35 @@ static double next_level(Share *share) {
     return level;
 }
 
-static void solve_part(Share *share) {
+/* False when a resource fills below the rate of a flow that is pinned on it. */
+static bool solve_part(Share *share) {
     for (double level = next_level(share); share->part_resources.count; level = next_level(share)) {
         for (int i = 0; i < share->part_resources.count; i++) {
             const Resource *resource = &share->resources[share->part_resources.items[i]];
             bool full = resource->rising_flows && resource->left / resource->rising <= level * (1 + SLACK);
+            if (full && resource->fastest_pinned > level * (1 + SLACK)) {
+                return false;
+            }
             for (int u = 0; full && u < resource->users.count; u++) {
                 User user = resource->users.items[u];
                 if (amount_of(share, user) > 0) {
-                    settle(share, user.flow, level);
+                    settle(share, user.flow, level, share->part_resources.items[i]);
                 }
             }
         }
     }
     for (int i = 0; i < share->part_flows.count; i++) {
-        settle(share, share->part_flows.items[i], 1);
+        settle(share, share->part_flows.items[i], 1, NO_RESOURCE);
     }
+    return true;
 }
 
 const FlowList *share_solve(Share *share) {
     share->changed_flows.count = 0;
     for (int i = 0; i < share->changed_resources.count; i++) {
-        if (share->resources[share->changed_resources.items[i]].changed) {
-            gather_part(share, share->changed_resources.items[i]);
+        int seed = share->changed_resources.items[i];
+        if (share->resources[seed].changed && !(gather_part(share, seed, true) && solve_part(share))) {
+            gather_part(share, seed, false);
             solve_part(share);
         }
     }

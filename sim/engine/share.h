@@ -8,11 +8,15 @@
  * That leaves 3/4 of Y, which is C's rate.
  *
  * Adding or removing a flow costs its demands. A solve visits only the flows joined to a change by resources
- * that are asked for more than they have. */
+ * that are asked for more than they have. A wide flow would join a whole cluster to each change, though its
+ * rate seldom moves, so a solve first pins it at that rate, and goes through it only if the result is not
+ * fair. */
 #ifndef SIM_ENGINE_SHARE_H
 #define SIM_ENGINE_SHARE_H
 
 #include "sim/base/arena.h"
+
+#define SHARE_WIDE_DEMANDS 32
 
 typedef struct {
     int resource;

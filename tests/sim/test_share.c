@@ -63,18 +63,20 @@ static void a_full_resource_does_not_hold_a_flow_that_asks_nothing_of_it(void **
 }
 
 enum {
-    RESOURCES = 24,
-    FLOWS = 30,
-    MOST_DEMANDS = 4
+    RESOURCES = SHARE_WIDE_DEMANDS + 8,
+    FLOWS = 50,
+    WIDE_FLOWS = 2, /* the first */
+    USUAL_DEMANDS = 4
 };
 
 static void add_random_flow(Share *share, int flow, Demand *demands, gsl_rng *random) {
     static const double round_amounts[] = {0, 0.25, 0.5, 1, 2};
-    int count = 1 + (int)gsl_rng_uniform_int(random, MOST_DEMANDS);
+    bool wide = flow < WIDE_FLOWS;
+    int count = wide ? SHARE_WIDE_DEMANDS : 1 + (int)gsl_rng_uniform_int(random, USUAL_DEMANDS);
     int resource = (int)gsl_rng_uniform_int(random, RESOURCES);
     bool rounded = gsl_rng_uniform(random) < 0.5; /* so that resources often fill together */
     for (int i = 0; i < count; i++) {
-        resource = (resource + 1 + (int)gsl_rng_uniform_int(random, 5)) % RESOURCES;
+        resource = (resource + 1 + (wide ? 0 : (int)gsl_rng_uniform_int(random, 5))) % RESOURCES;
         demands[i] = (Demand){resource, rounded ? round_amounts[gsl_rng_uniform_int(random, 5)]
                                                 : gsl_rng_uniform(random)};
     }
@@ -84,7 +86,7 @@ static void add_random_flow(Share *share, int flow, Demand *demands, gsl_rng *ra
 static void solving_only_what_changed_agrees_with_solving_everything(void **state) {
     gsl_rng *random = random_stream(*state, 2, 0);
     Share *share = share_new(*state, RESOURCES, FLOWS);
-    Demand demands[FLOWS][MOST_DEMANDS];
+    Demand demands[FLOWS][SHARE_WIDE_DEMANDS];
     double told[FLOWS] = {0}; /* the last rate that the solver reported; 0 for a flow that is absent */
     for (int turn = 0; turn < 5000; turn++) {
         for (int changes = 1 + (int)gsl_rng_uniform_int(random, 4); changes > 0; changes--) {
