@@ -24,6 +24,7 @@ ENOUGH_S = 3.0
 LEAST_REPEATS = 3
 MOST_REPEATS = 31
 GIB = 2**30
+PLAN_70B = {"tensor": 8, "pipeline": 4, "sequence": True, "zero": 1}
 
 Scenario = dict[str, object]
 
@@ -98,9 +99,8 @@ def jobs() -> list[Job]:
         Peer("SimGrid, a flow for each edge", 0.05, 2, harness_mode="ring-flows"),
     ]
     step = training(64, small_llama(), 64, 2048, {"tensor": 4, "pipeline": 2}, simulation={"fold": False})
-    plan_70b = {"tensor": 8, "pipeline": 4, "sequence": True, "zero": 1}
-    large = training(128, "llama-3.1-70b", 512, 4096, plan_70b)
-    plan_405b = {**plan_70b, "pipeline": 16, "chunks": 4}
+    large = training(128, "llama-3.1-70b", 512, 4096, PLAN_70B)
+    plan_405b = {**PLAN_70B, "pipeline": 16, "chunks": 4}
     load = {
         "weights": "fp8",
         "prompt_tokens": 1024,
@@ -300,6 +300,10 @@ def print_growth(options: argparse.Namespace) -> None:
         )
         return command_of(options.rigsim, ["run", "--advice", "none"], job)
 
+    def noisy(nodes: int, model: object, batch: int, parallel: object, **more: object) -> list[str]:
+        job = training(nodes, model, batch, 4096, parallel, simulation={"steps": 1, "jitter": 0.02}, **more)
+        return command_of(options.rigsim, ["run", "--advice", "none"], job)
+
     base = command(nodes=16)
     print("\n| Unfolded, from 128 ranks, 16 layers and 8 micro-batches | Time | Memory |\n|---|---|---|")
     for label, smaller, larger in (
@@ -308,9 +312,11 @@ def print_growth(options: argparse.Namespace) -> None:
         ("Ten times the micro-batches", base, command(nodes=16, micro_batches=80)),
         ("Ten times the steps", base, command(nodes=16, steps=10)),
         ("From 512 ranks to 5,120", command(nodes=64), command(nodes=640)),
+        ("With jitter, from 1,024 to 10,240", *(command(n, fold=True, jitter=0.02) for n in (128, 1280))),
+        ("The same for 70B", *(noisy(n, "llama-3.1-70b", 4 * n, PLAN_70B) for n in (128, 1280))),
         (
-            "From 1,024 to 10,240 with jitter, in cohorts",
-            *(command(n, fold=True, jitter=0.02) for n in (128, 1280)),
+            "With jitter and ZeRO-3, from 512 to 5,120",
+            *(noisy(n, small_llama(), 32 * n, {"zero": 3}, software={"stack": "pytorch"}) for n in (64, 640)),
         ),
     ):
         before, after = measure(smaller, larger)
