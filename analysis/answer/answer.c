@@ -52,7 +52,6 @@ bool answer_scenario(Arena *arena, const Scenario *scenario, AnswerOptions optio
             .threads = options.threads,
             .most_s_per_sample =
                 options.deadline_s > 0 ? options.deadline_s / work_of(&asked->job).samples : 0,
-
             .tries_tight = options.tries_tight,
             .keeps_trials = !options.recorder || !options.recorder->context};
         if (!resolve_headroom(arena, &asked->job, error) ||

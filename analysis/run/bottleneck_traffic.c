@@ -52,20 +52,6 @@ static double add_thread(const World *world, const Thread *thread, const Uses *u
     return total_s;
 }
 
-static const double *links_busy_s(Arena *arena, const World *world, double *const *channel_s) {
-    double *busy_s = ARENA_NEW(arena, double, world->resources);
-    for (int c = 0; c < world->channels.count; c++) {
-        const Channel *channel = &world->channels.items[c];
-        for (int v = 0; v < channel->variant_count; v++) {
-            const Flow *flow = &channel->variants[v];
-            for (int d = 0; d < flow->demand_count; d++) {
-                busy_s[flow->demands[d].resource] += channel_s[c][v] * flow->demands[d].amount;
-            }
-        }
-    }
-    return busy_s;
-}
-
 BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation, Account account) {
     const Folding *folding = &simulation->folding;
     const Workforce *workforce = &simulation->workforce;
@@ -89,7 +75,10 @@ BottleneckTraffic bottleneck_traffic(Arena *arena, const Simulation *simulation,
             traffic = own;
         }
     }
-    const double *busy_s = links_busy_s(arena, &folding->world, channel_s);
+    double *busy_s = ARENA_NEW(arena, double, folding->links.count);
+    for (int c = 0; c < folding->world.channels.count; c++) {
+        channel_add_busy_s(&folding->world.channels.items[c], channel_s[c], busy_s);
+    }
     for (int r = 0; r < folding->links.count; r++) {
         if (busy_s[r] > traffic.link_busy_s * (1 + LINK_ROUNDING)) {
             int link = folding->links.items[r].first;

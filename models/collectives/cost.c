@@ -383,7 +383,6 @@ static void consider_rings(Problem problem, TransferCost *best) {
         consider_on(&problem, ring_schedule(&problem), all, best);
     }
     int rails = shape_rails(problem.shape);
-
     int each = problem.fabric->network.channels;
     for (int used = problem.network ? (ring.channels - 1) / each : 0; used > 0; used--) {
         Busiest fewer = all;

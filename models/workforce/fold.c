@@ -20,8 +20,8 @@ typedef struct {
     Symmetry symmetry;
     Representative *link_classes;
     int *resource_after; /* for each class of links, one more than its resource; 0 until it has one */
-    int *load_after;     /* scratch: for each class of links, one more than its place in a list of loads */
-    int *ports;          /* simulated participants × ports */
+    int *load_index; /* scratch: for each class of links, its place in a list of loads, if that holds it */
+    int *ports;      /* simulated participants × ports */
     Folding folding;
 } Folder;
 
@@ -47,16 +47,16 @@ static int resource_of(Folder *folder, int link) {
 static void add_loads(const Folder *folder, const LaidFamily *family, int group, Loads *loads) {
     for (int i = family->load_starts[group]; i < family->load_starts[group + 1]; i++) {
         LinkLoad load = family->loads.items[i];
-        int link_class = folder->symmetry.links.class_of[load.link], *after = &folder->load_after[link_class];
+        int link_class = folder->symmetry.links.class_of[load.link], *at = &folder->load_index[link_class];
         if (folder->link_classes[link_class].first != load.link) {
             continue;
         }
-        if (*after > 0 && *after <= loads->count && loads->items[*after - 1].link == load.link) {
-            loads->items[*after - 1].local += load.local;
-            loads->items[*after - 1].network += load.network;
+        if (*at < loads->count && loads->items[*at].link == load.link) {
+            loads->items[*at].local += load.local;
+            loads->items[*at].network += load.network;
         } else {
+            *at = loads->count;
             ARRAY_PUSH(folder->arena, loads, load);
-            *after = loads->count;
         }
     }
 }
@@ -178,7 +178,7 @@ Folding fold_workforce(Arena *arena, const Workforce *workforce, Fabric *fabric,
     folder.symmetry = symmetry_find(arena, workforce, fabric, fold && !workforce->random);
     folder.link_classes = representatives(arena, &folder.symmetry.links);
     folder.resource_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
-    folder.load_after = ARENA_NEW(arena, int, folder.symmetry.links.classes);
+    folder.load_index = ARENA_NEW(arena, int, folder.symmetry.links.classes);
 
     Folding *folding = &folder.folding;
     folding->simulated_of = folder.symmetry.participants.class_of;

@@ -217,6 +217,15 @@ static bool run_events(Engine *engine, Error *error) {
     return true;
 }
 
+void channel_add_busy_s(const Channel *channel, const double *variant_s, double *resource_busy_s) {
+    for (int v = 0; v < channel->variant_count; v++) {
+        for (int d = 0; d < channel->variants[v].demand_count; d++) {
+            Demand demand = channel->variants[v].demands[d];
+            resource_busy_s[demand.resource] += demand.amount * variant_s[v];
+        }
+    }
+}
+
 static void gather(const Engine *engine) {
     const World *world = engine->world;
     for (int account = 0; account < ACCOUNT_LIMIT; account++) {
@@ -225,15 +234,9 @@ static void gather(const Engine *engine) {
                        engine->skipped_path_ps[account]);
     }
     for (int c = 0; c < world->channels.count; c++) {
-        const Channel *channel = &world->channels.items[c];
         meeting_report_traffic(engine, &engine->meetings[c]);
-        for (int v = 0; v < channel->variant_count; v++) {
-            for (int d = 0; d < channel->variants[v].demand_count; d++) {
-                Demand demand = channel->variants[v].demands[d];
-                engine->outcome->resource_busy_s[demand.resource] +=
-                    demand.amount * engine->meetings[c].full_speed_s[v];
-            }
-        }
+        channel_add_busy_s(&world->channels.items[c], engine->meetings[c].full_speed_s,
+                           engine->outcome->resource_busy_s);
     }
     for (int t = 0; t < world->threads.count; t++) {
         for (int account = 0; account < ACCOUNT_LIMIT; account++) {

@@ -106,6 +106,9 @@ typedef struct {
     int islands;
 } Outcome;
 
+/* Adds to each resource's time what the channel asks of it, when its variants work for `variant_s` alone. */
+void channel_add_busy_s(const Channel *channel, const double *variant_s, double *resource_busy_s);
+
 /* `observer` may be NULL. A deadlock is an error that names who waits. */
 bool engine_run(Arena *arena, const World *world, const Observer *observer, Outcome *outcome, Error *error);
 

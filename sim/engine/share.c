@@ -54,8 +54,8 @@ Share *share_new(Arena *arena, int resources, int flows) {
     return share;
 }
 
-static bool contended(const Resource *resource) {
-    return resource->asked > 1 + SLACK;
+bool share_is_contended(const Share *share, int resource, double more) {
+    return share->resources[resource].asked + more > 1 + SLACK;
 }
 
 static double amount_of(const Share *share, User user) {
@@ -64,7 +64,7 @@ static double amount_of(const Share *share, User user) {
 
 static void note_change(Share *share, int index) {
     Resource *resource = &share->resources[index];
-    if (contended(resource) && !resource->changed) {
+    if (share_is_contended(share, index, 0) && !resource->changed) {
         resource->changed = true;
         ARRAY_PUSH(share->arena, &share->changed_resources, index);
     }
@@ -134,9 +134,9 @@ static void visit_flow(Share *share, int index) {
     flow->settled = false;
     ARRAY_PUSH(share->arena, &share->part_flows, index);
     for (int i = 0; i < flow->count; i++) {
-        const Resource *other = &share->resources[flow->demands[i].resource];
-        if (other->visit != share->visit && contended(other)) {
-            visit_resource(share, flow->demands[i].resource);
+        int other = flow->demands[i].resource;
+        if (share->resources[other].visit != share->visit && share_is_contended(share, other, 0)) {
+            visit_resource(share, other);
         }
     }
 }
@@ -235,10 +235,6 @@ const FlowList *share_solve(Share *share) {
 
 bool share_is_stale(const Share *share) {
     return share->changed_resources.count > 0;
-}
-
-bool share_is_contended(const Share *share, int resource, double more) {
-    return share->resources[resource].asked + more > 1 + SLACK;
 }
 
 double share_rate(const Share *share, int flow) {

@@ -28,7 +28,6 @@ double block_path_s(TransferTimes *times, const Workforce *workforce, const Bloc
             }
         } else if (op->code == OP_SIGNAL) {
             signals_s[op->index] = *clock_s;
-
         } else if (op->code == OP_AWAIT) {
             *clock_s = fmax(*clock_s, signals_s[op->index]);
         } else if (op->code == OP_FOLLOW) {
